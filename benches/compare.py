@@ -1,0 +1,110 @@
+"""Times schnap and its Python peers on one core, in the same run.
+
+schnap is timed as a whole process, its files included. The peers are timed after their imports and after reading
+their data. Each figure is the best of three runs, but for scikit-learn's RFE, which runs once.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas
+from schnapsen.bots import RandBot, RdeepBot
+from schnapsen.game import SchnapsenGamePlayEngine
+from scipy.stats import spearmanr
+from sklearn.feature_selection import RFE
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+EPOCHS = 100
+
+
+def seconds(work: Callable[[], object], runs: int = 3) -> float:
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def report(task: str, unit: str, ours: float, theirs: float) -> None:
+    ratio = max(ours, theirs) / min(ours, theirs)
+    is_faster = (ours > theirs) == (unit == "games/s")
+    print(f"{task}: schnap {ours:,.2f} {unit}, peer {theirs:,.2f}: {ratio:,.1f}x {'faster' if is_faster else 'slower'}")
+
+
+class Comparison:
+    def __init__(self, binary: str, folder: Path) -> None:
+        self.binary = binary
+        self.folder = folder
+        self.table = str(folder / "table.csv")
+        self.schnap("dataset", "--out", self.table)
+        frame = pandas.read_csv(self.table)
+        self.features = frame.drop(columns=["game", "won"]).astype(float)
+        self.labels = frame["won"].to_numpy()
+
+    def schnap(self, *arguments: str) -> Any:
+        with tempfile.TemporaryDirectory(dir=self.folder) as empty:
+            command = [self.binary, *arguments, "--threads", "1", "--json", "--quiet", "--dir", empty]
+            return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    def games(self, bot: str, our_games: int, their_games: int) -> None:
+        def play_framework() -> None:
+            rng, engine = random.Random(1), SchnapsenGamePlayEngine()
+            bots = [RdeepBot(4, 8, rng) if bot == "rdeep" else RandBot(rng), RandBot(rng)]
+            for game in range(their_games):
+                engine.play_game(bots[game % 2], bots[1 - game % 2], random.Random(game // 2))
+
+        arguments = ["tournament", "--rules", "vu2023", "--bots", f"{bot},rand", "--games", str(our_games)]
+        ours = our_games / seconds(partial(self.schnap, *arguments))
+        report(f"{bot} against rand", "games/s", ours, their_games / seconds(play_framework))
+
+    def epoch(self) -> None:
+        # The same work on both sides: 90% of the rows to train on, 10% to score after every epoch.
+        peer = MLPClassifier(
+            (64, 32), learning_rate_init=1e-4, early_stopping=True, max_iter=EPOCHS, n_iter_no_change=EPOCHS
+        )
+        ours = seconds(partial(self.schnap, "train", "--data", self.table, "--epochs", str(EPOCHS)))
+        theirs = seconds(partial(peer.fit, self.features.to_numpy(), self.labels))
+        report("an epoch", "ms", 1000 * ours / EPOCHS, 1000 * theirs / peer.n_iter_)
+
+    def ranking(self) -> None:
+        def fit(**settings: Any) -> Any:
+            return RFE(LogisticRegression(**settings), n_features_to_select=12).fit(self.features, self.labels)
+
+        rank = partial(self.schnap, "rank", "--rfe", "--data", self.table)
+        report("a ranking", "s", seconds(rank), seconds(fit, runs=1))
+        ours = {column["name"]: column["rank"] for column in rank()["columns"]}
+        converged = fit(solver="newton-cholesky", tol=1e-8).ranking_
+        correlation = spearmanr([ours[name] for name in self.features.columns], converged).statistic
+        print(f"rank correlation with scikit-learn's converged answer: {correlation:.4f}")
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    with tempfile.TemporaryDirectory() as folder:
+        comparison = Comparison(sys.argv[1], Path(folder))
+        tasks: dict[str, Callable[[], None]] = {
+            "rand": partial(comparison.games, "rand", 2_000_000, 4_000),
+            "rdeep": partial(comparison.games, "rdeep", 60_000, 60),
+            "epoch": comparison.epoch,
+            "ranking": comparison.ranking,
+        }
+        for name in sys.argv[2:] or tasks:
+            tasks[name]()
+
+
+if __name__ == "__main__":
+    main()

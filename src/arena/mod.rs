@@ -1,0 +1,8 @@
+//! Deals, schedules, playing and observing.
+
+pub mod dealer;
+pub mod observe;
+pub mod referee;
+pub mod round;
+pub mod tally;
+pub mod tournament;

@@ -1,0 +1,101 @@
+//! Tests that hold for every bot: its move is legal, and does not depend on the cards that it cannot see.
+
+use super::registry::{BOTS, build};
+use super::spec::Spec;
+use super::{Bot, Resources};
+use crate::error::Result;
+use crate::features::{Encoder, Model, sets};
+use crate::game::testing::{random_games, rearranged};
+use crate::game::{Game, Rules, Turn};
+use crate::learn::network::{Network, Shape};
+use crate::learn::predictor::Predictor;
+use crate::learn::table::Column;
+use crate::random::GameRng;
+
+/// Answers a model's name, a set of features, with an untrained network: that reacts to every column.
+struct Untrained(Rules);
+
+impl Resources for Untrained {
+    fn rules(&self) -> Rules {
+        self.0
+    }
+
+    fn model(&self, set: &str) -> Result<Model> {
+        let encoder = Encoder::of_features(&sets::expand(set, &|| unreachable!())?)?;
+        let network = Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?;
+        Ok(Model {
+            rules: None,
+            columns: encoder.columns().iter().map(Column::numeric).collect(),
+            label: Column::binary("won"),
+            predictor: Predictor::Network { scaling: Default::default(), network },
+        })
+    }
+
+    fn note(&self, _: String) {}
+}
+
+const SPECS: &[&str] = &[
+    "rand:close=yes",
+    "bully:style=2019",
+    "bully:style=2023",
+    "rdeep:style=2019:close=yes",
+    "rdeep:style=2023",
+    "minimax:depth=2:heuristic=hand",
+    "bully+alphabeta:depth=3",
+    "ml:all",
+    "ml:state-action",
+];
+
+fn bots(spec: &str) -> Vec<Box<dyn Bot>> {
+    let spec = Spec::parse(spec).unwrap();
+    Rules::ALL.iter().map(|&rules| build(&spec, &Untrained(rules)).unwrap().bot().unwrap()).collect()
+}
+
+/// Each game of [`random_games`] cut off before each of its moves.
+fn unfinished_games(count: u64) -> impl Iterator<Item = Game> {
+    random_games(count).flat_map(|whole| {
+        let mut game = Game::new(whole.state.board.rules, whole.deal);
+        let before = |&action| {
+            let before = game;
+            game.play_unchecked(action);
+            before
+        };
+        whole.moves().iter().map(before).collect::<Vec<_>>()
+    })
+}
+
+#[test]
+fn every_bot_is_under_test() {
+    for entry in BOTS {
+        let is_in = |spec: &&str| Spec::parse(spec).unwrap().parts.iter().any(|part| part.kind == entry.name);
+        assert!(SPECS.iter().any(is_in), "add {} to SPECS", entry.name);
+    }
+}
+
+#[test]
+fn rearranging_hidden_cards_never_changes_a_move() {
+    let mut rng = GameRng::new(1);
+    let twins: Vec<(Game, Game)> = unfinished_games(45).map(|game| (game, rearranged(&game, &mut rng))).collect();
+    assert!(twins.iter().filter(|(game, twin)| game.state != twin.state).count() > twins.len() / 2);
+    for spec in SPECS {
+        let mut bots = bots(spec);
+        for (seed, (game, twin)) in (0..).zip(&twins) {
+            let bot = &mut bots[game.state.board.rules as usize];
+            let [first, second] =
+                [game, twin].map(|game| bot.choose(&Turn::in_game(game, [0; 2]), &mut GameRng::new(seed)).unwrap());
+            assert_eq!(first, second, "{spec} in {game:?}");
+            assert!(game.state.legal_moves().contains(first), "{spec} played {first} in {game:?}");
+        }
+    }
+}
+
+#[test]
+fn minimax_and_alphabeta_make_the_same_moves() {
+    for options in ["", ":depth=3:heuristic=hand"] {
+        let [mut plain, mut pruned] = ["minimax", "alphabeta"].map(|name| bots(&format!("{name}{options}")).remove(0));
+        for game in unfinished_games(60).filter(|game| game.state.view(game.state.to_move()).unseen().len() <= 9) {
+            let turn = Turn::in_game(&game, [0; 2]);
+            assert_eq!(plain.choose(&turn, &mut GameRng::new(1)), pruned.choose(&turn, &mut GameRng::new(1)));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! `minimax` and `alphabeta`: search in phase two, chance in phase one.
+
+use super::bot::{Bot, Factory, Forfeit, factory, first_best};
+use super::heuristic::Heuristic;
+use super::options::{Entry, Options, Setting};
+use crate::error::Result;
+use crate::game::{Move, Turn};
+use crate::random::GameRng;
+use crate::search::minimax::Search;
+use crate::search::worlds::Worlds;
+
+const OPTIONS: &[Setting] = &[
+    Setting { key: "depth", default: "", meaning: "moves to look ahead (default: to the end, which is exact)" },
+    Setting { key: "heuristic", default: "ratio", meaning: "the value at that depth: ratio or hand" },
+];
+
+pub const MINIMAX: Entry = Entry {
+    name: "minimax",
+    meaning: "searches every line in phase two; plays as rand in phase one",
+    options: OPTIONS,
+    build: |options, _| build(options, false),
+};
+
+pub const ALPHABETA: Entry = Entry {
+    name: "alphabeta",
+    meaning: "minimax with pruning: the same moves, sooner",
+    options: OPTIONS,
+    build: |options, _| build(options, true),
+};
+
+fn build(options: &Options, pruning: bool) -> Result<Factory> {
+    let depth = if options.text("depth").is_some() { options.number("depth", 1, 1_000)? } else { Search::TO_THE_END };
+    let heuristic = options.choice("heuristic")?;
+    Ok(factory(move || Minimax { pruning, depth, heuristic }))
+}
+
+struct Minimax {
+    pruning: bool,
+    depth: u32,
+    heuristic: Heuristic,
+}
+
+impl Bot for Minimax {
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let (view, moves) = (turn.view(), turn.legal_moves().without_closing());
+        if view.is_stock_open() || moves.len() == 1 {
+            return Ok(moves.choose(rng));
+        }
+        let evaluate = |state: &_, seat| 2.0 * self.heuristic.standing(state, seat) - 1.0;
+        let mut search = Search::new(self.pruning, &evaluate);
+        let worlds = Worlds::new(&view);
+        let mut floor = f64::NEG_INFINITY;
+        first_best(moves.iter(), |action| {
+            let mut total = 0.0;
+            worlds.for_each(|world| total += search.move_value(world, action, self.depth, floor));
+            // A sum over several worlds needs the exact value in each.
+            if view.unseen().is_empty() {
+                floor = floor.max(total);
+            }
+            total
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! `rdeep`: random rollouts in sampled worlds, as in either course framework.
+
+use super::bot::{Bot, Forfeit, factory};
+use super::options::{CLOSE, Entry, STYLE, Setting, Style};
+use super::rand::allowed;
+use crate::game::{Ending, Move, MoveSet, Seat, State, Turn, View, WINNING_POINTS};
+use crate::input::limits;
+use crate::random::GameRng;
+use crate::search::rollout::{play_moves, play_tricks};
+use crate::search::worlds::Worlds;
+use crate::simd::dispatched;
+
+pub const ENTRY: Entry = Entry {
+    name: "rdeep",
+    meaning: "scores each move by random rollouts in sampled worlds",
+    options: &[
+        Setting { key: "samples", default: "4", meaning: "worlds for each move (2019: also rollouts in each world)" },
+        Setting { key: "depth", default: "8", meaning: "length of a rollout: moves (2019) or tricks (2023)" },
+        STYLE,
+        CLOSE,
+    ],
+    build: |options, resources| {
+        let style = options.style(resources.rules())?;
+        // The 2019 style plays samples × samples rollouts, and may look no further than its own move.
+        let (most_samples, least_depth) = if style == Style::Of2019 { (1_000, 0) } else { (limits::SAMPLES, 1) };
+        let samples = options.number("samples", 1, most_samples)?;
+        let bot = Rdeep {
+            samples,
+            depth: options.number("depth", least_depth, 1_000)?,
+            style,
+            closes: options.flag("close")?,
+        };
+        Ok(factory(move || bot))
+    },
+};
+
+#[derive(Clone, Copy)]
+struct Rdeep {
+    samples: u32,
+    depth: u32,
+    style: Style,
+    closes: bool,
+}
+
+/// The 2019 framework raises the winner of the last trick to 66 points.
+#[inline(always)]
+fn share_in_2019(end: &State, seat: Seat) -> f64 {
+    let mut points = end.points();
+    if let Some(outcome) = end.outcome().filter(|outcome| outcome.ending == Ending::LastTrick) {
+        points[outcome.winner] = WINNING_POINTS;
+    }
+    points.share(seat)
+}
+
+impl Rdeep {
+    #[inline(always)]
+    fn score(&self, worlds: &Worlds, seat: Seat, action: Move, rng: &mut GameRng) -> f64 {
+        let mut score = 0.0;
+        for _ in 0..self.samples {
+            let mut world = worlds.sample(rng);
+            if self.style == Style::Of2023 {
+                play_tricks(&mut world, action, self.depth, rng);
+                score += world.points().share(seat);
+                continue;
+            }
+            world.play_unchecked(action);
+            let mut sum = 0.0;
+            for _ in 0..self.samples {
+                let mut end = world;
+                play_moves(&mut end, self.depth, rng);
+                sum += share_in_2019(&end, seat);
+            }
+            score = sum.max(score);
+        }
+        score
+    }
+}
+
+dispatched! {
+    fn best_moves(bot: &Rdeep, view: &View, moves: MoveSet, rng: &mut GameRng) -> MoveSet {
+        let worlds = Worlds::new(view);
+        let (mut best, mut best_score) = (MoveSet::EMPTY, f64::NEG_INFINITY);
+        for action in moves.iter() {
+            let score = bot.score(&worlds, view.seat(), action, rng);
+            if score > best_score {
+                (best, best_score) = (MoveSet::EMPTY, score);
+            }
+            if score == best_score {
+                best |= MoveSet::only(action);
+            }
+        }
+        best
+    }
+}
+
+impl Bot for Rdeep {
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let moves = allowed(turn, self.closes);
+        Ok(if moves.len() == 1 { moves } else { best_moves(self, &turn.view(), moves, rng) }.choose(rng))
+    }
+}

@@ -1,0 +1,122 @@
+//! The syntax of bots: `name[:value][:key=value…]`, joined by `+` into one bot and by `,` into a list.
+
+use crate::error::{Result, require};
+use crate::input::limits;
+use crate::input::names::echo;
+
+/// One bot, or one side of `A+B`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub kind: String,
+    pub value: Option<String>,
+    pub options: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spec {
+    /// The spec as it was typed.
+    pub text: String,
+    pub name: Option<String>,
+    pub parts: Vec<Part>,
+}
+
+/// Splits at each separator outside double quotes.
+fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut quoted = false;
+    let pieces = text.split(move |character| {
+        quoted ^= character == '"';
+        character == separator && !quoted
+    });
+    pieces.map(str::trim)
+}
+
+fn unquoted(text: &str) -> String {
+    text.trim().replace('"', "")
+}
+
+fn parse_part(text: &str) -> Result<Part> {
+    let mut pieces = split(text, ':');
+    let mut part = Part { kind: pieces.next().unwrap_or_default().to_lowercase(), value: None, options: Vec::new() };
+    require!(!part.kind.is_empty(), "a bot's name is missing; `schnap bots` lists them");
+    let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    for (index, piece) in pieces.enumerate() {
+        if let Some((key, value)) = piece.split_once('=').filter(|(key, _)| is_key(key.trim())) {
+            let key = key.trim().to_owned();
+            require!(part.options.iter().all(|(other, _)| *other != key), "`{key}` is given twice; keep one");
+            part.options.push((key, unquoted(value)));
+        } else {
+            require!(
+                index == 0 && !piece.is_empty(),
+                "`{}` is not an option. Write key=value, and put a value that holds , : or + in double quotes",
+                echo(piece)
+            );
+            part.value = Some(unquoted(piece));
+        }
+    }
+    Ok(part)
+}
+
+impl Spec {
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut specs = Self::parse_list(text)?;
+        require!(specs.len() == 1, "`{}` names {} bots, but one is needed here", echo(text), specs.len());
+        Ok(specs.remove(0))
+    }
+
+    pub fn parse_list(text: &str) -> Result<Vec<Self>> {
+        require!(
+            text.matches('"').count().is_multiple_of(2),
+            "`{}` has an unclosed double quote; close it",
+            echo(text)
+        );
+        limits::within("the number of bots", split(text, ',').count(), 1, limits::BOTS)?;
+        split(text, ',')
+            .map(|one| Self::parse_one(one).map_err(|error| error.at(format_args!("bot `{}`", echo(one)))))
+            .collect()
+    }
+
+    fn parse_one(text: &str) -> Result<Self> {
+        require!(!text.contains(char::is_control), "it holds a control character; remove that");
+        let mut parts = split(text, '+').map(parse_part).collect::<Result<Vec<_>>>()?;
+        require!(parts.len() <= 2, "`+` joins two bots, one for each phase; this has {}", parts.len());
+        let names =
+            parts.iter_mut().flat_map(|part| part.options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("name")));
+        let mut names: Vec<String> = names.map(|(_, name)| name).collect();
+        require!(names.len() <= 1, "`name` is given twice; keep one");
+        for name in &names {
+            limits::within("the length of its name", name.len(), 1, limits::NAME_BYTES)?;
+        }
+        Ok(Self { text: text.into(), name: names.pop(), parts })
+    }
+
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.text)
+    }
+}
+
+/// A value as it must be written in a spec.
+pub fn quoted(value: &str) -> String {
+    if value.contains([',', ':', '+', '=', ' ']) { format!("\"{value}\"") } else { value.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_protect_separators_and_a_name_covers_both_phases() {
+        let specs = Spec::parse_list(r#"rand, ml:"a,b:c+d=e":name="my bot" + AlphaBeta:depth=3"#).unwrap();
+        assert_eq!(specs.iter().map(Spec::label).collect::<Vec<_>>(), ["rand", "my bot"]);
+        assert_eq!(specs[1].parts[0], Part { kind: "ml".into(), value: Some("a,b:c+d=e".into()), options: vec![] });
+        assert_eq!(specs[1].parts[1].options, [("depth".into(), "3".into())]);
+    }
+
+    #[test]
+    fn malformed_specs_are_refused() {
+        for text in
+            ["", "rand,", "a+b+c", "a:\"b", "a:b:c", "a:x=1:x=2", "a:name=", "a:name=x+b:name=y", "a:", "a:name=\x1b"]
+        {
+            assert!(Spec::parse_list(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The command line: a file for each subcommand, which parses, calls a stage and prints.
+
+mod bots;
+mod dataset;
+mod features;
+mod global;
+mod output;
+mod rank;
+mod replay;
+mod tournament;
+mod train;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::global::Global;
+use self::output::Output;
+use crate::error::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  schnap train --features top11     Rank the features, then train a network on the best eleven
+  schnap rank --rfe                 Show that ranking
+  schnap tournament --games 1000    Play the baselines and your models against each other";
+
+/// Experiments with Schnapsen bots: datasets, feature rankings, models and tournaments with sound statistics.
+#[derive(Parser)]
+#[command(name = "schnap", version, after_help = EXAMPLES, max_term_width = 120)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch games and write a table of features
+    Dataset(dataset::Args),
+    /// Rank features by how much they tell about who wins
+    Rank(rank::Args),
+    /// Train a model that can play as ml:NAME
+    Train(train::Args),
+    /// Play bots against each other and test the differences
+    Tournament(tournament::Args),
+    /// Check recorded games, or show one trick by trick
+    Replay(replay::Args),
+    /// List the bots and their options
+    Bots,
+    /// List the features and their sets
+    Features,
+}
+
+fn run(cli: Cli) -> Result<()> {
+    let (context, output) = (&cli.global.context()?, &Output { json: cli.global.json });
+    match cli.command {
+        Command::Dataset(args) => args.run(context, output),
+        Command::Rank(args) => args.run(context, output),
+        Command::Train(args) => args.run(context, output),
+        Command::Tournament(args) => args.run(context, output),
+        Command::Replay(args) => args.run(context, output),
+        Command::Bots => bots::run(output),
+        Command::Features => features::run(output),
+    }
+}
+
+/// Runs the `schnap` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    writeln!(std::io::stderr(), "error: {error}").ok();
+    ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+}

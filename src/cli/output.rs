@@ -1,0 +1,35 @@
+//! Results on stdout, for people or as JSON.
+
+use std::io::{ErrorKind, Write};
+
+use serde::Serialize;
+
+use crate::error::{Result, failed};
+
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// A reader that has left, as `head` does, is no error: the run goes on to its own exit code.
+    pub fn text(&self, text: &str) -> Result<()> {
+        let mut stdout = std::io::stdout().lock();
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(failed!("cannot write to stdout: {cause}")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn json_line(&self, value: &impl Serialize) -> Result<()> {
+        self.text(&(serde_json::to_string(value).expect("results have text keys") + "\n"))
+    }
+
+    /// Prints one of the two forms of a result.
+    pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
+        self.text(&if self.json {
+            serde_json::to_string_pretty(value).expect("results have text keys") + "\n"
+        } else {
+            readable()
+        })
+    }
+}

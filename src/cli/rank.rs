@@ -1,0 +1,63 @@
+//! `schnap rank`
+
+use std::path::PathBuf;
+
+use super::output::Output;
+use crate::error::Result;
+use crate::experiment::context::Context;
+use crate::experiment::dataset::Recipe;
+use crate::experiment::ranking::{self, DEFAULT_REPEATS, Method, Subject};
+use crate::learn::tables::Roles;
+
+const EXAMPLES: &str = "\
+Examples:
+  schnap rank --rfe
+  schnap rank --rfe --teacher bully --repeats 3 --columns
+  schnap rank --rfe --data mine.csv --keep 5";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Recursive feature elimination, one column at a time (the default)
+    #[arg(long)]
+    rfe: bool,
+    #[command(flatten)]
+    method: Method,
+    /// The number of fresh datasets to rank
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_REPEATS)]
+    repeats: usize,
+    /// Show the rank of every column too
+    #[arg(long)]
+    columns: bool,
+    #[command(flatten)]
+    recipe: Recipe,
+    /// Rank this table once, instead of fresh datasets
+    #[arg(long, value_name = "FILE", conflicts_with = "Recipe")]
+    data: Option<PathBuf>,
+    #[command(flatten)]
+    roles: Roles,
+}
+
+impl Args {
+    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+        if self.data.is_some() && ![1, DEFAULT_REPEATS].contains(&self.repeats) {
+            context.console.note("--repeats has no effect with --data: one table gives one ranking");
+        }
+        let subject = self
+            .data
+            .as_ref()
+            .map_or(Subject::Games(&self.recipe, self.repeats), |path| Subject::File(path, &self.roles));
+        let (path, document) = ranking::make(context, &subject, &self.method, || ())?;
+        output.result(&document, || {
+            let ranking = &document.body;
+            let columns =
+                if self.columns { format!("{}\n", ranking.sheet(&ranking.columns, "column")) } else { String::new() };
+            let over = if ranking.repeats > 1 { format!(" and {} datasets", ranking.repeats) } else { String::new() };
+            format!(
+                "{columns}{}\nA feature's rank is the mean over its columns{over}; lower is better.\nStored in {}\n",
+                ranking.sheet(&ranking.features, "feature"),
+                path.display()
+            )
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! Notes and progress bars. Both go to stderr, and bars only to a terminal.
+
+use std::io::{IsTerminal, Write};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+const BAR: &str = "{msg} [{bar:30}] {human_pos}/{human_len} {prefix}, {eta} left";
+
+#[derive(Clone)]
+pub struct Console {
+    quiet: bool,
+    bars: MultiProgress,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Self {
+        let shows_bars = !quiet && std::io::stderr().is_terminal();
+        let target = if shows_bars { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        Self { quiet, bars: MultiProgress::with_draw_target(target) }
+    }
+
+    pub fn note(&self, message: impl std::fmt::Display) {
+        if !self.quiet {
+            // Nobody is left to tell if stderr is closed.
+            self.bars.suspend(|| writeln!(std::io::stderr(), "note: {message}").ok());
+        }
+    }
+
+    /// A bar that disappears when it is dropped.
+    pub fn bar(&self, task: impl Into<String>, total: u64, unit: &'static str) -> ProgressBar {
+        let style = ProgressStyle::with_template(BAR).expect("the template is valid").progress_chars("=> ");
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden()).with_style(style);
+        self.bars.add(bar.with_message(task.into()).with_prefix(unit).with_finish(ProgressFinish::AndClear))
+    }
+}

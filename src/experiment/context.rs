@@ -1,0 +1,52 @@
+//! What all stages share: the folder, the seed, the threads and the console.
+
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use super::console::Console;
+use crate::error::Result;
+use crate::game::Rules;
+use crate::store::document::{Document, Format, Provenance};
+use crate::store::folder::Folder;
+use crate::store::staged::Staged;
+
+#[derive(Clone)]
+pub struct Context {
+    pub folder: Folder,
+    pub seed: u64,
+    pub threads: usize,
+    /// The rules that the user chose, if any.
+    pub chosen_rules: Option<Rules>,
+    /// Whether finished artifacts may be reused.
+    pub reuse: bool,
+    pub console: Console,
+}
+
+impl Context {
+    pub fn rules(&self) -> Rules {
+        self.chosen_rules.unwrap_or_default()
+    }
+
+    /// The context for one of several jobs that run side by side, with its share of the threads.
+    pub fn for_one_of(&self, jobs: usize, seed: u64) -> Self {
+        Self { seed, threads: (self.threads / jobs.max(1)).max(1), ..self.clone() }
+    }
+
+    /// The body of a stored document that was made in exactly the wanted way.
+    pub fn reusable<T: DeserializeOwned>(&self, path: &Path, format: Format, wanted: &Provenance) -> Option<T> {
+        self.reuse.then(|| Document::reusable(path, format, wanted)).flatten()
+    }
+
+    /// Stores an artifact with its companions, and says where a replaced one went.
+    pub fn store(&self, files: Vec<Staged>) -> Result<()> {
+        self.folder.replace(files).map(|backup| self.tell_of_backup(backup))
+    }
+
+    pub fn tell_of_backup(&self, backup: Option<PathBuf>) {
+        if let Some(backup) = backup {
+            self.console
+                .note(format_args!("the result that this one replaces is kept as a backup in {}", backup.display()));
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! The stages of an experiment: each reads the artifacts of the one before and writes its own.
+
+pub mod console;
+pub mod context;
+pub mod dataset;
+pub mod players;
+pub mod ranking;
+pub mod records;
+pub mod replay;
+pub mod tournament;
+pub mod training;

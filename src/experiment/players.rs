@@ -1,0 +1,119 @@
+//! Builds players from specs, and records every file that goes into them.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+
+use super::console::Console;
+use super::context::Context;
+use super::training;
+use crate::bots::spec::{Spec, quoted};
+use crate::bots::{Player, Resources, registry};
+use crate::error::{Error, Result, bad_input};
+use crate::features::{Model, sets};
+use crate::game::Rules;
+use crate::input::names::{echo, nearest};
+use crate::store::digest;
+use crate::store::document::Inputs;
+use crate::store::folder::{Folder, check_name};
+
+/// Players that are ready for the same rules.
+pub struct Lineup {
+    pub players: Vec<Player>,
+    pub rules: Rules,
+    pub inputs: Inputs,
+}
+
+struct Files<'a> {
+    context: &'a Context,
+    rules: Rules,
+    inputs: RefCell<Inputs>,
+}
+
+impl Files<'_> {
+    fn missing_model(&self, name: &str) -> Error {
+        let folder = &self.context.folder;
+        let stored = folder.models();
+        let hint = nearest(name, stored.iter().map(String::as_str))
+            .map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
+        let word = |text: &str| shlex::try_quote(text).map_or_else(|_| echo(text), Into::into);
+        let mut command = match sets::check(name) {
+            Ok(()) => format!("schnap train --features {}", word(name)),
+            Err(_) => format!("schnap train --features all --name {}", word(name)),
+        };
+        if self.rules != Rules::default() {
+            command += &format!(" --rules {}", self.rules);
+        }
+        if folder.0 != Path::new(Folder::DEFAULT) {
+            command += &format!(" --dir {}", word(&folder.0.to_string_lossy()));
+        }
+        bad_input!("there is no model `{}` in {}{hint}. Make it with: {command}", echo(name), folder.0.display())
+    }
+}
+
+/// The file of a model that is given by its name or by its path.
+pub fn model_path(folder: &Folder, name: &str) -> PathBuf {
+    let is_path = check_name(name).is_err() || name.ends_with(".json") && !folder.model(name).exists();
+    if is_path { name.into() } else { folder.model(name) }
+}
+
+impl Resources for Files<'_> {
+    fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    fn model(&self, name: &str) -> Result<Model> {
+        let path = model_path(&self.context.folder, name);
+        if path != Path::new(name) && !path.exists() {
+            return Err(self.missing_model(name));
+        }
+        self.inputs.borrow_mut().insert(format!("model {name}"), digest::of_file(&path)?);
+        Ok(training::read_model(&path)?.body.model)
+    }
+
+    fn note(&self, message: String) {
+        self.context.console.note(message);
+    }
+}
+
+pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
+    let files = Files { context, rules: context.rules(), inputs: RefCell::default() };
+    let players = registry::build_all(specs, &files)?;
+    Ok(Lineup { players, rules: files.rules, inputs: files.inputs.into_inner() })
+}
+
+/// The players of a library user, who has no working folder but may name a model by its path.
+impl Player {
+    /// A built-in bot from its spec, such as `rdeep:samples=8` or `ml:path/to/model.json`.
+    ///
+    /// # Errors
+    /// If the spec, or a file that it names, is at fault.
+    pub fn from_spec(spec: &str, rules: Rules) -> Result<Self> {
+        let folder = Folder(Folder::DEFAULT.into());
+        let context = Context {
+            folder,
+            seed: 0,
+            threads: 1,
+            chosen_rules: Some(rules),
+            reuse: true,
+            console: Console::new(true),
+        };
+        Ok(lineup(&context, &[Spec::parse(spec)?])?.players.remove(0))
+    }
+}
+
+/// The baselines, and every stored model that was trained for these rules.
+pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
+    let mut specs = Spec::parse_list("rand,bully,rdeep")?;
+    for name in context.folder.models() {
+        let model = training::read_model(&context.folder.model(&name))?.body.model;
+        let fits = model.encoder().and_then(|_| match model.rules {
+            Some(trained) if trained != context.rules() => Err(bad_input!("it was trained under {trained} rules")),
+            _ => Ok(()),
+        });
+        match fits {
+            Ok(()) => specs.push(Spec::parse(&format!("ml:{}", quoted(&name)))?),
+            Err(reason) => context.console.note(format_args!("model `{name}` is left out: {reason}")),
+        }
+    }
+    Ok(specs)
+}

@@ -1,0 +1,134 @@
+//! The training stage: a table in, a model file and its learning curve out.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::context::Context;
+use super::dataset::{self, Meta};
+use crate::error::Result;
+use crate::features::Model;
+use crate::learn::learner::Learner;
+use crate::learn::network::Epoch;
+use crate::learn::table::Table;
+use crate::learn::tables::Roles;
+use crate::store::document::{CURVE, Document, Inputs, MODEL, Provenance, TIMING, meta_path};
+use crate::store::folder::check_name;
+use crate::store::staged::Staged;
+
+/// How a training went.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Training {
+    pub rows: usize,
+    pub epochs: usize,
+    pub training_accuracy: f64,
+    pub validation_accuracy: f64,
+    pub curve: Vec<Epoch>,
+}
+
+/// The body of a model file.
+#[derive(Serialize, Deserialize)]
+pub struct Stored {
+    pub training: Training,
+    pub model: Model,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Timing {
+    seconds: f64,
+}
+
+pub struct Trained {
+    pub path: PathBuf,
+    pub stored: Stored,
+    /// The time of the fit alone, without making or reading the table.
+    pub seconds: f64,
+    pub reused: bool,
+}
+
+pub fn read_model(path: &Path) -> Result<Document<Stored>> {
+    let document = Document::<Stored>::read(path, MODEL)?;
+    document.body.model.validate().map_err(|error| error.at(path.display()))?;
+    Ok(document)
+}
+
+fn curve_csv(curve: &[Epoch]) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    curve.iter().for_each(|epoch| writer.serialize(epoch).expect("an epoch is one flat row"));
+    writer.into_inner().expect("memory needs no flush")
+}
+
+/// One model to be trained.
+pub struct Job<'a> {
+    pub context: &'a Context,
+    pub name: &'a str,
+    pub learner: &'a Learner,
+}
+
+impl Job<'_> {
+    /// Finds what would stop the job before any data is made for it.
+    pub fn check(&self) -> Result<()> {
+        self.learner.validate()?;
+        Staged::new(self.context.folder.model(check_name(self.name)?)).map(drop)
+    }
+
+    pub fn on_file(&self, data: &Path, roles: &Roles) -> Result<Trained> {
+        let mut inputs = Inputs::from([("data".into(), dataset::table_digest(data)?)]);
+        if meta_path(data).exists() {
+            inputs.insert("meta".into(), dataset::table_digest(&meta_path(data))?);
+        }
+        let provenance =
+            Provenance::new(MODEL, self.context.seed, json!({ "learner": self.learner, "roles": roles }), inputs);
+        if let Some(trained) = self.finished(&provenance) {
+            return Ok(trained);
+        }
+        let (table, meta) = dataset::load(self.context, data, roles)?;
+        self.train(&table, meta.as_ref(), provenance)
+    }
+
+    /// The stored model, if it was made in exactly this way.
+    fn finished(&self, provenance: &Provenance) -> Option<Trained> {
+        let (context, path) = (self.context, self.context.folder.model(self.name));
+        let timing: Timing =
+            context.reusable(&context.folder.timing("models", self.name), TIMING, &provenance.for_format(TIMING))?;
+        let stored =
+            context.reusable(&path, MODEL, provenance).filter(|stored: &Stored| stored.model.validate().is_ok())?;
+        Some(Trained { path, stored, seconds: timing.seconds, reused: true })
+    }
+
+    fn train(&self, table: &Table, meta: Option<&Meta>, provenance: Provenance) -> Result<Trained> {
+        let Self { context, name, learner } = *self;
+        let bar = context.console.bar(format!("training {name}"), learner.schedule.most_epochs() as u64, "epochs");
+        let started = Instant::now();
+        let fitted = learner.fit(table, context.seed, |_| bar.inc(1))?;
+        let seconds = started.elapsed().as_secs_f64();
+        drop(bar);
+
+        let training = Training {
+            rows: table.len(),
+            epochs: fitted.curve.len(),
+            training_accuracy: fitted.training_accuracy,
+            validation_accuracy: fitted.validation_accuracy,
+            curve: fitted.curve,
+        };
+        let (columns, label) = (table.columns.clone(), table.label.clone());
+        let model = Model { rules: meta.map(|meta| meta.rules), columns, label, predictor: fitted.predictor };
+        let stored = Stored { training, model };
+
+        let (path, curve) = (context.folder.model(name), context.folder.curve(name));
+        let timing = Document { provenance: provenance.for_format(TIMING), body: Timing { seconds } };
+        let curve_meta = Document { provenance: provenance.for_format(CURVE), body: () };
+        let mut files = vec![
+            Staged::holding(&path, &Document { provenance, body: &stored }.compact())?,
+            Staged::holding(context.folder.timing("models", name), &timing.pretty())?,
+        ];
+        if stored.training.epochs > 0 || curve.exists() {
+            files.push(Staged::holding(&curve, &curve_csv(&stored.training.curve))?);
+            files.push(Staged::holding(meta_path(&curve), &curve_meta.pretty())?);
+        }
+        context.store(files)?;
+        Ok(Trained { path, stored, seconds, reused: false })
+    }
+}

@@ -1,0 +1,17 @@
+//! A view turned into named columns. `docs/features.md` describes them.
+
+mod encoder;
+mod feature;
+mod model;
+mod position;
+pub mod sets;
+mod state_action;
+
+pub use encoder::Encoder;
+pub use feature::{Feature, Layout};
+pub use model::Model;
+
+/// Every built-in feature.
+pub fn catalogue() -> impl Iterator<Item = &'static Feature> + Clone {
+    position::FEATURES.iter().chain(state_action::FEATURES)
+}

@@ -1,0 +1,38 @@
+//! A trained predictor together with what its columns mean.
+
+use serde::{Deserialize, Serialize};
+
+use super::Encoder;
+use crate::error::{Result, bad_input, require};
+use crate::game::Rules;
+use crate::learn::predictor::Predictor;
+use crate::learn::table::Column;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// The rules of the games that it learned from, where they are known.
+    pub rules: Option<Rules>,
+    pub columns: Vec<Column>,
+    pub label: Column,
+    pub predictor: Predictor,
+}
+
+impl Model {
+    /// Refuses a stored model whose parts do not fit together.
+    pub fn validate(&self) -> Result<()> {
+        let fits = self.predictor.fits(self.columns.len(), self.label.levels.len());
+        require!(fits, "the model is damaged: its weights do not fit its columns. Train it again");
+        Ok(())
+    }
+
+    /// What turns a game into this model's input, if it is a model of the game.
+    pub fn encoder(&self) -> Result<Encoder> {
+        let encoder = Encoder::of_columns(&self.columns).map_err(|_| {
+            bad_input!(
+                "it cannot play, because its columns are not game features. Train on a table from `schnap dataset`"
+            )
+        })?;
+        require!(self.label.levels == ["0", "1"], "it cannot play, because its label is not a win (0 or 1)");
+        Ok(encoder)
+    }
+}

@@ -1,0 +1,124 @@
+//! Suits, ranks and cards.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, bad_input};
+use crate::input::names::{echo, named, serde_as_text};
+
+/// One of the four suits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Suit {
+    Clubs,
+    Diamonds,
+    Hearts,
+    Spades,
+}
+
+named!(Suit, "suit", { Clubs => "C", Diamonds => "D", Hearts => "H", Spades => "S" });
+
+/// One of the five ranks, from the strongest to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Rank {
+    Ace,
+    Ten,
+    King,
+    Queen,
+    Jack,
+}
+
+named!(Rank, "rank", { Ace => "A", Ten => "T", King => "K", Queen => "Q", Jack => "J" });
+
+impl Rank {
+    /// What a card of this rank is worth in a trick.
+    pub const fn points(self) -> u8 {
+        [11, 10, 4, 3, 2][self as usize]
+    }
+}
+
+/// One of the twenty cards, written as rank then suit.
+///
+/// ```
+/// use schnap::game::{Card, Rank, Suit};
+/// assert_eq!("10h".parse::<Card>()?, Card::new(Rank::Ten, Suit::Hearts));
+/// # Ok::<(), schnap::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(u8);
+
+/// Suit and points by card. 32 entries, so that a masked index needs no bounds check.
+const FACES: [(Suit, u8); 32] = {
+    let mut faces = [(Suit::Clubs, 0); 32];
+    let mut index = 0;
+    while index < 20 {
+        faces[index] = (Suit::ALL[index / 5], Rank::ALL[index % 5].points());
+        index += 1;
+    }
+    faces
+};
+
+impl Card {
+    /// The card of this rank and suit.
+    #[inline]
+    pub const fn new(rank: Rank, suit: Suit) -> Self {
+        Self(suit as u8 * 5 + rank as u8)
+    }
+
+    #[inline]
+    pub(crate) const fn from_index(index: u32) -> Self {
+        debug_assert!(index < 20);
+        Self(index as u8)
+    }
+
+    /// The card's place, 0 to 19, among the suits C D H S and within them the ranks A T K Q J.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize & 31
+    }
+
+    /// The card's suit.
+    #[inline]
+    pub const fn suit(self) -> Suit {
+        FACES[self.index()].0
+    }
+
+    /// The card's rank.
+    #[inline]
+    pub const fn rank(self) -> Rank {
+        Rank::ALL[self.index() % 5]
+    }
+
+    /// What the card is worth in a trick.
+    #[inline]
+    pub const fn points(self) -> u8 {
+        FACES[self.index()].1
+    }
+}
+
+impl fmt::Display for Card {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}{}", self.rank(), self.suit())
+    }
+}
+
+impl fmt::Debug for Card {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl FromStr for Card {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let plain = text.trim().replace("10", "T");
+        let parts = plain.split_at_checked(1).and_then(|(rank, suit)| Some((rank.parse().ok()?, suit.parse().ok()?)));
+        parts.map(|(rank, suit)| Self::new(rank, suit)).ok_or_else(|| {
+            bad_input!("`{}` is not a card. Write a rank (A T K Q J), then a suit (C D H S), as in TH", echo(text))
+        })
+    }
+}
+
+serde_as_text!(Card);

@@ -1,0 +1,102 @@
+//! A deal with the moves made so far, and the part of that story that one player knows.
+
+use super::{Deal, Ending, Move, Outcome, Rules, Seat, State, View};
+use crate::error::Result;
+
+/// Twenty cards, one exchange and one closing.
+const MOST_MOVES: usize = 22;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Game {
+    pub deal: Deal,
+    pub state: State,
+    moves: [Move; MOST_MOVES],
+    length: u8,
+    /// Whether the points are levelled when the stock runs out, where the players take over.
+    pub starts_in_phase_two: bool,
+}
+
+/// Makes a legal move, and levels the points if a start in phase two is reached by it.
+#[inline(always)]
+fn advance(state: &mut State, action: Move, starts_in_phase_two: bool) {
+    let had_stock = state.board.stock_size > 0;
+    state.play_unchecked(action);
+    if starts_in_phase_two && had_stock && state.board.stock_size == 0 {
+        state.level_points();
+    }
+}
+
+impl Game {
+    #[inline]
+    pub fn new(rules: Rules, deal: Deal) -> Self {
+        let state = State::new(rules, &deal);
+        Self { deal, state, moves: [Move::CLOSE; MOST_MOVES], length: 0, starts_in_phase_two: false }
+    }
+
+    #[inline]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves[..usize::from(self.length)]
+    }
+
+    pub fn play(&mut self, action: Move) -> Result<()> {
+        let mut trial = self.state;
+        trial.play(action)?;
+        self.play_unchecked(action);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn play_unchecked(&mut self, action: Move) {
+        self.moves[usize::from(self.length)] = action;
+        self.length += 1;
+        advance(&mut self.state, action, self.starts_in_phase_two);
+    }
+
+    /// Ends the deal with the highest loss for `seat`.
+    pub fn forfeit(&mut self, seat: Seat) {
+        self.state.board.outcome = Some(Outcome { winner: seat.other(), game_points: 3, ending: Ending::Forfeit });
+    }
+
+    /// Each move with the state before it.
+    pub fn steps(&self) -> impl Iterator<Item = (State, Move)> + '_ {
+        let mut state = State::new(self.state.board.rules, &self.deal);
+        self.moves().iter().map(move |&action| {
+            let before = state;
+            advance(&mut state, action, self.starts_in_phase_two);
+            (before, action)
+        })
+    }
+
+    /// Each move with the states before and after it.
+    pub fn transitions(&self) -> impl Iterator<Item = (State, Move, State)> + '_ {
+        self.steps().map(|(before, action)| {
+            let mut after = before;
+            advance(&mut after, action, self.starts_in_phase_two);
+            (before, action, after)
+        })
+    }
+
+    #[inline]
+    pub fn history(&self, seat: Seat) -> History<'_> {
+        History { game: self, seat }
+    }
+}
+
+/// The deal so far as one player saw it.
+#[derive(Clone, Copy)]
+pub struct History<'a> {
+    game: &'a Game,
+    seat: Seat,
+}
+
+impl History<'_> {
+    /// What the player knows after the last move.
+    pub fn view(&self) -> View {
+        self.game.state.view(self.seat)
+    }
+
+    /// Every move so far, of both players, with this player's view before it.
+    pub fn steps(&self) -> impl Iterator<Item = (View, Move)> + '_ {
+        self.game.steps().map(|(state, action)| (state.view(self.seat), action))
+    }
+}

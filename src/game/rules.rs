@@ -1,0 +1,38 @@
+//! The three rule sets, by what tells them apart.
+
+use crate::input::names::named;
+
+/// A rule set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// The VU Amsterdam course framework of 2019.
+    #[default]
+    Vu2019,
+    /// Today's course framework: a marriage must lead its king.
+    Vu2023,
+    /// The game as people play it: the stock can be closed, and a marriage counts at once.
+    Standard,
+}
+
+named!(Rules, "rule set", { Vu2019 => "vu2019", Vu2023 => "vu2023", Standard => "standard" });
+
+impl Rules {
+    /// Whether the leader may close the stock.
+    #[inline]
+    pub const fn allows_closing(self) -> bool {
+        matches!(self, Self::Standard)
+    }
+
+    /// Whether a marriage may lead its queen.
+    #[inline]
+    pub const fn allows_queen_lead(self) -> bool {
+        !matches!(self, Self::Vu2023)
+    }
+
+    /// Whether a marriage counts at once for a declarer who has a trick, rather than with their next one.
+    #[inline]
+    pub const fn counts_marriage_at_once(self) -> bool {
+        matches!(self, Self::Standard)
+    }
+}

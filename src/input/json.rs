@@ -1,0 +1,37 @@
+//! JSON that people write by hand: keys in any letter case, and errors that name the field.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::error::{Error, Result, bad_input};
+
+/// The cause of a parse error without serde's "at line 1 column 2".
+pub fn cause(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(text.clone(), |(cause, _)| cause.to_owned())
+}
+
+/// A syntax error in `origin`, whose text begins on line `first_line`.
+pub fn syntax_error(origin: &str, first_line: usize, error: &serde_json::Error) -> Error {
+    let line = first_line + error.line().saturating_sub(1);
+    let remedy = if error.is_eof() { "The file is cut short; make or copy it again" } else { "It must be JSON" };
+    bad_input!("{origin}, line {line}, column {}: {}. {remedy}", error.column(), cause(error))
+}
+
+fn with_plain_keys(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (key.trim().to_lowercase(), with_plain_keys(value))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(with_plain_keys).collect(),
+        other => other,
+    }
+}
+
+/// Reads a value whose keys may be in any letter case.
+pub fn from_loose_value<T: DeserializeOwned>(value: Value) -> Result<T> {
+    serde_path_to_error::deserialize(with_plain_keys(value)).map_err(|error| match error.path().to_string().as_str() {
+        "." => bad_input!("{}", error.inner()),
+        field => bad_input!("field `{field}`: {}", error.inner()),
+    })
+}

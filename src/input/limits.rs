@@ -1,0 +1,32 @@
+//! Upper bounds on input, each far above real use. `docs/formats.md` lists them.
+
+use std::fmt::Display;
+
+use crate::error::{Result, require};
+
+/// Tables and record files, which are read as streams.
+pub const STREAM_BYTES: u64 = 16 << 30;
+/// Models, rankings and summaries, which are read whole.
+pub const DOCUMENT_BYTES: u64 = 512 << 20;
+pub const LINE_BYTES: u64 = 4 << 20;
+pub const COLUMNS: usize = 20_000;
+/// RFE keeps a square matrix of the columns.
+pub const RANKED_COLUMNS: usize = 2_000;
+pub const CLASSES: usize = 256;
+pub const LAYERS: usize = 16;
+pub const LAYER_SIZE: usize = 4_096;
+pub const WEIGHTS: usize = 20_000_000;
+pub const EPOCHS: usize = 1_000_000;
+pub const GAMES: u64 = 10_000_000_000;
+pub const DATASET_GAMES: u64 = 2_000_000;
+pub const REPEATS: usize = 1_000;
+pub const SAMPLES: u32 = 100_000;
+pub const BOTS: usize = 500;
+pub const THREADS: usize = 1_024;
+pub const NAME_BYTES: usize = 120;
+
+/// Refuses a value outside `low..=high`.
+pub fn within<T: PartialOrd + Display>(what: &str, value: T, low: T, high: T) -> Result<T> {
+    require!(value >= low && value <= high, "{what} is {value}; choose a value from {low} to {high}");
+    Ok(value)
+}

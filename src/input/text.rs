@@ -1,0 +1,159 @@
+//! Reads text as people save it: with a byte-order mark, in UTF-16 or Windows-1252, with any line ending.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::limits;
+use crate::error::{Error, Result, bad_input, require};
+
+pub fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    bad_input!("cannot read {}: {cause}. Check the path and its permissions", path.display())
+}
+
+/// The lines of a file, decoded and without their endings.
+pub struct Lines<'a> {
+    reader: Box<dyn BufRead + 'a>,
+    origin: String,
+    number: usize,
+    bytes_left: u64,
+    longest_line: u64,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn open(path: &Path, most_bytes: u64) -> Result<Self> {
+        let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
+        let size = file.metadata().map_or(0, |about| about.len());
+        require!(size <= most_bytes, "{} has {size} bytes; the limit for such a file is {most_bytes}", path.display());
+        Self::new(file, path.display().to_string(), most_bytes).map_err(|cause| unreadable(path, &cause))
+    }
+
+    pub fn new(source: impl Read + 'a, origin: String, most_bytes: u64) -> io::Result<Self> {
+        let mut raw = BufReader::with_capacity(1 << 16, source);
+        // Without a mark, UTF-16 shows in the zero half of its first, ASCII, character.
+        let unmarked = match raw.fill_buf()? {
+            [1..=127, 0, ..] => Some(UTF_16LE),
+            [0, 1..=127, ..] => Some(UTF_16BE),
+            _ => None,
+        };
+        let decoded = DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).strip_bom(true).build(raw);
+        let reader = Box::new(BufReader::with_capacity(1 << 16, decoded));
+        Ok(Self {
+            reader,
+            origin,
+            number: 0,
+            bytes_left: most_bytes,
+            longest_line: limits::LINE_BYTES,
+            buffer: Vec::new(),
+        })
+    }
+
+    /// The file's name, for messages.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// The file and the line read last, for messages.
+    pub fn place(&self) -> String {
+        format!("{}, line {}", self.origin, self.number)
+    }
+
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Moves bytes to the buffer up to the next `\n`, `\r\n` or `\r`. False at the end of the file.
+    fn fill_line(&mut self) -> io::Result<bool> {
+        self.buffer.clear();
+        while self.buffer.len() as u64 <= self.longest_line {
+            let available = self.reader.fill_buf()?;
+            let Some(end) = memchr::memchr2(b'\n', b'\r', available) else {
+                if available.is_empty() {
+                    return Ok(!self.buffer.is_empty());
+                }
+                let taken = available.len();
+                self.buffer.extend_from_slice(available);
+                self.reader.consume(taken);
+                continue;
+            };
+            let carriage_return = available[end] == b'\r';
+            self.buffer.extend_from_slice(&available[..end]);
+            self.reader.consume(end + 1);
+            if carriage_return && self.reader.fill_buf()?.first() == Some(&b'\n') {
+                self.reader.consume(1);
+            }
+            break;
+        }
+        Ok(true)
+    }
+
+    fn read_line(&mut self) -> Result<Option<String>> {
+        if !self.fill_line().map_err(|cause| unreadable(Path::new(&self.origin), &cause))? {
+            return Ok(None);
+        }
+        self.number += 1;
+        let length = self.buffer.len() as u64;
+        require!(length <= self.longest_line, "{}: a line may have at most {} bytes", self.place(), self.longest_line);
+        require!(length <= self.bytes_left, "{}: the file is past the size limit for its kind", self.place());
+        require!(
+            memchr::memchr(0, &self.buffer).is_none(),
+            "{}: this is not a text file. Save it as plain text (a spreadsheet as CSV)",
+            self.place()
+        );
+        self.bytes_left = self.bytes_left.saturating_sub(length + 1);
+        Ok(Some(match std::str::from_utf8(&self.buffer) {
+            Ok(text) => text.to_owned(),
+            Err(_) => WINDOWS_1252.decode_without_bom_handling(&self.buffer).0.into_owned(),
+        }))
+    }
+}
+
+impl Iterator for Lines<'_> {
+    type Item = Result<String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read_line().transpose()
+    }
+}
+
+/// A whole file, with `\n` after each line.
+pub fn read(path: &Path, most_bytes: u64) -> Result<String> {
+    let mut lines = Lines::open(path, most_bytes)?;
+    lines.longest_line = most_bytes;
+    lines.try_fold(String::new(), |text, line| Ok(text + &line? + "\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(bytes: &[u8]) -> Result<Vec<String>> {
+        Lines::new(bytes, "sample".into(), 1000).unwrap().collect()
+    }
+
+    #[test]
+    fn every_encoding_and_line_ending_reads_alike() {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        let saved = [
+            "a\né\n".into(),
+            "\u{feff}a\r\né".into(),
+            "a\ré\r".into(),
+            b"a\n\xe9\n".to_vec(),
+            utf16("\u{feff}a\r\né\r\n"),
+            utf16("a\né"),
+        ];
+        for bytes in saved {
+            assert_eq!(lines(&bytes).unwrap(), ["a", "é"]);
+        }
+    }
+
+    #[test]
+    fn binary_and_oversized_input_is_refused() {
+        assert!(lines(b"PK\x03\x04\x00\x00").unwrap_err().to_string().contains("not a text file"));
+        assert!(lines(&b"line\n".repeat(300)).unwrap_err().to_string().contains("size limit"));
+    }
+}

@@ -1,0 +1,15 @@
+//! Tables in, models out. Nothing here knows the game.
+
+pub mod learner;
+pub mod logistic;
+pub mod network;
+mod newton;
+pub mod predictor;
+pub mod rfe;
+pub mod scaling;
+pub mod sparse;
+pub mod split;
+pub mod table;
+pub mod tables;
+#[cfg(test)]
+pub mod testing;

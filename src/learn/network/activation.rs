@@ -1,0 +1,57 @@
+//! The hidden units' functions and their slopes.
+
+use crate::input::names::named;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    Relu,
+    Tanh,
+}
+
+named!(Activation, "activation", { Relu => "relu", Tanh => "tanh" });
+
+/// e^x to about seven digits. Unlike a library's, it vectorises and has the same bits on every machine.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    // Adding 1.5 × 2^23 rounds to a whole number, which the low bits then hold.
+    const ROUNDER: f32 = 12_582_912.0;
+    let x = x.clamp(-40.0, 40.0);
+    let rounded = x.mul_add(std::f32::consts::LOG2_E, ROUNDER);
+    let rest = (rounded - ROUNDER).mul_add(-std::f32::consts::LN_2, x);
+    let taylor = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+    let series = taylor.iter().fold(1.0 / 720.0, |sum: f32, &term| sum.mul_add(rest, term));
+    series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
+}
+
+impl Activation {
+    #[inline(always)]
+    pub fn apply(self, values: &mut [f32]) {
+        match self {
+            Self::Relu => values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 }),
+            Self::Tanh => values.iter_mut().for_each(|value| *value = 1.0 - 2.0 / (exp(2.0 * *value) + 1.0)),
+        }
+    }
+
+    /// Multiplies each error by the slope of the unit that gave `outputs`.
+    #[inline(always)]
+    pub fn pass_back(self, errors: &mut [f32], outputs: &[f32]) {
+        let pairs = errors.iter_mut().zip(outputs);
+        match self {
+            Self::Relu => pairs.for_each(|(error, &output)| *error = if output > 0.0 { *error } else { 0.0 }),
+            Self::Tanh => pairs.for_each(|(error, output)| *error *= 1.0 - output * output),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tanh_is_within_a_millionth() {
+        let inputs: Vec<f32> = (-6000..6000).map(|step| step as f32 / 100.0).collect();
+        let mut outputs = inputs.clone();
+        Activation::Tanh.apply(&mut outputs);
+        assert!(inputs.iter().zip(outputs).all(|(input, output)| (input.tanh() - output).abs() < 1e-6));
+    }
+}

@@ -1,0 +1,64 @@
+//! The last layer's meaning: how its sums become an answer, and what a wrong answer costs.
+
+use crate::input::names::named;
+use crate::learn::predictor::likeliest;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    /// One unit, the log-odds of class 1, with log loss.
+    Logistic,
+    /// A unit for each class, with log loss.
+    Softmax,
+}
+
+named!(Output, "output", { Logistic => "logistic", Softmax => "softmax" });
+
+/// The summed loss and the number of right answers over some rows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Score {
+    pub loss: f64,
+    pub right: usize,
+}
+
+impl Output {
+    pub fn for_classes(classes: usize) -> Self {
+        if classes == 2 { Self::Logistic } else { Self::Softmax }
+    }
+
+    pub fn units(self, classes: usize) -> usize {
+        if self == Self::Softmax { classes } else { 1 }
+    }
+
+    /// Sets `answer` to the probability of each class.
+    #[inline]
+    pub fn read(self, sums: &[f32], answer: &mut Vec<f64>) {
+        answer.clear();
+        match self {
+            Self::Logistic => {
+                let chance = 1.0 / (1.0 + libm::exp(-f64::from(sums[0])));
+                answer.extend([1.0 - chance, chance]);
+            }
+            Self::Softmax => {
+                let largest = sums.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+                answer.extend(sums.iter().map(|sum| libm::exp(f64::from(sum - largest))));
+                let total: f64 = answer.iter().sum();
+                answer.iter_mut().for_each(|share| *share /= total);
+            }
+        }
+    }
+
+    /// Adds one row to the score, and sets `errors` to the slope of its loss in each sum.
+    #[inline]
+    pub fn judge(self, answer: &[f64], target: f32, errors: &mut [f32], score: &mut Score) {
+        let class = target as usize;
+        score.loss -= libm::log(answer[class].max(1e-15));
+        score.right += usize::from(likeliest(answer) == class);
+        match self {
+            Self::Logistic => errors[0] = answer[1] as f32 - target,
+            Self::Softmax => {
+                errors.iter_mut().zip(answer).for_each(|(error, &chance)| *error = chance as f32);
+                errors[class] -= 1.0;
+            }
+        }
+    }
+}

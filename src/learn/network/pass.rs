@@ -1,0 +1,176 @@
+//! A batch of rows on its way through a network, forward and back.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use super::kernels::{LANE, Lane, Scalars, add_product, add_sparse_outer, add_sparse_product};
+use super::output::Score;
+use super::{Layer, Network};
+use crate::learn::sparse::Cell;
+use crate::simd::dispatched;
+
+pub type Batch<'a> = [&'a [Cell<f32>]];
+
+/// The buffers of a pass, by layer. They are reused from batch to batch.
+#[derive(Default)]
+pub struct Pass {
+    outputs: Vec<Vec<Lane>>,
+    errors: Vec<Vec<Lane>>,
+    transposed: Vec<Lane>,
+    answer: Vec<f64>,
+}
+
+fn reset(lanes: &mut Vec<Lane>, length: usize) {
+    lanes.clear();
+    lanes.resize(length, Lane::default());
+}
+
+impl Pass {
+    pub fn forward(&mut self, network: &Network, batch: &Batch) {
+        self.outputs.resize_with(network.layers.len(), Vec::new);
+        forward(network, batch, &mut self.outputs);
+    }
+
+    /// The last layer's sums for a row of the last batch.
+    #[inline]
+    pub fn outputs(&self, network: &Network, row: usize) -> &[f32] {
+        last_sums(&self.outputs, network, row)
+    }
+
+    /// Runs a batch forward and adds its loss and right answers to the score.
+    pub fn judge(&mut self, network: &Network, batch: &Batch, targets: &[f32], score: &mut Score) {
+        self.forward(network, batch);
+        let last = network.layers.len() - 1;
+        let width = network.layers[last].width();
+        self.errors.resize_with(last + 1, Vec::new);
+        reset(&mut self.errors[last], batch.len() * width);
+        for (row, errors) in self.errors[last].chunks_exact_mut(width).enumerate() {
+            network.output.read(last_sums(&self.outputs, network, row), &mut self.answer);
+            network.output.judge(&self.answer, targets[row], cast_slice_mut(errors), score);
+        }
+    }
+
+    /// Adds the gradient of the summed loss of the batch that was just judged.
+    pub fn add_gradient(&mut self, network: &Network, batch: &Batch, gradient: &mut [Layer]) {
+        backward(self, network, batch, gradient);
+    }
+}
+
+#[inline]
+fn last_sums<'a>(outputs: &'a [Vec<Lane>], network: &Network, row: usize) -> &'a [f32] {
+    let last = network.layers.len() - 1;
+    let layer = &network.layers[last];
+    &cast_slice(&outputs[last][row * layer.width()..])[..layer.outputs()]
+}
+
+dispatched! {
+    fn forward(network: &Network, batch: &Batch, outputs: &mut [Vec<Lane>]) {
+        for (depth, layer) in network.layers.iter().enumerate() {
+            let (earlier, later) = outputs.split_at_mut(depth);
+            let ((weights, biases), sums, width) = (layer.parts(), &mut later[0], layer.width());
+            sums.resize(batch.len() * width, Lane::default());
+            for row in sums.chunks_exact_mut(width) {
+                row.copy_from_slice(biases);
+            }
+            if let Some(inputs) = earlier.last() {
+                add_product(sums, width, Scalars::new(inputs, network.layers[depth - 1].width()), weights);
+            } else {
+                for (row, cells) in sums.chunks_exact_mut(width).zip(batch) {
+                    add_sparse_product(row, cells, weights);
+                }
+            }
+            if depth + 1 < network.layers.len() {
+                network.activation.apply(cast_slice_mut(sums));
+            }
+        }
+    }
+}
+
+dispatched! {
+    fn backward(pass: &mut Pass, network: &Network, batch: &Batch, gradient: &mut [Layer]) {
+        for (depth, layer) in network.layers.iter().enumerate().rev() {
+            let (earlier, later) = pass.errors.split_at_mut(depth);
+            let ((weight_sums, bias_sums), errors, width) = (gradient[depth].parts_mut(), &later[0], layer.width());
+            for row in errors.chunks_exact(width) {
+                for (sum, error) in bias_sums.iter_mut().zip(row) {
+                    sum.add_scaled(1.0, error);
+                }
+            }
+            let Some(input_errors) = earlier.last_mut() else {
+                for (row, cells) in errors.chunks_exact(width).zip(batch) {
+                    add_sparse_outer(weight_sums, cells, row);
+                }
+                return;
+            };
+            let (inputs, input_width) = (&pass.outputs[depth - 1], network.layers[depth - 1].width());
+            add_product(weight_sums, width, Scalars::new(inputs, input_width).transposed(), errors);
+
+            reset(&mut pass.transposed, layer.outputs() * input_width);
+            let transposed: &mut [f32] = cast_slice_mut(&mut pass.transposed);
+            for (input, row) in layer.parts().0.chunks_exact(width).enumerate() {
+                for (output, &weight) in cast_slice::<Lane, f32>(row)[..layer.outputs()].iter().enumerate() {
+                    transposed[output * input_width * LANE + input] = weight;
+                }
+            }
+            reset(input_errors, inputs.len());
+            add_product(input_errors, input_width, Scalars::new(errors, width), &pass.transposed);
+            network.activation.pass_back(cast_slice_mut(input_errors), cast_slice(inputs));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Array1, Array2, s};
+
+    use super::*;
+    use crate::learn::network::{Activation, Shape};
+    use crate::learn::sparse::dense;
+    use crate::learn::testing::noisy_table;
+
+    /// The loss of one row, computed plainly and in double precision.
+    fn plain_loss(network: &Network, layers: &[Array2<f64>], row: &[Cell], class: usize) -> f64 {
+        let mut values = Array1::from(dense(row, 5));
+        for (depth, weights) in layers.iter().enumerate() {
+            values = values.dot(&weights.slice(s![..-1, ..])) + weights.row(weights.nrows() - 1);
+            if depth + 1 < layers.len() {
+                values.mapv_inplace(|sum| match network.activation {
+                    Activation::Relu => sum.max(0.0),
+                    Activation::Tanh => sum.tanh(),
+                });
+            }
+        }
+        let logits = if values.len() == 1 { vec![0.0, values[0]] } else { values.to_vec() };
+        logits.iter().map(|logit| logit.exp()).sum::<f64>().ln() - logits[class]
+    }
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        let table = noisy_table(7, 1);
+        let rows = table.rows.filter_map(|(column, value)| Some((column, value as f32)));
+        let batch: Vec<_> = rows.iter().collect();
+        let cases = [(vec![], 2), (vec![100, 7], 2), (vec![9, 35, 3], 3)];
+        for (&activation, (hidden, classes)) in
+            Activation::ALL.iter().flat_map(|unit| cases.clone().map(|case| (unit, case)))
+        {
+            let network = Network::random(5, &Shape { hidden, activation }, classes, 1).unwrap();
+            let targets: Vec<f32> = (0..7).map(|row| (row % classes) as f32).collect();
+            let (mut pass, mut gradient) = (Pass::default(), network.zeros());
+            pass.judge(&network, &batch, &targets, &mut Score::default());
+            pass.add_gradient(&network, &batch, &mut gradient);
+
+            let mut layers: Vec<_> = network.layers.iter().map(|layer| layer.weights().mapv(f64::from)).collect();
+            for (depth, sums) in gradient.iter().enumerate() {
+                for (place, &found) in sums.weights().indexed_iter() {
+                    let mut loss_after = |change: f64| {
+                        layers[depth][place] += change;
+                        let loss = |row| plain_loss(&network, &layers, table.rows.row(row), targets[row] as usize);
+                        (0..7).map(loss).sum::<f64>()
+                    };
+                    let slope = (loss_after(1e-6) - loss_after(-2e-6)) / 2e-6;
+                    loss_after(1e-6);
+                    assert!((slope - f64::from(found)).abs() < 1e-4, "{activation} {depth} {place:?}: {found} {slope}");
+                }
+            }
+        }
+    }
+}

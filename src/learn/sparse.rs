@@ -1,0 +1,64 @@
+//! Rows that store only their non-zero cells.
+
+/// A column's number and its value.
+pub type Cell<T = f64> = (u32, T);
+
+/// Rows of cells in ascending column order, one after another in memory.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SparseRows<T = f64> {
+    cells: Vec<Cell<T>>,
+    bounds: Vec<usize>,
+}
+
+impl<T> Default for SparseRows<T> {
+    fn default() -> Self {
+        Self { cells: Vec::new(), bounds: vec![0] }
+    }
+}
+
+impl<T: Copy> SparseRows<T> {
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[Cell<T>] {
+        &self.cells[self.bounds[index]..self.bounds[index + 1]]
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &[Cell<T>]> {
+        self.bounds.windows(2).map(|bounds| &self.cells[bounds[0]..bounds[1]])
+    }
+
+    #[inline]
+    pub fn push(&mut self, row: impl IntoIterator<Item = Cell<T>>) {
+        self.cells.extend(row);
+        self.bounds.push(self.cells.len());
+    }
+
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.bounds.truncate(1);
+    }
+
+    /// The same rows with each cell changed, or left out for `None`.
+    pub fn filter_map<U: Copy>(&self, mut change: impl FnMut(Cell<T>) -> Option<Cell<U>>) -> SparseRows<U> {
+        let mut changed = SparseRows::default();
+        self.iter().for_each(|row| changed.push(row.iter().filter_map(|&cell| change(cell))));
+        changed
+    }
+}
+
+/// The value of one column in a row.
+#[inline]
+pub fn value_at(row: &[Cell], column: u32) -> f64 {
+    row.binary_search_by_key(&column, |cell| cell.0).map_or(0.0, |found| row[found].1)
+}
+
+/// Every value of a row, zeros included.
+pub fn dense(row: &[Cell], width: usize) -> Vec<f64> {
+    let mut values = vec![0.0; width];
+    row.iter().for_each(|&(column, value)| values[column as usize] = value);
+    values
+}

@@ -1,0 +1,49 @@
+//! Schnapsen for experiments: the [`game`], the [`Bot`] trait and a [`Tournament`] with sound statistics.
+//!
+//! ```
+//! use schnap::game::{Move, Rules, Turn};
+//! use schnap::{Bot, Forfeit, GameRng, Player, Tournament};
+//!
+//! struct Thrifty;
+//!
+//! impl Bot for Thrifty {
+//!     fn choose(&mut self, turn: &Turn, _: &mut GameRng) -> Result<Move, Forfeit> {
+//!         let cheapest = turn.legal_moves().plain_cards().iter().min_by_key(|card| card.points());
+//!         cheapest.map(Move::play).ok_or_else(|| Forfeit::new("no card to play"))
+//!     }
+//! }
+//!
+//! let rdeep = Player::from_spec("rdeep", Rules::Vu2019)?;
+//! let tally = Tournament::new(Rules::Vu2019).play(&Player::new("thrifty", || Thrifty), &rdeep, 1000)?;
+//! let [_, high] = tally.ci95();
+//! assert!(high < 0.5);
+//! # Ok::<(), schnap::Error>(())
+//! ```
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod arena;
+mod bots;
+mod cli;
+mod error;
+mod experiment;
+mod features;
+pub mod game;
+mod input;
+mod learn;
+mod parallel;
+mod random;
+mod report;
+mod search;
+mod simd;
+mod stats;
+mod store;
+
+pub use arena::tally::Tally;
+pub use arena::tournament::Tournament;
+pub use bots::{Bot, Forfeit, Player};
+pub use cli::main;
+pub use error::{Error, Result};
+pub use random::GameRng;
+pub use search::worlds::Worlds;

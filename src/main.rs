@@ -1,0 +1,5 @@
+//! The `schnap` command.
+
+fn main() -> std::process::ExitCode {
+    schnap::main()
+}

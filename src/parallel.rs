@@ -1,0 +1,160 @@
+//! Work on several threads whose results arrive in order, so that the number of threads never shows in them.
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::error::Result;
+
+/// A chunk should take about this long: enough to hide the locking, little enough to lose when a run is cut off.
+const CHUNK_TIME: Duration = Duration::from_millis(10);
+/// How many finished chunks for each thread may wait for a slow earlier one. This bounds the memory.
+const BACKLOG: usize = 16;
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+struct Queue<T, C> {
+    unclaimed: Range<u64>,
+    /// Finished chunks by their start, each with its end.
+    finished: BTreeMap<u64, (u64, Result<T>)>,
+    consumed: u64,
+    /// Absent while a thread is using it.
+    consumer: Option<C>,
+    ended: Option<Result<()>>,
+}
+
+struct Shared<T, C> {
+    queue: Mutex<Queue<T, C>>,
+    progressed: Condvar,
+}
+
+impl<T, C> Shared<T, C> {
+    fn lock(&self) -> MutexGuard<'_, Queue<T, C>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Releases the other threads when one leaves, also by a panic in a library user's bot.
+struct Leaving<'a, T, C>(&'a Shared<T, C>);
+
+impl<T, C> Drop for Leaving<'_, T, C> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.lock().ended = Some(Ok(()));
+        }
+        self.0.progressed.notify_all();
+    }
+}
+
+impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
+    fn claim(&self, wanted: u64, threads: usize) -> Option<Range<u64>> {
+        let is_behind = |queue: &mut Queue<T, C>| queue.ended.is_none() && queue.finished.len() >= BACKLOG * threads;
+        let mut queue = self.progressed.wait_while(self.lock(), is_behind).unwrap_or_else(PoisonError::into_inner);
+        let Range { start, end } = queue.unclaimed;
+        if queue.ended.is_some() || start >= end {
+            return None;
+        }
+        queue.unclaimed.start += wanted.min((end - start).div_ceil(2 * threads as u64));
+        Some(start..queue.unclaimed.start)
+    }
+
+    /// Files a result, and hands on all that are due unless another thread is doing so.
+    fn deliver(&self, chunk: Range<u64>, result: Result<T>) {
+        let mut queue = self.lock();
+        if result.is_err() {
+            queue.unclaimed.end = 0;
+        }
+        queue.finished.insert(chunk.start, (chunk.end, result));
+        let Some(mut consume) = queue.consumer.take() else { return };
+        while let (None, due) = (&queue.ended, queue.consumed)
+            && let Some((end, result)) = queue.finished.remove(&due)
+        {
+            drop(queue);
+            let verdict = result.and_then(&mut consume);
+            queue = self.lock();
+            queue.consumed = end;
+            if !matches!(verdict, Ok(ControlFlow::Continue(()))) {
+                queue.ended = Some(verdict.map(drop));
+            }
+            self.progressed.notify_all();
+        }
+        queue.consumer = Some(consume);
+    }
+}
+
+/// Cuts `items` into chunks of at most `largest_chunk`, runs `work` on each with one thread for each worker,
+/// and passes the results to `consume` in order, until it breaks or something fails.
+pub fn in_order<W: Send, T: Send>(
+    workers: &mut [W],
+    items: Range<u64>,
+    largest_chunk: u64,
+    work: impl Fn(&mut W, Range<u64>) -> Result<T> + Sync,
+    consume: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
+) -> Result<()> {
+    let queue = Queue {
+        consumed: items.start,
+        unclaimed: items,
+        finished: BTreeMap::new(),
+        consumer: Some(consume),
+        ended: None,
+    };
+    let shared = Shared { queue: Mutex::new(queue), progressed: Condvar::new() };
+    let threads = workers.len();
+    let run = |worker: &mut W| {
+        let _leaving = Leaving(&shared);
+        let mut size = 1;
+        while let Some(chunk) = shared.claim(size, threads) {
+            let started = Instant::now();
+            let result = work(worker, chunk.clone());
+            size = if started.elapsed() < CHUNK_TIME { (2 * size).min(largest_chunk) } else { size.div_ceil(2) };
+            shared.deliver(chunk, result);
+        }
+    };
+    if let Some((first, others)) = workers.split_first_mut() {
+        std::thread::scope(|scope| {
+            for worker in others {
+                // If the system has no thread to spare, the others do its share.
+                drop(std::thread::Builder::new().spawn_scoped(scope, || run(worker)));
+            }
+            run(first);
+        });
+    }
+    shared.lock().ended.take().unwrap_or(Ok(()))
+}
+
+/// Applies `work` to each of `count` indices on up to `threads` threads.
+pub fn map<T: Send>(threads: usize, count: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    let mut results = Vec::with_capacity(count);
+    let keep = |result| {
+        results.push(result);
+        Ok(ControlFlow::Continue(()))
+    };
+    in_order(&mut vec![(); threads.min(count)], 0..count as u64, 1, |(), chunk| work(chunk.start as usize), keep)?;
+    Ok(results)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::failed;
+
+    #[test]
+    fn results_arrive_in_order_until_the_consumer_breaks() {
+        let mut seen = Vec::new();
+        let consume = |chunk: Range<u64>| {
+            seen.extend(chunk);
+            Ok(if seen.len() >= 50_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        in_order(&mut [(); 5], 3..u64::MAX, 64, |(), chunk| Ok(chunk), consume).unwrap();
+        assert!((50_000..50_064).contains(&seen.len()) && seen.iter().copied().eq(3..3 + seen.len() as u64));
+    }
+
+    #[test]
+    fn the_earliest_failure_is_the_one_reported() {
+        let outcome = map(4, 100, |index| if index < 40 { Ok(index) } else { Err(failed!("item {index}")) });
+        assert_eq!(outcome.unwrap_err().to_string(), "item 40");
+    }
+}

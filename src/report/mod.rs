@@ -1,0 +1,4 @@
+//! Results for people: tables, plots and pages.
+
+pub mod sheet;
+pub mod transcript;

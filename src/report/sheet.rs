@@ -1,0 +1,110 @@
+//! A table of results whose cells know what they are, so that every output can show them in its own way.
+
+use std::fmt;
+
+use comfy_table::{CellAlignment, TableComponent, presets};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Text(String),
+    Count(u64),
+    /// A value and its decimals.
+    Number(f64, usize),
+    /// A fraction, shown as a percentage.
+    Rate(f64),
+    RateRange([f64; 2]),
+    PValue(f64),
+    /// One figure for each side, as in `520:480`.
+    Score([u64; 2]),
+    Empty,
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<&String> for Cell {
+    fn from(text: &String) -> Self {
+        Self::Text(text.clone())
+    }
+}
+
+impl From<u64> for Cell {
+    fn from(count: u64) -> Self {
+        Self::Count(count)
+    }
+}
+
+impl From<usize> for Cell {
+    fn from(count: usize) -> Self {
+        Self::Count(count as u64)
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(cell: Option<T>) -> Self {
+        cell.map_or(Self::Empty, Into::into)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Text(ref text) => formatter.write_str(&text.replace(char::is_control, " ")),
+            Self::Count(count) => write!(formatter, "{count}"),
+            Self::Number(value, decimals) => write!(formatter, "{value:.decimals$}"),
+            Self::Rate(rate) => write!(formatter, "{:.1}%", 100.0 * rate),
+            Self::RateRange([low, high]) => write!(formatter, "{:.1}–{:.1}%", 100.0 * low, 100.0 * high),
+            Self::PValue(p) if p < 0.001 => formatter.write_str("<0.001"),
+            Self::PValue(p) => write!(formatter, "{p:.3}"),
+            Self::Score([a, b]) => write!(formatter, "{a}:{b}"),
+            Self::Empty => Ok(()),
+        }
+    }
+}
+
+/// Makes a row from values of mixed types.
+macro_rules! row {
+    ($($cell:expr),+ $(,)?) => { vec![$($crate::report::sheet::Cell::from($cell)),+] };
+}
+
+pub(crate) use row;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Sheet {
+    pub fn new<S: ToString>(header: impl IntoIterator<Item = S>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: rows.into_iter().collect() }
+    }
+
+    /// Whether a column holds figures, which are aligned to the right.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| !matches!(row[column], Cell::Text(_) | Cell::Empty))
+    }
+}
+
+/// The table for a terminal.
+impl fmt::Display for Sheet {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = comfy_table::Table::new();
+        table.load_preset(presets::NOTHING).set_style(TableComponent::HeaderLines, '─');
+        table.set_header(&self.header).add_rows(&self.rows);
+        for (index, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, if index + 1 < self.header.len() { 2 } else { 0 }));
+            column.set_cell_alignment(if self.is_numeric(index) { CellAlignment::Right } else { CellAlignment::Left });
+        }
+        writeln!(formatter, "{}", table.trim_fmt())
+    }
+}

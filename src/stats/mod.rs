@@ -1,0 +1,26 @@
+//! Intervals, tests and ratings. Nothing here knows the game.
+//!
+//! Transcendental functions come from `libm`, so that results repeat across machines.
+
+pub mod holm;
+pub mod normal;
+pub mod paired;
+pub mod sample;
+
+/// The significance level of every verdict.
+pub const ALPHA: f64 = 0.05;
+
+/// The point in `low..high` where `is_past` turns from false to true.
+pub fn bisect(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..100 {
+        let middle = (low + high) / 2.0;
+        if is_past(middle) { high = middle } else { low = middle }
+    }
+    (low + high) / 2.0
+}
+
+#[cfg(test)]
+#[track_caller]
+pub fn assert_close(found: f64, expected: f64) {
+    assert!((found - expected).abs() <= 1e-7 * expected.abs().max(1e-12), "{found} is not {expected}");
+}

@@ -1,0 +1,106 @@
+//! Win rates from deals that are played twice, once from each seat.
+//!
+//! The two games of a deal are not independent, so the deal is the unit. The interval is Tango's score interval
+//! for paired proportions (Tango 1998), and the test is McNemar's, which is the same statistic at a rate of 50%.
+
+use serde::{Deserialize, Serialize};
+
+use super::bisect;
+use super::normal::{Z95, two_sided_p};
+
+/// How many deals a player won 0, 1 and 2 times.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pairs(pub [u64; 3]);
+
+impl Pairs {
+    pub fn deals(self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    pub fn wins(self) -> u64 {
+        self.0[1] + 2 * self.0[2]
+    }
+
+    pub fn win_rate(self) -> f64 {
+        self.wins() as f64 / (2 * self.deals()) as f64
+    }
+
+    /// The score statistic against a true win rate of `rate`.
+    fn z(self, rate: f64) -> f64 {
+        let [lost, _, won] = self.0.map(|count| count as f64);
+        let (deals, edge) = (self.deals() as f64, 2.0 * rate - 1.0);
+        // The likeliest chance of losing both games, given that edge, is the root of a quadratic.
+        let linear = (2.0 * deals - won + lost) * edge - won - lost;
+        let discriminant = linear * linear + 8.0 * deals * lost * edge * (1.0 - edge);
+        let lose_both = (discriminant.max(0.0).sqrt() - linear) / (4.0 * deals);
+        let variance = deals * (2.0 * lose_both + edge * (1.0 - edge));
+        let excess = won - lost - deals * edge;
+        if excess == 0.0 { 0.0 } else { excess / variance.max(0.0).sqrt() }
+    }
+
+    /// The 95% interval of the win rate.
+    pub fn interval(self) -> [f64; 2] {
+        let rate = self.win_rate();
+        let low = if rate == 0.0 { 0.0 } else { bisect(0.0, rate, |trial| self.z(trial) < Z95) };
+        let high = if rate == 1.0 { 1.0 } else { bisect(rate, 1.0, |trial| self.z(trial) < -Z95) };
+        [low, high]
+    }
+
+    /// The two-sided p-value for a true win rate of 50%.
+    pub fn p_value(self) -> f64 {
+        two_sided_p(self.z(0.5))
+    }
+}
+
+/// Pairs drawn with the given chances of 0, 1 and 2 wins.
+#[cfg(test)]
+pub fn simulate(chances: [f64; 3], deals: u64, rng: &mut crate::random::GameRng) -> Pairs {
+    let mut pairs = Pairs::default();
+    for _ in 0..deals {
+        let draw = rng.fraction();
+        pairs.0[usize::from(draw >= chances[0]) + usize::from(draw >= chances[0] + chances[1])] += 1;
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::GameRng;
+    use crate::stats::assert_close;
+
+    #[test]
+    fn p_value_agrees_with_statsmodels_mcnemar() {
+        assert_close(Pairs([101, 270, 129]).p_value(), 0.06485368984);
+    }
+
+    #[test]
+    fn without_split_deals_the_interval_is_statsmodels_wilson() {
+        let [low, high] = Pairs([19, 0, 31]).interval();
+        assert_close(low, 0.4815044693);
+        assert_close(high, 0.7413721069);
+    }
+
+    #[test]
+    fn extremes_give_finite_intervals_with_width() {
+        for pairs in [[50, 0, 0], [0, 0, 50], [0, 50, 0], [0, 0, 1], [0, 0, 5_000_000_000]].map(Pairs) {
+            let [low, high] = pairs.interval();
+            assert!(0.0 <= low && low <= pairs.win_rate() && pairs.win_rate() <= high && high <= 1.0 && low < high);
+            assert!(pairs.p_value() > 0.0 && pairs.p_value() <= 1.0);
+        }
+        assert_eq!(Pairs([0, 50, 0]).p_value(), 1.0);
+    }
+
+    #[test]
+    fn intervals_cover_93_to_97_percent() {
+        let mut rng = GameRng::new(1);
+        for chances in [[0.25, 0.5, 0.25], [0.1, 0.75, 0.15], [0.02, 0.3, 0.68], [0.45, 0.1, 0.45]] {
+            for deals in [50, 500] {
+                let truth = chances[1] / 2.0 + chances[2];
+                let intervals = (0..4000).map(|_| simulate(chances, deals, &mut rng).interval());
+                let covered = intervals.filter(|[low, high]| (*low..=*high).contains(&truth)).count();
+                assert!((3720..=3880).contains(&covered), "{covered} of 4000 for {chances:?} and {deals} deals");
+            }
+        }
+    }
+}

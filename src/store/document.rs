@@ -1,0 +1,127 @@
+//! JSON files that begin with their format, its version, and all that went into making them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::digest;
+use crate::error::{Result, bad_input, require};
+use crate::input::{json, limits, text};
+
+pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SCHNAP_SOURCE_HASH"));
+
+/// A kind of file. Raise its version when older releases would misread it, and keep reading the older versions.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    pub name: &'static str,
+    pub version: u32,
+}
+
+pub const DATASET: Format = Format { name: "schnap-dataset", version: 1 };
+pub const RANKING: Format = Format { name: "schnap-ranking", version: 1 };
+pub const MODEL: Format = Format { name: "schnap-model", version: 1 };
+pub const CURVE: Format = Format { name: "schnap-curve", version: 1 };
+pub const TOURNAMENT: Format = Format { name: "schnap-tournament", version: 1 };
+pub const TIMING: Format = Format { name: "schnap-timing", version: 1 };
+
+/// The digest of each input, by a name that does not depend on the working folder.
+pub type Inputs = BTreeMap<String, String>;
+
+/// An artifact may be reused exactly when this is equal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    pub format: String,
+    pub version: u32,
+    pub build: String,
+    pub seed: u64,
+    pub settings: Value,
+    pub inputs: Inputs,
+}
+
+impl Provenance {
+    pub fn new(format: Format, seed: u64, settings: Value, inputs: Inputs) -> Self {
+        Self { format: format.name.into(), version: format.version, build: BUILD.into(), seed, settings, inputs }
+    }
+
+    /// The same origin for a file of another format that is written along with this one.
+    pub fn for_format(&self, format: Format) -> Self {
+        Self { format: format.name.into(), version: format.version, ..self.clone() }
+    }
+
+    /// Eight characters that stand for the seed, settings and inputs in a default name.
+    pub fn tag(&self) -> String {
+        let mut tag =
+            digest::of_bytes(serde_json::json!([self.seed, self.settings, self.inputs]).to_string().as_bytes());
+        tag.truncate(8);
+        tag
+    }
+}
+
+#[derive(Serialize)]
+pub struct Document<T> {
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    #[serde(flatten)]
+    pub body: T,
+}
+
+impl<T: Serialize> Document<T> {
+    pub fn pretty(&self) -> Vec<u8> {
+        let text = serde_json::to_string_pretty(self).expect("documents have text keys");
+        (text + "\n").into_bytes()
+    }
+
+    /// On one line, for files that are mostly weights.
+    pub fn compact(&self) -> Vec<u8> {
+        (serde_json::to_string(self).expect("documents have text keys") + "\n").into_bytes()
+    }
+}
+
+impl<T: DeserializeOwned> Document<T> {
+    pub fn parse(text: &str, origin: &str, format: Format) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Stamp {
+            format: Option<String>,
+            version: Option<u64>,
+        }
+        let damaged = |error: serde_json::Error| match error.classify() {
+            serde_json::error::Category::Data => {
+                bad_input!(
+                    "{origin}, line {}: {}. The file is damaged; make it again",
+                    error.line(),
+                    json::cause(&error)
+                )
+            }
+            _ => json::syntax_error(origin, 1, &error),
+        };
+        let stamp: Stamp = serde_json::from_str(text).map_err(damaged)?;
+        let Format { name, version: newest } = format;
+        require!(stamp.format.as_deref() == Some(name), "{origin} is not a {name} file; name one that is");
+        let version = stamp.version.unwrap_or(0);
+        require!(
+            version <= u64::from(newest),
+            "{origin} has format version {version}, newer than {newest}; upgrade schnap to read it"
+        );
+        Ok(Self {
+            provenance: serde_json::from_str(text).map_err(damaged)?,
+            body: serde_json::from_str(text).map_err(damaged)?,
+        })
+    }
+
+    pub fn read(path: &Path, format: Format) -> Result<Self> {
+        Self::parse(&text::read(path, limits::DOCUMENT_BYTES)?, &path.display().to_string(), format)
+    }
+
+    /// The body of the file at `path`, if it is sound and has exactly this provenance.
+    pub fn reusable(path: &Path, format: Format, wanted: &Provenance) -> Option<T> {
+        Self::read(path, format).ok().filter(|found| found.provenance == *wanted).map(|found| found.body)
+    }
+}
+
+/// Where a CSV file's provenance is kept: `games.meta.json` for `games.csv`.
+pub fn meta_path(table: &Path) -> PathBuf {
+    table.with_extension("meta.json")
+}

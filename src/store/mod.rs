@@ -1,0 +1,6 @@
+//! Artifacts: where they go, what they say of their origin, and how they are written without loss.
+
+pub mod digest;
+pub mod document;
+pub mod folder;
+pub mod staged;

@@ -1,0 +1,8 @@
+//! The `schnap` command, run as users run it.
+
+mod bad_input;
+mod baselines;
+mod pipeline;
+mod reference;
+mod sandbox;
+mod tournament;

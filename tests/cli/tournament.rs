@@ -1,0 +1,75 @@
+//! Tournaments and their files.
+
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn two_copies_of_a_deterministic_bot_score_exactly_half() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("train --features control --games 30 --epochs 1");
+    for bots in ["bully,bully", "ml:control,ml:control", "alphabeta,alphabeta --phase-two", "bully,bully --matches"] {
+        let pairing = &sandbox.json(&format!("tournament --games 300 --bots {bots}"))["pairings"][0];
+        assert_eq!(
+            (&pairing["wins"], &pairing["p_value"], &pairing["verdict"]),
+            (&json!([150, 150]), &json!(1.0), &json!("no clear difference"))
+        );
+    }
+}
+
+#[test]
+fn the_rows_add_up_to_the_summary_and_names_stay_text() {
+    let sandbox = Sandbox::new();
+    let summary =
+        sandbox.json(r#"tournament --bots 'rand:name="=1+1, or so",bully' --against rdeep --games 60 --name t"#);
+    assert_eq!(summary, sandbox.read_json("results/local/tournaments/t/summary.json"));
+    let mut reader = csv::Reader::from_path(sandbox.path("results/local/tournaments/t/games.csv")).unwrap();
+    let rows: Vec<std::collections::HashMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
+    assert_eq!((rows.len(), rows[0]["a"].as_str()), (120, "'=1+1, or so"));
+    for (rows, pairing) in rows.chunks(60).zip(summary["pairings"].as_array().unwrap()) {
+        assert_eq!(pairing["wins"][1], rows.iter().filter(|row| row["winner"] == "rdeep").count());
+        assert_eq!(
+            pairing["game_points"][0],
+            rows.iter().map(|row| row["a_game_points"].parse::<u64>().unwrap()).sum::<u64>()
+        );
+    }
+}
+
+#[test]
+fn recorded_matches_replay_and_end_at_seven_with_the_lead_alternating() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("tournament --bots rand,rdeep --games 6 --matches --phase-two --record --name t");
+    let replayed = sandbox.ok("replay results/local/tournaments/t/records.jsonl --json").stdout;
+    assert_eq!(replayed, sandbox.read("results/local/tournaments/t/records.jsonl"));
+    let deals: Vec<Value> = replayed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let matches: Vec<&[Value]> = deals.chunk_by(|_, next| next["match_score"] != json!([0, 0])).collect();
+    assert_eq!(matches.len(), 6);
+    for deals in matches {
+        assert!(deals.windows(2).all(|pair| pair[0]["leader"] != pair[1]["leader"]));
+        let last = deals.last().unwrap();
+        let before = last["match_score"][last["winner"].as_u64().unwrap() as usize].as_u64().unwrap();
+        assert!(before < 7 && before + last["game_points"].as_u64().unwrap() >= 7);
+    }
+}
+
+#[test]
+fn a_replaced_tournament_is_kept_unless_it_is_the_same() {
+    let sandbox = Sandbox::new();
+    let command = "tournament --bots rand,bully --games 10 --name t";
+    sandbox.ok(command);
+    let first = sandbox.files("results/local/tournaments/t");
+    assert_eq!(sandbox.ok(command).stderr, "");
+    assert!(sandbox.ok(&format!("{command} --seed 2")).stderr.contains("backup"));
+    assert!(sandbox.files("results/local/backups/1/tournaments/t") == first);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = Sandbox::new();
+    let output = sandbox.command("tournament --games 2").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
