@@ -17,7 +17,7 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for source in ["src", "Cargo.lock"] {
+    for source in ["src", "configs/kb", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={source}");
         hash_tree(Path::new(source), &mut hasher)?;
     }

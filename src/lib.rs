@@ -39,6 +39,7 @@ mod search;
 mod simd;
 mod stats;
 mod store;
+mod studies;
 
 pub use arena::tally::Tally;
 pub use arena::tournament::Tournament;

@@ -12,6 +12,8 @@ pub struct Dealer {
     pub seed: u64,
     pub purpose: Purpose,
     pub starts_in_phase_two: bool,
+    /// The one deal to play over and over, instead of fresh ones.
+    pub fixed: Option<Deal>,
 }
 
 /// A game that is ready for its players.
@@ -32,7 +34,7 @@ impl Dealt {
 
 impl Dealer {
     pub fn new(rules: Rules, seed: u64, purpose: Purpose) -> Self {
-        Self { rules, seed, purpose, starts_in_phase_two: false }
+        Self { rules, seed, purpose, starts_in_phase_two: false, fixed: None }
     }
 
     /// The first leader alternates with the number.
@@ -41,7 +43,8 @@ impl Dealer {
         let mut rng = stream(self.seed, self.purpose, number);
         let seeds = [[rng.next_u64(), rng.next_u64()], [rng.next_u64(), rng.next_u64()]];
         loop {
-            let mut game = Game::new(self.rules, Deal::shuffled(&mut rng, Seat::P1.flipped_if(number % 2 == 1)));
+            let deal = self.fixed.unwrap_or_else(|| Deal::shuffled(&mut rng, Seat::P1.flipped_if(number % 2 == 1)));
+            let mut game = Game::new(self.rules, deal);
             if !self.starts_in_phase_two || reach_phase_two(&mut game, &mut GameRng::new(rng.next_u64())) {
                 return Dealt { game, seeds };
             }

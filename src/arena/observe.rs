@@ -44,8 +44,9 @@ impl Observer<'_> {
                     forfeit.reason
                 ));
             }
+            let [mut guesses, _] = dealt.generators(seating.other());
             for (state, action) in game.steps() {
-                let view = state.view(state.to_move());
+                let view = self.encoder.outlook(&state.view(state.to_move()), &mut guesses);
                 self.encoder.encode(&view, action, &mut row);
                 table.push(&row, f64::from(winner == self.encoder.layout().labelled_seat(view.seat())), number as u32);
             }

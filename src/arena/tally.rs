@@ -2,11 +2,13 @@
 
 use super::round::GameResult;
 use crate::stats::paired::Pairs;
+use crate::stats::rating::Batches;
 
 /// The totals of two players' games, with the first player's figures first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub(crate) pairs: Pairs,
+    pub(crate) batches: Batches,
     pub(crate) game_points: [u64; 2],
     pub(crate) marriages: [u64; 2],
     pub(crate) exchanges: [u64; 2],
@@ -17,7 +19,9 @@ pub struct Tally {
 impl Tally {
     #[inline]
     pub(crate) fn add(&mut self, games: &[GameResult; 2]) {
-        self.pairs.0[2 - games[0].winner() - games[1].winner()] += 1;
+        let wins = 2 - games[0].winner() - games[1].winner();
+        self.batches.add(self.pairs.deals(), wins as u64);
+        self.pairs.0[wins] += 1;
         for (index, side) in games.iter().flat_map(|game| game.sides.iter().enumerate()) {
             self.game_points[index] += u64::from(side.game_points);
             self.marriages[index] += u64::from(side.marriages);

@@ -4,12 +4,11 @@ use super::registry::{BOTS, build};
 use super::spec::Spec;
 use super::{Bot, Resources};
 use crate::error::Result;
-use crate::features::{Encoder, Model, sets};
+use crate::features::expression::Definitions;
+use crate::features::{Extras, Model, sets};
 use crate::game::testing::{random_games, rearranged};
 use crate::game::{Game, Rules, Turn};
-use crate::learn::network::{Network, Shape};
-use crate::learn::predictor::Predictor;
-use crate::learn::table::Column;
+
 use crate::random::GameRng;
 
 /// Answers a model's name, a set of features, with an untrained network: that reacts to every column.
@@ -21,14 +20,14 @@ impl Resources for Untrained {
     }
 
     fn model(&self, set: &str) -> Result<Model> {
-        let encoder = Encoder::of_features(&sets::expand(set, &|| unreachable!())?)?;
-        let network = Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?;
-        Ok(Model {
-            rules: None,
-            columns: encoder.columns().iter().map(Column::numeric).collect(),
-            label: Column::binary("won"),
-            predictor: Predictor::Network { scaling: Default::default(), network },
-        })
+        let definitions =
+            Definitions::parse("guess = points(opponent_known) - count(unseen & trumps)", "")?.stored().to_vec();
+        let extras = Extras { definitions, sampled_world: set == "control" };
+        Model::untrained(&sets::encoder(set, &extras, &|| unreachable!())?)
+    }
+
+    fn text(&self, _: &str) -> Result<String> {
+        unreachable!()
     }
 
     fn note(&self, _: String) {}
@@ -42,7 +41,12 @@ const SPECS: &[&str] = &[
     "rdeep:style=2023",
     "minimax:depth=2:heuristic=hand",
     "bully+alphabeta:depth=3",
+    "rule",
+    "nontrump",
+    "kb",
     "ml:all",
+    "ml:control",
+    "ml:own",
     "ml:state-action",
 ];
 

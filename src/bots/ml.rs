@@ -44,20 +44,20 @@ struct Ml {
 impl Ml {
     fn chance_of_winning(&mut self, view: &View, action: Move) -> f64 {
         let (model, encoder) = &*self.shared;
-        let seen = if encoder.layout() == Layout::Action { *view } else { view.after(action) };
-        if let Some(outcome) = seen.outcome() {
+        let after = view.after(action);
+        if let Some(outcome) = after.outcome().filter(|_| encoder.layout() != Layout::Action) {
             // Just past 1 and 0, so that no rounded estimate ties with a certainty.
             return if outcome.winner == view.seat() { 1.0 + f64::EPSILON } else { -f64::EPSILON };
         }
-        encoder.encode(&seen, action, &mut self.row);
+        encoder.encode(if encoder.layout() == Layout::Position { &after } else { view }, action, &mut self.row);
         let own_win = usize::from(encoder.layout().labelled_seat(view.seat()) == view.seat());
         model.predictor.predict(&self.row, &mut self.scratch)[own_win]
     }
 }
 
 impl Bot for Ml {
-    fn choose(&mut self, turn: &Turn, _: &mut GameRng) -> Result<Move, Forfeit> {
-        let (view, moves) = (turn.view(), self.shared.1.expressible(turn.legal_moves()));
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let (view, moves) = (self.shared.1.outlook(&turn.view(), rng), self.shared.1.expressible(turn.legal_moves()));
         first_best(moves.iter(), |action| if moves.len() == 1 { 0.0 } else { self.chance_of_winning(&view, action) })
     }
 }

@@ -5,6 +5,7 @@ mod bully;
 mod heuristic;
 #[cfg(test)]
 mod honesty;
+mod kb;
 mod minimax;
 mod ml;
 mod options;
@@ -13,6 +14,7 @@ mod rand;
 mod rdeep;
 pub mod registry;
 mod resources;
+mod rule;
 pub mod spec;
 
 pub use bot::{Bot, Forfeit, Player};

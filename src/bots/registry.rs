@@ -2,11 +2,21 @@
 
 use super::options::{Entry, Options};
 use super::spec::{Part, Spec};
-use super::{Player, Resources, bot::Factory, bully, minimax, ml, phases, rand, rdeep};
+use super::{Player, Resources, bot::Factory, bully, kb, minimax, ml, phases, rand, rdeep, rule};
 use crate::error::Result;
 use crate::input::names::{echo, unknown};
 
-pub const BOTS: &[Entry] = &[rand::ENTRY, bully::ENTRY, rdeep::ENTRY, minimax::MINIMAX, minimax::ALPHABETA, ml::ENTRY];
+pub const BOTS: &[Entry] = &[
+    rand::ENTRY,
+    bully::ENTRY,
+    rdeep::ENTRY,
+    minimax::MINIMAX,
+    minimax::ALPHABETA,
+    rule::RULE,
+    rule::NONTRUMP,
+    kb::ENTRY,
+    ml::ENTRY,
+];
 
 fn build_part(part: &Part, resources: &dyn Resources) -> Result<Factory> {
     let entry = BOTS.iter().find(|entry| entry.name == part.kind);

@@ -12,6 +12,9 @@ pub trait Resources {
     /// A stored model, by its name or its path.
     fn model(&self, name: &str) -> Result<Model>;
 
+    /// The contents of a user's text file.
+    fn text(&self, path: &str) -> Result<String>;
+
     /// Tells the user something that is not an error.
     fn note(&self, message: String);
 }

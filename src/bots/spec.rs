@@ -89,6 +89,15 @@ impl Spec {
         Ok(Self { text: text.into(), name: names.pop(), parts })
     }
 
+    /// The values that may name a stored model.
+    pub fn models(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().flat_map(|part| {
+            let options =
+                part.options.iter().filter(|(key, _)| ["model", "heuristic"].contains(&key.to_lowercase().as_str()));
+            part.value.iter().filter(|_| part.kind == "ml").chain(options.map(|(_, value)| value)).map(String::as_str)
+        })
+    }
+
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.text)
     }

@@ -8,7 +8,7 @@ use crate::experiment::context::Context;
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::parallel;
-use crate::random::DEFAULT_SEED;
+
 use crate::store::folder::Folder;
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ impl Global {
     pub fn context(&self) -> Result<Context> {
         Ok(Context {
             folder: Folder(self.dir.clone()),
-            seed: self.seed.unwrap_or(DEFAULT_SEED),
+            chosen_seed: self.seed,
             threads: within(
                 "--threads",
                 self.threads.unwrap_or_else(|| parallel::cores().min(limits::THREADS)),
@@ -51,6 +51,7 @@ impl Global {
             chosen_rules: self.rules,
             reuse: !self.fresh,
             console: Console::new(self.quiet),
+            ..Context::plain()
         })
     }
 }

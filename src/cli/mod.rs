@@ -1,12 +1,18 @@
 //! The command line: a file for each subcommand, which parses, calls a stage and prints.
 
 mod bots;
+mod check;
 mod dataset;
 mod features;
 mod global;
+mod init;
+mod iterate;
 mod output;
+mod power;
 mod rank;
 mod replay;
+mod report;
+mod run;
 mod tournament;
 mod train;
 
@@ -45,6 +51,18 @@ enum Command {
     Train(train::Args),
     /// Play bots against each other and test the differences
     Tournament(tournament::Args),
+    /// Train generations of models, each on the games of those before
+    Iterate(iterate::Args),
+    /// Tell how many games it takes to show a difference
+    Power(power::Args),
+    /// Run a whole study from a TOML file, with a report
+    Run(run::Args),
+    /// Write a study's file, to edit
+    Init(init::Args),
+    /// Write a page of plots and tables from the stored results
+    Report(report::Args),
+    /// Rerun the regression study and fail if a figure moved
+    Check(check::Args),
     /// Check recorded games, or show one trick by trick
     Replay(replay::Args),
     /// List the bots and their options
@@ -61,6 +79,12 @@ fn run(cli: Cli) -> Result<()> {
         Command::Train(args) => args.run(context, output),
         Command::Tournament(args) => args.run(context, output),
         Command::Replay(args) => args.run(context, output),
+        Command::Iterate(args) => args.run(context, output),
+        Command::Power(args) => args.run(output),
+        Command::Run(args) => args.run(context, output),
+        Command::Init(args) => args.run(output),
+        Command::Report(args) => args.run(context, output),
+        Command::Check(args) => args.run(context, output),
         Command::Bots => bots::run(output),
         Command::Features => features::run(output),
     }

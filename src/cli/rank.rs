@@ -6,13 +6,15 @@ use super::output::Output;
 use crate::error::Result;
 use crate::experiment::context::Context;
 use crate::experiment::dataset::Recipe;
-use crate::experiment::ranking::{self, DEFAULT_REPEATS, Method, Subject};
+use crate::experiment::ranking::{self, DEFAULT_REPEATS, Kind, Method, Subject};
 use crate::learn::tables::Roles;
 
 const EXAMPLES: &str = "\
 Examples:
   schnap rank --rfe
   schnap rank --rfe --teacher bully --repeats 3 --columns
+  schnap rank --grouped --feature-file mine.features
+  schnap rank --permutation --learner mlp --repeats 3
   schnap rank --rfe --data mine.csv --keep 5";
 
 #[derive(clap::Args)]
@@ -21,6 +23,15 @@ pub struct Args {
     /// Recursive feature elimination, one column at a time (the default)
     #[arg(long)]
     rfe: bool,
+    /// Recursive elimination of whole features, so that a one-hot group counts once
+    #[arg(long)]
+    grouped: bool,
+    /// Rank by the loss on held-out games when a feature is shuffled
+    #[arg(long, conflicts_with_all = ["rfe", "grouped", "keep"])]
+    permutation: bool,
+    /// Rank by the loss on held-out games when a feature is left out
+    #[arg(long, conflicts_with_all = ["rfe", "grouped", "keep", "permutation"])]
+    ablation: bool,
     #[command(flatten)]
     method: Method,
     /// The number of fresh datasets to rank
@@ -39,7 +50,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(mut self, context: &Context, output: &Output) -> Result<()> {
+        let flags =
+            [(self.grouped, Kind::Grouped), (self.permutation, Kind::Permutation), (self.ablation, Kind::Ablation)];
+        self.method.method = flags.into_iter().find(|(given, _)| *given).map_or(Kind::Rfe, |(_, kind)| kind);
         if self.data.is_some() && ![1, DEFAULT_REPEATS].contains(&self.repeats) {
             context.console.note("--repeats has no effect with --data: one table gives one ranking");
         }
@@ -52,10 +66,10 @@ impl Args {
             let ranking = &document.body;
             let columns =
                 if self.columns { format!("{}\n", ranking.sheet(&ranking.columns, "column")) } else { String::new() };
-            let over = if ranking.repeats > 1 { format!(" and {} datasets", ranking.repeats) } else { String::new() };
             format!(
-                "{columns}{}\nA feature's rank is the mean over its columns{over}; lower is better.\nStored in {}\n",
+                "{columns}{}\n{}\nStored in {}\n",
                 ranking.sheet(&ranking.features, "feature"),
+                ranking.caption(),
                 path.display()
             )
         })

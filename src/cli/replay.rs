@@ -6,7 +6,7 @@ use super::output::Output;
 use crate::error::{Result, require};
 use crate::experiment::context::Context;
 use crate::experiment::replay::Replayer;
-use crate::experiment::{dataset, records};
+use crate::experiment::{dataset::Recipe, records};
 use crate::report::transcript;
 
 const EXAMPLES: &str = "\
@@ -23,6 +23,9 @@ pub struct Args {
     /// Add these features to each step, and check those that the record states
     #[arg(long, value_name = "SET")]
     features: Option<String>,
+    /// A file of your own features for --features
+    #[arg(long, value_name = "FILE", requires = "features")]
+    feature_file: Option<PathBuf>,
     /// Add each move's exact value once the stock is used up
     #[arg(long)]
     values: bool,
@@ -33,7 +36,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let encoder = self.features.map(|features| dataset::encoder(context, &features, None)).transpose()?;
+        let encoder = self
+            .features
+            .map(|features| Recipe { features, feature_file: self.feature_file, ..Recipe::default() }.encoder(context))
+            .transpose()?;
         let replayer = Replayer { encoder, values: self.values };
         let (mut moves, mut has_unchecked) = (0, false);
         let games = records::for_each(&self.file, |number, stated| {

@@ -1,15 +1,23 @@
 //! `schnap tournament`
 
+use serde_json::json;
+
 use super::output::Output;
-use crate::error::Result;
+use crate::error::{Result, failed};
 use crate::experiment::context::Context;
+use crate::experiment::tournament::summary::Summary;
 use crate::experiment::tournament::{self, Played, plan::Settings};
+use crate::input::limits::within;
+use crate::report::page::Section;
+use crate::report::sheet::Cell;
 
 const EXAMPLES: &str = "\
 Examples:
   schnap tournament --games 1000
   schnap tournament --bots rand,bully,rdeep:samples=8 --against rdeep --rules vu2023
-  schnap tournament --bots rdeep+alphabeta,rdeep --games 200 --record --name endgames";
+  schnap tournament --bots rdeep --against rdeep --sweep samples=1,2,4 --sweep depth=2..8:2
+  schnap tournament --bots rdeep+alphabeta,rdeep --games 20000 --sprt
+  schnap tournament --bots kb --against rand --min-win-rate 0.6";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -19,22 +27,63 @@ pub struct Args {
     /// The tournament's folder in DIR/tournaments [default: named after the settings]
     #[arg(long)]
     name: Option<String>,
+    /// Exit with 1 if the first bot (with --against: any other bot) wins less than this share of a pairing
+    #[arg(long, value_name = "SHARE")]
+    min_win_rate: Option<f64>,
+    /// Add each bot's time for a move to the JSON, which then differs from run to run
+    #[arg(long)]
+    timing: bool,
+}
+
+pub fn print(played: &Played, with_timing: bool, output: &Output) -> Result<()> {
+    let Played { folder, summary, timing } = played;
+    let mut result = json!(summary);
+    for bot in result["bots"].as_array_mut().into_iter().flatten().filter(|_| with_timing) {
+        bot["seconds_per_move"] =
+            json!(bot["name"].as_str().and_then(|name| timing.microseconds(name)).map(|time| time / 1e6));
+    }
+    output.result(&result, || {
+        let (settings, mut section) = (&summary.provenance.settings, Section::new("", ""));
+        let most = if settings["sprt"].is_null() { "" } else { "At most " };
+        let unit = if settings["matches"] == true { "matches" } else { "games" };
+        section.text(format!(
+            "{most}{} {unit} a pairing under {} rules, each deal played from both seats",
+            settings["games"], summary.body.rules
+        ));
+        summary.body.show(timing, &mut section, false);
+        format!("{}\nStored in {}\n", section.plain(), folder.display())
+    })
 }
 
 impl Args {
+    fn gate(&self, context: &Context, summary: &Summary, least: f64) -> Result<()> {
+        let is_gated = |name: &String| {
+            self.settings.against.is_some() || !summary.sweep.is_empty() || *name == summary.pairings[0].a
+        };
+        for pairing in summary.pairings.iter().filter(|pairing| is_gated(&pairing.a)) {
+            let (found, interval, least_shown) =
+                (Cell::Rate(pairing.win_rate), Cell::RateRange(pairing.ci95), Cell::Rate(least));
+            let finding = format!("{} won {found} ({interval}) against {}", pairing.a, pairing.b);
+            if (pairing.ci95[0]..=pairing.ci95[1]).contains(&least) {
+                context.console.note(format_args!(
+                    "{finding}: another seed could fall on the other side of {least_shown}; play more games"
+                ));
+            }
+            if pairing.win_rate < least {
+                return Err(failed!("{finding}, below the --min-win-rate of {least_shown}"));
+            }
+        }
+        Ok(())
+    }
+
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+        self.min_win_rate.map(|least| within("--min-win-rate", least, 0.0, 1.0)).transpose()?;
         let plan = self.settings.plan(context, self.name.as_deref())?;
-        let Played { folder, summary, timing } = tournament::play(context, &plan)?;
-        output.result(&summary, || {
-            let unit = if self.settings.matches { "matches" } else { "games" };
-            format!(
-                "{} {unit} a pairing under {} rules, each deal played from both seats\n\n{}\n{}\nStored in {}\n",
-                self.settings.games,
-                summary.body.rules,
-                summary.body.pairings_sheet(),
-                summary.body.standings_sheet(&timing),
-                folder.display()
-            )
-        })
+        if self.settings.deal.is_some() {
+            context.console.note("every game has the same deal, so the intervals say nothing about other deals");
+        }
+        let played = tournament::play(context, &plan)?;
+        print(&played, self.timing, output)?;
+        self.min_win_rate.map_or(Ok(()), |least| self.gate(context, &played.summary.body, least))
     }
 }

@@ -83,7 +83,7 @@ fn print(name: &str, trained: &Trained, output: &Output) -> Result<()> {
         let figures = [
             row![name, training.rows, model.columns.len(), training.epochs],
             accuracies,
-            row![Cell::Number(trained.seconds, 2)],
+            row![trained.seconds.map(|seconds| Cell::Number(seconds, 2))],
         ];
         let sheet = Sheet::new(
             ["model", "rows", "columns", "epochs", "training accuracy", "validation accuracy", "seconds"],

@@ -19,6 +19,11 @@ impl Console {
         Self { quiet, bars: MultiProgress::with_draw_target(target) }
     }
 
+    /// The same console for work whose notes would only repeat each other.
+    pub fn without_notes(&self) -> Self {
+        Self { quiet: true, ..self.clone() }
+    }
+
     pub fn note(&self, message: impl std::fmt::Display) {
         if !self.quiet {
             // Nobody is left to tell if stderr is closed.

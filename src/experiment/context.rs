@@ -1,5 +1,6 @@
 //! What all stages share: the folder, the seed, the threads and the console.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -14,23 +15,55 @@ use crate::store::staged::Staged;
 #[derive(Clone)]
 pub struct Context {
     pub folder: Folder,
-    pub seed: u64,
+    /// The seed that the user chose, if any.
+    pub chosen_seed: Option<u64>,
     pub threads: usize,
     /// The rules that the user chose, if any.
     pub chosen_rules: Option<Rules>,
     /// Whether finished artifacts may be reused.
     pub reuse: bool,
     pub console: Console,
+    /// Where a relative path is looked for before the working folder: beside the study that names it.
+    pub home: PathBuf,
+    /// Names that stand for a model elsewhere; `None` for one that is yet to be trained.
+    pub aliases: BTreeMap<String, Option<PathBuf>>,
 }
 
 impl Context {
+    /// One thread, the default folder and no notes.
+    pub fn plain() -> Self {
+        Self {
+            folder: Folder(Folder::DEFAULT.into()),
+            chosen_seed: None,
+            threads: 1,
+            chosen_rules: None,
+            reuse: true,
+            console: Console::new(true),
+            home: PathBuf::new(),
+            aliases: BTreeMap::new(),
+        }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.chosen_seed.unwrap_or(crate::random::DEFAULT_SEED)
+    }
+
+    /// The file that a user means by a path.
+    pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
+        Some(self.home.join(&path)).filter(|beside| beside.exists()).unwrap_or_else(|| path.as_ref().into())
+    }
+
+    /// The same context with these rules, unless the user chose some.
+    pub fn preferring(&self, rules: Option<Rules>) -> Self {
+        Self { chosen_rules: self.chosen_rules.or(rules), ..self.clone() }
+    }
     pub fn rules(&self) -> Rules {
         self.chosen_rules.unwrap_or_default()
     }
 
     /// The context for one of several jobs that run side by side, with its share of the threads.
     pub fn for_one_of(&self, jobs: usize, seed: u64) -> Self {
-        Self { seed, threads: (self.threads / jobs.max(1)).max(1), ..self.clone() }
+        Self { chosen_seed: Some(seed), threads: (self.threads / jobs.max(1)).max(1), ..self.clone() }
     }
 
     /// The body of a stored document that was made in exactly the wanted way.

@@ -11,9 +11,11 @@ use crate::arena::dealer::Dealer;
 use crate::arena::observe::Observer;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
-use crate::features::{Encoder, sets};
+use crate::features::expression::Definitions;
+use crate::features::{Encoder, Extras, sets};
 use crate::game::Rules;
 use crate::input::limits::{self, within};
+use crate::input::text;
 use crate::learn::table::Table;
 use crate::learn::tables::{self, Roles, csv_out};
 use crate::random::Purpose;
@@ -29,6 +31,12 @@ pub struct Recipe {
     /// A set (all, control, top11, …) or a comma-separated list; `schnap features` shows them
     #[arg(long, value_name = "SET", default_value_t = Self::default().features)]
     pub features: String,
+    /// A file of your own features, as `name = expression`; they join a list that names none of them
+    #[arg(long, value_name = "FILE")]
+    pub feature_file: Option<PathBuf>,
+    /// Take the features on a random world that fits the view
+    #[arg(long)]
+    pub sampled_world: bool,
     /// The ranking file that topN, bottomN and mixed come from [default: that of `schnap rank --rfe`]
     #[arg(long, value_name = "FILE")]
     pub ranking: Option<PathBuf>,
@@ -45,16 +53,45 @@ pub struct Recipe {
 
 impl Default for Recipe {
     fn default() -> Self {
-        Self { features: "all".into(), ranking: None, teacher: "rdeep".into(), opponent: None, games: 2000 }
+        Self {
+            features: "all".into(),
+            feature_file: None,
+            sampled_world: false,
+            ranking: None,
+            teacher: "rdeep".into(),
+            opponent: None,
+            games: 2000,
+        }
     }
 }
 
-/// The columns of a list of features and sets. A ranked set without a ranking file makes the default ranking.
-pub fn encoder(context: &Context, features: &str, ranking: Option<&Path>) -> Result<Encoder> {
-    if ranking.is_none() {
-        sets::check(features)?;
+impl Recipe {
+    pub fn extras(&self, context: &Context) -> Result<Extras> {
+        let Some(path) = &self.feature_file else {
+            return Ok(Extras { sampled_world: self.sampled_world, ..Extras::default() });
+        };
+        let origin = path.display().to_string();
+        let definitions = Definitions::parse(&text::read(&context.locate(path), limits::SOURCE_BYTES)?, &origin)?;
+        require!(
+            definitions.features().count() > 0,
+            "{origin} defines no number; add a line such as trumps_held = count(hand & trumps)"
+        );
+        Ok(Extras { definitions: definitions.stored().to_vec(), sampled_world: self.sampled_world })
     }
-    Encoder::of_features(&sets::expand(features, &|| ranking::order(context, ranking))?)
+
+    /// A ranked set without a ranking file makes the default ranking, which takes in the user's own features.
+    pub fn encoder(&self, context: &Context) -> Result<Encoder> {
+        let extras = self.extras(context)?;
+        if self.ranking.is_none() {
+            sets::check(&self.features, &extras)?;
+        }
+        sets::encoder(&self.features, &extras, &|| ranking::order(context, self))
+    }
+
+    pub fn teachers(&self) -> Result<[Spec; 2]> {
+        within("the number of games", self.games, 1, limits::DATASET_GAMES)?;
+        Ok([Spec::parse(&self.teacher)?, Spec::parse(self.opponent.as_ref().unwrap_or(&self.teacher))?])
+    }
 }
 
 /// A recipe whose bots and features have been found.
@@ -71,6 +108,8 @@ pub struct Meta {
     pub rows: usize,
     pub columns: usize,
     pub digest: String,
+    #[serde(flatten)]
+    pub extras: Extras,
 }
 
 pub struct Dataset {
@@ -81,11 +120,8 @@ pub struct Dataset {
 
 impl Source {
     pub fn new(context: &Context, recipe: &Recipe) -> Result<Self> {
-        within("the number of games", recipe.games, 1, limits::DATASET_GAMES)?;
-        let teachers = [&recipe.teacher, recipe.opponent.as_ref().unwrap_or(&recipe.teacher)];
-        let lineup = players::lineup(context, &[Spec::parse(teachers[0])?, Spec::parse(teachers[1])?])?;
-        let context = Context { chosen_rules: Some(lineup.rules), ..context.clone() };
-        let encoder = encoder(&context, &recipe.features, recipe.ranking.as_deref())?;
+        let lineup = players::lineup(context, &recipe.teachers()?)?;
+        let encoder = recipe.encoder(&context.preferring(Some(lineup.rules)))?;
         Ok(Self { lineup, encoder, recipe: recipe.clone() })
     }
 
@@ -93,10 +129,15 @@ impl Source {
         self.encoder.columns()
     }
 
+    /// The rules of the games, and what a model needs to compute the columns again.
+    pub fn origin(&self) -> (Rules, Extras) {
+        (self.lineup.rules, self.encoder.extras().clone())
+    }
+
     pub fn provenance(&self, seed: u64) -> Provenance {
         let Recipe { teacher, opponent, games, .. } = &self.recipe;
         let features = self.encoder.features();
-        let settings = json!({ "rules": self.lineup.rules, "features": features, "teacher": teacher, "opponent": opponent, "games": games });
+        let settings = json!({ "rules": self.lineup.rules, "features": features, "extras": self.encoder.extras(), "teacher": teacher, "opponent": opponent, "games": games });
         Provenance::new(DATASET, seed, settings, self.lineup.inputs.clone())
     }
 
@@ -108,7 +149,7 @@ impl Source {
     /// The table, in memory only.
     pub fn table(&self, context: &Context) -> Result<Table> {
         let mut table = Table::of_games(self.columns());
-        self.observer(context.seed).run(0..self.recipe.games, context.threads, |rows, _| {
+        self.observer(context.seed()).run(0..self.recipe.games, context.threads, |rows, _| {
             table.append(rows, 0);
             Ok(())
         })?;
@@ -117,7 +158,7 @@ impl Source {
 
     /// Writes the table, unless the same is there already. `announce` is called if there is work to do.
     pub fn write(&self, context: &Context, out: Option<&Path>, announce: impl Fn(&Path)) -> Result<Dataset> {
-        let provenance = self.provenance(context.seed);
+        let provenance = self.provenance(context.seed());
         let name = || {
             format!(
                 "{}-{}",
@@ -135,14 +176,15 @@ impl Source {
         announce(&path);
         let bar = context.console.bar("watching", self.recipe.games, "games");
         let (mut rows, mut text) = (0, Vec::new());
-        self.observer(context.seed).run(0..self.recipe.games, context.threads, |table, games| {
+        self.observer(context.seed()).run(0..self.recipe.games, context.threads, |table, games| {
             text.clear();
             csv_out::write_rows(table, self.columns().len(), &mut text);
             rows += table.len();
             bar.inc(games);
             file.write(&text)
         })?;
-        let meta = Meta { rules: self.lineup.rules, rows, columns: self.columns().len(), digest: file.digest() };
+        let (rules, extras) = self.origin();
+        let meta = Meta { rules, extras, rows, columns: self.columns().len(), digest: file.digest() };
         let meta_file = Staged::holding(meta_path(&path), &Document { provenance, body: &meta }.pretty())?;
         context.store(vec![file, meta_file])?;
         Ok(Dataset { path, meta, reused: false })
@@ -160,7 +202,8 @@ pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<(Table, Opt
         context.console.note(format_args!("{} has {found} rows; it was written with {written}", path.display()));
     }
     // Game columns get their usual spelling back, whatever letter case a spreadsheet gave them.
-    if let Ok(encoder) = Encoder::of_columns(&table.columns) {
+    let extras = meta.as_ref().map(|meta| meta.extras.clone()).unwrap_or_default();
+    if let Ok(encoder) = Encoder::of_columns(&table.columns, &extras) {
         table.columns.iter_mut().zip(encoder.columns()).for_each(|(column, name)| column.name.clone_from(name));
     }
     Ok((table, meta))

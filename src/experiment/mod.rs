@@ -3,9 +3,12 @@
 pub mod console;
 pub mod context;
 pub mod dataset;
+pub mod iteration;
+pub mod overview;
 pub mod players;
 pub mod ranking;
 pub mod records;
 pub mod replay;
+pub mod study;
 pub mod tournament;
 pub mod training;

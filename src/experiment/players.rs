@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use super::console::Console;
 use super::context::Context;
 use super::training;
 use crate::bots::spec::{Spec, quoted};
 use crate::bots::{Player, Resources, registry};
 use crate::error::{Error, Result, bad_input};
-use crate::features::{Model, sets};
+use crate::features::{Encoder, Extras, Model, sets};
 use crate::game::Rules;
 use crate::input::names::{echo, nearest};
+use crate::input::{limits, text};
 use crate::store::digest;
 use crate::store::document::Inputs;
 use crate::store::folder::{Folder, check_name};
@@ -29,14 +29,18 @@ struct Files<'a> {
     inputs: RefCell<Inputs>,
 }
 
-impl Files<'_> {
+impl<'a> Files<'a> {
+    fn new(context: &'a Context, rules: Rules) -> Self {
+        Self { context, rules, inputs: RefCell::default() }
+    }
+
     fn missing_model(&self, name: &str) -> Error {
         let folder = &self.context.folder;
-        let stored = folder.models();
+        let stored = [folder.models(), self.context.aliases.keys().cloned().collect()].concat();
         let hint = nearest(name, stored.iter().map(String::as_str))
             .map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
         let word = |text: &str| shlex::try_quote(text).map_or_else(|_| echo(text), Into::into);
-        let mut command = match sets::check(name) {
+        let mut command = match sets::check(name, &Extras::default()) {
             Ok(()) => format!("schnap train --features {}", word(name)),
             Err(_) => format!("schnap train --features all --name {}", word(name)),
         };
@@ -51,9 +55,12 @@ impl Files<'_> {
 }
 
 /// The file of a model that is given by its name or by its path.
-pub fn model_path(folder: &Folder, name: &str) -> PathBuf {
-    let is_path = check_name(name).is_err() || name.ends_with(".json") && !folder.model(name).exists();
-    if is_path { name.into() } else { folder.model(name) }
+pub fn model_path(context: &Context, name: &str) -> Result<PathBuf> {
+    let stored = context.folder.model(name);
+    if check_name(name).is_err() || name.ends_with(".json") && !stored.exists() {
+        return Ok(context.locate(name));
+    }
+    if stored.exists() { Ok(stored) } else { Err(Files::new(context, context.rules()).missing_model(name)) }
 }
 
 impl Resources for Files<'_> {
@@ -62,12 +69,19 @@ impl Resources for Files<'_> {
     }
 
     fn model(&self, name: &str) -> Result<Model> {
-        let path = model_path(&self.context.folder, name);
-        if path != Path::new(name) && !path.exists() {
-            return Err(self.missing_model(name));
-        }
+        let path = match self.context.aliases.get(&name.to_lowercase()) {
+            Some(Some(path)) => path.clone(),
+            Some(None) => return Model::untrained(&Encoder::of_list("turn")?),
+            None => model_path(self.context, name)?,
+        };
         self.inputs.borrow_mut().insert(format!("model {name}"), digest::of_file(&path)?);
         Ok(training::read_model(&path)?.body.model)
+    }
+
+    fn text(&self, path: &str) -> Result<String> {
+        let text = text::read(&self.context.locate(path), limits::SOURCE_BYTES)?;
+        self.inputs.borrow_mut().insert(format!("file {path}"), digest::of_bytes(text.as_bytes()));
+        Ok(text)
     }
 
     fn note(&self, message: String) {
@@ -76,7 +90,7 @@ impl Resources for Files<'_> {
 }
 
 pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
-    let files = Files { context, rules: context.rules(), inputs: RefCell::default() };
+    let files = Files::new(context, context.rules());
     let players = registry::build_all(specs, &files)?;
     Ok(Lineup { players, rules: files.rules, inputs: files.inputs.into_inner() })
 }
@@ -88,16 +102,7 @@ impl Player {
     /// # Errors
     /// If the spec, or a file that it names, is at fault.
     pub fn from_spec(spec: &str, rules: Rules) -> Result<Self> {
-        let folder = Folder(Folder::DEFAULT.into());
-        let context = Context {
-            folder,
-            seed: 0,
-            threads: 1,
-            chosen_rules: Some(rules),
-            reuse: true,
-            console: Console::new(true),
-        };
-        Ok(lineup(&context, &[Spec::parse(spec)?])?.players.remove(0))
+        Ok(lineup(&Context::plain().preferring(Some(rules)), &[Spec::parse(spec)?])?.players.remove(0))
     }
 }
 

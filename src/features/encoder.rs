@@ -1,59 +1,118 @@
 //! Fills a chosen list of columns from a view.
 
+use serde::{Deserialize, Serialize};
+
 use super::catalogue;
+use super::expression::vocabulary::Scene;
+use super::expression::{Definition, Definitions, Term};
 use super::feature::{Cells, Feature, Layout, Reading};
 use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, View};
 use crate::input::names::unknown;
 use crate::learn::sparse::Cell;
 use crate::learn::table::Column;
+use crate::random::GameRng;
+use crate::search::worlds::Worlds;
+
+/// What it takes, beyond the names of the columns, to compute them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extras {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub definitions: Vec<Definition>,
+    /// The opponent's hand is a random one that fits the view.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sampled_world: bool,
+}
+
+#[derive(Clone)]
+enum Origin {
+    BuiltIn(&'static Feature),
+    Defined(Term),
+}
+
+/// A feature in use.
+struct Part {
+    name: String,
+    origin: Origin,
+    items: Vec<String>,
+    /// The table's column for each item.
+    slots: Vec<Option<u32>>,
+}
 
 pub struct Encoder {
     layout: Layout,
     columns: Vec<String>,
-    /// Each feature in use, with the column of each of its items.
-    parts: Vec<(&'static Feature, Vec<Option<u32>>)>,
+    parts: Vec<Part>,
+    extras: Extras,
 }
 
-fn find(name: &str) -> Result<&'static Feature> {
-    let found = catalogue().find(|feature| feature.name.eq_ignore_ascii_case(name));
-    found.ok_or_else(|| unknown("feature", name, catalogue().map(|feature| feature.name)))
+fn find(name: &str, own: &Definitions) -> Result<Part> {
+    let built_in = catalogue().map(|feature| (feature.name, Origin::BuiltIn(feature)));
+    let known = built_in.chain(own.features().map(|(name, term)| (name, Origin::Defined(term.clone()))));
+    let found = known.clone().find(|(other, _)| other.eq_ignore_ascii_case(name));
+    let (name, origin) = found.ok_or_else(|| unknown("feature", name, known.map(|(name, _)| name)))?;
+    let items = if let Origin::BuiltIn(feature) = origin { feature.columns() } else { vec![name.into()] };
+    Ok(Part { name: name.into(), origin, slots: vec![None; items.len()], items })
+}
+
+/// Users' features go with either layout of the built-in ones, and have one of their own when they stand alone.
+fn common_layout(parts: &[Part]) -> Result<Layout> {
+    let mut built_in =
+        parts.iter().filter_map(|part| if let Origin::BuiltIn(feature) = part.origin { Some(feature) } else { None });
+    let Some(first) = built_in.next() else { return Ok(Layout::AfterMove) };
+    for other in built_in {
+        let (a, b) = (first.name, other.name);
+        require!(
+            first.layout == other.layout,
+            "`{a}` and `{b}` have different labels and cannot share a table; use features of one layout"
+        );
+    }
+    Ok(first.layout)
 }
 
 impl Encoder {
     /// Every column of the named features.
-    pub fn of_features(names: &[String]) -> Result<Self> {
-        let columns = names.iter().map(|name| Ok(find(name)?.columns())).collect::<Result<Vec<_>>>()?;
-        Self::of_columns(&columns.concat().into_iter().map(Column::numeric).collect::<Vec<_>>())
+    pub fn of_features(names: &[String], extras: &Extras) -> Result<Self> {
+        let own = Definitions::of_stored(&extras.definitions)?;
+        let columns = names.iter().map(|name| Ok(find(name, &own)?.items)).collect::<Result<Vec<_>>>()?;
+        Self::of_columns(&columns.concat().into_iter().map(Column::numeric).collect::<Vec<_>>(), extras)
+    }
+
+    /// Every column of a list of built-in features and fixed sets.
+    pub fn of_list(list: &str) -> Result<Self> {
+        Self::of_features(&super::sets::expand(list, &[], &|| Ok(Vec::new()))?, &Extras::default())
     }
 
     /// Exactly these columns, in this order.
-    pub fn of_columns(wanted: &[Column]) -> Result<Self> {
-        let mut parts: Vec<(&'static Feature, Vec<Option<u32>>)> = Vec::new();
-        let mut items: Vec<Vec<String>> = Vec::new();
-        let mut columns = Vec::new();
+    pub fn of_columns(wanted: &[Column], extras: &Extras) -> Result<Self> {
+        let own = Definitions::of_stored(&extras.definitions)?;
+        let (mut parts, mut columns) = (Vec::<Part>::new(), Vec::new());
         for (index, column) in wanted.iter().enumerate() {
-            let feature = find(column.feature())?;
-            let part = parts.iter().position(|(known, _)| known.name == feature.name).unwrap_or_else(|| {
-                items.push(feature.columns());
-                parts.push((feature, vec![None; items[parts.len()].len()]));
-                parts.len() - 1
-            });
-            let item = items[part].iter().position(|name| name.eq_ignore_ascii_case(&column.name));
-            let item = item.ok_or_else(|| unknown("column", &column.name, &items[part]))?;
-            require!(parts[part].1[item].replace(index as u32).is_none(), "column `{}` is named twice", column.name);
-            columns.push(items[part][item].clone());
+            let place = parts.iter().take_while(|part| !part.name.eq_ignore_ascii_case(column.feature())).count();
+            if place == parts.len() {
+                parts.push(find(column.feature(), &own)?);
+            }
+            let part = &mut parts[place];
+            let item = part.items.iter().position(|name| name.eq_ignore_ascii_case(&column.name));
+            let item = item.ok_or_else(|| unknown("column", &column.name, &part.items))?;
+            require!(part.slots[item].replace(index as u32).is_none(), "column `{}` is named twice", column.name);
+            columns.push(part.items[item].clone());
         }
         require!(!parts.is_empty(), "no feature is named; `schnap features` lists them");
-        let (first, layout) = (parts[0].0.name, parts[0].0.layout);
-        for (feature, _) in &parts {
-            let name = feature.name;
-            require!(
-                feature.layout == layout,
-                "`{first}` and `{name}` have different labels and cannot share a table; use features of one layout"
-            );
+        Ok(Self { layout: common_layout(&parts)?, columns, parts, extras: extras.clone() })
+    }
+
+    pub fn extras(&self) -> &Extras {
+        &self.extras
+    }
+
+    /// The view that rows are taken from: the player's own, or one with a guess at the opponent's hand.
+    pub fn outlook(&self, view: &View, rng: &mut GameRng) -> View {
+        if !self.extras.sampled_world {
+            return *view;
         }
-        Ok(Self { layout, columns, parts })
+        View { opponent_known: Worlds::new(view).sample(rng).hand(view.seat().other()), ..*view }
     }
 
     pub fn layout(&self) -> Layout {
@@ -65,7 +124,7 @@ impl Encoder {
     }
 
     pub fn features(&self) -> Vec<&str> {
-        self.parts.iter().map(|(feature, _)| feature.name).collect()
+        self.parts.iter().map(|part| part.name.as_str()).collect()
     }
 
     /// The legal moves that these columns can tell apart.
@@ -76,12 +135,19 @@ impl Encoder {
     /// Sets `row` to the row of a view in which `action` is made.
     pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
         row.clear();
-        for (feature, slots) in &self.parts {
-            let mut cells = Cells { slots, row };
-            match feature.reading {
-                Reading::Number(value) => cells.set(0, value(view)),
-                Reading::Group { fill, .. } => fill(view, &mut cells),
-                Reading::MoveGroup { fill, .. } => fill(view, action, &mut cells),
+        let after = (self.layout == Layout::AfterMove).then(|| view.after(action));
+        let view = after.as_ref().unwrap_or(view);
+        let me = if self.layout == Layout::Position { view.to_move() } else { view.seat() };
+        for part in &self.parts {
+            let mut cells = Cells { slots: &part.slots, row };
+            match &part.origin {
+                Origin::BuiltIn(feature) => match feature.reading {
+                    Reading::Number(value) => cells.set(0, value(view)),
+                    Reading::Group { fill, .. } => fill(view, &mut cells),
+                    Reading::MoveGroup { fill, .. } => fill(view, action, &mut cells),
+                },
+                Origin::Defined(Term::Number(value)) => cells.set(0, value(Scene { view, me })),
+                Origin::Defined(Term::Cards(_)) => {}
             }
         }
         if !row.is_sorted_by_key(|cell| cell.0) {
@@ -93,15 +159,17 @@ impl Encoder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::features::sets::expand;
+
     use crate::game::testing::random_states;
     use crate::learn::sparse::dense;
 
     #[test]
     fn any_columns_in_any_order_and_case_hold_the_same_values() {
-        let all = Encoder::of_features(&expand("all", &|| unreachable!()).unwrap()).unwrap();
+        let all = Encoder::of_list("all").unwrap();
         let picks = [100, 3, 166, 0, 50];
-        let some = Encoder::of_columns(&picks.map(|pick| Column::numeric(all.columns()[pick].to_uppercase()))).unwrap();
+        let some =
+            Encoder::of_columns(&picks.map(|pick| Column::numeric(all.columns()[pick].to_uppercase())), all.extras())
+                .unwrap();
         let (mut whole, mut part) = (Vec::new(), Vec::new());
         for view in random_states(10).map(|state| state.view(state.to_move())) {
             all.encode(&view, Move::CLOSE, &mut whole);

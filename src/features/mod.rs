@@ -1,13 +1,14 @@
 //! A view turned into named columns. `docs/features.md` describes them.
 
 mod encoder;
+pub mod expression;
 mod feature;
 mod model;
 mod position;
 pub mod sets;
 mod state_action;
 
-pub use encoder::Encoder;
+pub use encoder::{Encoder, Extras};
 pub use feature::{Feature, Layout};
 pub use model::Model;
 

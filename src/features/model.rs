@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Encoder;
+use super::{Encoder, Extras};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
+use crate::learn::network::{Network, Shape};
 use crate::learn::predictor::Predictor;
+use crate::learn::scaling::Scaling;
 use crate::learn::table::Column;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,11 +15,24 @@ pub struct Model {
     /// The rules of the games that it learned from, where they are known.
     pub rules: Option<Rules>,
     pub columns: Vec<Column>,
+    #[serde(flatten)]
+    pub extras: Extras,
     pub label: Column,
     pub predictor: Predictor,
 }
 
 impl Model {
+    /// A network with random weights, which stands in for a model that is yet to be trained.
+    pub fn untrained(encoder: &Encoder) -> Result<Self> {
+        let network = Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?;
+        Ok(Self {
+            rules: None,
+            columns: encoder.columns().iter().map(Column::numeric).collect(),
+            extras: encoder.extras().clone(),
+            label: Column::binary("won"),
+            predictor: Predictor::Network { scaling: Scaling::default(), network },
+        })
+    }
     /// Refuses a stored model whose parts do not fit together.
     pub fn validate(&self) -> Result<()> {
         let fits = self.predictor.fits(self.columns.len(), self.label.levels.len());
@@ -27,7 +42,7 @@ impl Model {
 
     /// What turns a game into this model's input, if it is a model of the game.
     pub fn encoder(&self) -> Result<Encoder> {
-        let encoder = Encoder::of_columns(&self.columns).map_err(|_| {
+        let encoder = Encoder::of_columns(&self.columns, &self.extras).map_err(|_| {
             bad_input!(
                 "it cannot play, because its columns are not game features. Train on a table from `schnap dataset`"
             )

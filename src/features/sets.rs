@@ -1,6 +1,7 @@
 //! Named and ranked sets of features, and lists that mix them with single features.
 
-use super::{catalogue, position, state_action};
+use super::expression::Definitions;
+use super::{Encoder, Extras, catalogue, position, state_action};
 use crate::error::{Result, require};
 use crate::input::limits::within;
 use crate::input::names::unknown;
@@ -73,18 +74,37 @@ fn ranked_members(name: &str, ranked: Ranked) -> Result<Option<Vec<String>>> {
     Ok(Some(order[first..first + wanted].to_vec()))
 }
 
+/// The set of all features in a user's file.
+pub const OWN: &str = "own";
+
+pub fn is_set(name: &str) -> bool {
+    let is_ranked = |prefix| name.strip_prefix(prefix).is_some_and(|digits: &str| digits.parse::<usize>().is_ok());
+    [OWN, "mixed"].contains(&name)
+        || is_ranked("top")
+        || is_ranked("bottom")
+        || FIXED.iter().any(|set| set.name == name)
+}
+
 /// The features that a comma-separated list of sets and features names, each once.
 /// The members of a set come in the catalogue's order.
-pub fn expand(list: &str, ranked: Ranked) -> Result<Vec<String>> {
-    let place = |name: &str| catalogue().position(|feature| feature.name == name);
+pub fn expand(list: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
+    let known = || catalogue().map(|feature| feature.name).chain(own.iter().copied());
+    let place = |name: &str| known().position(|other| other == name);
     let mut features: Vec<String> = Vec::new();
     for name in list.split(',').map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty()) {
         let mut members = match FIXED.iter().find(|set| set.name == name) {
             Some(set) => (set.members)().into_iter().map(String::from).collect(),
             None if place(&name).is_some() => vec![name],
+            None if name == OWN => {
+                require!(
+                    !own.is_empty(),
+                    "`{OWN}` stands for the features in your own file; name it with --feature-file"
+                );
+                own.iter().map(|&name| name.into()).collect()
+            }
             None => ranked_members(&name, ranked)?.ok_or_else(|| {
                 let sets = RANKED.iter().map(|(name, _)| *name).chain(FIXED.iter().map(|set| set.name));
-                unknown("feature or set", &name, sets.chain(catalogue().map(|feature| feature.name)))
+                unknown("feature or set", &name, sets.chain(known()))
             })?,
         };
         members.sort_by_key(|member| place(member).unwrap_or(usize::MAX));
@@ -94,16 +114,29 @@ pub fn expand(list: &str, ranked: Ranked) -> Result<Vec<String>> {
     Ok(features)
 }
 
+/// The columns of a list. The user's own features are added to a list that names none of them and no ranked set.
+pub fn encoder(list: &str, extras: &Extras, ranked: Ranked) -> Result<Encoder> {
+    let definitions = Definitions::of_stored(&extras.definitions)?;
+    let own: Vec<&str> = definitions.features().map(|(name, _)| name).collect();
+    let is_ranked = std::cell::Cell::new(false);
+    let mut features = expand(list, &own, &|| ranked().inspect(|_| is_ranked.set(true)))?;
+    if !is_ranked.get() && !features.iter().any(|feature| own.contains(&feature.as_str())) {
+        features.extend(own.iter().map(|&name| name.into()));
+    }
+    Encoder::of_features(&features, extras)
+}
+
 /// Finds what is wrong with a list without making a ranking first.
-pub fn check(list: &str) -> Result<()> {
-    let stand_in = || Ok(position_names().into_iter().map(String::from).collect());
-    super::Encoder::of_features(&expand(list, &stand_in)?).map(drop)
+pub fn check(list: &str, extras: &Extras) -> Result<()> {
+    let own = Definitions::of_stored(&extras.definitions)?;
+    let stand_in =
+        || Ok(position_names().into_iter().chain(own.features().map(|(name, _)| name)).map(String::from).collect());
+    encoder(list, extras, &stand_in).map(drop)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::features::Encoder;
 
     fn reversed() -> Result<Vec<String>> {
         Ok(position_names().into_iter().rev().map(String::from).collect())
@@ -111,15 +144,18 @@ mod tests {
 
     #[test]
     fn the_fixed_sets_have_their_published_widths() {
-        let width = |set: &Set| Encoder::of_features(&expand(set.name, &reversed).unwrap()).unwrap().columns().len();
+        let width = |set: &Set| Encoder::of_list(set.name).unwrap().columns().len();
         assert_eq!(FIXED.iter().map(width).collect::<Vec<_>>(), [167, 156, 131, 157, 35, 173]);
     }
 
     #[test]
     fn ranked_sets_follow_the_ranking_and_lists_repeat_nothing() {
-        assert_eq!(expand("top2", &reversed).unwrap(), ["opponent_card", "perspective"]);
-        assert_eq!(expand("Turn, bottom2,cheap_cards", &reversed).unwrap(), ["turn", "trump_count", "cheap_cards"]);
-        assert_eq!(expand("mixed", &reversed).unwrap()[..5], position_names()[4..9]);
-        assert!(check("top21").is_err() && check("top0").is_err() && check("all,lead").is_err() && check(",").is_err());
+        assert_eq!(expand("top2", &[], &reversed).unwrap(), ["opponent_card", "perspective"]);
+        assert_eq!(
+            expand("Turn, bottom2,cheap_cards", &[], &reversed).unwrap(),
+            ["turn", "trump_count", "cheap_cards"]
+        );
+        assert_eq!(expand("mixed", &[], &reversed).unwrap()[..5], position_names()[4..9]);
+        assert!(["top21", "top0", "all,lead", ",", "own"].iter().all(|list| check(list, &Extras::default()).is_err()));
     }
 }

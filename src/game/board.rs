@@ -139,6 +139,7 @@ impl Board {
     }
 
     #[inline]
+    #[allow(clippy::wrong_self_convention, reason = "a term of the game, not a conversion")]
     pub fn to_move(&self) -> Seat {
         self.leader.flipped_if(self.led.is_some())
     }

@@ -95,6 +95,11 @@ impl Card {
     pub const fn points(self) -> u8 {
         FACES[self.index()].1
     }
+
+    /// Reads cards with spaces, commas or semicolons between them.
+    pub(crate) fn parse_list(text: &str) -> Result<Vec<Self>, Error> {
+        text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(str::parse).collect()
+    }
 }
 
 impl fmt::Display for Card {

@@ -3,7 +3,8 @@
 use rand::RngCore;
 
 use super::{BySeat, Card, CardSet, Seat};
-use crate::error::{Result, require};
+use crate::error::{Error, Result, bad_input, require};
+use crate::input::names::serde_as_text;
 use crate::random::below;
 
 /// Both hands and the stock in the order of dealing, and who leads first.
@@ -37,3 +38,33 @@ impl Deal {
         Self { hands: BySeat([hand(0), hand(5)]), stock: std::array::from_fn(|nth| deck[10 + nth]), leader }
     }
 }
+
+/// The leader's hand, the follower's and the stock, with slashes between them.
+impl std::fmt::Display for Deal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let parts = [&self.hands[self.leader][..], &self.hands[self.leader.other()], &self.stock];
+        formatter
+            .write_str(&parts.map(|cards| cards.iter().map(Card::to_string).collect::<Vec<_>>().join(" ")).join(" / "))
+    }
+}
+
+/// Reads what `Display` writes. The leader gets seat 0.
+impl std::str::FromStr for Deal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parts = text.split('/').map(Card::parse_list).collect::<Result<Vec<_>>>()?;
+        let sized = || match &parts[..] {
+            [leader, follower, stock] => {
+                Some(([leader[..].try_into().ok()?, follower[..].try_into().ok()?], stock[..].try_into().ok()?))
+            }
+            _ => None,
+        };
+        let (hands, stock) = sized().ok_or_else(|| {
+            bad_input!("a deal is the leader's 5 cards / the follower's 5 / the stock's 10, with the face-up card last")
+        })?;
+        Self::new(hands, stock, Seat::P1)
+    }
+}
+
+serde_as_text!(Deal);

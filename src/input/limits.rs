@@ -8,7 +8,17 @@ use crate::error::{Result, require};
 pub const STREAM_BYTES: u64 = 16 << 30;
 /// Models, rankings and summaries, which are read whole.
 pub const DOCUMENT_BYTES: u64 = 512 << 20;
+/// Studies, positions, clauses and feature definitions, which people write.
+pub const SOURCE_BYTES: u64 = 1 << 20;
 pub const LINE_BYTES: u64 = 4 << 20;
+pub const NESTING: usize = 64;
+/// The operations in one expression, with the definitions that it uses written out.
+pub const EXPRESSION_SIZE: usize = 2_000;
+pub const CLAUSES: usize = 20_000;
+pub const STRATEGIES: usize = 64;
+pub const SWEEP: usize = 2_500;
+pub const STAGES: usize = 1_000;
+pub const GENERATIONS: usize = 200;
 pub const COLUMNS: usize = 20_000;
 /// RFE keeps a square matrix of the columns.
 pub const RANKED_COLUMNS: usize = 2_000;

@@ -82,7 +82,8 @@ impl Learner {
         })
     }
 
-    fn fit_split(
+    /// Trains on the split's training rows. A network watches the held-out ones to stop early.
+    pub fn fit_split(
         &self,
         table: &Table,
         split: &Split,

@@ -1,5 +1,6 @@
 //! Tables in, models out. Nothing here knows the game.
 
+pub mod importance;
 pub mod learner;
 pub mod logistic;
 pub mod network;

@@ -6,6 +6,7 @@
 use ndarray::Array2;
 
 use super::sparse::SparseRows;
+use crate::stats::matrix::invert;
 
 const MOST_STEPS: usize = 200;
 /// A step this small changes no weight that matters.
@@ -131,20 +132,6 @@ impl<'a> Newton<'a> {
         let hessian = Array2::from_shape_fn((size, size), |(a, b)| lower[a.max(b) * size + a.min(b)] + penalty(a, b));
         self.inverse_hessian = invert(hessian, &self.active);
     }
-}
-
-/// Inverts the `active` block of a positive definite matrix by Gauss-Jordan steps, which need no pivot search there.
-fn invert(mut matrix: Array2<f64>, active: &[usize]) -> Array2<f64> {
-    for &pivot in active {
-        let scale = 1.0 / std::mem::replace(&mut matrix[(pivot, pivot)], 1.0);
-        let pivot_row = &matrix.row(pivot) * scale;
-        matrix.row_mut(pivot).assign(&pivot_row);
-        for &row in active.iter().filter(|&&row| row != pivot) {
-            let factor = std::mem::take(&mut matrix[(row, pivot)]);
-            matrix.row_mut(row).scaled_add(-factor, &pivot_row);
-        }
-    }
-    matrix
 }
 
 #[cfg(test)]

@@ -1,10 +1,14 @@
 //! Recursive feature elimination: fit a logistic regression, drop the column of smallest weight, and repeat.
 
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 
 use super::logistic::{dense_matrix, fit_binary};
+use super::network::{Network, Output};
 use super::newton::Newton;
+use super::predictor::Predictor;
+use super::scaling::Scaling;
 use super::sparse::SparseRows;
+use super::table::Table;
 use crate::error::Result;
 use crate::input::names::named;
 
@@ -21,8 +25,32 @@ pub enum Solver {
 
 named!(Solver, "solver", { Newton => "newton", Linfa => "linfa" });
 
+impl Solver {
+    pub fn tie(self) -> f64 {
+        if self == Self::Newton { TIE } else { LINFA_TIE }
+    }
+
+    /// The weights toward label 1, with the intercept last.
+    pub fn fit(self, rows: &SparseRows, width: usize, labels: &[f64]) -> Result<Vec<f64>> {
+        if self == Self::Linfa {
+            return fit_binary(dense_matrix(rows, width), labels);
+        }
+        let mut newton = Newton::new(rows, width, labels);
+        newton.solve(|_, _| false);
+        Ok(newton.weights().to_vec())
+    }
+
+    /// A logistic regression on the given rows of a table with two classes.
+    pub fn predictor(self, table: &Table, rows: &[usize], scaling: Scaling) -> Result<Predictor> {
+        let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
+        let weights = self.fit(&scaling.rows(table, rows, |value| value), table.columns.len(), &labels)?;
+        let weights = Array2::from_shape_fn((weights.len(), 1), |(input, _)| weights[input] as f32);
+        Ok(Predictor::Network { scaling, network: Network::linear(&weights, Output::Logistic) })
+    }
+}
+
 /// The place of the smallest size (the last of near-equal ones), and how far the next larger size is above it.
-fn weakest(sizes: impl Iterator<Item = f64> + Clone, tie: f64) -> (usize, f64) {
+pub fn weakest(sizes: impl Iterator<Item = f64> + Clone, tie: f64) -> (usize, f64) {
     let smallest = sizes.clone().fold(f64::INFINITY, f64::min);
     let (mut place, mut gap) = (0, f64::INFINITY);
     for (index, size) in sizes.enumerate() {

@@ -72,6 +72,15 @@ impl Table {
         }
     }
 
+    /// The table with only the given rows.
+    pub fn with_rows(&self, rows: &[usize]) -> Self {
+        let (columns, label, first_non_number) =
+            (self.columns.clone(), self.label.clone(), self.first_non_number.clone());
+        let mut table = Self { columns, label, first_non_number, ..Self::default() };
+        rows.iter().for_each(|&row| table.push(self.rows.row(row), self.labels[row], self.groups[row]));
+        table
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.columns.iter().map(|column| column.name.clone()).collect()
     }

@@ -13,6 +13,8 @@ pub enum Cell {
     /// A fraction, shown as a percentage.
     Rate(f64),
     RateRange([f64; 2]),
+    /// An interval and its decimals.
+    Range([f64; 2], usize),
     PValue(f64),
     /// One figure for each side, as in `520:480`.
     Score([u64; 2]),
@@ -63,6 +65,7 @@ impl fmt::Display for Cell {
             Self::Number(value, decimals) => write!(formatter, "{value:.decimals$}"),
             Self::Rate(rate) => write!(formatter, "{:.1}%", 100.0 * rate),
             Self::RateRange([low, high]) => write!(formatter, "{:.1}–{:.1}%", 100.0 * low, 100.0 * high),
+            Self::Range([low, high], decimals) => write!(formatter, "{low:.decimals$} to {high:.decimals$}"),
             Self::PValue(p) if p < 0.001 => formatter.write_str("<0.001"),
             Self::PValue(p) => write!(formatter, "{p:.3}"),
             Self::Score([a, b]) => write!(formatter, "{a}:{b}"),
@@ -87,6 +90,16 @@ pub struct Sheet {
 impl Sheet {
     pub fn new<S: ToString>(header: impl IntoIterator<Item = S>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: rows.into_iter().collect() }
+    }
+
+    pub fn without_empty_columns(mut self) -> Self {
+        for column in (0..self.header.len()).rev() {
+            if !self.rows.is_empty() && self.rows.iter().all(|row| row[column] == Cell::Empty) {
+                self.header.remove(column);
+                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
     }
 
     /// Whether a column holds figures, which are aligned to the right.

@@ -2,10 +2,15 @@
 //!
 //! Transcendental functions come from `libm`, so that results repeat across machines.
 
+pub mod groups;
 pub mod holm;
+pub mod matrix;
 pub mod normal;
 pub mod paired;
+pub mod power;
+pub mod rating;
 pub mod sample;
+pub mod sprt;
 
 /// The significance level of every verdict.
 pub const ALPHA: f64 = 0.05;

@@ -10,3 +10,8 @@ pub const SMALLEST_P: f64 = 1e-300;
 pub fn two_sided_p(z: f64) -> f64 {
     libm::erfc(z.abs() / std::f64::consts::SQRT_2).max(SMALLEST_P)
 }
+
+/// The value below which the given share lies.
+pub fn quantile(share: f64) -> f64 {
+    super::bisect(-10.0, 10.0, |z| libm::erfc(-z / std::f64::consts::SQRT_2) / 2.0 > share)
+}

@@ -25,14 +25,21 @@ impl Pairs {
         self.wins() as f64 / (2 * self.deals()) as f64
     }
 
-    /// The score statistic against a true win rate of `rate`.
-    fn z(self, rate: f64) -> f64 {
+    /// The likeliest chances of 0, 1 and 2 wins, given that the true win rate is `rate`.
+    pub fn likeliest_chances(self, rate: f64) -> [f64; 3] {
         let [lost, _, won] = self.0.map(|count| count as f64);
         let (deals, edge) = (self.deals() as f64, 2.0 * rate - 1.0);
-        // The likeliest chance of losing both games, given that edge, is the root of a quadratic.
+        // The chance of losing both games is the root of a quadratic.
         let linear = (2.0 * deals - won + lost) * edge - won - lost;
         let discriminant = linear * linear + 8.0 * deals * lost * edge * (1.0 - edge);
         let lose_both = (discriminant.max(0.0).sqrt() - linear) / (4.0 * deals);
+        [lose_both, 1.0 - 2.0 * lose_both - edge, lose_both + edge]
+    }
+
+    /// The score statistic against a true win rate of `rate`.
+    fn z(self, rate: f64) -> f64 {
+        let [lost, _, won] = self.0.map(|count| count as f64);
+        let (deals, edge, lose_both) = (self.deals() as f64, 2.0 * rate - 1.0, self.likeliest_chances(rate)[0]);
         let variance = deals * (2.0 * lose_both + edge * (1.0 - edge));
         let excess = won - lost - deals * edge;
         if excess == 0.0 { 0.0 } else { excess / variance.max(0.0).sqrt() }

@@ -32,6 +32,25 @@ pub fn interval(values: &[f64]) -> Option<[f64; 2]> {
     Some([mean(values) - margin, mean(values) + margin])
 }
 
+/// The two-sided p-value of a one-sample t-test for a true mean of `expected`.
+pub fn p_value(values: &[f64], expected: f64) -> f64 {
+    let (count, excess) = (values.len() as f64, mean(values) - expected);
+    if excess == 0.0 { 1.0 } else { t_two_sided_p(excess * count.sqrt() / deviation(values), count - 1.0) }
+}
+
+/// Pearson's correlation; 0 if either side is constant.
+pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    let (a_mean, b_mean, spread) = (mean(a), mean(b), deviation(a) * deviation(b));
+    let products: f64 = a.iter().zip(b).map(|(a, b)| (a - a_mean) * (b - b_mean)).sum();
+    if spread > 0.0 { products / (a.len() - 1) as f64 / spread } else { 0.0 }
+}
+
+/// Each value's place from 1, the smallest first. Equal values share the mean of their places.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let count = |holds: &dyn Fn(f64) -> bool| values.iter().filter(|&&other| holds(other)).count() as f64;
+    values.iter().map(|&value| count(&|other| other < value) + (count(&|other| other == value) + 1.0) / 2.0).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -43,5 +62,13 @@ mod tests {
         assert_close(low, 0.4932683987);
         assert_close(high, 0.5622316013);
         assert_eq!(interval(&[1.0]), None);
+    }
+
+    #[test]
+    fn the_t_test_and_correlations_agree_with_scipy() {
+        assert_close(p_value(&[0.547, 0.498, 0.54, 0.526], 0.5), 0.08313012351);
+        let (a, b) = ([1.0, 2.0, 2.0, 4.0, 7.0], [3.0, 1.0, 4.0, 4.0, 9.0]);
+        assert_close(correlation(&a, &b), 0.8804296005);
+        assert_close(correlation(&ranks(&a), &ranks(&b)), 0.7631578947);
     }
 }

@@ -66,13 +66,25 @@ impl Folder {
         self.0.join("tournaments").join(name)
     }
 
-    /// The names of the stored models, in order.
-    pub fn models(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.join("models")).into_iter().flatten().flatten();
-        let name = |entry: fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(".json")?.to_owned());
+    pub fn iteration(&self, name: &str) -> PathBuf {
+        self.0.join("iterations").join(format!("{name}.json"))
+    }
+
+    pub fn study(&self, name: &str) -> PathBuf {
+        self.0.join("studies").join(name)
+    }
+
+    /// The names of the stored artifacts of a kind, in order, given what follows the name in their paths.
+    pub fn names(&self, kind: &str, ending: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.join(kind)).into_iter().flatten().flatten();
+        let name = |entry: fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(ending)?.to_owned());
         let mut names: Vec<String> = entries.filter_map(name).filter(|name| check_name(name).is_ok()).collect();
         names.sort();
         names
+    }
+
+    pub fn models(&self) -> Vec<String> {
+        self.names("models", ".json")
     }
 
     /// Fails unless files can be made in the folder.

@@ -5,4 +5,5 @@ mod baselines;
 mod pipeline;
 mod reference;
 mod sandbox;
+mod study;
 mod tournament;

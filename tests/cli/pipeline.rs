@@ -87,3 +87,22 @@ fn a_model_plays_under_other_rules_with_a_note_unless_it_is_not_of_the_game() {
     sandbox.fails(2, "tournament --bots ml:own,rand", "not game features");
     assert_eq!(sandbox.json("tournament --games 2")["pairings"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+fn own_features_are_ranked_and_travel_inside_the_model() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.features", "ahead = my_points - opponent_points\nstrength = points(hand) + 10 * count(hand & trumps)\nnoise = count(hand & clubs)");
+    let ranking = sandbox.json("rank --grouped --features own --feature-file mine.features --games 300 --repeats 2");
+    assert_eq!(ranking["features"][2]["name"], "noise");
+    assert_eq!(
+        sandbox.json("dataset --features turn --feature-file mine.features --games 20 --out t.csv")["columns"],
+        5
+    );
+    sandbox.ok("train --features ahead,strength --feature-file mine.features --learner logistic --name m");
+    std::fs::remove_file(sandbox.path("mine.features")).unwrap();
+    sandbox.ok("train --data t.csv --epochs 1");
+    assert_eq!(
+        sandbox.json("tournament --bots ml:m,ml:t --against rand")["pairings"][0]["verdict"],
+        "ml:m is stronger"
+    );
+}

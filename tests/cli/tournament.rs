@@ -73,3 +73,33 @@ fn a_closed_pipe_is_no_error() {
     let output = sandbox.command("tournament --games 2").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
 }
+
+#[test]
+fn a_sequential_test_accepts_rejects_or_runs_out_at_any_thread_count() {
+    let sandbox = Sandbox::new();
+    let command = "tournament --bots rdeep,rand,bully --against bully --games 60 --sprt 0.5,0.7";
+    let summary = sandbox.json(&format!("{command} --threads 1"));
+    assert_eq!(summary, sandbox.json(&format!("{command} --threads 3")));
+    assert!(
+        summary["pairings"][0]["sprt"]["decision"] == "accepted" && summary["pairings"][0]["games"].as_u64() < Some(60)
+    );
+    assert_eq!(summary["pairings"][2]["sprt"]["decision"], "rejected");
+    assert_eq!(
+        sandbox.json("tournament --bots rand,rand --games 10 --sprt")["pairings"][0]["sprt"]["decision"],
+        "inconclusive"
+    );
+}
+
+#[test]
+fn a_sweep_plays_its_grid_and_a_gate_sets_the_exit_code() {
+    let sandbox = Sandbox::new();
+    let summary =
+        sandbox.json("tournament --bots rdeep --against rand --sweep samples=1,2 --sweep depth=1..3 --games 10");
+    assert_eq!(
+        (summary["pairings"].as_array().unwrap().len(), &summary["pairings"][5]["a"]),
+        (6, &json!("rdeep:samples=2:depth=3"))
+    );
+    sandbox.fails(2, "tournament --bots rdeep --against rand --sweep sample=1,2", "did you mean `samples`?");
+    sandbox.ok("tournament --bots rdeep,rand --games 200 --min-win-rate 0.7");
+    sandbox.fails(1, "tournament --bots rand,rdeep --games 200 --min-win-rate 0.7", "below the --min-win-rate");
+}

@@ -18,7 +18,7 @@ use crate::store::staged::{Staged, unwritable, write_failed};
 
 const GAMES: &str = "games.csv";
 const RECORDS: &str = "records.jsonl";
-const SUMMARY: &str = "summary.json";
+pub const SUMMARY: &str = "summary.json";
 
 const HEADER: &str = "a,b,deal,a_seat,a_leads,winner,a_game_points,b_game_points,a_points,b_points,a_marriages,\
                       b_marriages,a_exchanges,b_exchanges,a_closings,b_closings,a_forfeits,b_forfeits,ending\n";

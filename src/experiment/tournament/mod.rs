@@ -2,7 +2,9 @@
 
 mod ledger;
 pub mod plan;
+mod show;
 pub mod summary;
+mod sweep;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -15,13 +17,30 @@ use crate::arena::referee::Clock;
 use crate::arena::tally::Tally;
 use crate::arena::tournament::Hall;
 use crate::error::Result;
-use crate::store::document::{Document, TIMING};
+use crate::stats::sprt::Decision;
+use crate::store::document::{Document, TIMING, TOURNAMENT};
 use crate::store::staged::Staged;
 
 pub struct Played {
     pub folder: PathBuf,
     pub summary: Document<Summary>,
     pub timing: Timing,
+}
+
+/// A stored tournament. Its times are left out if they are gone.
+pub fn read(context: &Context, name: &str) -> Result<Played> {
+    let folder = context.folder.tournament(name);
+    let summary = Document::<Summary>::read(&folder.join(ledger::SUMMARY), TOURNAMENT)?;
+    let timing =
+        Document::reusable(&context.folder.timing("tournaments", name), TIMING, &summary.provenance.for_format(TIMING));
+    Ok(Played { folder, summary, timing: timing.unwrap_or_default() })
+}
+
+/// Plays, unless the same tournament is stored already.
+pub fn reuse_or_play(context: &Context, plan: &Plan) -> Result<Played> {
+    let stored =
+        read(context, &plan.name).ok().filter(|stored| context.reuse && stored.summary.provenance == plan.provenance);
+    stored.map_or_else(|| play(context, plan), Ok)
 }
 
 pub fn play(context: &Context, plan: &Plan) -> Result<Played> {
@@ -35,9 +54,13 @@ pub fn play(context: &Context, plan: &Plan) -> Result<Played> {
         let mut tally = Tally::default();
         let names = pairing.map(|player| plan.players[player].name());
         let spent = hall.play(pairing, 0..plan.rounds, |rounds| {
-            rounds.iter().for_each(|round| tally.add(&round.games));
+            let decided = rounds.iter().position(|round| {
+                tally.add(&round.games);
+                plan.sprt.is_some_and(|test| test.decide(tally.pairs) != Decision::Inconclusive)
+            });
             bar.inc(2 * rounds.len() as u64);
-            ledger.append(names, rounds).map(ControlFlow::Continue)
+            ledger.append(names, &rounds[..decided.map_or(rounds.len(), |last| last + 1)])?;
+            Ok(if decided.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         pairing.into_iter().zip(spent).for_each(|(player, spent)| clocks[player].add(spent));
         tallies.push(tally);

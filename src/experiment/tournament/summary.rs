@@ -3,13 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
+use super::sweep::Dimension;
 use crate::arena::referee::Clock;
 use crate::arena::tally::Tally;
 use crate::bots::Player;
 use crate::game::Rules;
-use crate::report::sheet::{Cell, Sheet, row};
+use crate::stats::groups::{self, Anova};
 use crate::stats::paired::Pairs;
-use crate::stats::{ALPHA, holm};
+use crate::stats::sprt::{Decision, Sprt};
+use crate::stats::{ALPHA, holm, normal, rating};
 
 /// Rates are fractions, for `a`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +28,15 @@ pub struct Pairing {
     pub p_value: f64,
     pub p_holm: f64,
     pub verdict: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Sequential>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sequential {
+    pub win_rates: [f64; 2],
+    pub log_likelihood_ratio: f64,
+    pub decision: Decision,
 }
 
 /// One bot's totals over all its pairings.
@@ -39,6 +50,26 @@ pub struct Standing {
     pub exchanges: u64,
     pub closings: u64,
     pub forfeits: u64,
+    pub elo: f64,
+    pub elo_ci95: [f64; 2],
+}
+
+/// One bot's wins against the common opponent, tested against the baseline's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    pub bot: String,
+    pub difference: f64,
+    pub z: f64,
+    pub p_value: f64,
+    pub p_holm: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    pub bot: String,
+    pub z_tests: Vec<Contrast>,
+    /// Over all bots, the baseline among them.
+    pub anova: Option<Anova>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +78,10 @@ pub struct Summary {
     pub rules: Rules,
     pub pairings: Vec<Pairing>,
     pub bots: Vec<Standing>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sweep: Vec<Dimension>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
 }
 
 /// Each bot's mean time for a move, in the order of the summary.
@@ -66,6 +101,13 @@ impl Timing {
                 .collect(),
         }
     }
+
+    pub fn microseconds(&self, bot: &str) -> Option<f64> {
+        self.seconds_per_move
+            .iter()
+            .find(|(name, seconds)| name == bot && *seconds > 0.0)
+            .map(|(_, seconds)| 1e6 * seconds)
+    }
 }
 
 /// A finding in plain words, given a corrected p-value.
@@ -77,25 +119,75 @@ pub fn verdict(names: [&str; 2], win_rate: f64, p_value: f64) -> String {
     }
 }
 
+impl Sequential {
+    fn new(test: Sprt, pairs: Pairs) -> Self {
+        Self { win_rates: test.0, log_likelihood_ratio: test.log_likelihood_ratio(pairs), decision: test.decide(pairs) }
+    }
+
+    fn verdict(&self, name: &str) -> String {
+        let [low, high] = self.win_rates.map(|rate| (1e4 * rate).round() / 100.0);
+        match self.decision {
+            Decision::Accepted => format!("accepted: {name} wins more than {low}%"),
+            Decision::Rejected => format!("rejected: {name} wins less than {high}%"),
+            Decision::Inconclusive => "inconclusive: allow more --games".into(),
+        }
+    }
+}
+
+impl Baseline {
+    fn new(pairings: &[Pairing], baseline: &Pairing) -> Self {
+        let contrast = |pairing: &Pairing| {
+            let z = groups::two_proportion_z(pairing.deals_by_wins, baseline.deals_by_wins);
+            Contrast {
+                bot: pairing.a.clone(),
+                difference: pairing.win_rate - baseline.win_rate,
+                z,
+                p_value: normal::two_sided_p(z),
+                p_holm: 1.0,
+            }
+        };
+        let mut z_tests: Vec<Contrast> =
+            pairings.iter().filter(|pairing| pairing.a != baseline.a).map(contrast).collect();
+        let adjusted = holm::adjust(&z_tests.iter().map(|test| test.p_value).collect::<Vec<_>>());
+        z_tests.iter_mut().zip(adjusted).for_each(|(test, p_holm)| test.p_holm = p_holm);
+        let anova = groups::anova(&pairings.iter().map(|pairing| pairing.deals_by_wins).collect::<Vec<_>>());
+        Self { bot: baseline.a.clone(), z_tests, anova }
+    }
+}
+
+fn standings(plan: &Plan, tallies: &[Tally]) -> Vec<Standing> {
+    let results: Vec<_> =
+        plan.pairings.iter().zip(tallies).map(|(pairing, tally)| (*pairing, &tally.batches)).collect();
+    let rated = |(player, rating): (&Player, rating::Rating)| Standing {
+        name: player.name().into(),
+        elo: rating.elo,
+        elo_ci95: rating.ci95,
+        ..Standing::default()
+    };
+    let mut bots: Vec<Standing> =
+        plan.players.iter().zip(rating::rate(plan.players.len(), &results)).map(rated).collect();
+    for (players, tally) in plan.pairings.iter().zip(tallies) {
+        for (side, &player) in players.iter().enumerate() {
+            let bot = &mut bots[player];
+            bot.games += tally.games();
+            bot.wins += tally.wins()[side];
+            bot.game_points += tally.game_points[side];
+            bot.marriages += tally.marriages[side];
+            bot.exchanges += tally.exchanges[side];
+            bot.closings += tally.closings[side];
+            bot.forfeits += tally.forfeits[side];
+        }
+    }
+    bots
+}
+
 impl Summary {
     pub fn new(plan: &Plan, tallies: &[Tally]) -> Self {
         let adjusted = holm::adjust(&tallies.iter().map(Tally::p_value).collect::<Vec<_>>());
-        let mut bots: Vec<Standing> =
-            plan.players.iter().map(|player| Standing { name: player.name().into(), ..Standing::default() }).collect();
-        let mut pairings = Vec::new();
-        for ((players, tally), p_holm) in plan.pairings.iter().zip(tallies).zip(adjusted) {
-            for (side, &player) in players.iter().enumerate() {
-                let bot = &mut bots[player];
-                bot.games += tally.games();
-                bot.wins += tally.wins()[side];
-                bot.game_points += tally.game_points[side];
-                bot.marriages += tally.marriages[side];
-                bot.exchanges += tally.exchanges[side];
-                bot.closings += tally.closings[side];
-                bot.forfeits += tally.forfeits[side];
-            }
+        let pairing = |((players, tally), p_holm): ((&[usize; 2], &Tally), f64)| {
             let names = players.map(|player| plan.players[player].name());
-            pairings.push(Pairing {
+            let sprt = plan.sprt.map(|test| Sequential::new(test, tally.pairs));
+            Pairing {
                 a: names[0].into(),
                 b: names[1].into(),
                 games: tally.games(),
@@ -107,48 +199,20 @@ impl Summary {
                 ci95: tally.ci95(),
                 p_value: tally.p_value(),
                 p_holm,
-                verdict: verdict(names, tally.win_rate(), p_holm),
-            });
+                verdict: sprt
+                    .as_ref()
+                    .map_or_else(|| verdict(names, tally.win_rate(), p_holm), |test| test.verdict(names[0])),
+                sprt,
+            }
+        };
+        let pairings: Vec<Pairing> = plan.pairings.iter().zip(tallies).zip(adjusted).map(pairing).collect();
+        Self {
+            name: plan.name.clone(),
+            rules: plan.conditions.dealer.rules,
+            baseline: plan.baseline.map(|baseline| Baseline::new(&pairings, &pairings[baseline])),
+            pairings,
+            bots: standings(plan, tallies),
+            sweep: plan.sweep.clone(),
         }
-        Self { name: plan.name.clone(), rules: plan.conditions.dealer.rules, pairings, bots }
-    }
-
-    pub fn pairings_sheet(&self) -> Sheet {
-        let rows = self.pairings.iter().map(|pairing| {
-            row![
-                &pairing.a,
-                &pairing.b,
-                Cell::Score(pairing.wins),
-                Cell::Score(pairing.game_points),
-                Cell::Rate(pairing.win_rate),
-                Cell::RateRange(pairing.ci95),
-                Cell::PValue(pairing.p_holm),
-                &pairing.verdict,
-            ]
-        });
-        let p = if self.pairings.len() > 1 { "p (Holm)" } else { "p" };
-        Sheet::new(["a", "b", "wins", "game points", "a wins", "95% interval", p, "verdict"], rows)
-    }
-
-    /// The bots, with the best first.
-    pub fn standings_sheet(&self, timing: &Timing) -> Sheet {
-        let rate = |bot: &Standing| bot.wins as f64 / bot.games as f64;
-        let mut order: Vec<(&Standing, f64)> =
-            self.bots.iter().zip(timing.seconds_per_move.iter().map(|(_, seconds)| *seconds)).collect();
-        order.sort_by(|a, b| rate(b.0).total_cmp(&rate(a.0)));
-        let rows = order.into_iter().map(|(bot, seconds)| {
-            let time = Cell::Number(1e6 * seconds, 2);
-            row![
-                &bot.name,
-                bot.games,
-                Cell::Rate(rate(bot)),
-                bot.game_points,
-                bot.marriages,
-                bot.exchanges,
-                bot.closings,
-                time
-            ]
-        });
-        Sheet::new(["bot", "games", "won", "game points", "marriages", "exchanges", "closings", "µs a move"], rows)
     }
 }

@@ -1,15 +1,19 @@
 //! The training stage: a table in, a model file and its learning curve out.
 
+mod show;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+pub use self::show::{Outcome, over_repeats, show};
 use super::context::Context;
-use super::dataset::{self, Meta};
+use super::dataset::{self, Source};
 use crate::error::Result;
-use crate::features::Model;
+use crate::features::{Extras, Model};
+use crate::game::Rules;
 use crate::learn::learner::Learner;
 use crate::learn::network::Epoch;
 use crate::learn::table::Table;
@@ -44,8 +48,23 @@ pub struct Trained {
     pub path: PathBuf,
     pub stored: Stored,
     /// The time of the fit alone, without making or reading the table.
-    pub seconds: f64,
+    pub seconds: Option<f64>,
     pub reused: bool,
+}
+
+impl Trained {
+    pub fn outcome(self) -> Outcome {
+        Outcome { training: self.stored.training, columns: self.stored.model.columns.len(), seconds: self.seconds }
+    }
+}
+
+/// A stored model, with its time if that is still there.
+pub fn read_trained(context: &Context, name: &str) -> Result<Trained> {
+    let path = context.folder.model(name);
+    let Document { provenance, body: stored } = read_model(&path)?;
+    let timing =
+        Document::<Timing>::reusable(&context.folder.timing("models", name), TIMING, &provenance.for_format(TIMING));
+    Ok(Trained { path, stored, seconds: timing.map(|timing| timing.seconds), reused: true })
 }
 
 pub fn read_model(path: &Path) -> Result<Document<Stored>> {
@@ -80,29 +99,37 @@ impl Job<'_> {
             inputs.insert("meta".into(), dataset::table_digest(&meta_path(data))?);
         }
         let provenance =
-            Provenance::new(MODEL, self.context.seed, json!({ "learner": self.learner, "roles": roles }), inputs);
+            Provenance::new(MODEL, self.context.seed(), json!({ "learner": self.learner, "roles": roles }), inputs);
         if let Some(trained) = self.finished(&provenance) {
             return Ok(trained);
         }
         let (table, meta) = dataset::load(self.context, data, roles)?;
-        self.train(&table, meta.as_ref(), provenance)
+        self.train(&table, meta.map(|meta| (meta.rules, meta.extras)), provenance)
+    }
+
+    /// Trains on fresh games without storing them.
+    pub fn on_games(&self, source: &Source) -> Result<Trained> {
+        let Provenance { settings, inputs, seed, .. } = source.provenance(self.context.seed());
+        let provenance = Provenance::new(MODEL, seed, json!({ "learner": self.learner, "dataset": settings }), inputs);
+        self.finished(&provenance)
+            .map_or_else(|| self.train(&source.table(self.context)?, Some(source.origin()), provenance), Ok)
     }
 
     /// The stored model, if it was made in exactly this way.
-    fn finished(&self, provenance: &Provenance) -> Option<Trained> {
+    pub fn finished(&self, provenance: &Provenance) -> Option<Trained> {
         let (context, path) = (self.context, self.context.folder.model(self.name));
         let timing: Timing =
             context.reusable(&context.folder.timing("models", self.name), TIMING, &provenance.for_format(TIMING))?;
         let stored =
             context.reusable(&path, MODEL, provenance).filter(|stored: &Stored| stored.model.validate().is_ok())?;
-        Some(Trained { path, stored, seconds: timing.seconds, reused: true })
+        Some(Trained { path, stored, seconds: Some(timing.seconds), reused: true })
     }
 
-    fn train(&self, table: &Table, meta: Option<&Meta>, provenance: Provenance) -> Result<Trained> {
+    pub fn train(&self, table: &Table, origin: Option<(Rules, Extras)>, provenance: Provenance) -> Result<Trained> {
         let Self { context, name, learner } = *self;
         let bar = context.console.bar(format!("training {name}"), learner.schedule.most_epochs() as u64, "epochs");
         let started = Instant::now();
-        let fitted = learner.fit(table, context.seed, |_| bar.inc(1))?;
+        let fitted = learner.fit(table, context.seed(), |_| bar.inc(1))?;
         let seconds = started.elapsed().as_secs_f64();
         drop(bar);
 
@@ -114,7 +141,8 @@ impl Job<'_> {
             curve: fitted.curve,
         };
         let (columns, label) = (table.columns.clone(), table.label.clone());
-        let model = Model { rules: meta.map(|meta| meta.rules), columns, label, predictor: fitted.predictor };
+        let (rules, extras) = origin.unzip();
+        let model = Model { rules, extras: extras.unwrap_or_default(), columns, label, predictor: fitted.predictor };
         let stored = Stored { training, model };
 
         let (path, curve) = (context.folder.model(name), context.folder.curve(name));
@@ -129,6 +157,6 @@ impl Job<'_> {
             files.push(Staged::holding(meta_path(&curve), &curve_meta.pretty())?);
         }
         context.store(files)?;
-        Ok(Trained { path, stored, seconds, reused: false })
+        Ok(Trained { path, stored, seconds: Some(seconds), reused: false })
     }
 }

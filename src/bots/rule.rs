@@ -1,0 +1,60 @@
+//! `rule` and `nontrump`: the two bots of the course's first worksheet.
+
+use super::bot::{Bot, Forfeit, factory, first_best};
+use super::options::{Entry, Setting};
+use crate::game::{CardSet, Move, MoveSet, Turn};
+use crate::random::GameRng;
+
+pub const RULE: Entry = Entry {
+    name: "rule",
+    meaning: "leads its highest card; follows with its lowest of the suit led, else of trumps, else of all",
+    options: &[],
+    build: |_, _| Ok(factory(|| Rule)),
+};
+
+pub const NONTRUMP: Entry = Entry {
+    name: "nontrump",
+    meaning: "plays its highest card outside trumps with the chance p, else as rand",
+    options: &[Setting { key: "p", default: "0.5", meaning: "that chance, from 0 to 1" }],
+    build: |options, _| {
+        let chance = options.number("p", 0.0, 1.0)?;
+        Ok(factory(move || NonTrump { chance }))
+    },
+};
+
+/// The card with the most points for a `sign` of 1, and with the fewest for -1.
+fn extreme(cards: CardSet, sign: f64) -> Result<Move, Forfeit> {
+    first_best(MoveSet::playing(cards).iter(), |action| {
+        action.card().map_or(0.0, |card| sign * f64::from(card.points()))
+    })
+}
+
+struct Rule;
+
+impl Bot for Rule {
+    fn choose(&mut self, turn: &Turn, _: &mut GameRng) -> Result<Move, Forfeit> {
+        let (view, cards) = (turn.view(), turn.legal_moves().plain_cards());
+        match view.led() {
+            None => extreme(cards, 1.0),
+            Some(lead) => extreme(
+                (cards & CardSet::of_suit(lead.suit())).or(cards & CardSet::of_suit(view.trump())).or(cards),
+                -1.0,
+            ),
+        }
+    }
+}
+
+struct NonTrump {
+    chance: f64,
+}
+
+impl Bot for NonTrump {
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let plain = turn.legal_moves().plain_cards() - CardSet::of_suit(turn.view().trump());
+        if rng.fraction() < self.chance && !plain.is_empty() {
+            extreme(plain, 1.0)
+        } else {
+            Ok(turn.legal_moves().without_closing().choose(rng))
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! `schnap report`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::output::Output;
+use crate::error::Result;
+use crate::experiment::context::Context;
+use crate::experiment::overview;
+
+const EXAMPLES: &str = "\
+Beside the page go plots/ (SVG) and tables/ (CSV, Markdown and LaTeX).
+
+Examples:
+  schnap report
+  schnap report endgames top11 --out paper/report.html";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The tournaments, rankings and models to show [default: all in DIR]
+    names: Vec<String>,
+    /// The page to write [default: DIR/report.html]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+        let (page, path) =
+            (overview::page(context, &self.names)?, self.out.unwrap_or_else(|| context.folder.0.join("report.html")));
+        page.files(&path).try_for_each(|file| file?.commit())?;
+        let titles: Vec<&String> = page.sections.iter().map(|section| &section.title).collect();
+        output.result(&json!({ "report": path.to_string_lossy(), "sections": titles }), || {
+            format!("Wrote {}, with plots/ and tables/ beside it\n", path.display())
+        })
+    }
+}

@@ -1,0 +1,17 @@
+//! The stages that any study can use. Their keys are the flags of the commands of the same names.
+
+mod dataset;
+mod iterate;
+mod model;
+mod ranking;
+mod tournament;
+
+use super::Kind;
+
+pub const KINDS: &[Kind] = &[
+    Kind::new::<crate::experiment::dataset::Recipe>("dataset"),
+    Kind::new::<ranking::RankingStage>("ranking"),
+    Kind::new::<model::ModelStage>("model"),
+    Kind::new::<crate::experiment::iteration::Iteration>("iterate"),
+    Kind::new::<tournament::TournamentStage>("tournament"),
+];

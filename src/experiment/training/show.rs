@@ -1,0 +1,67 @@
+//! Trainings, each perhaps repeated, as a table and learning curves.
+
+use super::Training;
+use crate::report::page::Section;
+use crate::report::plot::{Axis, Estimate, Lines, Series};
+use crate::report::sheet::{Cell, Sheet, row};
+
+/// What is left to say of a training once its model is stored.
+#[derive(Clone)]
+pub struct Outcome {
+    pub training: Training,
+    pub columns: usize,
+    pub seconds: Option<f64>,
+}
+
+/// The mean of a figure over repeats, if all have it.
+pub fn over_repeats(repeats: &[Outcome], figure: impl Fn(&Outcome) -> Option<f64>) -> Option<Estimate> {
+    repeats.iter().map(figure).collect::<Option<Vec<f64>>>().map(|values| Estimate::of_repeats(&values))
+}
+
+pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
+    let rows = models.iter().map(|(name, repeats)| {
+        let accuracy = over_repeats(repeats, |one| Some(one.training.validation_accuracy));
+        let (epochs, seconds) = (
+            over_repeats(repeats, |one| Some(one.training.epochs as f64).filter(|&count| count > 0.0)),
+            over_repeats(repeats, |one| one.seconds),
+        );
+        let with_range = |figure: Option<Estimate>, decimals| {
+            row![
+                figure.map(|figure| Cell::Number(figure.value, decimals)),
+                figure.and_then(|figure| figure.ci95).map(|ends| Cell::Range(ends, decimals))
+            ]
+        };
+        let start = row![name, (repeats.len() > 1).then_some(repeats.len()), repeats[0].columns];
+        let accuracy = row![
+            accuracy.map(|accuracy| Cell::Rate(accuracy.value)),
+            accuracy.and_then(|accuracy| accuracy.ci95).map(Cell::RateRange)
+        ];
+        [start, accuracy, with_range(epochs, 0), with_range(seconds, 2)].concat()
+    });
+    let header = [
+        "model",
+        "trainings",
+        "columns",
+        "validation accuracy",
+        "accuracy 95%",
+        "epochs",
+        "epochs 95%",
+        "seconds",
+        "seconds 95%",
+    ];
+    section.table(
+        "models",
+        "Means over the trainings of each model.",
+        Sheet::new(header, rows).without_empty_columns(),
+    );
+
+    let curve = |(name, repeats): &(String, Vec<Outcome>)| {
+        let points = repeats[0].training.curve.iter().map(|epoch| (epoch.epoch as f64, epoch.validation_loss.into()));
+        Series { name: name.clone(), points: points.collect() }
+    };
+    let series: Vec<Series> = models.iter().map(curve).filter(|series| !series.points.is_empty()).collect();
+    if !series.is_empty() {
+        let plot = Lines { x: Axis::plain("epoch"), y: Axis::plain("validation loss"), places: Vec::new(), series };
+        section.plot("learning-curves", "Learning curves, from the first training of each model.", &plot);
+    }
+}

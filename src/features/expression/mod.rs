@@ -1,0 +1,12 @@
+//! Users' own features: named expressions over a view's numbers and card sets.
+//!
+//! An expression is evaluated on a [`View`](crate::game::View), so it cannot reach a hidden card.
+
+mod definitions;
+mod parser;
+mod term;
+mod tokens;
+pub mod vocabulary;
+
+pub use definitions::{Definition, Definitions};
+pub use term::{FUNCTIONS, Term};

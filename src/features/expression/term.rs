@@ -1,0 +1,132 @@
+//! A checked expression, and the operators and functions that build one.
+
+use std::sync::Arc;
+
+use super::vocabulary::{Meaning, Scene};
+use crate::game::{CardSet, Rank};
+
+type Compute<T> = Arc<dyn Fn(Scene) -> T + Send + Sync>;
+
+#[derive(Clone)]
+pub enum Term {
+    Number(Compute<f64>),
+    Cards(Compute<CardSet>),
+}
+
+/// Each function with how it is called.
+pub const FUNCTIONS: [(&str, &str); 9] = [
+    ("count", "count(cards)"),
+    ("points", "points(cards)"),
+    ("marriages", "marriages(cards)"),
+    ("highest", "highest(cards)"),
+    ("lowest", "lowest(cards)"),
+    ("min", "min(number, number, …)"),
+    ("max", "max(number, number, …)"),
+    ("abs", "abs(number)"),
+    ("if", "if(condition, then, otherwise)"),
+];
+
+/// Keeps every value one that a table and a network can hold.
+const LARGEST: f64 = 1e15;
+
+impl Term {
+    pub fn number(compute: impl Fn(Scene) -> f64 + Send + Sync + 'static) -> Self {
+        Self::Number(Arc::new(move |at| compute(at).clamp(-LARGEST, LARGEST)))
+    }
+
+    pub fn cards(compute: impl Fn(Scene) -> CardSet + Send + Sync + 'static) -> Self {
+        Self::Cards(Arc::new(compute))
+    }
+
+    pub fn of(meaning: Meaning) -> Self {
+        match meaning {
+            Meaning::Cards(value) => Self::cards(value),
+            Meaning::Number(value) => Self::number(value),
+            Meaning::Fact(holds) => Self::number(move |at| holds(at).into()),
+        }
+    }
+
+    /// A set of cards counts as true unless it is empty.
+    fn holds(&self, at: Scene) -> bool {
+        match self {
+            Self::Number(value) => value(at) != 0.0,
+            Self::Cards(cards) => !cards(at).is_empty(),
+        }
+    }
+
+    /// `None` if the operator does not take this kind of value.
+    pub fn prefixed(self, operator: &str) -> Option<Self> {
+        Some(match (operator, self) {
+            ("-", Self::Number(value)) => Self::number(move |at| -value(at)),
+            ("~", Self::Cards(cards)) => Self::cards(move |at| CardSet::DECK - cards(at)),
+            ("not" | "!", term) => Self::number(move |at| (!term.holds(at)).into()),
+            _ => return None,
+        })
+    }
+
+    /// `None` if the operator does not take these kinds of value.
+    pub fn joined(self, operator: &str, other: Self) -> Option<Self> {
+        Some(match (operator, self, other) {
+            ("and" | "&&", a, b) => Self::number(move |at| (a.holds(at) && b.holds(at)).into()),
+            ("or" | "||", a, b) => Self::number(move |at| (a.holds(at) || b.holds(at)).into()),
+            ("&", Self::Cards(a), Self::Cards(b)) => Self::cards(move |at| a(at) & b(at)),
+            ("|", Self::Cards(a), Self::Cards(b)) => Self::cards(move |at| a(at) | b(at)),
+            ("-", Self::Cards(a), Self::Cards(b)) => Self::cards(move |at| a(at) - b(at)),
+            (_, Self::Number(a), Self::Number(b)) => {
+                let combine: fn(f64, f64) -> f64 = match operator {
+                    "+" => |a, b| a + b,
+                    "-" => |a, b| a - b,
+                    "*" => |a, b| a * b,
+                    "/" => |a, b| if b == 0.0 { 0.0 } else { a / b },
+                    "<" => |a, b| (a < b).into(),
+                    "<=" => |a, b| (a <= b).into(),
+                    ">" => |a, b| (a > b).into(),
+                    ">=" => |a, b| (a >= b).into(),
+                    "==" => |a, b| (a == b).into(),
+                    "!=" => |a, b| (a != b).into(),
+                    "min" => f64::min,
+                    "max" => f64::max,
+                    _ => return None,
+                };
+                Self::number(move |at| combine(a(at), b(at)))
+            }
+            _ => return None,
+        })
+    }
+
+    /// `None` if the function does not take these arguments.
+    pub fn call(function: &str, arguments: Vec<Self>) -> Option<Self> {
+        if matches!(function, "min" | "max") {
+            let mut arguments = arguments.into_iter();
+            let pair = arguments.next()?.joined(function, arguments.next()?)?;
+            return arguments.try_fold(pair, |so_far, next| so_far.joined(function, next));
+        }
+        let of_first_rank = |cards: CardSet, found: CardSet, rank: &Rank| found.or(cards & CardSet::of_rank(*rank));
+        let mut arguments = arguments.into_iter();
+        Some(match (function, [(); 4].map(|()| arguments.next())) {
+            ("count", [Some(Self::Cards(cards)), None, ..]) => Self::number(move |at| cards(at).len() as f64),
+            ("points", [Some(Self::Cards(cards)), None, ..]) => Self::number(move |at| cards(at).points().into()),
+            ("marriages", [Some(Self::Cards(cards)), None, ..]) => {
+                Self::number(move |at| cards(at).married_kings().len() as f64)
+            }
+            (_, [Some(Self::Cards(cards)), None, ..]) if matches!(function, "highest" | "lowest") => {
+                let mut ranks = Rank::ALL.to_vec();
+                if function == "lowest" {
+                    ranks.reverse();
+                }
+                Self::cards(move |at| {
+                    let cards = cards(at);
+                    ranks.iter().fold(CardSet::EMPTY, |found, rank| of_first_rank(cards, found, rank))
+                })
+            }
+            ("abs", [Some(Self::Number(value)), None, ..]) => Self::number(move |at| value(at).abs()),
+            ("if", [Some(test), Some(Self::Number(a)), Some(Self::Number(b)), None]) => {
+                Self::number(move |at| if test.holds(at) { a(at) } else { b(at) })
+            }
+            ("if", [Some(test), Some(Self::Cards(a)), Some(Self::Cards(b)), None]) => {
+                Self::cards(move |at| if test.holds(at) { a(at) } else { b(at) })
+            }
+            _ => return None,
+        })
+    }
+}
