@@ -47,4 +47,5 @@ pub use bots::{Bot, Forfeit, Player};
 pub use cli::main;
 pub use error::{Error, Result};
 pub use random::GameRng;
+pub use search::solver::Solver;
 pub use search::worlds::Worlds;

@@ -136,6 +136,16 @@ pub fn map<T: Send>(threads: usize, count: usize, work: impl Fn(usize) -> Result
     Ok(results)
 }
 
+/// Runs `work` on each item with its index, sharing the items evenly among up to `threads` threads.
+pub fn for_each<T: Send>(threads: usize, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) -> Result<()> {
+    let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
+    let visit = |index: usize| {
+        work(index, &mut items[index].lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(())
+    };
+    map(threads, items.len(), visit).map(drop)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

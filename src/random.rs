@@ -14,6 +14,9 @@ pub(crate) enum Purpose {
     Split = 3,
     Training = 4,
     Repeat = 5,
+    SelfPlay = 6,
+    /// Games that watch or steer a training.
+    Tuning = 7,
 }
 
 pub(crate) fn stream(seed: u64, purpose: Purpose, index: u64) -> ChaCha8Rng {

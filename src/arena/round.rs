@@ -5,7 +5,7 @@ use super::referee::{self, Clock, Seated};
 use crate::bots::{Bot, Forfeit};
 use crate::game::{BySeat, Ending, Game, Seat};
 
-const MATCH_POINTS: u8 = 7;
+pub const MATCH_POINTS: u8 = 7;
 /// Deal numbers kept for each match. One has at most 13 deals; an odd stride makes the first leader alternate.
 const MATCH_STRIDE: u64 = 13;
 

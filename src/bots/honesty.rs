@@ -47,6 +47,11 @@ const SPECS: &[&str] = &[
     "ml:all",
     "ml:control",
     "ml:own",
+    "ml:relative",
+    "pimc:worlds=1",
+    "ismcts:iterations=30",
+    "net",
+    "expert:worlds=6",
     "ml:state-action",
 ];
 

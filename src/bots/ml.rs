@@ -45,7 +45,9 @@ impl Ml {
     fn chance_of_winning(&mut self, view: &View, action: Move) -> f64 {
         let (model, encoder) = &*self.shared;
         let after = view.after(action);
-        if let Some(outcome) = after.outcome().filter(|_| encoder.layout() != Layout::Action) {
+        if let Some(outcome) =
+            after.outcome().filter(|_| matches!(encoder.layout(), Layout::Position | Layout::AfterMove))
+        {
             // Just past 1 and 0, so that no rounded estimate ties with a certainty.
             return if outcome.winner == view.seat() { 1.0 + f64::EPSILON } else { -f64::EPSILON };
         }

@@ -2,14 +2,19 @@
 
 mod bot;
 mod bully;
+mod expert;
 mod heuristic;
 #[cfg(test)]
 mod honesty;
+mod ismcts;
 mod kb;
 mod minimax;
 mod ml;
+pub mod net;
 mod options;
 mod phases;
+mod pimc;
+pub mod policy;
 mod rand;
 mod rdeep;
 pub mod registry;

@@ -44,6 +44,8 @@ pub const STYLE: Setting =
 pub const CLOSE: Setting =
     Setting { key: "close", default: "no", meaning: "whether it may close the stock: yes or no" };
 
+pub const CLOSES: Setting = Setting { default: "yes", ..CLOSE };
+
 pub struct Options<'a> {
     entry: &'static Entry,
     given: Vec<(&'a str, &'a str)>,

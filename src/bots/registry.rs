@@ -2,7 +2,9 @@
 
 use super::options::{Entry, Options};
 use super::spec::{Part, Spec};
-use super::{Player, Resources, bot::Factory, bully, kb, minimax, ml, phases, rand, rdeep, rule};
+use super::{
+    Player, Resources, bot::Factory, bully, expert, ismcts, kb, minimax, ml, net, phases, pimc, rand, rdeep, rule,
+};
 use crate::error::Result;
 use crate::input::names::{echo, unknown};
 
@@ -16,6 +18,10 @@ pub const BOTS: &[Entry] = &[
     rule::NONTRUMP,
     kb::ENTRY,
     ml::ENTRY,
+    pimc::ENTRY,
+    ismcts::ENTRY,
+    net::ENTRY,
+    expert::ENTRY,
 ];
 
 fn build_part(part: &Part, resources: &dyn Resources) -> Result<Factory> {

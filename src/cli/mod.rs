@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, which parses, calls a stage and prints.
 
+mod analyze;
 mod bots;
 mod check;
 mod dataset;
@@ -8,11 +9,13 @@ mod global;
 mod init;
 mod iterate;
 mod output;
+mod play;
 mod power;
 mod rank;
 mod replay;
 mod report;
 mod run;
+mod selfplay;
 mod tournament;
 mod train;
 
@@ -53,6 +56,8 @@ enum Command {
     Tournament(tournament::Args),
     /// Train generations of models, each on the games of those before
     Iterate(iterate::Args),
+    /// Train a network by playing against itself
+    Selfplay(selfplay::Args),
     /// Tell how many games it takes to show a difference
     Power(power::Args),
     /// Run a whole study from a TOML file, with a report
@@ -65,6 +70,10 @@ enum Command {
     Check(check::Args),
     /// Check recorded games, or show one trick by trick
     Replay(replay::Args),
+    /// Value each move of a position, or find the blunders in a game
+    Analyze(analyze::Args),
+    /// Play against a bot yourself
+    Play(play::Args),
     /// List the bots and their options
     Bots,
     /// List the features and their sets
@@ -80,11 +89,14 @@ fn run(cli: Cli) -> Result<()> {
         Command::Tournament(args) => args.run(context, output),
         Command::Replay(args) => args.run(context, output),
         Command::Iterate(args) => args.run(context, output),
+        Command::Selfplay(args) => args.run(context, output),
         Command::Power(args) => args.run(output),
         Command::Run(args) => args.run(context, output),
         Command::Init(args) => args.run(output),
         Command::Report(args) => args.run(context, output),
         Command::Check(args) => args.run(context, output),
+        Command::Analyze(args) => args.run(context, output),
+        Command::Play(args) => args.run(context, output),
         Command::Bots => bots::run(output),
         Command::Features => features::run(output),
     }

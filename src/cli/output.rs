@@ -24,6 +24,11 @@ impl Output {
         self.text(&(serde_json::to_string(value).expect("results have text keys") + "\n"))
     }
 
+    /// Prints one of several results: as JSON, each has one line.
+    pub fn item(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
+        if self.json { self.json_line(value) } else { self.text(&readable()) }
+    }
+
     /// Prints one of the two forms of a result.
     pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
         self.text(&if self.json {

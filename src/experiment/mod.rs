@@ -1,5 +1,6 @@
 //! The stages of an experiment: each reads the artifacts of the one before and writes its own.
 
+pub mod analysis;
 pub mod console;
 pub mod context;
 pub mod dataset;
@@ -9,6 +10,7 @@ pub mod players;
 pub mod ranking;
 pub mod records;
 pub mod replay;
+pub mod selfplay;
 pub mod study;
 pub mod tournament;
 pub mod training;

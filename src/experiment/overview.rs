@@ -52,6 +52,13 @@ pub fn page(context: &Context, wanted: &[String]) -> Result<Page> {
     }
     let summarised = |name: &String| Ok((name.clone(), vec![training::read_trained(context, name)?.outcome()]));
     let models = models.iter().map(summarised).collect::<Result<Vec<_>>>()?;
+    let (self_taught, models): (Vec<_>, Vec<_>) =
+        models.into_iter().partition(|(_, outcomes)| !outcomes[0].training.strength.is_empty());
+    for (name, outcomes) in &self_taught {
+        add(name, format!("Self-play {name}"), &|section| {
+            super::selfplay::show(&outcomes[0].training.strength, section)
+        });
+    }
     if !models.is_empty() {
         add("models", "Models".into(), &|section| training::show(&models, section));
     }

@@ -56,6 +56,9 @@ impl<'a> Files<'a> {
 
 /// The file of a model that is given by its name or by its path.
 pub fn model_path(context: &Context, name: &str) -> Result<PathBuf> {
+    if let Some(Some(path)) = context.aliases.get(&name.to_lowercase()) {
+        return Ok(path.clone());
+    }
     let stored = context.folder.model(name);
     if check_name(name).is_err() || name.ends_with(".json") && !stored.exists() {
         return Ok(context.locate(name));
@@ -69,11 +72,10 @@ impl Resources for Files<'_> {
     }
 
     fn model(&self, name: &str) -> Result<Model> {
-        let path = match self.context.aliases.get(&name.to_lowercase()) {
-            Some(Some(path)) => path.clone(),
-            Some(None) => return Model::untrained(&Encoder::of_list("turn")?),
-            None => model_path(self.context, name)?,
-        };
+        if self.context.aliases.get(&name.to_lowercase()) == Some(&None) {
+            return Model::untrained(&Encoder::of_list("relative")?);
+        }
+        let path = model_path(self.context, name)?;
         self.inputs.borrow_mut().insert(format!("model {name}"), digest::of_file(&path)?);
         Ok(training::read_model(&path)?.body.model)
     }

@@ -18,17 +18,20 @@ fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
         return Ok(None);
     };
     let (place, first_line) = (lines.place(), lines.number());
-    let is_indented = text.trim() == "{";
-    while is_indented
+    let is_open = |text: &str| serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof());
+    // A whole line is one value; only an opening that is left unfinished goes on.
+    let mut goes_on = !text.trim_end().ends_with('}') && is_open(&text);
+    while goes_on
         && lines.number() - first_line < MOST_LINES
         && let Some(line) = lines.next().transpose()?
     {
         text = text + "\n" + &line;
-        if line.trim() == "}"
-            && !serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err_and(|error| error.is_eof())
-        {
-            break;
-        }
+        require!(
+            text.len() as u64 <= limits::LINE_BYTES,
+            "{place}: a record may have at most {} bytes",
+            limits::LINE_BYTES
+        );
+        goes_on = !line.trim_end().ends_with('}') || is_open(&text);
     }
     let value = serde_json::from_str(&text).map_err(|error| json::syntax_error(lines.origin(), first_line, &error))?;
     Ok(Some((place, value)))
@@ -36,12 +39,17 @@ fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
 
 /// Visits each record with its number, counted from 1. Errors are given the record's place in the file.
 pub fn for_each(path: &Path, mut visit: impl FnMut(usize, Record) -> Result<()>) -> Result<usize> {
+    for_each_value(path, |number, value| visit(number, json::from_loose_value(value)?))
+}
+
+/// The same for any JSON values.
+pub fn for_each_value(path: &Path, mut visit: impl FnMut(usize, Value) -> Result<()>) -> Result<usize> {
     let mut lines = Lines::open(path, limits::STREAM_BYTES)?;
     let mut count = 0;
     while let Some((place, value)) = next_value(&mut lines)? {
         count += 1;
-        json::from_loose_value(value).and_then(|record| visit(count, record)).map_err(|error| error.at(place))?;
+        visit(count, value).map_err(|error| error.at(place))?;
     }
-    require!(count > 0, "{} holds no game; `schnap tournament --record` writes such files", path.display());
+    require!(count > 0, "{} is empty; `schnap tournament --record` writes game records", path.display());
     Ok(count)
 }

@@ -103,6 +103,13 @@ impl Encoder {
         Ok(Self { layout: common_layout(&parts)?, columns, parts, extras: extras.clone() })
     }
 
+    /// Whether a column depends on who won which cards.
+    pub fn needs_tricks(&self) -> bool {
+        let is_about_tricks = |definition: &Definition| definition.expression.contains("_won");
+        self.parts.iter().any(|part| ["perspective", "cards"].contains(&part.name.as_str()))
+            || self.extras.definitions.iter().any(is_about_tricks)
+    }
+
     pub fn extras(&self) -> &Extras {
         &self.extras
     }

@@ -10,6 +10,8 @@ pub enum Layout {
     Position,
     /// A position and a move made in it. The label is whether the mover won.
     Action,
+    /// The same, with columns that can express every move.
+    Choice,
     /// The position after a move, as the mover sees it. The label is whether the mover won.
     AfterMove,
 }

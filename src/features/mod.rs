@@ -5,6 +5,7 @@ pub mod expression;
 mod feature;
 mod model;
 mod position;
+pub mod relative;
 pub mod sets;
 mod state_action;
 
@@ -14,5 +15,5 @@ pub use model::Model;
 
 /// Every built-in feature.
 pub fn catalogue() -> impl Iterator<Item = &'static Feature> + Clone {
-    position::FEATURES.iter().chain(state_action::FEATURES)
+    position::FEATURES.iter().chain(state_action::FEATURES).chain(relative::FEATURES)
 }

@@ -24,15 +24,29 @@ pub struct Model {
 impl Model {
     /// A network with random weights, which stands in for a model that is yet to be trained.
     pub fn untrained(encoder: &Encoder) -> Result<Self> {
-        let network = Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?;
-        Ok(Self {
+        Ok(Self::of_network(encoder, Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?))
+    }
+
+    /// A network that takes the encoder's columns as they are.
+    pub fn of_network(encoder: &Encoder, network: Network) -> Self {
+        Self {
             rules: None,
             columns: encoder.columns().iter().map(Column::numeric).collect(),
             extras: encoder.extras().clone(),
             label: Column::binary("won"),
             predictor: Predictor::Network { scaling: Scaling::default(), network },
-        })
+        }
     }
+
+    /// The network of a model over the `relative` columns.
+    pub fn into_policy(self) -> Result<Network> {
+        let fits = self.encoder()?.columns() == Encoder::of_list("relative")?.columns();
+        match self.predictor {
+            Predictor::Network { network, .. } if fits => Ok(network),
+            _ => Err(bad_input!("it is not a network over the `relative` features; make one with `schnap selfplay`")),
+        }
+    }
+
     /// Refuses a stored model whose parts do not fit together.
     pub fn validate(&self) -> Result<()> {
         let fits = self.predictor.fits(self.columns.len(), self.label.levels.len());

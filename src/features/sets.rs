@@ -44,6 +44,7 @@ pub const FIXED: &[Set] = &[
         meaning: "the course framework's position and move",
         members: || state_action::FEATURES.iter().map(|feature| feature.name).collect(),
     },
+    Set { name: "relative", meaning: "the inputs of self-play networks", members: || vec!["situation", "option"] },
 ];
 
 /// The sets that come from a ranking, with their meaning.
@@ -145,7 +146,10 @@ mod tests {
     #[test]
     fn the_fixed_sets_have_their_published_widths() {
         let width = |set: &Set| Encoder::of_list(set.name).unwrap().columns().len();
-        assert_eq!(FIXED.iter().map(width).collect::<Vec<_>>(), [167, 156, 131, 157, 35, 173]);
+        assert_eq!(
+            FIXED.iter().map(width).collect::<Vec<_>>(),
+            [167, 156, 131, 157, 35, 173, crate::features::relative::COLUMNS]
+        );
     }
 
     #[test]

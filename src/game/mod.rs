@@ -9,17 +9,19 @@ mod card;
 mod deal;
 mod history;
 mod moves;
+pub(crate) mod position;
 pub(crate) mod record;
 mod rules;
 mod seat;
 mod set;
+mod stand_in;
 mod state;
 #[cfg(test)]
 pub(crate) mod testing;
 mod turn;
 mod view;
 
-pub(crate) use board::{Board, WINNING_POINTS};
+pub(crate) use board::{Board, WINNING_POINTS, game_points_against, replies};
 pub use board::{Closing, Ending, Outcome};
 pub use card::{Card, Rank, Suit};
 pub use deal::Deal;

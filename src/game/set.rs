@@ -217,6 +217,12 @@ impl MoveSet {
         CardSet(self.0 & CardSet::DECK.0)
     }
 
+    /// The marriages, the exchange and closing.
+    #[inline]
+    pub(crate) const fn declarations(self) -> Self {
+        Self(self.0 & !CardSet::DECK.0)
+    }
+
     /// The set without [`Move::CLOSE`].
     #[inline]
     #[must_use]

@@ -31,6 +31,7 @@ pub const GAMES: u64 = 10_000_000_000;
 pub const DATASET_GAMES: u64 = 2_000_000;
 pub const REPEATS: usize = 1_000;
 pub const SAMPLES: u32 = 100_000;
+pub const ITERATIONS: u32 = 2_000_000;
 pub const BOTS: usize = 500;
 pub const THREADS: usize = 1_024;
 pub const NAME_BYTES: usize = 120;

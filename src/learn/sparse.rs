@@ -37,6 +37,13 @@ impl<T: Copy> SparseRows<T> {
         self.bounds.push(self.cells.len());
     }
 
+    /// Adds the row that `fill` appends to the cells.
+    #[inline]
+    pub fn push_with(&mut self, fill: impl FnOnce(&mut Vec<Cell<T>>)) {
+        fill(&mut self.cells);
+        self.bounds.push(self.cells.len());
+    }
+
     pub fn clear(&mut self) {
         self.cells.clear();
         self.bounds.truncate(1);

@@ -84,6 +84,23 @@ impl Worlds {
         self.candidates[..self.candidate_count].iter().copied().filter(|&card| !held.contains(card)).collect()
     }
 
+    /// How many worlds [`Self::for_each`] visits.
+    pub(crate) fn count(&self) -> u64 {
+        let factorial = |number: usize| (1..=number as u64).product::<u64>();
+        let orders = factorial(self.candidate_count) / factorial(self.held);
+        if self.view.is_stock_open() { orders } else { orders / factorial(self.candidate_count - self.held) }
+    }
+
+    /// Every world if there are at most `few`, and else a sample of `samples`.
+    pub(crate) fn all_or_sample(&self, few: u64, samples: u32, rng: &mut GameRng) -> Vec<State> {
+        if self.count() > few.max(samples.into()) {
+            return (0..samples).map(|_| self.sample(rng)).collect();
+        }
+        let mut worlds = Vec::new();
+        self.for_each(|world| worlds.push(*world));
+        worlds
+    }
+
     /// Visits every world that plays differently. The order of a closed stock makes no difference.
     pub(crate) fn for_each(&self, mut visit: impl FnMut(&State)) {
         for held in self.holdings() {
@@ -143,7 +160,7 @@ mod tests {
         let worlds = Worlds::new(&view);
         let mut counts = HashMap::new();
         worlds.for_each(|world| assert!(counts.insert(*world, 0.0).is_none()));
-        assert_eq!(counts.len(), 8 * 7 * 6);
+        assert_eq!((counts.len(), worlds.count()), (8 * 7 * 6, 8 * 7 * 6));
 
         let mut rng = GameRng::new(2);
         for _ in 0..100 * counts.len() {

@@ -26,7 +26,7 @@ pub const MODEL: Format = Format { name: "schnap-model", version: 1 };
 pub const CURVE: Format = Format { name: "schnap-curve", version: 1 };
 pub const TOURNAMENT: Format = Format { name: "schnap-tournament", version: 1 };
 pub const STUDY: Format = Format { name: "schnap-study", version: 1 };
-pub const STAGE: Format = Format { name: "schnap-stage", version: 1 };
+pub const CHECKPOINT: Format = Format { name: "schnap-checkpoint", version: 1 };
 pub const ITERATION: Format = Format { name: "schnap-iteration", version: 1 };
 pub const TIMING: Format = Format { name: "schnap-timing", version: 1 };
 

@@ -66,6 +66,10 @@ impl Folder {
         self.0.join("tournaments").join(name)
     }
 
+    pub fn checkpoint(&self, name: &str) -> PathBuf {
+        self.0.join("checkpoints").join(format!("{name}.json"))
+    }
+
     pub fn iteration(&self, name: &str) -> PathBuf {
         self.0.join("iterations").join(format!("{name}.json"))
     }
@@ -110,6 +114,18 @@ impl Folder {
             // Some network file systems have no locks; refusing to work there would be worse.
             _ => Ok(Lock(file)),
         }
+    }
+
+    /// A free file for a person's game, claimed while it is played.
+    pub fn next_game(&self) -> Result<(PathBuf, Lock)> {
+        self.lock_file("replacing")?;
+        let free = |number: u64| {
+            let path = Some(self.0.join("games").join(format!("{number}.jsonl"))).filter(|path| !path.exists())?;
+            Some((path, self.claim("game", &number.to_string()).ok()?))
+        };
+        (1..1_000_000)
+            .find_map(free)
+            .ok_or_else(|| failed!("{} has no room for another game; use --out", self.0.display()))
     }
 
     /// Keeps other runs out for the moment of a replacement.

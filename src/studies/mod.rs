@@ -10,6 +10,7 @@ pub const SHIPPED: &[(&str, &str)] = &[
     ("features", include_str!("../../configs/features.toml")),
     ("generations", include_str!("../../configs/generations.toml")),
     ("worksheets", include_str!("../../configs/worksheets.toml")),
+    ("ladder", include_str!("../../configs/ladder.toml")),
     ("regression", include_str!("../../configs/regression.toml")),
 ];
 

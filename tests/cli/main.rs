@@ -5,5 +5,6 @@ mod baselines;
 mod pipeline;
 mod reference;
 mod sandbox;
+mod strong_play;
 mod study;
 mod tournament;

@@ -20,6 +20,11 @@ pub fn reference(name: &str) -> String {
     std::env::var_os("SCHNAP_REFERENCE").map_or_else(committed, PathBuf::from).join(name).display().to_string()
 }
 
+/// Says what a test leaves out. It writes to stderr itself, since the test harness hides `eprintln!`.
+pub fn skipped(what: &str) {
+    std::io::Write::write_all(&mut std::io::stderr(), format!("\nskipped {what}\n").as_bytes()).unwrap();
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())

@@ -30,6 +30,9 @@ pub struct Training {
     pub training_accuracy: f64,
     pub validation_accuracy: f64,
     pub curve: Vec<Epoch>,
+    /// Only for a model from self-play, which has none of the figures above.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strength: Vec<super::selfplay::Milestone>,
 }
 
 /// The body of a model file.
@@ -139,6 +142,7 @@ impl Job<'_> {
             training_accuracy: fitted.training_accuracy,
             validation_accuracy: fitted.validation_accuracy,
             curve: fitted.curve,
+            ..Training::default()
         };
         let (columns, label) = (table.columns.clone(), table.label.clone());
         let (rules, extras) = origin.unzip();

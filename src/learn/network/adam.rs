@@ -11,6 +11,7 @@ const EPSILON: f32 = 1e-8;
 /// Smaller values become 0, because subnormal numbers are very slow on some CPUs.
 const NEGLIGIBLE: f32 = 1e-18;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Adam {
     means: Vec<Layer>,
     squares: Vec<Layer>,
@@ -20,6 +21,12 @@ pub struct Adam {
 impl Adam {
     pub fn new(network: &Network) -> Self {
         Self { means: network.zeros(), squares: network.zeros(), steps: 0 }
+    }
+
+    /// Whether this was made for a network of the same sizes.
+    pub fn fits(&self, network: &Network) -> bool {
+        let sizes = |layers: &[Layer]| layers.iter().map(|layer| (layer.inputs(), layer.outputs())).collect::<Vec<_>>();
+        sizes(&self.means) == sizes(&network.layers) && sizes(&self.squares) == sizes(&network.layers)
     }
 
     /// Takes one step along a gradient summed over `rows` rows, and clears that gradient.

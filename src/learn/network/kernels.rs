@@ -1,134 +1,171 @@
-//! The matrix products, written over fixed-size lanes that the compiler turns into SIMD.
+//! The matrix products, in the widest vectors that the CPU has.
 //!
-//! They are inlined into callers marked `dispatched!`, which picks the CPU's instructions at run time.
+//! A vector holds neighbouring columns, never parts of one sum, so its width does not change any result.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use pulp::Simd;
 
 use crate::learn::sparse::Cell;
 
 pub const LANE: usize = 16;
 
+/// The unit that rows are padded and aligned to: the widest vector of any CPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Lane(pub [f32; LANE]);
 
-impl Lane {
-    #[inline(always)]
-    pub fn add_scaled(&mut self, scale: f32, other: &Self) {
-        *self = Self(std::array::from_fn(|index| scale.mul_add(other.0[index], self.0[index])));
-    }
+/// Covers `width` vectors with calls of `strip::<_, N>(arguments, first)`, each N as large as fits.
+macro_rules! in_strips {
+    ($width:expr, $strip:ident($($argument:expr),*)) => {
+        let mut first = 0;
+        while first < $width {
+            first += match $width - first {
+                8.. => $strip::<_, 8>($($argument),*, first),
+                4.. => $strip::<_, 4>($($argument),*, first),
+                2.. => $strip::<_, 2>($($argument),*, first),
+                _ => $strip::<_, 1>($($argument),*, first),
+            };
+        }
+    };
+}
+
+#[inline(always)]
+fn part<T, const N: usize>(values: &[T], first: usize) -> &[T; N] {
+    values[first..first + N].try_into().expect("the range has that length")
 }
 
 /// Adds to `sums` the rows of `matrix` that the cells name, each times its value.
 #[inline(always)]
-pub fn add_sparse_product(sums: &mut [Lane], cells: &[Cell<f32>], matrix: &[Lane]) {
+pub fn add_sparse_product<S: Simd>(simd: S, sums: &mut [Lane], cells: &[Cell<f32>], matrix: &[Lane]) {
     #[inline(always)]
-    fn strip<const N: usize>(sums: &mut [Lane], first: usize, cells: &[Cell<f32>], matrix: &[Lane]) -> usize {
-        let mut held: [Lane; N] = std::array::from_fn(|lane| sums[first + lane]);
+    fn strip<S: Simd, const N: usize>(
+        simd: S,
+        sums: &mut [S::f32s],
+        cells: &[Cell<f32>],
+        matrix: &[S::f32s],
+        first: usize,
+    ) -> usize {
+        let mut held: [S::f32s; N] = *part(sums, first);
         for &(row, value) in cells {
-            let start = row as usize * sums.len() + first;
-            let weights = &matrix[start..start + N];
-            for lane in 0..N {
-                held[lane].add_scaled(value, &weights[lane]);
+            let (weights, value): (&[S::f32s; N], _) =
+                (part(matrix, row as usize * sums.len() + first), simd.splat_f32s(value));
+            for nth in 0..N {
+                held[nth] = simd.mul_add_f32s(value, weights[nth], held[nth]);
             }
         }
         sums[first..first + N].copy_from_slice(&held);
         N
     }
-    let mut done = 0;
-    while done < sums.len() {
-        done += match sums.len() - done {
-            4.. => strip::<4>(sums, done, cells, matrix),
-            2.. => strip::<2>(sums, done, cells, matrix),
-            _ => strip::<1>(sums, done, cells, matrix),
-        };
-    }
+    let sums: &mut [S::f32s] = cast_slice_mut(sums);
+    in_strips!(sums.len(), strip(simd, sums, cells, cast_slice(matrix)));
 }
 
 /// Adds `errors`, times each cell's value, to the row of `matrix` that the cell names.
 #[inline(always)]
-pub fn add_sparse_outer(matrix: &mut [Lane], cells: &[Cell<f32>], errors: &[Lane]) {
+pub fn add_sparse_outer<S: Simd>(simd: S, matrix: &mut [Lane], cells: &[Cell<f32>], errors: &[Lane]) {
     #[inline(always)]
-    fn strip<const N: usize>(matrix: &mut [Lane], first: usize, cells: &[Cell<f32>], errors: &[Lane]) -> usize {
-        let held: [Lane; N] = std::array::from_fn(|lane| errors[first + lane]);
+    fn strip<S: Simd, const N: usize>(
+        simd: S,
+        matrix: &mut [S::f32s],
+        cells: &[Cell<f32>],
+        errors: &[S::f32s],
+        first: usize,
+    ) -> usize {
+        let held: [S::f32s; N] = *part(errors, first);
         for &(row, value) in cells {
-            let start = row as usize * errors.len() + first;
+            let (start, value) = (row as usize * errors.len() + first, simd.splat_f32s(value));
             let sums = &mut matrix[start..start + N];
-            for lane in 0..N {
-                sums[lane].add_scaled(value, &held[lane]);
+            for nth in 0..N {
+                sums[nth] = simd.mul_add_f32s(value, held[nth], sums[nth]);
             }
         }
         N
     }
-    let mut done = 0;
-    while done < errors.len() {
-        done += match errors.len() - done {
-            4.. => strip::<4>(matrix, done, cells, errors),
-            2.. => strip::<2>(matrix, done, cells, errors),
-            _ => strip::<1>(matrix, done, cells, errors),
-        };
-    }
+    let errors: &[S::f32s] = cast_slice(errors);
+    in_strips!(errors.len(), strip(simd, cast_slice_mut(matrix), cells, errors));
 }
 
 /// A matrix read one number at a time, as it is or transposed.
 #[derive(Clone, Copy)]
 pub struct Scalars<'a> {
     values: &'a [f32],
-    row_step: usize,
-    column_step: usize,
+    /// The numbers in a stored row.
+    stride: usize,
+    is_transposed: bool,
 }
 
 impl<'a> Scalars<'a> {
     #[inline(always)]
     pub fn new(lanes: &'a [Lane], width: usize) -> Self {
-        Self { values: bytemuck::cast_slice(lanes), row_step: width * LANE, column_step: 1 }
+        Self { values: cast_slice(lanes), stride: width * LANE, is_transposed: false }
     }
 
     #[inline(always)]
     pub fn transposed(self) -> Self {
-        Self { values: self.values, row_step: self.column_step, column_step: self.row_step }
+        Self { is_transposed: true, ..self }
+    }
+}
+
+/// `R` rows by `N` vectors of sums stay in registers for the whole product.
+#[inline(always)]
+fn block<S: Simd, const R: usize, const N: usize>(
+    simd: S,
+    sums: &mut [S::f32s],
+    [width, top, first]: [usize; 3],
+    left: Scalars,
+    right: &[S::f32s],
+    depth: usize,
+) {
+    let (mut held, mut rows) = ([[simd.splat_f32s(0.0); N]; R], [&left.values[..0]; R]);
+    for row in 0..R {
+        held[row] = *part(sums, (top + row) * width + first);
+        if !left.is_transposed {
+            rows[row] = &left.values[(top + row) * left.stride..][..depth];
+        }
+    }
+    for inner in 0..depth {
+        let vectors: &[S::f32s; N] = part(right, inner * width + first);
+        for row in 0..R {
+            let scale = simd.splat_f32s(if left.is_transposed {
+                part::<_, R>(left.values, inner * left.stride + top)[row]
+            } else {
+                rows[row][inner]
+            });
+            for nth in 0..N {
+                held[row][nth] = simd.mul_add_f32s(scale, vectors[nth], held[row][nth]);
+            }
+        }
+    }
+    for row in 0..R {
+        sums[(top + row) * width + first..][..N].copy_from_slice(&held[row]);
     }
 }
 
 /// Adds `left` × `right` to `sums`. Rows of `sums` and `right` have `width` lanes.
 #[inline(always)]
-pub fn add_product(sums: &mut [Lane], width: usize, left: Scalars, right: &[Lane]) {
-    /// `R` rows by `N` lanes of sums stay in registers for the whole product.
-    #[inline(always)]
-    fn block<const R: usize, const N: usize>(
-        sums: &mut [Lane],
-        width: usize,
-        (top, first): (usize, usize),
-        left: Scalars,
-        right: &[Lane],
-    ) {
-        let mut held: [[Lane; N]; R] =
-            std::array::from_fn(|row| std::array::from_fn(|lane| sums[(top + row) * width + first + lane]));
-        for (inner, right_row) in right.chunks_exact(width).enumerate() {
-            let lanes = &right_row[first..first + N];
-            for (row, held_row) in held.iter_mut().enumerate() {
-                let scale = left.values[(top + row) * left.row_step + inner * left.column_step];
-                for lane in 0..N {
-                    held_row[lane].add_scaled(scale, &lanes[lane]);
-                }
-            }
-        }
-        for (row, held_row) in held.iter().enumerate() {
-            sums[(top + row) * width + first..][..N].copy_from_slice(held_row);
-        }
-    }
-    let rows = sums.len() / width;
+pub fn add_product<S: Simd>(simd: S, sums: &mut [Lane], width: usize, left: Scalars, right: &[Lane]) {
+    let (rows, depth, width) =
+        (sums.len() / width, right.len() / width, width * size_of::<Lane>() / size_of::<S::f32s>());
+    let (sums, right) = (cast_slice_mut(sums), cast_slice(right));
     let mut top = 0;
     while top < rows {
-        let tall = rows - top >= 4;
+        // A fifth row joins the block before it: alone, each of its sums would wait for the one before.
+        let height = if rows - top == 5 { 5 } else { (rows - top).min(4) };
         for first in (0..width).step_by(2) {
-            match (tall, width - first >= 2) {
-                (true, true) => block::<4, 2>(sums, width, (top, first), left, right),
-                (true, false) => block::<4, 1>(sums, width, (top, first), left, right),
-                (false, true) => block::<1, 2>(sums, width, (top, first), left, right),
-                (false, false) => block::<1, 1>(sums, width, (top, first), left, right),
+            let place = [width, top, first];
+            match (height, width - first >= 2) {
+                (5, true) => block::<S, 5, 2>(simd, sums, place, left, right, depth),
+                (4, true) => block::<S, 4, 2>(simd, sums, place, left, right, depth),
+                (3, true) => block::<S, 3, 2>(simd, sums, place, left, right, depth),
+                (2, true) => block::<S, 2, 2>(simd, sums, place, left, right, depth),
+                (_, true) => block::<S, 1, 2>(simd, sums, place, left, right, depth),
+                (5, false) => block::<S, 5, 1>(simd, sums, place, left, right, depth),
+                (4, false) => block::<S, 4, 1>(simd, sums, place, left, right, depth),
+                (3, false) => block::<S, 3, 1>(simd, sums, place, left, right, depth),
+                (2, false) => block::<S, 2, 1>(simd, sums, place, left, right, depth),
+                (_, false) => block::<S, 1, 1>(simd, sums, place, left, right, depth),
             }
         }
-        top += if tall { 4 } else { 1 };
+        top += height;
     }
 }

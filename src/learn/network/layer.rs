@@ -40,6 +40,13 @@ impl Layer {
         padded.expect("a row is whole lanes").slice_move(s![.., ..self.outputs])
     }
 
+    /// Adds another layer of the same size, and clears that.
+    pub fn absorb(&mut self, other: &mut Self) {
+        let (sums, parts): (&mut [f32], &mut [f32]) =
+            (bytemuck::cast_slice_mut(self.all_mut()), bytemuck::cast_slice_mut(other.all_mut()));
+        sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += std::mem::take(part));
+    }
+
     /// The lanes in a row.
     pub(super) fn width(&self) -> usize {
         self.lanes.ncols()

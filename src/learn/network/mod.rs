@@ -4,9 +4,11 @@
 
 mod activation;
 mod adam;
+#[allow(clippy::needless_range_loop, reason = "loops over constant indices unroll into registers")]
 mod kernels;
 mod layer;
 mod output;
+mod packed;
 mod pass;
 mod train;
 
@@ -15,8 +17,9 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 pub use activation::Activation;
+pub use adam::Adam;
 pub use layer::Layer;
-pub use output::Output;
+pub use output::{Output, Score};
 pub use pass::Pass;
 pub use train::{Epoch, Examples, Schedule, train};
 
@@ -94,7 +97,7 @@ impl Network {
     }
 
     /// Layers of the same sizes, filled with zeros.
-    fn zeros(&self) -> Vec<Layer> {
+    pub fn zeros(&self) -> Vec<Layer> {
         self.layers.iter().map(|layer| Layer::zeros(layer.inputs(), layer.outputs())).collect()
     }
 }

@@ -50,7 +50,8 @@ impl Output {
     /// Adds one row to the score, and sets `errors` to the slope of its loss in each sum.
     #[inline]
     pub fn judge(self, answer: &[f64], target: f32, errors: &mut [f32], score: &mut Score) {
-        let class = target as usize;
+        // A logistic target may lie between 0 and 1; it is scored as the nearer class.
+        let class = (target + 0.5) as usize;
         score.loss -= libm::log(answer[class].max(1e-15));
         score.right += usize::from(likeliest(answer) == class);
         match self {

@@ -1,12 +1,12 @@
 //! A batch of rows on its way through a network, forward and back.
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use pulp::{Arch, Simd, WithSimd};
 
 use super::kernels::{LANE, Lane, Scalars, add_product, add_sparse_outer, add_sparse_product};
 use super::output::Score;
 use super::{Layer, Network};
 use crate::learn::sparse::Cell;
-use crate::simd::dispatched;
 
 pub type Batch<'a> = [&'a [Cell<f32>]];
 
@@ -26,8 +26,13 @@ fn reset(lanes: &mut Vec<Lane>, length: usize) {
 
 impl Pass {
     pub fn forward(&mut self, network: &Network, batch: &Batch) {
+        self.forward_sharing(network, &[], batch);
+    }
+
+    /// Runs rows that all begin with the `shared` cells, whose work is done only once.
+    pub fn forward_sharing(&mut self, network: &Network, shared: &[Cell<f32>], batch: &Batch) {
         self.outputs.resize_with(network.layers.len(), Vec::new);
-        forward(network, batch, &mut self.outputs);
+        Arch::new().dispatch(Forward { network, shared, batch, outputs: &mut self.outputs });
     }
 
     /// The last layer's sums for a row of the last batch.
@@ -51,7 +56,7 @@ impl Pass {
 
     /// Adds the gradient of the summed loss of the batch that was just judged.
     pub fn add_gradient(&mut self, network: &Network, batch: &Batch, gradient: &mut [Layer]) {
-        backward(self, network, batch, gradient);
+        Arch::new().dispatch(Backward { pass: self, network, batch, gradient });
     }
 }
 
@@ -62,20 +67,36 @@ fn last_sums<'a>(outputs: &'a [Vec<Lane>], network: &Network, row: usize) -> &'a
     &cast_slice(&outputs[last][row * layer.width()..])[..layer.outputs()]
 }
 
-dispatched! {
-    fn forward(network: &Network, batch: &Batch, outputs: &mut [Vec<Lane>]) {
+struct Forward<'a> {
+    network: &'a Network,
+    shared: &'a [Cell<f32>],
+    batch: &'a Batch<'a>,
+    outputs: &'a mut [Vec<Lane>],
+}
+
+impl WithSimd for Forward<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { network, shared, batch, outputs } = self;
         for (depth, layer) in network.layers.iter().enumerate() {
             let (earlier, later) = outputs.split_at_mut(depth);
             let ((weights, biases), sums, width) = (layer.parts(), &mut later[0], layer.width());
             sums.resize(batch.len() * width, Lane::default());
-            for row in sums.chunks_exact_mut(width) {
-                row.copy_from_slice(biases);
+            let Some((first, others)) = sums.split_at_mut_checked(width) else { continue };
+            first.copy_from_slice(biases);
+            if depth == 0 && !shared.is_empty() {
+                add_sparse_product(simd, first, shared, weights);
+            }
+            for row in others.chunks_exact_mut(width) {
+                row.iter_mut().zip(&*first).for_each(|(lane, start)| *lane = *start);
             }
             if let Some(inputs) = earlier.last() {
-                add_product(sums, width, Scalars::new(inputs, network.layers[depth - 1].width()), weights);
+                add_product(simd, sums, width, Scalars::new(inputs, network.layers[depth - 1].width()), weights);
             } else {
                 for (row, cells) in sums.chunks_exact_mut(width).zip(batch) {
-                    add_sparse_product(row, cells, weights);
+                    add_sparse_product(simd, row, cells, weights);
                 }
             }
             if depth + 1 < network.layers.len() {
@@ -85,24 +106,33 @@ dispatched! {
     }
 }
 
-dispatched! {
-    fn backward(pass: &mut Pass, network: &Network, batch: &Batch, gradient: &mut [Layer]) {
+struct Backward<'a> {
+    pass: &'a mut Pass,
+    network: &'a Network,
+    batch: &'a Batch<'a>,
+    gradient: &'a mut [Layer],
+}
+
+impl WithSimd for Backward<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { pass, network, batch, gradient } = self;
         for (depth, layer) in network.layers.iter().enumerate().rev() {
             let (earlier, later) = pass.errors.split_at_mut(depth);
             let ((weight_sums, bias_sums), errors, width) = (gradient[depth].parts_mut(), &later[0], layer.width());
             for row in errors.chunks_exact(width) {
-                for (sum, error) in bias_sums.iter_mut().zip(row) {
-                    sum.add_scaled(1.0, error);
-                }
+                add_sparse_outer(simd, bias_sums, &[(0, 1.0)], row);
             }
             let Some(input_errors) = earlier.last_mut() else {
                 for (row, cells) in errors.chunks_exact(width).zip(batch) {
-                    add_sparse_outer(weight_sums, cells, row);
+                    add_sparse_outer(simd, weight_sums, cells, row);
                 }
                 return;
             };
             let (inputs, input_width) = (&pass.outputs[depth - 1], network.layers[depth - 1].width());
-            add_product(weight_sums, width, Scalars::new(inputs, input_width).transposed(), errors);
+            add_product(simd, weight_sums, width, Scalars::new(inputs, input_width).transposed(), errors);
 
             reset(&mut pass.transposed, layer.outputs() * input_width);
             let transposed: &mut [f32] = cast_slice_mut(&mut pass.transposed);
@@ -112,7 +142,7 @@ dispatched! {
                 }
             }
             reset(input_errors, inputs.len());
-            add_product(input_errors, input_width, Scalars::new(errors, width), &pass.transposed);
+            add_product(simd, input_errors, input_width, Scalars::new(errors, width), &pass.transposed);
             network.activation.pass_back(cast_slice_mut(input_errors), cast_slice(inputs));
         }
     }

@@ -4,6 +4,7 @@ mod dataset;
 mod iterate;
 mod model;
 mod ranking;
+mod selfplay;
 mod tournament;
 
 use super::Kind;
@@ -13,5 +14,6 @@ pub const KINDS: &[Kind] = &[
     Kind::new::<ranking::RankingStage>("ranking"),
     Kind::new::<model::ModelStage>("model"),
     Kind::new::<crate::experiment::iteration::Iteration>("iterate"),
+    Kind::new::<crate::experiment::selfplay::SelfPlay>("selfplay"),
     Kind::new::<tournament::TournamentStage>("tournament"),
 ];

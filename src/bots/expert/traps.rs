@@ -1,0 +1,21 @@
+//! Among moves that are equal against perfect play, the one that gives the opponent most room to err.
+
+use crate::bots::policy::worth;
+use crate::game::{Seat, State};
+
+/// The share of the opponent's moves that are taken to be random.
+const ERROR_RATE: f64 = 0.3;
+
+/// What `seat` can expect in phase two against an opponent who sometimes errs.
+pub fn expected_worth(state: &State, seat: Seat) -> f64 {
+    if let Some(outcome) = state.outcome() {
+        return worth(outcome.value_for(seat));
+    }
+    let moves = state.legal_moves();
+    let values = moves.iter().map(|action| expected_worth(&state.after(action), seat));
+    if state.to_move() == seat {
+        return values.fold(0.0, f64::max);
+    }
+    let (least, sum) = values.fold((1.0, 0.0), |(least, sum): (f64, f64), value| (least.min(value), sum + value));
+    (1.0 - ERROR_RATE) * least + ERROR_RATE * sum / moves.len() as f64
+}

@@ -1,0 +1,36 @@
+//! `ismcts`: tree search over what the player knows.
+
+use super::bot::{Bot, Forfeit, factory};
+use super::options::{CLOSES, Entry, Setting};
+use super::rand::allowed;
+use crate::game::{Move, Turn};
+use crate::input::limits;
+use crate::random::GameRng;
+use crate::search::ismcts::Ismcts;
+
+pub const ENTRY: Entry = Entry {
+    name: "ismcts",
+    meaning: "information set Monte Carlo tree search, with solved endings",
+    options: &[
+        Setting {
+            key: "iterations",
+            default: "1000",
+            meaning: "sampled worlds to walk down the tree for each decision",
+        },
+        Setting { key: "exploration", default: "3", meaning: "the weight of the exploration bonus, in game points" },
+        CLOSES,
+    ],
+    build: |options, _| {
+        let (iterations, exploration) =
+            (options.number("iterations", 1, limits::ITERATIONS)?, options.number("exploration", 0.0, 100.0)?);
+        let closes = options.flag("close")?;
+        Ok(factory(move || Ismcts::new(iterations, exploration, closes)))
+    },
+};
+
+impl Bot for Ismcts {
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let moves = allowed(turn, self.closes);
+        Ok(if moves.len() == 1 { moves } else { self.visits(&turn.view(), rng).best(moves) }.choose(rng))
+    }
+}

@@ -1,0 +1,65 @@
+//! `net`: the built-in self-play network, without search.
+
+use std::sync::{Arc, LazyLock};
+
+use super::Resources;
+use super::bot::{Bot, Forfeit, Player, factory, first_best};
+use super::options::{CLOSES, Entry, Options, Setting};
+use super::policy::Policy;
+use super::rand::allowed;
+use crate::error::Result;
+use crate::game::{Move, Rules, Turn};
+use crate::learn::network::Network;
+use crate::random::GameRng;
+
+pub const MODEL: Setting =
+    Setting { key: "model", default: "", meaning: "a model from `schnap selfplay` (default: the built-in one)" };
+
+pub const ENTRY: Entry = Entry {
+    name: "net",
+    meaning: "plays what a network from self-play rates best, without search",
+    options: &[MODEL, CLOSES],
+    build: |options, resources| {
+        let (network, closes) = (network(options, resources)?, options.flag("close")?);
+        Ok(factory(move || Net { network: network.clone(), closes, policy: Policy::default() }))
+    },
+};
+
+fn unpacked(bytes: &[u8]) -> Arc<Network> {
+    Arc::new(Network::unpack(bytes).expect("the built-in networks are whole"))
+}
+
+/// The two course rule sets differ only in a move that `vu2023` lacks, so they share a network.
+static COURSE: LazyLock<Arc<Network>> = LazyLock::new(|| unpacked(include_bytes!("networks/course.net")));
+static STANDARD: LazyLock<Arc<Network>> = LazyLock::new(|| unpacked(include_bytes!("networks/standard.net")));
+
+/// The network that the options name, or the built-in one for the rules.
+pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Network>> {
+    match options.text("model") {
+        Some(name) => Ok(Arc::new(
+            resources.model(name)?.into_policy().map_err(|error| error.at(format_args!("model `{name}`")))?,
+        )),
+        None => Ok(Arc::clone(if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE })),
+    }
+}
+
+pub fn player(name: &str, network: Arc<Network>) -> Player {
+    Player::new(name, move || Net { network: network.clone(), closes: true, policy: Policy::default() })
+}
+
+struct Net {
+    network: Arc<Network>,
+    closes: bool,
+    policy: Policy,
+}
+
+impl Bot for Net {
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let moves = allowed(turn, self.closes);
+        if moves.len() == 1 {
+            return Ok(moves.choose(rng));
+        }
+        let values = self.policy.rate(&self.network, &turn.view(), moves);
+        first_best(moves.iter(), |action| values[action])
+    }
+}

@@ -1,0 +1,285 @@
+//! A position as people write it down, from the side of the player to move, and the checks that it can arise.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Board, BySeat, Card, CardSet, Closing, Game, Move, Rank, Rules, Seat, Suit, View, WINNING_POINTS, stand_in,
+};
+use crate::error::{Result, bad_input, require};
+use crate::input::names::named;
+
+pub const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Me,
+    Opponent,
+}
+
+named!(Side, "player", { Me => "me", Opponent => "opponent" });
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Closed {
+    pub by: Side,
+    pub other_points: u8,
+}
+
+/// The deal so far.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Past {
+    /// Who led first.
+    pub leader: Side,
+    /// The card that lay face up at the start.
+    pub trump_card: Card,
+    pub moves: Vec<Move>,
+}
+
+/// Pairs have the player's own figure first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Position {
+    pub version: Option<u32>,
+    pub rules: Option<Rules>,
+    pub trump: Option<Suit>,
+    pub hand: Vec<Card>,
+    pub opponent_known: Vec<Card>,
+    /// By default, every card that is named nowhere else.
+    pub unseen: Option<Vec<Card>>,
+    pub trump_card: Option<Card>,
+    pub stock_size: Option<u8>,
+    pub points: [u8; 2],
+    pub pending: [u8; 2],
+    pub led: Option<Card>,
+    pub closed: Option<Closed>,
+    pub led_marriage: bool,
+    pub seat: Option<Seat>,
+    pub won: Option<[Vec<Card>; 2]>,
+    /// The points were levelled when the stock ran out, so they need not match the cards.
+    pub phase_two_start: bool,
+    pub history: Option<Past>,
+}
+
+fn set(cards: &[Card]) -> CardSet {
+    cards.iter().copied().collect()
+}
+
+impl Position {
+    fn seat(&self) -> Seat {
+        self.seat.unwrap_or(Seat::P1)
+    }
+
+    fn seat_of(&self, side: Side) -> Seat {
+        self.seat().flipped_if(side == Side::Opponent)
+    }
+
+    /// The position of a view, for a bot in another process.
+    pub fn of(view: &View) -> Self {
+        let (seats, list) = ([view.seat(), view.seat().other()], |cards: CardSet| cards.iter().collect::<Vec<_>>());
+        let side = |seat: Seat| if seat == view.seat() { Side::Me } else { Side::Opponent };
+        Self {
+            version: Some(VERSION),
+            rules: Some(view.rules()),
+            trump: Some(view.trump()),
+            hand: list(view.hand()),
+            opponent_known: list(view.opponent_known()),
+            unseen: Some(list(view.unseen())),
+            trump_card: view.face_up(),
+            stock_size: Some(view.stock_size()),
+            points: seats.map(|seat| view.points(seat)),
+            pending: seats.map(|seat| view.pending(seat)),
+            led: view.led(),
+            closed: view.closed().map(|closing| Closed { by: side(closing.by), other_points: closing.other_points }),
+            led_marriage: view.board.led_marriage,
+            seat: Some(view.seat()),
+            won: Some(seats.map(|seat| list(view.won(seat)))),
+            ..Self::default()
+        }
+    }
+
+    /// The unseen cards and those in tricks.
+    fn unseen_and_gone(&self) -> Result<(CardSet, CardSet)> {
+        let lists = [&self.hand, &self.opponent_known].into_iter().chain(&self.unseen).chain(self.won.iter().flatten());
+        let mut named = CardSet::EMPTY;
+        for &card in lists.flatten().chain(&self.trump_card).chain(&self.led) {
+            require!(!named.contains(card), "{card} is in two places; list it once (a led card is in no hand)");
+            named |= CardSet::only(card);
+        }
+        let (rest, won) = (CardSet::DECK - named, self.won.as_ref().map(|won| set(&won.concat())));
+        require!(
+            self.unseen.is_none() || won.is_none() || rest.is_empty(),
+            "{rest} is nowhere; add it to the unseen cards or those won"
+        );
+        Ok(self.unseen.as_ref().map_or((rest, won.unwrap_or_default()), |unseen| (set(unseen), won.unwrap_or(rest))))
+    }
+
+    fn check_counts(&self, stock: u8, unseen: CardSet) -> Result<()> {
+        let (held, is_open) = (self.hand.len(), stock > 0 && self.closed.is_none());
+        require!(
+            stock <= 10 && stock.is_multiple_of(2),
+            "the stock has {stock} cards, but holds 0, 2, 4, 6, 8 or 10, the face-up one included"
+        );
+        require!(
+            self.trump_card.is_some() == (stock > 0),
+            "a stock has a face-up card until it is used up; check `trump_card` and `stock_size`"
+        );
+        require!(
+            (1..=5).contains(&held) && (held == 5 || !is_open),
+            "the hand has {held} cards, but holds 5 while the stock is open, and 1 to 5 afterwards"
+        );
+        let theirs = held - usize::from(self.led.is_some());
+        let hidden = theirs
+            .checked_sub(self.opponent_known.len())
+            .ok_or_else(|| bad_input!("more of the opponent's cards are known than the {theirs} they hold"))?;
+        let (face_down, found) = (usize::from(stock.saturating_sub(1)), unseen.len());
+        require!(
+            found == hidden + face_down,
+            "{found} cards are unseen, but the opponent hides {hidden} and the stock {face_down}; list the unseen cards, or those won"
+        );
+        Ok(())
+    }
+
+    /// A way to share the cards of the tricks that explains the points, with marriages for the rest.
+    fn tricks(&self, gone: CardSet, trump: Suit, rules: Rules) -> Result<[CardSet; 2]> {
+        let total = |side: usize| u32::from(self.points[side]) + u32::from(self.pending[side]);
+        require!(
+            self.points.iter().all(|&points| points < WINNING_POINTS),
+            "someone has 66 points, so the deal is over"
+        );
+        require!(
+            self.pending.iter().all(|&points| points <= 100 && points % 20 == 0),
+            "pending points come from marriages: 20, 40 and so on, up to 100"
+        );
+        let seen = gone | self.led.into_iter().collect();
+        let declarable = Suit::ALL.iter().filter(|&&suit| !(CardSet::couple(suit) & seen).is_empty());
+        let most_declared: u32 = declarable.map(|&suit| if suit == trump { 40 } else { 20 }).sum();
+        let (cards, stated) = (u32::from(gone.points()), total(0) + total(1));
+        require!(
+            self.phase_two_start
+                || stated.checked_sub(cards).is_some_and(|declared| declared % 20 == 0 && declared <= most_declared),
+            "the players have {stated} points with those pending, but the tricks hold {cards}, and no marriages make up the difference"
+        );
+        let (may_lead_anyway, leader) = (gone.is_empty(), usize::from(self.led.is_some()));
+        let explains = |sides: &[CardSet; 2]| {
+            let fits = |side: usize| {
+                let declared = self.points[side].checked_sub(sides[side].points());
+                let may_wait = !rules.counts_marriage_at_once() || sides[side].is_empty();
+                declared.is_some_and(|declared| declared % 20 == 0 && (declared == 0 || !sides[side].is_empty()))
+                    && (may_wait || self.pending[side] == 0)
+            };
+            sides[0].len().is_multiple_of(2)
+                && (self.phase_two_start || fits(0) && fits(1) && (may_lead_anyway || !sides[leader].is_empty()))
+        };
+        let subsets = std::iter::successors(Some(gone.0), |&subset| subset.checked_sub(1).map(|lower| lower & gone.0));
+        let mut splits = subsets
+            .map(CardSet)
+            .filter(|&own| self.won.as_ref().is_none_or(|won| set(&won[0]) == own))
+            .map(|own| [own, gone - own]);
+        let [own, other] = self.points;
+        splits.find(explains).ok_or_else(|| bad_input!("no tricks of the cards played ({gone}) give {own} and {other} points, these pending points and this leader"))
+    }
+
+    fn closing(&self, rules: Rules, stock: u8) -> Result<Option<Closing>> {
+        let Some(Closed { by, other_points }) = self.closed else { return Ok(None) };
+        require!(rules.allows_closing(), "the stock cannot be closed under {rules} rules; use the standard rules");
+        require!(stock > 0, "a closed stock still has its cards; give their number and the face-up one");
+        let (now, is_closers_turn) = (self.points[usize::from(by == Side::Me)], (by == Side::Me) == self.led.is_none());
+        require!(
+            other_points <= now,
+            "the closer's opponent had {other_points} points at the closing, but has only {now} now"
+        );
+        require!(
+            self.hand.len() < 5 || is_closers_turn,
+            "no trick was played since the closing, so the closer must be the leader"
+        );
+        Ok(Some(Closing { by: self.seat_of(by), other_points }))
+    }
+
+    /// The view, and a game that leads to it if the history is given. `rules` serve if the position names none.
+    pub fn resolve(&self, rules: Rules) -> Result<(View, Option<Game>)> {
+        let (version, rules, me) = (self.version.unwrap_or(VERSION), self.rules.unwrap_or(rules), self.seat());
+        require!(version <= VERSION, "the position has version {version}, newer than {VERSION}; upgrade schnap");
+        let (unseen, gone) = self.unseen_and_gone()?;
+        let trump = self
+            .trump
+            .or(self.trump_card.map(Card::suit))
+            .ok_or_else(|| bad_input!("name the trump suit or the face-up card"))?;
+        require!(
+            self.trump_card.is_none_or(|card| card.suit() == trump),
+            "the face-up card names trumps, so it must be of suit {trump}"
+        );
+        let outside_stock = gone.len() + 2 * self.hand.len();
+        let stock = self.stock_size.unwrap_or(20usize.saturating_sub(outside_stock) as u8);
+        self.check_counts(stock, unseen)?;
+        let [own, other] = self.tricks(gone, trump, rules)?;
+        let opponent_known = if stock == 0 { set(&self.opponent_known) | unseen } else { set(&self.opponent_known) };
+        let partner_shown = self.led.is_some_and(|card| {
+            Move::marry(card).is_some() && !(CardSet::couple(card.suit()) & opponent_known).is_empty()
+        });
+        require!(
+            !self.led_marriage || partner_shown,
+            "a led marriage needs a led king or queen, with its partner among the opponent's known cards"
+        );
+
+        let (closed, pair) = (self.closing(rules, stock)?, |[own, other]: [u8; 2]| BySeat::new(me, own, other));
+        let board = Board {
+            stock_size: stock,
+            tricks_left: self.hand.len() as u8 + if closed.is_some() { 0 } else { stock / 2 },
+            led: self.led,
+            led_marriage: self.led_marriage,
+            points: pair(self.points),
+            pending: pair(self.pending),
+            won: BySeat::new(me, own, other),
+            shown: BySeat::new(me, CardSet::EMPTY, opponent_known),
+            closed,
+            ..Board::new(
+                rules,
+                self.trump_card.unwrap_or(Card::new(Rank::Jack, trump)),
+                me.flipped_if(self.led.is_some()),
+            )
+        };
+        let view = View { board, seat: me, hand: set(&self.hand), opponent_known };
+        let Some(past) = &self.history else { return Ok((view, None)) };
+        let game = stand_in::game(&view, past.trump_card, self.seat_of(past.leader), &past.moves)
+            .map_err(|error| error.at("history"))?;
+        let told = game.state.view(me);
+        let outline = |view: &View| {
+            (
+                view.legal_moves(),
+                view.hand(),
+                view.unseen() | view.opponent_known(),
+                view.trump(),
+                view.face_up(),
+                view.led(),
+                view.board.points,
+                view.board.pending,
+                view.closed(),
+            )
+        };
+        require!(outline(&told) == outline(&view), "the history leads to another position; correct it or leave it out");
+        Ok((told, Some(game)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::random_states;
+    use crate::random::GameRng;
+    use crate::search::{solver::Solver, worlds::Worlds};
+
+    #[test]
+    fn every_position_of_real_play_is_accepted_and_keeps_its_value() {
+        let mut solver = Solver::new();
+        for view in random_states(150).map(|state| state.view(state.to_move())) {
+            let (read, _) = Position { won: None, ..Position::of(&view) }.resolve(Rules::Vu2019).unwrap();
+            assert_eq!((read.legal_moves(), read.unseen()), (view.legal_moves(), view.unseen()));
+            if view.stock_size() <= 4 && view.board.lacks == BySeat::default() {
+                let [a, b] = [read, view]
+                    .map(|view| solver.value(&Worlds::new(&view).sample(&mut GameRng::new(1)), view.seat()));
+                assert_eq!(a, b);
+            }
+        }
+    }
+}
