@@ -8,7 +8,7 @@ use crate::random::GameRng;
 use crate::simd::dispatched;
 
 /// How long a player's timed moves took.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Clock {
     pub moves: u64,
     pub spent: Duration,
@@ -54,10 +54,7 @@ pub struct Verdict {
 dispatched! {
     pub fn play(game: &mut Game, players: &mut BySeat<Seated>) -> Verdict {
         let (mut declared, mut forfeit) = (BySeat([[0; 3]; 2]), None);
-        let outcome = loop {
-            if let Some(outcome) = game.state.outcome() {
-                break outcome;
-            }
+        while game.state.outcome().is_none() {
             let seat = game.state.to_move();
             let turn = Turn::in_game(game, players[seat].match_score);
             match players[seat].choose(&turn) {
@@ -76,10 +73,13 @@ dispatched! {
                     game.forfeit(seat);
                 }
             }
-        };
-        for seat in Seat::BOTH {
-            players[seat].bot.finish(&game.history(seat));
         }
-        Verdict { outcome, declared, forfeit }
+        for seat in Seat::BOTH {
+            if let (Err(fault), None) = (players[seat].bot.finish(&game.history(seat)), &forfeit) {
+                forfeit = Some(fault);
+                game.forfeit(seat);
+            }
+        }
+        Verdict { outcome: game.state.outcome().expect("the deal is over"), declared, forfeit }
     }
 }

@@ -1,11 +1,11 @@
 //! The running totals of a pairing. Their size does not depend on the number of games.
 
-use super::round::GameResult;
+use super::round::Round;
 use crate::stats::paired::Pairs;
 use crate::stats::rating::Batches;
 
 /// The totals of two players' games, with the first player's figures first.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub(crate) pairs: Pairs,
     pub(crate) batches: Batches,
@@ -18,9 +18,9 @@ pub struct Tally {
 
 impl Tally {
     #[inline]
-    pub(crate) fn add(&mut self, games: &[GameResult; 2]) {
+    pub(crate) fn add(&mut self, Round { number, games, .. }: &Round) {
         let wins = 2 - games[0].winner() - games[1].winner();
-        self.batches.add(self.pairs.deals(), wins as u64);
+        self.batches.add(*number, wins as u64);
         self.pairs.0[wins] += 1;
         for (index, side) in games.iter().flat_map(|game| game.sides.iter().enumerate()) {
             self.game_points[index] += u64::from(side.game_points);
@@ -29,6 +29,18 @@ impl Tally {
             self.closings[index] += u64::from(side.closings);
             self.forfeits[index] += u64::from(side.forfeits);
         }
+    }
+
+    /// Adds the totals of other rounds of the same pairing.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        let add = |sums: &mut [u64], parts: &[u64]| sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+        add(&mut self.pairs.0, &other.pairs.0);
+        add(self.batches.0.as_flattened_mut(), other.batches.0.as_flattened());
+        add(&mut self.game_points, &other.game_points);
+        add(&mut self.marriages, &other.marriages);
+        add(&mut self.exchanges, &other.exchanges);
+        add(&mut self.closings, &other.closings);
+        add(&mut self.forfeits, &other.forfeits);
     }
 
     /// The games played.

@@ -60,32 +60,27 @@ impl<'a> Hall<'a> {
         Self { conditions, players, desks: std::iter::repeat_with(Desk::default).take(threads).collect() }
     }
 
-    /// Plays rounds until `consume` breaks. Returns each player's time.
+    /// Plays rounds until `consume` breaks. It also gets the time that each player took for them.
     pub fn play(
         &mut self,
         pairing: [usize; 2],
         rounds: Range<u64>,
-        mut consume: impl FnMut(&[Round]) -> Result<ControlFlow<()>> + Send,
-    ) -> Result<[Clock; 2]> {
+        mut consume: impl FnMut(&[Round], [Clock; 2]) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<()> {
         let work = |desk: &mut Desk, numbers: Range<u64>| {
             let mut clocks = [Clock::default(); 2];
             let mut opponents = Opponents { bots: desk.seat(self.players, pairing)?, clocks: &mut clocks };
             let rounds: Vec<Round> = numbers.map(|number| self.conditions.play(number, &mut opponents)).collect();
             Ok((rounds, clocks))
         };
-        let mut totals = [Clock::default(); 2];
-        parallel::in_order(&mut self.desks, rounds, LARGEST_CHUNK, work, |(rounds, clocks)| {
-            totals.iter_mut().zip(clocks).for_each(|(total, clock)| total.add(clock));
-            consume(&rounds)
-        })?;
-        Ok(totals)
+        parallel::in_order(&mut self.desks, rounds, LARGEST_CHUNK, work, |(rounds, clocks)| consume(&rounds, clocks))
     }
 
     /// The totals of a pairing's first `rounds` rounds.
     pub fn tally(&mut self, pairing: [usize; 2], rounds: u64) -> Result<Tally> {
         let mut tally = Tally::default();
-        self.play(pairing, 0..rounds, |rounds| {
-            rounds.iter().for_each(|round| tally.add(&round.games));
+        self.play(pairing, 0..rounds, |rounds, _| {
+            rounds.iter().for_each(|round| tally.add(round));
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(tally)

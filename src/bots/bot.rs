@@ -12,12 +12,25 @@ use crate::random::GameRng;
 pub struct Forfeit {
     /// What went wrong.
     pub reason: String,
+    /// The end of what a bot in another process wrote to stderr.
+    pub stderr: String,
 }
 
 impl Forfeit {
     /// A forfeit for this reason.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into() }
+        Self { reason: reason.into(), stderr: String::new() }
+    }
+}
+
+impl std::fmt::Display for Forfeit {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let text = [self.reason.as_str()]
+            .into_iter()
+            .chain(self.stderr.trim_end().lines())
+            .collect::<Vec<_>>()
+            .join("\n    | ");
+        formatter.write_str(&text.replace(|c: char| c.is_control() && c != '\n', " "))
     }
 }
 
@@ -32,7 +45,12 @@ pub trait Bot: Send {
     fn choose(&mut self, turn: &Turn<'_>, rng: &mut GameRng) -> Result<Move, Forfeit>;
 
     /// Hears that a deal is over.
-    fn finish(&mut self, _history: &History<'_>) {}
+    ///
+    /// # Errors
+    /// If the bot breaks down, which forfeits the deal after all.
+    fn finish(&mut self, _history: &History<'_>) -> Result<(), Forfeit> {
+        Ok(())
+    }
 }
 
 /// Makes a bot for each thread and seat.

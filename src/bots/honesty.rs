@@ -6,7 +6,7 @@ use super::{Bot, Resources};
 use crate::error::Result;
 use crate::features::expression::Definitions;
 use crate::features::{Extras, Model, sets};
-use crate::game::testing::{random_games, rearranged};
+use crate::game::testing::{rearranged, unfinished_games};
 use crate::game::{Game, Rules, Turn};
 
 use crate::random::GameRng;
@@ -60,22 +60,10 @@ fn bots(spec: &str) -> Vec<Box<dyn Bot>> {
     Rules::ALL.iter().map(|&rules| build(&spec, &Untrained(rules)).unwrap().bot().unwrap()).collect()
 }
 
-/// Each game of [`random_games`] cut off before each of its moves.
-fn unfinished_games(count: u64) -> impl Iterator<Item = Game> {
-    random_games(count).flat_map(|whole| {
-        let mut game = Game::new(whole.state.board.rules, whole.deal);
-        let before = |&action| {
-            let before = game;
-            game.play_unchecked(action);
-            before
-        };
-        whole.moves().iter().map(before).collect::<Vec<_>>()
-    })
-}
-
 #[test]
 fn every_bot_is_under_test() {
-    for entry in BOTS {
+    // Outside bots see only the protocol's messages, which have a test of their own.
+    for entry in BOTS.iter().filter(|entry| !["exec", "py"].contains(&entry.name)) {
         let is_in = |spec: &&str| Spec::parse(spec).unwrap().parts.iter().any(|part| part.kind == entry.name);
         assert!(SPECS.iter().any(is_in), "add {} to SPECS", entry.name);
     }

@@ -12,6 +12,7 @@ mod minimax;
 mod ml;
 pub mod net;
 mod options;
+mod outside;
 mod phases;
 mod pimc;
 pub mod policy;
@@ -23,4 +24,4 @@ mod rule;
 pub mod spec;
 
 pub use bot::{Bot, Forfeit, Player};
-pub use resources::Resources;
+pub use resources::{DEFAULT_MOVE_TIME, Resources};

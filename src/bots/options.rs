@@ -46,6 +46,9 @@ pub const CLOSE: Setting =
 
 pub const CLOSES: Setting = Setting { default: "yes", ..CLOSE };
 
+/// The key of a last setting that stands for all keys not listed.
+pub const ANY_KEY: &str = "KEY";
+
 pub struct Options<'a> {
     entry: &'static Entry,
     given: Vec<(&'a str, &'a str)>,
@@ -59,7 +62,8 @@ impl<'a> Options<'a> {
         for (key, value) in
             bare.into_iter().chain(part.options.iter().map(|(key, value)| (key.as_str(), value.as_str())))
         {
-            let known = keys().find(|known| known.eq_ignore_ascii_case(key));
+            let known = keys().find(|known| *known != ANY_KEY && known.eq_ignore_ascii_case(key));
+            let known = known.or(keys().any(|known| known == ANY_KEY).then_some(key));
             let key = known.ok_or_else(|| unknown("option", key, keys().chain(["name"])))?;
             require!(given.iter().all(|&(other, _)| other != key), "`{key}` is given twice; keep one");
             given.push((key, value));
@@ -72,6 +76,11 @@ impl<'a> Options<'a> {
         let default = || self.entry.options.iter().find(|setting| setting.key == key).map(|setting| setting.default);
         let given = self.given.iter().find(|(other, _)| *other == key).map(|(_, value)| *value);
         given.or_else(|| default().filter(|default| !default.is_empty()))
+    }
+
+    /// The options that only [`ANY_KEY`] allows.
+    pub fn others(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.given.iter().copied().filter(|(key, _)| self.entry.options.iter().all(|setting| setting.key != *key))
     }
 
     pub fn required(&self, key: &str) -> Result<&'a str> {

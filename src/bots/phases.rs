@@ -17,7 +17,8 @@ impl Bot for Phases {
         self.0[usize::from(!turn.view().is_stock_open())].choose(turn, rng)
     }
 
-    fn finish(&mut self, history: &History) {
-        self.0.iter_mut().for_each(|bot| bot.finish(history));
+    fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
+        let [first, second] = self.0.each_mut().map(|bot| bot.finish(history));
+        first.and(second)
     }
 }

@@ -3,7 +3,8 @@
 use super::options::{Entry, Options};
 use super::spec::{Part, Spec};
 use super::{
-    Player, Resources, bot::Factory, bully, expert, ismcts, kb, minimax, ml, net, phases, pimc, rand, rdeep, rule,
+    Player, Resources, bot::Factory, bully, expert, ismcts, kb, minimax, ml, net, outside, phases, pimc, rand, rdeep,
+    rule,
 };
 use crate::error::Result;
 use crate::input::names::{echo, unknown};
@@ -22,6 +23,8 @@ pub const BOTS: &[Entry] = &[
     ismcts::ENTRY,
     net::ENTRY,
     expert::ENTRY,
+    outside::EXEC,
+    outside::PY,
 ];
 
 fn build_part(part: &Part, resources: &dyn Resources) -> Result<Factory> {

@@ -1,8 +1,14 @@
 //! What building a bot may ask of its surroundings.
 
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
 use crate::error::Result;
 use crate::features::Model;
 use crate::game::Rules;
+
+/// In seconds.
+pub const DEFAULT_MOVE_TIME: f64 = 10.0;
 
 /// Bots read no files themselves, so that whoever builds them can record every input.
 pub trait Resources {
@@ -14,6 +20,29 @@ pub trait Resources {
 
     /// The contents of a user's text file.
     fn text(&self, path: &str) -> Result<String>;
+
+    /// The file that the user means by a path.
+    fn locate(&self, path: &str) -> PathBuf {
+        path.into()
+    }
+
+    /// Records a file that an outside bot reads.
+    fn depends_on(&self, _file: &Path) {}
+
+    /// How long an outside bot may take for a move.
+    fn move_time(&self) -> Duration {
+        Duration::from_secs_f64(DEFAULT_MOVE_TIME)
+    }
+
+    /// The Python that the user chose, if any.
+    fn python(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether a process that was started as a trial may wait for its games. Too many would fill the memory.
+    fn keeps_processes(&self) -> bool {
+        true
+    }
 
     /// Tells the user something that is not an error.
     fn note(&self, message: String);

@@ -7,13 +7,16 @@ use serde_json::json;
 use super::output::Output;
 use crate::error::Result;
 use crate::experiment::context::Context;
-use crate::experiment::dataset::{Dataset, Recipe, Source};
+use crate::experiment::dataset::{Dataset, Recipe, Source, Target};
+use crate::experiment::shard::Shard;
+use crate::learn::tables::Format;
 use crate::store::staged::Staged;
 
 const EXAMPLES: &str = "\
 Examples:
   schnap dataset --features all --teacher rdeep --games 2000
-  schnap dataset --features p1_near66,perspective --teacher bully --games 500 --out mine.csv";
+  schnap dataset --features p1_near66,perspective --teacher bully --games 500 --out mine.csv
+  schnap dataset --features state-action --rules vu2023 --format memory --out replay_memory.txt";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -23,20 +26,33 @@ pub struct Args {
     /// The file to write [default: in DIR/datasets, named after the settings]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// csv, arff, or memory for the course framework's replay memory [default: by --out's ending, with .txt for memory]
+    #[arg(long, value_name = "NAME")]
+    format: Option<Format>,
+    /// Watch only the Ith of N parts of the games, counted from 1; `schnap merge` joins them
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+pub fn print(Dataset { path, meta, .. }: &Dataset, output: &Output) -> Result<()> {
+    output.result(&json!({ "path": path.to_string_lossy(), "rows": meta.rows, "columns": meta.columns }), || {
+        format!("{} rows of {} columns: {}\n", meta.rows, meta.columns, path.display())
+    })
 }
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         self.out.as_ref().map(Staged::new).transpose()?;
         context.folder.require_writable()?;
-        let Dataset { path, meta, reused } =
-            Source::new(context, &self.recipe)?.write(context, self.out.as_deref(), |_| ())?;
-        if reused {
+        let format = self.format.or(self.out.as_deref().map(Format::of_name)).unwrap_or_default();
+        let dataset = Source::new(context, &self.recipe)?.write(
+            context,
+            &Target { out: self.out, format, shard: self.shard },
+            |_| (),
+        )?;
+        if dataset.reused {
             context.console.note("this dataset is stored already, and is reused");
         }
-        let path = path.to_string_lossy();
-        output.result(&json!({ "path": path, "rows": meta.rows, "columns": meta.columns }), || {
-            format!("{} rows of {} columns from {} games: {path}\n", meta.rows, meta.columns, self.recipe.games)
-        })
+        print(&dataset, output)
     }
 }

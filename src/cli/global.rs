@@ -26,6 +26,12 @@ pub struct Global {
     /// The rule set: vu2019, vu2023 or standard [default: vu2019]
     #[arg(long, global = true)]
     rules: Option<Rules>,
+    /// The time that an exec: or py: bot may take for a move before it forfeits the deal
+    #[arg(long, global = true, value_name = "SECONDS", default_value_t = crate::bots::DEFAULT_MOVE_TIME)]
+    move_time: f64,
+    /// The Python for py: bots [default: that of the active virtual environment, else python3]
+    #[arg(long, global = true, value_name = "PATH")]
+    python: Option<String>,
     /// Compute everything again, even what is stored with the same settings
     #[arg(long, global = true)]
     fresh: bool,
@@ -50,6 +56,8 @@ impl Global {
             )?,
             chosen_rules: self.rules,
             reuse: !self.fresh,
+            move_time: within("--move-time", self.move_time, 0.001, 86_400.0)?,
+            python: self.python.clone(),
             console: Console::new(self.quiet),
             ..Context::plain()
         })

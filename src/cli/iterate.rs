@@ -61,8 +61,11 @@ impl Args {
         for (name, settings) in
             tournaments.iter().filter(|(_, one)| one.games > 0 && (one.against.is_some() || one.bots.len() > 1))
         {
-            let played =
-                tournament::reuse_or_play(context, &settings.plan(context, Some(&format!("{}-{name}", self.name)))?)?;
+            let played = tournament::play(
+                context,
+                &settings.plan(context, Some(&format!("{}-{name}", self.name)))?,
+                tournament::Start::ResumeIfSame,
+            )?;
             section.text(format!("Tournament {}", played.folder.display()));
             played.summary.body.show(&played.timing, &mut section, false);
             result["tournaments"][name] = json!(played.summary.body);

@@ -8,6 +8,7 @@ mod features;
 mod global;
 mod init;
 mod iterate;
+mod merge;
 mod output;
 mod play;
 mod power;
@@ -74,14 +75,27 @@ enum Command {
     Analyze(analyze::Args),
     /// Play against a bot yourself
     Play(play::Args),
-    /// List the bots and their options
-    Bots,
+    /// Join the shards of a tournament or a dataset
+    Merge(merge::Args),
+    /// List the bots and their options, or test one
+    Bots(bots::Args),
     /// List the features and their sets
     Features,
 }
 
 fn run(cli: Cli) -> Result<()> {
     let (context, output) = (&cli.global.context()?, &Output { json: cli.global.json });
+    let hint = match cli.command {
+        Command::Tournament(_) => "; go on with the same command and --resume",
+        Command::Run(_) | Command::Selfplay(_) | Command::Iterate(_) => "; the same command goes on from here",
+        _ => "",
+    };
+    let interrupted = move || {
+        writeln!(std::io::stderr(), "\ninterrupted{hint}").ok();
+        crate::store::staged::abandon_all(130)
+    };
+    // Without the handler, Ctrl-C only leaves a temporary file behind.
+    ctrlc::set_handler(interrupted).ok();
     match cli.command {
         Command::Dataset(args) => args.run(context, output),
         Command::Rank(args) => args.run(context, output),
@@ -97,7 +111,8 @@ fn run(cli: Cli) -> Result<()> {
         Command::Check(args) => args.run(context, output),
         Command::Analyze(args) => args.run(context, output),
         Command::Play(args) => args.run(context, output),
-        Command::Bots => bots::run(output),
+        Command::Merge(args) => args.run(context, output),
+        Command::Bots(args) => args.run(context, output),
         Command::Features => features::run(output),
     }
 }

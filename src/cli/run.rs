@@ -32,6 +32,9 @@ pub struct Args {
     /// Check the study and print its plan, without running it
     #[arg(long)]
     dry_run: bool,
+    /// Go on where an earlier run stopped, as it does unless --fresh is given
+    #[arg(long, conflicts_with = "fresh")]
+    resume: bool,
 }
 
 /// A shipped study's name and text.

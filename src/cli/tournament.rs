@@ -5,8 +5,9 @@ use serde_json::json;
 use super::output::Output;
 use crate::error::{Result, failed};
 use crate::experiment::context::Context;
+use crate::experiment::shard::Shard;
 use crate::experiment::tournament::summary::Summary;
-use crate::experiment::tournament::{self, Played, plan::Settings};
+use crate::experiment::tournament::{self, Played, Start, plan::Settings};
 use crate::input::limits::within;
 use crate::report::page::Section;
 use crate::report::sheet::Cell;
@@ -33,6 +34,12 @@ pub struct Args {
     /// Add each bot's time for a move to the JSON, which then differs from run to run
     #[arg(long)]
     timing: bool,
+    /// Go on with the same tournament where it was cut off
+    #[arg(long, conflicts_with = "fresh")]
+    resume: bool,
+    /// Play only the Ith of N parts, counted from 1; `schnap merge` joins them
+    #[arg(long, value_name = "I/N", conflicts_with = "min_win_rate")]
+    shard: Option<Shard>,
 }
 
 pub fn print(played: &Played, with_timing: bool, output: &Output) -> Result<()> {
@@ -82,7 +89,19 @@ impl Args {
         if self.settings.deal.is_some() {
             context.console.note("every game has the same deal, so the intervals say nothing about other deals");
         }
-        let played = tournament::play(context, &plan)?;
+        let start = if self.resume { Start::Resume } else { Start::Anew };
+        if let Some(shard) = self.shard {
+            return super::merge::print_shard(shard, &tournament::play_shard(context, &plan, shard, start)?, output);
+        }
+        let played = tournament::play(context, &plan, start)?;
+        for bot in played.summary.body.bots.iter().filter(|bot| output.json && bot.forfeits > 0) {
+            context.console.note(format_args!(
+                "{} FORFEITED {} deals; see forfeits.jsonl in {}",
+                bot.name,
+                bot.forfeits,
+                played.folder.display()
+            ));
+        }
         print(&played, self.timing, output)?;
         self.min_win_rate.map_or(Ok(()), |least| self.gate(context, &played.summary.body, least))
     }

@@ -51,7 +51,7 @@ impl Args {
                 let announce = |path: &std::path::Path| {
                     context.console.note(format_args!("making the dataset {} first", path.display()))
                 };
-                Source::new(context, &self.recipe)?.write(context, None, announce)?.path
+                Source::new(context, &self.recipe)?.write(context, &Default::default(), announce)?.path
             }
         };
         let trained = job.on_file(&data, &self.roles)?;

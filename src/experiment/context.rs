@@ -23,6 +23,9 @@ pub struct Context {
     /// Whether finished artifacts may be reused.
     pub reuse: bool,
     pub console: Console,
+    /// The seconds that an outside bot may take for a move.
+    pub move_time: f64,
+    pub python: Option<String>,
     /// Where a relative path is looked for before the working folder: beside the study that names it.
     pub home: PathBuf,
     /// Names that stand for a model elsewhere; `None` for one that is yet to be trained.
@@ -39,6 +42,8 @@ impl Context {
             chosen_rules: None,
             reuse: true,
             console: Console::new(true),
+            move_time: crate::bots::DEFAULT_MOVE_TIME,
+            python: None,
             home: PathBuf::new(),
             aliases: BTreeMap::new(),
         }

@@ -11,6 +11,8 @@ pub mod ranking;
 pub mod records;
 pub mod replay;
 pub mod selfplay;
+pub mod shard;
 pub mod study;
 pub mod tournament;
 pub mod training;
+pub mod trial;

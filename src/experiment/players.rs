@@ -27,11 +27,12 @@ struct Files<'a> {
     context: &'a Context,
     rules: Rules,
     inputs: RefCell<Inputs>,
+    entrants: usize,
 }
 
 impl<'a> Files<'a> {
     fn new(context: &'a Context, rules: Rules) -> Self {
-        Self { context, rules, inputs: RefCell::default() }
+        Self { context, rules, inputs: RefCell::default(), entrants: 1 }
     }
 
     fn missing_model(&self, name: &str) -> Error {
@@ -86,13 +87,49 @@ impl Resources for Files<'_> {
         Ok(text)
     }
 
+    fn locate(&self, path: &str) -> PathBuf {
+        self.context.locate(path)
+    }
+
+    fn depends_on(&self, file: &Path) {
+        // By content and bare name, so that a copy of the project elsewhere counts as the same.
+        let (Some(name), Ok(digest)) = (file.file_name().filter(|_| file.is_file()), digest::of_file(file)) else {
+            return;
+        };
+        self.inputs.borrow_mut().insert(format!("file {} {}", name.to_string_lossy(), &digest[..4]), digest);
+    }
+
+    fn move_time(&self) -> std::time::Duration {
+        self.inputs.borrow_mut().insert("move time".into(), self.context.move_time.to_string());
+        std::time::Duration::from_secs_f64(self.context.move_time)
+    }
+
+    fn python(&self) -> Option<String> {
+        self.context.python.clone()
+    }
+
+    fn keeps_processes(&self) -> bool {
+        self.entrants <= 4
+    }
+
     fn note(&self, message: String) {
         self.context.console.note(message);
     }
 }
 
+/// The rules that these bots play under if the user chose none.
+pub fn implied_rules(specs: &[Spec]) -> Option<Rules> {
+    specs.iter().flat_map(|spec| &spec.parts).any(|part| part.kind == "py").then_some(Rules::Vu2023)
+}
+
 pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
-    let files = Files::new(context, context.rules());
+    let rules = context.preferring(implied_rules(specs)).rules();
+    if rules != context.rules() {
+        context
+            .console
+            .note(format_args!("a py: bot implies the {rules} rules of its framework; --rules chooses others"));
+    }
+    let files = Files { entrants: specs.len(), ..Files::new(context, rules) };
     let players = registry::build_all(specs, &files)?;
     Ok(Lineup { players, rules: files.rules, inputs: files.inputs.into_inner() })
 }

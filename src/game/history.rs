@@ -1,6 +1,6 @@
 //! A deal with the moves made so far, and the part of that story that one player knows.
 
-use super::{Deal, Ending, Move, Outcome, Rules, Seat, State, View};
+use super::{Card, Deal, Ending, Move, Outcome, Rules, Seat, State, View};
 use crate::error::Result;
 
 /// Twenty cards, one exchange and one closing.
@@ -93,6 +93,47 @@ impl History<'_> {
     /// What the player knows after the last move.
     pub fn view(&self) -> View {
         self.game.state.view(self.seat)
+    }
+
+    /// Every move so far, of both players.
+    pub fn moves(&self) -> &[Move] {
+        self.game.moves()
+    }
+
+    /// Who led first, and the card that lay face up then.
+    pub(crate) fn opening(&self) -> (Seat, Card) {
+        (self.game.deal.leader, self.game.deal.stock[9])
+    }
+
+    pub(crate) fn starts_in_phase_two(&self) -> bool {
+        self.game.starts_in_phase_two
+    }
+
+    /// The places in the stock that the player drew from, each with its card.
+    fn draws(&self) -> impl Iterator<Item = (usize, Card)> + '_ {
+        self.game.transitions().filter_map(|(before, _, after)| {
+            let card = (after.hand(self.seat) - before.hand(self.seat))
+                .first()
+                .filter(|_| after.board.stock_size < before.board.stock_size)?;
+            Some((usize::from(10 - before.board.stock_size) + usize::from(after.board.leader != self.seat), card))
+        })
+    }
+
+    /// The player's cards in the order of dealing and drawing.
+    pub(crate) fn received(&self) -> impl Iterator<Item = Card> + '_ {
+        self.game.deal.hands[self.seat].into_iter().chain(self.draws().map(|(_, card)| card))
+    }
+
+    /// A deal that this player cannot tell from the real one. Once the stock is used up, it is the real one.
+    pub(crate) fn stand_in(&self) -> Option<Deal> {
+        if self.game.state.board.stock_size == 0 {
+            return Some(self.game.deal);
+        }
+        let (leader, face_up) = self.opening();
+        let mut deal = super::stand_in::game(&self.view(), face_up, leader, self.moves()).ok()?.deal;
+        deal.hands[self.seat] = self.game.deal.hands[self.seat];
+        self.draws().for_each(|(place, card)| deal.stock[place] = card);
+        Some(deal)
     }
 
     /// Every move so far, of both players, with this player's view before it.

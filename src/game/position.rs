@@ -57,7 +57,9 @@ pub struct Position {
     pub seat: Option<Seat>,
     pub won: Option<[Vec<Card>; 2]>,
     /// The points were levelled when the stock ran out, so they need not match the cards.
+    #[serde(skip_serializing)]
     pub phase_two_start: bool,
+    #[serde(skip_serializing)]
     pub history: Option<Past>,
 }
 

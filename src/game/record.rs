@@ -105,8 +105,9 @@ impl Record {
                 return Ok((game, Some(error.at(format_args!("step {}", index + 1)))));
             }
         }
-        if self.ending == Some(Ending::Forfeit) && game.state.outcome().is_none() {
-            game.forfeit(game.state.to_move());
+        if self.ending == Some(Ending::Forfeit) {
+            // A bot can also break down on hearing of the end, when it is not its turn.
+            game.forfeit(self.winner.map_or(game.state.to_move(), Seat::other));
         }
         Ok((game, None))
     }

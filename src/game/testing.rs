@@ -21,6 +21,19 @@ pub fn random_states(games: u64) -> impl Iterator<Item = State> {
     random_games(games).flat_map(|game| game.steps().map(|(state, _)| state).collect::<Vec<_>>())
 }
 
+/// Each game of [`random_games`] cut off before each of its moves.
+pub fn unfinished_games(count: u64) -> impl Iterator<Item = Game> {
+    random_games(count).flat_map(|whole| {
+        let mut game = Game::new(whole.state.board.rules, whole.deal);
+        let before = |&action| {
+            let before = game;
+            game.play_unchecked(action);
+            before
+        };
+        whole.moves().iter().map(before).collect::<Vec<_>>()
+    })
+}
+
 /// The same game for the player to move, past and present, but with the cards that they have not seen dealt anew.
 pub fn rearranged(game: &Game, rng: &mut GameRng) -> Game {
     let seat = game.state.to_move();

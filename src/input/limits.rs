@@ -11,6 +11,9 @@ pub const DOCUMENT_BYTES: u64 = 512 << 20;
 /// Studies, positions, clauses and feature definitions, which people write.
 pub const SOURCE_BYTES: u64 = 1 << 20;
 pub const LINE_BYTES: u64 = 4 << 20;
+/// An outside bot's answer.
+pub const REPLY_BYTES: usize = 1 << 20;
+pub const SHARDS: u64 = 10_000;
 pub const NESTING: usize = 64;
 /// The operations in one expression, with the definitions that it uses written out.
 pub const EXPRESSION_SIZE: usize = 2_000;

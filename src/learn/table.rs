@@ -115,6 +115,22 @@ impl Table {
         }
     }
 
+    /// Turns a label of numbers into one of classes, in ascending order.
+    pub fn classify_labels(&mut self) -> Result<()> {
+        let mut values = self.labels.clone();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        require!(
+            values.len() <= crate::input::limits::CLASSES,
+            "the label `{}` has {} values; predict a number with --regression",
+            self.label.name,
+            values.len()
+        );
+        self.labels.iter_mut().for_each(|label| *label = values.partition_point(|value| value < label) as f64);
+        self.label.levels = values.iter().map(f64::to_string).collect();
+        Ok(())
+    }
+
     /// Refuses a table that there is nothing to learn from.
     pub fn require_varied_labels(&self) -> Result<()> {
         require!(self.len() > 0, "the table has no rows; give it some under its header");

@@ -8,12 +8,12 @@ use ndarray::Array2;
 use super::matrix::{invert, times};
 use super::sample::t95;
 
-pub const BATCHES: usize = 64;
+pub const BATCHES: usize = 32;
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The first player's wins and the games played, in each batch of deals.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Batches([[u64; 2]; BATCHES]);
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Batches(pub [[u64; 2]; BATCHES]);
 
 impl Default for Batches {
     fn default() -> Self {

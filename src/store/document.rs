@@ -28,6 +28,7 @@ pub const TOURNAMENT: Format = Format { name: "schnap-tournament", version: 1 };
 pub const STUDY: Format = Format { name: "schnap-study", version: 1 };
 pub const CHECKPOINT: Format = Format { name: "schnap-checkpoint", version: 1 };
 pub const ITERATION: Format = Format { name: "schnap-iteration", version: 1 };
+pub const PROGRESS: Format = Format { name: "schnap-progress", version: 1 };
 pub const TIMING: Format = Format { name: "schnap-timing", version: 1 };
 
 /// The digest of each input, by a name that does not depend on the working folder.
@@ -52,6 +53,21 @@ impl Provenance {
     /// The same origin for a file of another format that is written along with this one.
     pub fn for_format(&self, format: Format) -> Self {
         Self { format: format.name.into(), version: format.version, ..self.clone() }
+    }
+
+    /// The first thing in which another origin differs, for a message.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let mut settings = self.settings.as_object().into_iter().flatten();
+        let setting = settings
+            .find(|(key, value)| other.settings.get(key) != Some(value))
+            .map(|(key, _)| format!("the setting `{key}`"));
+        let input =
+            self.inputs.keys().chain(other.inputs.keys()).find(|key| self.inputs.get(*key) != other.inputs.get(*key));
+        let seed = (self.seed != other.seed).then(|| "the seed".into());
+        setting
+            .or(seed)
+            .or(input.map(|key| format!("the input `{key}`")))
+            .or((self != other).then(|| "the build of schnap".into()))
     }
 
     /// Eight characters that stand for the seed, settings and inputs in a default name.

@@ -41,8 +41,8 @@ pub struct Lock(#[allow(dead_code, reason = "only its lifetime matters")] File);
 impl Folder {
     pub const DEFAULT: &str = "results/local";
 
-    pub fn dataset(&self, name: &str) -> PathBuf {
-        self.0.join("datasets").join(format!("{name}.csv"))
+    pub fn dataset(&self, file_name: &str) -> PathBuf {
+        self.0.join("datasets").join(file_name)
     }
 
     pub fn ranking(&self, name: &str) -> PathBuf {
@@ -68,6 +68,11 @@ impl Folder {
 
     pub fn checkpoint(&self, name: &str) -> PathBuf {
         self.0.join("checkpoints").join(format!("{name}.json"))
+    }
+
+    /// Where the shards of a tournament or a dataset gather.
+    pub fn shards(&self, name: &str) -> PathBuf {
+        self.0.join("shards").join(name)
     }
 
     pub fn iteration(&self, name: &str) -> PathBuf {
@@ -166,6 +171,13 @@ impl Folder {
         }
         files.into_iter().rev().try_for_each(Staged::commit)?;
         Ok(backups.into_iter().next())
+    }
+
+    /// Moves a folder out of the way, and returns its new place.
+    pub fn set_aside(&self, folder: &Path) -> Result<PathBuf> {
+        let _lock = self.exclusive()?;
+        let backup = self.backup_place(folder)?;
+        fs::rename(folder, &backup).map_err(|cause| write_failed(&backup, &cause)).map(|()| backup)
     }
 
     /// Moves a finished folder into place. An old one is kept, and its place returned, unless `is_redundant`.

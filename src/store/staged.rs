@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
@@ -27,11 +28,34 @@ pub fn parent_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The temporary files that exist now.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes the temporary files and ends the process, for an interrupt, after which no destructor runs.
+pub fn abandon_all(exit_code: i32) -> ! {
+    let files = unfinished();
+    files.iter().for_each(|file| drop(fs::remove_file(file)));
+    std::process::exit(exit_code)
+}
+
+struct Listed(PathBuf);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        unfinished().retain(|path| *path != self.0);
+    }
+}
+
 /// A file being written under a temporary name beside its destination. Dropping it removes it.
 pub struct Staged {
     file: BufWriter<NamedTempFile>,
     destination: PathBuf,
     hasher: Xxh3,
+    _listed: Listed,
 }
 
 impl Staged {
@@ -50,7 +74,9 @@ impl Staged {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let file = fs::create_dir_all(folder).and_then(|()| builder.prefix(".staged-").tempfile_in(folder));
         let file = BufWriter::with_capacity(1 << 16, file.map_err(|cause| unwritable(folder, &cause))?);
-        Ok(Self { file, destination, hasher: Xxh3::new() })
+        let path = file.get_ref().path().to_owned();
+        unfinished().push(path.clone());
+        Ok(Self { _listed: Listed(path), file, destination, hasher: Xxh3::new() })
     }
 
     pub fn holding(destination: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self> {

@@ -2,9 +2,12 @@
 
 mod bad_input;
 mod baselines;
+mod outside;
 mod pipeline;
+mod python;
 mod reference;
 mod sandbox;
 mod strong_play;
 mod study;
+mod survival;
 mod tournament;

@@ -25,6 +25,14 @@ pub fn skipped(what: &str) {
     std::io::Write::write_all(&mut std::io::stderr(), format!("\nskipped {what}\n").as_bytes()).unwrap();
 }
 
+/// Waits for another process to get somewhere. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(holds: impl Fn() -> bool) {
+    let waited =
+        (0..6000).take_while(|_| !holds()).map(|_| std::thread::sleep(std::time::Duration::from_millis(10))).count();
+    assert!(waited < 6000, "it did not happen within a minute");
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())

@@ -142,9 +142,11 @@ impl Bot for Person {
         }
     }
 
-    fn finish(&mut self, history: &History) {
+    fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
         self.catch_up(history);
-        self.adviser.finish(history);
+        // An adviser's breakdown is not the person's.
+        self.adviser.finish(history).ok();
         self.told = 0;
+        Ok(())
     }
 }

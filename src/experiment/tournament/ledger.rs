@@ -1,108 +1,191 @@
 //! A tournament's files. They grow in a hidden folder, which takes the tournament's name once it is complete.
+//!
+//! About once a second, `progress.json` notes the tallies and how long each file was. A resumed run cuts the files
+//! back to those lengths and goes on from there.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use super::plan::Plan;
-use super::summary::Summary;
-use crate::arena::round::{GameResult, Round};
-use crate::error::Result;
+use serde::{Deserialize, Serialize};
+
+use super::plan::Draw;
+use super::rows::{FILES, HEADER};
+use super::summary::{Summary, Timing};
+use super::{Played, SUMMARY};
+use crate::arena::referee::Clock;
+use crate::arena::tally::Tally;
+use crate::error::{Result, require};
 use crate::experiment::context::Context;
-use crate::game::BySeat;
-use crate::game::record::{Occasion, Record};
-use crate::learn::tables::csv_out;
+use crate::experiment::shard::Shard;
 use crate::store::digest;
-use crate::store::document::{Document, meta_path};
-use crate::store::staged::{Staged, unwritable, write_failed};
+use crate::store::document::{self, Document, PROGRESS, Provenance, TIMING, meta_path};
+use crate::store::staged::{Staged, parent_of, unwritable, write_failed};
 
-const GAMES: &str = "games.csv";
-const RECORDS: &str = "records.jsonl";
-pub const SUMMARY: &str = "summary.json";
+pub const PROGRESS_FILE: &str = "progress.json";
+const CHECKPOINT_TIME: Duration = Duration::from_secs(1);
 
-const HEADER: &str = "a,b,deal,a_seat,a_leads,winner,a_game_points,b_game_points,a_points,b_points,a_marriages,\
-                      b_marriages,a_exchanges,b_exchanges,a_closings,b_closings,a_forfeits,b_forfeits,ending\n";
+/// What one pairing has added so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Part {
+    pub tally: Tally,
+    /// To each file.
+    pub bytes: [u64; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Progress {
+    pub draw: Draw,
+    pub shard: Option<Shard>,
+    pub parts: Vec<Part>,
+    pub clocks: Vec<Clock>,
+    /// Of each file, once a shard is complete.
+    pub digests: Option<[Option<String>; 3]>,
+}
 
 pub struct Ledger {
+    pub progress: Progress,
+    provenance: Provenance,
     workshop: PathBuf,
     destination: PathBuf,
-    games: File,
-    records: Option<File>,
-    text: Vec<u8>,
+    files: Vec<File>,
+    saved: Instant,
 }
 
-/// A name as a CSV cell, with the comma after it.
-fn cell(name: &str) -> Vec<u8> {
-    let mut text = csv_out::line([csv_out::inert(name).as_bytes()]);
-    text.pop();
-    text.push(b',');
-    text
-}
-
-#[inline]
-fn write_row(text: &mut Vec<u8>, names: &[Vec<u8>; 2], deal: &str, game: &GameResult) {
-    text.extend_from_slice(&names[0]);
-    text.extend_from_slice(&names[1]);
-    text.extend_from_slice(deal.as_bytes());
-    text.extend_from_slice(&[b',', b'0' + game.a_seat as u8, b',', b'0' + u8::from(game.a_leads), b',']);
-    text.extend_from_slice(&names[game.winner()]);
-    let [a, b] = game
-        .sides
-        .map(|side| [side.game_points, side.points, side.marriages, side.exchanges, side.closings, side.forfeits]);
-    for number in a.into_iter().zip(b).flat_map(<[u8; 2]>::from) {
-        if number >= 10 {
-            text.extend_from_slice(itoa::Buffer::new().format(number / 10).as_bytes());
+impl Progress {
+    pub fn new(draw: Draw, shard: Option<Shard>) -> Self {
+        Self {
+            parts: vec![Part::default(); draw.pairings.len()],
+            clocks: vec![Clock::default(); draw.bots.len()],
+            draw,
+            shard,
+            digests: None,
         }
-        text.extend_from_slice(&[b'0' + number % 10, b',']);
     }
-    text.extend_from_slice(game.ending.name().as_bytes());
-    text.push(b'\n');
+
+    pub fn read(folder: &Path) -> Result<Document<Self>> {
+        let document = Document::<Self>::read(&folder.join(PROGRESS_FILE), PROGRESS)?;
+        let Self { draw, parts, clocks, .. } = &document.body;
+        let is_whole =
+            parts.len() == draw.pairings.len() && clocks.len() == draw.bots.len() && draw.baseline < Some(parts.len());
+        require!(
+            is_whole && draw.pairings.as_flattened().iter().all(|&bot| bot < clocks.len()),
+            "{} is damaged; play it again",
+            folder.display()
+        );
+        crate::store::folder::check_name(&draw.name)?;
+        Ok(document)
+    }
+
+    /// Where the finished tournament or shard goes, and where it grows.
+    pub fn places(&self, context: &Context) -> [PathBuf; 2] {
+        let destination = match self.shard {
+            Some(shard) => context.folder.shards(&self.draw.name).join(shard.file_name()),
+            None => context.folder.tournament(&self.draw.name),
+        };
+        let hidden = format!(".{}.partial", destination.file_name().unwrap_or_default().to_string_lossy());
+        [destination.clone(), parent_of(&destination).join(hidden)]
+    }
+
+    /// The length that a file has after all that is noted here.
+    pub fn length(&self, file: usize) -> u64 {
+        self.parts.iter().map(|part| part.bytes[file]).sum::<u64>() + if file == 0 { HEADER.len() as u64 } else { 0 }
+    }
+
+    /// Whether the files in a folder hold all that is noted here.
+    pub fn is_backed_by(&self, folder: &Path) -> bool {
+        (0..FILES.len())
+            .all(|file| folder.join(FILES[file]).metadata().map_or(0, |about| about.len()) >= self.length(file))
+    }
 }
 
 impl Ledger {
-    pub fn create(context: &Context, plan: &Plan) -> Result<Self> {
-        let workshop = context.folder.tournament(&format!(".{}.partial", plan.name));
-        fs::remove_dir_all(&workshop).ok();
-        let create = |name: &str| {
-            let created = fs::create_dir_all(&workshop).and_then(|()| File::create(workshop.join(name)));
-            created.map_err(|cause| unwritable(&workshop, &cause))
+    /// Opens the files at the point that `progress` has reached.
+    pub fn open(context: &Context, provenance: Provenance, progress: Progress) -> Result<Self> {
+        let [destination, workshop] = progress.places(context);
+        let open = |index: usize| {
+            fs::create_dir_all(&workshop)?;
+            let mut file = File::options().create(true).append(true).open(workshop.join(FILES[index]))?;
+            let is_new = index == 0 && progress.length(0) == HEADER.len() as u64;
+            file.set_len(if is_new { 0 } else { progress.length(index) })?;
+            file.write_all(if is_new { HEADER.as_bytes() } else { &[] }).map(|()| file)
         };
-        let (games, records) = (create(GAMES)?, plan.conditions.record.then(|| create(RECORDS)).transpose()?);
-        let destination = context.folder.tournament(&plan.name);
-        Ok(Self { workshop, destination, games, records, text: HEADER.into() })
+        let files =
+            (0..FILES.len()).map(open).collect::<Result<_, _>>().map_err(|cause| unwritable(&workshop, &cause))?;
+        Ok(Self { progress, provenance, workshop, destination, files, saved: Instant::now() })
     }
 
-    pub fn append(&mut self, names: [&str; 2], rounds: &[Round]) -> Result<()> {
-        let cells = names.map(cell);
-        for round in rounds {
-            let mut digits = itoa::Buffer::new();
-            let deal = digits.format(round.number);
-            round.games.iter().for_each(|game| write_row(&mut self.text, &cells, deal, game));
-        }
-        self.games.write_all(&self.text).map_err(|cause| write_failed(&self.workshop.join(GAMES), &cause))?;
-        self.text.clear();
+    pub fn append(&mut self, pairing: usize, file: usize, text: &[u8]) -> Result<()> {
+        self.progress.parts[pairing].bytes[file] += text.len() as u64;
+        self.files[file].write_all(text).map_err(|cause| write_failed(&self.workshop.join(FILES[file]), &cause))
+    }
 
-        let Some(records) = &mut self.records else { return Ok(()) };
-        for kept in rounds.iter().flat_map(|round| &round.kept) {
-            let bots = Some(BySeat::new(kept.a_seat, names[0].into(), names[1].into()));
-            let record = Record::of(&kept.game, Occasion { bots, match_score: kept.match_score });
-            let line = serde_json::to_string(&record).expect("records have text keys") + "\n";
-            records.write_all(line.as_bytes()).map_err(|cause| write_failed(&self.workshop.join(RECORDS), &cause))?;
-        }
+    fn save(&mut self) -> Result<()> {
+        let document = Document { provenance: self.provenance.for_format(PROGRESS), body: &self.progress };
+        Staged::holding(self.workshop.join(PROGRESS_FILE), &document.compact())?.commit()?;
+        self.saved = Instant::now();
         Ok(())
     }
 
-    /// Adds the summary and gives the folder its name.
-    pub fn finish(self, context: &Context, summary: &Document<Summary>) -> Result<PathBuf> {
-        for file in [Some(self.games), self.records].into_iter().flatten() {
-            file.sync_data().map_err(|cause| write_failed(&self.workshop, &cause))?;
+    fn sync(&self) -> Result<()> {
+        self.files.iter().try_for_each(File::sync_data).map_err(|cause| write_failed(&self.workshop, &cause))
+    }
+
+    /// Call this only when the files and the tallies agree.
+    pub fn checkpoint(&mut self) -> Result<()> {
+        if self.saved.elapsed() < CHECKPOINT_TIME { Ok(()) } else { self.sync().and_then(|()| self.save()) }
+    }
+
+    fn put_in_place(&self, context: &Context, kept: &[&str]) -> Result<()> {
+        let is_wanted = |name: &str| {
+            kept.contains(&name) || (0..FILES.len()).any(|file| FILES[file] == name && self.progress.length(file) > 0)
+        };
+        for entry in fs::read_dir(&self.workshop)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| !is_wanted(&entry.file_name().to_string_lossy()))
+        {
+            fs::remove_file(entry.path()).ok();
         }
-        let meta = Document { provenance: summary.provenance.clone(), body: () };
-        Staged::holding(meta_path(&self.workshop.join(GAMES)), &meta.pretty())?.commit()?;
-        Staged::holding(self.workshop.join(SUMMARY), &summary.pretty())?.commit()?;
         let is_redundant = holds_all_of(&self.workshop, &self.destination);
-        context.tell_of_backup(context.folder.replace_folder(&self.workshop, &self.destination, is_redundant)?);
-        Ok(self.destination)
+        context
+            .folder
+            .replace_folder(&self.workshop, &self.destination, is_redundant)
+            .map(|backup| context.tell_of_backup(backup))
+    }
+
+    /// Gives a shard's folder its name.
+    pub fn finish_shard(mut self, context: &Context) -> Result<PathBuf> {
+        self.sync()?;
+        self.progress.digests = Some(self.progress.digests_in(&self.workshop));
+        self.save()?;
+        self.put_in_place(context, &[PROGRESS_FILE]).map(|()| self.destination)
+    }
+
+    /// Adds the summary and gives the folder its name.
+    pub fn finish(self, context: &Context) -> Result<Played> {
+        self.sync()?;
+        let Progress { draw, parts, clocks, .. } = &self.progress;
+        let tallies: Vec<Tally> = parts.iter().map(|part| part.tally.clone()).collect();
+        let summary = Document {
+            provenance: self.provenance.for_format(document::TOURNAMENT),
+            body: Summary::new(draw, &tallies),
+        };
+        let timing = Document { provenance: self.provenance.for_format(TIMING), body: Timing::new(&draw.bots, clocks) };
+        let meta = Document { provenance: summary.provenance.clone(), body: () };
+        Staged::holding(meta_path(&self.workshop.join(FILES[0])), &meta.pretty())?.commit()?;
+        Staged::holding(self.workshop.join(SUMMARY), &summary.pretty())?.commit()?;
+        Staged::holding(context.folder.timing("tournaments", &draw.name), &timing.pretty())?.commit()?;
+        self.put_in_place(context, &[SUMMARY, "games.meta.json"])?;
+        Ok(Played { folder: self.destination, summary, timing: timing.body })
+    }
+}
+
+impl Progress {
+    pub fn digests_in(&self, folder: &Path) -> [Option<String>; 3] {
+        std::array::from_fn(|file| digest::of_file(&folder.join(FILES[file])).ok().filter(|_| self.length(file) > 0))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::bots::spec::Spec;
 use crate::error::{Result, require};
 use crate::experiment::context::Context;
 use crate::experiment::players::{self, Lineup};
-use crate::game::Deal;
+use crate::game::{Deal, Rules};
 use crate::input::names::unknown;
 use crate::random::Purpose;
 use crate::stats::sprt::Sprt;
@@ -72,17 +72,31 @@ impl Default for Settings {
     }
 }
 
-pub struct Plan {
+/// Who meets whom and how that is judged: all that a summary needs beside the tallies.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Draw {
     pub name: String,
-    pub players: Vec<Player>,
+    pub rules: Rules,
+    pub bots: Vec<String>,
     pub pairings: Vec<[usize; 2]>,
-    pub rounds: u64,
-    pub conditions: Conditions,
-    pub provenance: Provenance,
     pub sweep: Vec<Dimension>,
     pub sprt: Option<Sprt>,
     /// The pairing that the others are tested against.
     pub baseline: Option<usize>,
+}
+
+impl Draw {
+    pub fn names(&self) -> impl Iterator<Item = [&str; 2]> {
+        self.pairings.iter().map(|pairing| pairing.map(|bot| self.bots[bot].as_str()))
+    }
+}
+
+pub struct Plan {
+    pub draw: Draw,
+    pub players: Vec<Player>,
+    pub rounds: u64,
+    pub conditions: Conditions,
+    pub provenance: Provenance,
 }
 
 impl Settings {
@@ -91,7 +105,7 @@ impl Settings {
         let against = self.against.as_deref().map(Spec::parse).transpose()?;
         let mut specs = self.bots.iter().map(|list| Spec::parse_list(list)).collect::<Result<Vec<_>>>()?.concat();
         if specs.is_empty() {
-            specs = players::default_specs(context)?;
+            specs = players::default_specs(&context.preferring(players::implied_rules(against.as_slice())))?;
             specs.retain(|spec| Some(spec) != against.as_ref());
         }
         specs.extend(against);
@@ -138,13 +152,10 @@ impl Settings {
             fixed: self.deal,
             ..Dealer::new(rules, context.seed(), Purpose::Tournament)
         };
+        let bots = players.iter().map(|player| player.name().into()).collect();
         Ok(Plan {
-            name,
-            sweep,
-            baseline,
-            sprt: self.sprt,
+            draw: Draw { name, rules, bots, pairings, sweep, sprt: self.sprt, baseline },
             players,
-            pairings,
             rounds,
             conditions: Conditions { dealer, matches: self.matches, record: self.record },
             provenance,

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::Plan;
+use super::plan::Draw;
 use super::sweep::Dimension;
 use crate::arena::referee::Clock;
 use crate::arena::tally::Tally;
-use crate::bots::Player;
+
 use crate::game::Rules;
 use crate::stats::groups::{self, Anova};
 use crate::stats::paired::Pairs;
@@ -91,15 +91,9 @@ pub struct Timing {
 }
 
 impl Timing {
-    pub fn new(players: &[Player], clocks: &[Clock]) -> Self {
+    pub fn new(bots: &[String], clocks: &[Clock]) -> Self {
         let mean = |clock: &Clock| clock.spent.as_secs_f64() / clock.moves.max(1) as f64;
-        Self {
-            seconds_per_move: players
-                .iter()
-                .zip(clocks)
-                .map(|(player, clock)| (player.name().into(), mean(clock)))
-                .collect(),
-        }
+        Self { seconds_per_move: bots.iter().cloned().zip(clocks.iter().map(mean)).collect() }
     }
 
     pub fn microseconds(&self, bot: &str) -> Option<f64> {
@@ -155,18 +149,17 @@ impl Baseline {
     }
 }
 
-fn standings(plan: &Plan, tallies: &[Tally]) -> Vec<Standing> {
+fn standings(draw: &Draw, tallies: &[Tally]) -> Vec<Standing> {
     let results: Vec<_> =
-        plan.pairings.iter().zip(tallies).map(|(pairing, tally)| (*pairing, &tally.batches)).collect();
-    let rated = |(player, rating): (&Player, rating::Rating)| Standing {
-        name: player.name().into(),
+        draw.pairings.iter().zip(tallies).map(|(pairing, tally)| (*pairing, &tally.batches)).collect();
+    let rated = |(name, rating): (&String, rating::Rating)| Standing {
+        name: name.clone(),
         elo: rating.elo,
         elo_ci95: rating.ci95,
         ..Standing::default()
     };
-    let mut bots: Vec<Standing> =
-        plan.players.iter().zip(rating::rate(plan.players.len(), &results)).map(rated).collect();
-    for (players, tally) in plan.pairings.iter().zip(tallies) {
+    let mut bots: Vec<Standing> = draw.bots.iter().zip(rating::rate(draw.bots.len(), &results)).map(rated).collect();
+    for (players, tally) in draw.pairings.iter().zip(tallies) {
         for (side, &player) in players.iter().enumerate() {
             let bot = &mut bots[player];
             bot.games += tally.games();
@@ -182,11 +175,11 @@ fn standings(plan: &Plan, tallies: &[Tally]) -> Vec<Standing> {
 }
 
 impl Summary {
-    pub fn new(plan: &Plan, tallies: &[Tally]) -> Self {
+    pub fn new(draw: &Draw, tallies: &[Tally]) -> Self {
         let adjusted = holm::adjust(&tallies.iter().map(Tally::p_value).collect::<Vec<_>>());
         let pairing = |((players, tally), p_holm): ((&[usize; 2], &Tally), f64)| {
-            let names = players.map(|player| plan.players[player].name());
-            let sprt = plan.sprt.map(|test| Sequential::new(test, tally.pairs));
+            let names = players.map(|player| draw.bots[player].as_str());
+            let sprt = draw.sprt.map(|test| Sequential::new(test, tally.pairs));
             Pairing {
                 a: names[0].into(),
                 b: names[1].into(),
@@ -205,14 +198,14 @@ impl Summary {
                 sprt,
             }
         };
-        let pairings: Vec<Pairing> = plan.pairings.iter().zip(tallies).zip(adjusted).map(pairing).collect();
+        let pairings: Vec<Pairing> = draw.pairings.iter().zip(tallies).zip(adjusted).map(pairing).collect();
         Self {
-            name: plan.name.clone(),
-            rules: plan.conditions.dealer.rules,
-            baseline: plan.baseline.map(|baseline| Baseline::new(&pairings, &pairings[baseline])),
+            name: draw.name.clone(),
+            rules: draw.rules,
+            baseline: draw.baseline.map(|baseline| Baseline::new(&pairings, &pairings[baseline])),
             pairings,
-            bots: standings(plan, tallies),
-            sweep: plan.sweep.clone(),
+            bots: standings(draw, tallies),
+            sweep: draw.sweep.clone(),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::learn::sparse::Cell;
 use crate::learn::table::{Column, GROUP, LABEL, Table};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub enum Role {
     Feature(u32),
     Label,
     Group,
@@ -60,9 +60,10 @@ pub struct Builder {
     groups: Words,
     first_gap: Option<String>,
     row: Vec<Cell>,
+    is_regression: bool,
 }
 
-fn assign_roles(header: &[String], wanted: &Roles) -> Result<Vec<Role>> {
+pub fn assign_roles(header: &[String], wanted: &Roles) -> Result<Vec<Role>> {
     let find = |name: &str| header.iter().position(|column| column.eq_ignore_ascii_case(name.trim()));
     let named =
         |name: &Option<String>| name.as_ref().map(|name| find(name).ok_or_else(|| unknown("column", name, header)));
@@ -122,6 +123,7 @@ impl Builder {
             groups,
             first_gap,
             row,
+            is_regression: wanted.regression,
         })
     }
 
@@ -220,7 +222,15 @@ impl Builder {
     /// Makes the labels 0 and 1 if they are truth values, and else numbers the classes in sorted order.
     fn settle_labels(&mut self) -> Result<()> {
         let (name, firsts) = (self.table.label.name.clone(), &self.labels.firsts);
-        let values = if let Some(truths) = self.labels.truths() {
+        let values = if self.is_regression {
+            let number = |first: &(String, u64)| {
+                let number = first.0.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.abs() < 1e18);
+                number.ok_or_else(|| {
+                    bad_input!("{} is not a number; correct it, or drop --regression", self.word_place(&name, first))
+                })
+            };
+            firsts.iter().map(number).collect::<Result<_>>()?
+        } else if let Some(truths) = self.labels.truths() {
             self.table.label = Column::binary(if name.eq_ignore_ascii_case(LABEL) { LABEL } else { &name });
             truths
         } else {
@@ -233,7 +243,7 @@ impl Builder {
             }
             require!(
                 firsts.len() <= limits::CLASSES,
-                "{}: the label `{name}` has {} classes, over the limit of {}. Name the label's column with --label",
+                "{}: the label `{name}` has {} classes, over the limit of {}. Name the label's column with --label, or predict a number with --regression",
                 self.origin,
                 firsts.len(),
                 limits::CLASSES

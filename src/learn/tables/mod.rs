@@ -1,15 +1,19 @@
 //! Tables as files.
 
+mod arff;
 mod builder;
 mod csv_in;
 pub mod csv_out;
+mod format;
 mod layout;
+mod memory;
 mod numbers;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::format::Format;
 use super::table::Table;
 use crate::error::Result;
 use crate::input::limits;
@@ -25,9 +29,26 @@ pub struct Roles {
     /// The column whose rows belong together [default: game, else none]
     #[arg(long, value_name = "COLUMN", requires = "data")]
     pub group: Option<String>,
+    /// Take the label as a number to predict, not as a class
+    #[arg(long, requires = "data")]
+    pub regression: bool,
 }
 
-/// Reads a table. `note` hears of everything in the file that is passed over.
-pub fn read(path: &Path, roles: &Roles, note: &dyn Fn(String)) -> Result<Table> {
-    csv_in::read(Lines::open(path, limits::STREAM_BYTES)?, roles, note)
+/// Reads a table in the format that its first lines show. `note` hears of everything in the file that is passed over.
+pub fn read(path: &Path, roles: &Roles, note: &dyn Fn(String)) -> Result<(Table, Format)> {
+    let open = || Lines::open(path, limits::STREAM_BYTES);
+    let is_content = |line: &Result<String>| {
+        !line.as_ref().is_ok_and(|line| line.trim().is_empty() || line.trim_start().starts_with('%'))
+    };
+    let first = open()?.find(is_content).transpose()?.unwrap_or_default().trim().to_lowercase();
+    Ok(match first {
+        _ if first.starts_with("@relation")
+            || first.starts_with("@attribute")
+            || Format::of_name(path) == Format::Arff =>
+        {
+            (arff::read(open()?, roles)?, Format::Arff)
+        }
+        _ if first.contains("||") && first.contains(',') => (memory::read(open()?)?, Format::Memory),
+        _ => (csv_in::read(open()?, roles, note)?, Format::Csv),
+    })
 }

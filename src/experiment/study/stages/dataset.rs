@@ -33,7 +33,7 @@ impl Stage for Recipe {
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let context = job.repeat(0, 1);
-        let dataset = Source::new(&context, &job.recipe(self))?.write(&context, None, |_| ())?;
+        let dataset = Source::new(&context, &job.recipe(self))?.write(&context, &Default::default(), |_| ())?;
         findings.section.text(format!(
             "{} rows of {} columns from {} games of {}.",
             dataset.meta.rows, dataset.meta.columns, self.games, self.teacher

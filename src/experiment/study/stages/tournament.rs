@@ -7,7 +7,7 @@ use crate::error::{Result, require};
 use crate::experiment::study::{Figure, Findings, Job, Outline, Stage};
 use crate::experiment::tournament::plan::Settings;
 use crate::experiment::tournament::summary::{Pairing, Summary, verdict};
-use crate::experiment::tournament::{self, Played};
+use crate::experiment::tournament::{self, Played, Start};
 use crate::report::plot::{Axis, Estimate, Intervals, Lines, Scatter};
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stats::{ALPHA, holm, sample};
@@ -157,13 +157,13 @@ impl Stage for TournamentStage {
         let (settings, repeats) = self.settled(job, &mut outline)?;
         job.at("games", crate::arena::tournament::rounds_for(settings.games))?;
         let plan = settings.plan(&job.repeat(0, 1), Some(job.name))?;
-        outline.work = format!("{repeats} × {} pairings of {} games", plan.pairings.len(), settings.games);
-        let items = plan.pairings.iter().map(|pairing| self.item(pairing.map(|player| plan.players[player].name())));
+        outline.work = format!("{repeats} × {} pairings of {} games", plan.draw.pairings.len(), settings.games);
+        let items = plan.draw.names().map(|names| self.item(names));
         let outline = outline
             .measuring(items, &["win_rate", "game_points", "opponent_points"])
             .measuring([""], &["significant_wins", "significant_losses"]);
         let names = || plan.players.iter().map(|player| player.name()).filter(|_| repeats == 1);
-        let tested = plan.baseline.is_some() && repeats == 1;
+        let tested = plan.draw.baseline.is_some() && repeats == 1;
         Ok(outline
             .measuring(names(), &BOT_MEASURES)
             .measuring(names().filter(|_| tested), &["z"])
@@ -175,9 +175,10 @@ impl Stage for TournamentStage {
         let mut summaries = Vec::new();
         for repeat in 0..repeats {
             let context = job.repeat(repeat, repeats);
-            let played = tournament::reuse_or_play(
+            let played = tournament::play(
                 &context,
                 &settings.plan(&context, Some(&Job::repeat_name(job.name, repeat, repeats)))?,
+                Start::ResumeIfSame,
             )?;
             if repeats == 1 {
                 self.add_bots(&played, findings);

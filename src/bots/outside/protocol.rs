@@ -1,0 +1,129 @@
+//! The lines that a bot is sent, and the reading of its answers. They are made from that player's knowledge alone.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::game::position::{Position, Side};
+use crate::game::{Card, History, Move, MoveSet, Rules, Turn};
+use crate::input::names::echo;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+struct Story<'a> {
+    leader: Side,
+    trump_card: Card,
+    /// The player's first five cards, then each one drawn.
+    received: Vec<Card>,
+    moves: &'a [Move],
+    phase_two_start: bool,
+    /// The player's hand, the opponent's and the stock, with made-up places for the cards that the player has not seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stand_in: Option<([Card; 5], [Card; 5], [Card; 10])>,
+}
+
+fn story<'a>(history: &'a History, with_stand_in: bool) -> Story<'a> {
+    let (seat, (leader, trump_card)) = (history.view().seat(), history.opening());
+    Story {
+        leader: if leader == seat { Side::Me } else { Side::Opponent },
+        trump_card,
+        received: history.received().collect(),
+        moves: history.moves(),
+        phase_two_start: history.starts_in_phase_two(),
+        stand_in: with_stand_in
+            .then(|| history.stand_in())
+            .flatten()
+            .map(|deal| (deal.hands[seat], deal.hands[seat.other()], deal.stock)),
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Message<'a> {
+    Move { seed: u32, legal: Vec<Move>, position: Position, history: Option<Story<'a>>, match_score: [u8; 2] },
+    End { seed: u32, won: bool, game_points: u8, position: Position, history: Story<'a> },
+}
+
+fn line(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("messages have text keys") + "\n"
+}
+
+pub fn hello(rules: Rules) -> String {
+    line(&json!({ "type": "hello", "protocol": VERSION, "rules": rules }))
+}
+
+pub fn turn(turn: &Turn, legal: MoveSet, seed: u32, with_stand_in: bool) -> String {
+    let past = turn.history();
+    let history = past.as_ref().map(|history| story(history, with_stand_in));
+    line(&Message::Move {
+        seed,
+        legal: legal.iter().collect(),
+        position: Position::of(&turn.view()),
+        history,
+        match_score: turn.match_score(),
+    })
+}
+
+pub fn end(history: &History, seed: u32, with_stand_in: bool) -> String {
+    let view = history.view();
+    let value = view.outcome().map_or(0, |outcome| outcome.value_for(view.seat()));
+    line(&Message::End {
+        seed,
+        won: value > 0,
+        game_points: value.unsigned_abs(),
+        position: Position::of(&view),
+        history: story(history, with_stand_in),
+    })
+}
+
+pub fn read_reply(line: &[u8]) -> Result<Map<String, Value>, String> {
+    let shown = || echo(String::from_utf8_lossy(line).trim());
+    let reply: Map<String, Value> = serde_json::from_slice(line)
+        .map_err(|_| format!("it wrote `{}`, which is not a JSON object. Print anything else to stderr", shown()))?;
+    match reply.get("error") {
+        None | Some(Value::Null) => Ok(reply),
+        Some(error) => Err(error.as_str().map_or_else(|| error.to_string(), String::from).chars().take(2000).collect()),
+    }
+}
+
+/// The files that the bot names as its inputs.
+pub fn read_welcome(line: &[u8]) -> Result<Vec<String>, String> {
+    let reply = read_reply(line)?;
+    if reply.get("protocol").and_then(Value::as_u64) != Some(VERSION) {
+        return Err(format!(
+            "it must answer the greeting with {{\"protocol\": {VERSION}}}, but wrote `{}`",
+            echo(&json!(reply).to_string())
+        ));
+    }
+    let files = reply.get("files").and_then(Value::as_array).into_iter().flatten();
+    Ok(files.filter_map(Value::as_str).map(String::from).collect())
+}
+
+pub fn read_move(line: &[u8], legal: MoveSet) -> Result<Move, String> {
+    let reply = read_reply(line)?;
+    let text = reply.get("move").and_then(Value::as_str);
+    let text = text.ok_or_else(|| {
+        format!("its answer `{}` names no move, as {{\"move\": \"KH\"}} does", echo(&json!(reply).to_string()))
+    })?;
+    text.parse()
+        .ok()
+        .filter(|&action| legal.contains(action))
+        .ok_or_else(|| format!("illegal move {}; legal were {legal}", echo(text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::{rearranged, unfinished_games};
+    use crate::random::GameRng;
+
+    #[test]
+    fn no_byte_of_a_message_depends_on_a_hidden_card() {
+        let mut rng = GameRng::new(1);
+        for game in unfinished_games(150) {
+            let [real, twin] = [game, rearranged(&game, &mut rng)]
+                .map(|game| turn(&Turn::in_game(&game, [0; 2]), game.state.legal_moves(), 1, true));
+            assert!(real == twin && real.contains("stand_in"), "{real}{twin}");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A recipe whose bots and features have been found, ready to yield rows.
+
+use serde_json::json;
+
+use super::Recipe;
+use crate::arena::dealer::Dealer;
+use crate::arena::observe::Observer;
+use crate::error::Result;
+use crate::experiment::context::Context;
+use crate::experiment::players::{self, Lineup};
+use crate::features::{Encoder, Extras};
+use crate::game::Rules;
+use crate::learn::table::Table;
+use crate::random::Purpose;
+use crate::store::document::{DATASET, Provenance};
+
+pub struct Source {
+    lineup: Lineup,
+    pub encoder: Encoder,
+    pub(super) recipe: Recipe,
+}
+
+impl Source {
+    pub fn new(context: &Context, recipe: &Recipe) -> Result<Self> {
+        let lineup = players::lineup(context, &recipe.teachers()?)?;
+        let encoder = recipe.encoder(&context.preferring(Some(lineup.rules)))?;
+        Ok(Self { lineup, encoder, recipe: recipe.clone() })
+    }
+
+    pub fn columns(&self) -> &[String] {
+        self.encoder.columns()
+    }
+
+    /// The rules of the games, and what a model needs to compute the columns again.
+    pub fn origin(&self) -> (Rules, Extras) {
+        (self.lineup.rules, self.encoder.extras().clone())
+    }
+
+    pub fn provenance(&self, seed: u64) -> Provenance {
+        let (Recipe { teacher, opponent, games, .. }, (rules, extras)) = (&self.recipe, self.origin());
+        let settings = json!({ "rules": rules, "features": self.encoder.features(), "extras": extras, "teacher": teacher, "opponent": opponent, "games": games });
+        Provenance::new(DATASET, seed, settings, self.lineup.inputs.clone())
+    }
+
+    pub(super) fn observer(&self, seed: u64) -> Observer<'_> {
+        let teachers = [0, 1].map(|nth| self.lineup.players[nth].clone());
+        Observer { dealer: Dealer::new(self.lineup.rules, seed, Purpose::Dataset), teachers, encoder: &self.encoder }
+    }
+
+    /// The table, in memory only.
+    pub fn table(&self, context: &Context) -> Result<Table> {
+        let mut table = Table::of_games(self.columns());
+        self.observer(context.seed()).run(0..self.recipe.games, context.threads, |rows, _| {
+            table.append(rows, 0);
+            Ok(())
+        })?;
+        Ok(table)
+    }
+}

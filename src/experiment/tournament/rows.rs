@@ -1,0 +1,65 @@
+//! Rounds as lines of a tournament's three files.
+
+use serde_json::json;
+
+use crate::arena::round::{GameResult, Round};
+use crate::game::BySeat;
+use crate::game::record::{Occasion, Record};
+use crate::learn::tables::csv_out;
+
+pub const FILES: [&str; 3] = ["games.csv", "records.jsonl", "forfeits.jsonl"];
+
+pub const HEADER: &str = "a,b,deal,a_seat,a_leads,winner,a_game_points,b_game_points,a_points,b_points,a_marriages,\
+                          b_marriages,a_exchanges,b_exchanges,a_closings,b_closings,a_forfeits,b_forfeits,ending\n";
+
+/// A name as a CSV cell, with the comma after it.
+fn cell(name: &str) -> Vec<u8> {
+    let mut text = csv_out::line([csv_out::inert(name).as_bytes()]);
+    text.pop();
+    text.push(b',');
+    text
+}
+
+#[inline]
+fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult) {
+    text.extend_from_slice(start);
+    text.extend_from_slice(&[b',', b'0' + game.a_seat as u8, b',', b'0' + u8::from(game.a_leads), b',']);
+    text.extend_from_slice(winner);
+    let [a, b] = game
+        .sides
+        .map(|side| [side.game_points, side.points, side.marriages, side.exchanges, side.closings, side.forfeits]);
+    // All digits are written and the leading zeros then overwritten, which spares a branch on each number's length.
+    let (mut digits, mut length) = ([0; 64], 0);
+    for number in a.into_iter().zip(b).flat_map(<[u8; 2]>::from) {
+        let skipped = usize::from(number < 100) + usize::from(number < 10);
+        let whole = u32::from_le_bytes([b'0' + number / 100, b'0' + number / 10 % 10, b'0' + number % 10, b',']);
+        digits[length..length + 4].copy_from_slice(&(whole >> (8 * skipped)).to_le_bytes());
+        length += 4 - skipped;
+    }
+    text.extend_from_slice(&digits[..length]);
+    text.extend_from_slice(game.ending.name().as_bytes());
+    text.push(b'\n');
+}
+
+/// Appends to the text of each of [`FILES`].
+pub fn write([games, records, forfeits]: &mut [Vec<u8>; 3], names: [&str; 2], rounds: &[Round], are_recorded: bool) {
+    let cells = names.map(cell);
+    let mut start = cells.concat();
+    for round in rounds {
+        start.truncate(cells[0].len() + cells[1].len());
+        start.extend_from_slice(itoa::Buffer::new().format(round.number).as_bytes());
+        round.games.iter().for_each(|game| write_row(games, &start, &cells[game.winner()], game));
+        for kept in &round.kept {
+            let bots = BySeat::new(kept.a_seat, names[0].to_owned(), names[1].to_owned());
+            let mut record =
+                Record::of(&kept.game, Occasion { bots: Some(bots.clone()), match_score: kept.match_score });
+            if let Some((forfeit, winner)) = kept.forfeit.as_ref().zip(record.winner) {
+                let fault = json!({ "deal": round.number, "bot": bots[winner.other()], "reason": forfeit.reason, "stderr": forfeit.stderr });
+                record.other.insert("forfeit".into(), fault);
+            }
+            let line = serde_json::to_string(&record).expect("records have text keys") + "\n";
+            records.extend_from_slice(if are_recorded { line.as_bytes() } else { &[] });
+            forfeits.extend_from_slice(if kept.forfeit.is_some() { line.as_bytes() } else { &[] });
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! `py:` bots. They need a `python3` with the course framework; set `SCHNAP_REQUIRE_PYTHON` to fail without one.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, skipped};
+
+pub fn with_framework(what: &str) -> Option<Sandbox> {
+    let is_installed = Command::new("python3")
+        .args(["-c", "import schnapsen.game"])
+        .output()
+        .is_ok_and(|output| output.status.success());
+    assert!(is_installed || std::env::var_os("SCHNAP_REQUIRE_PYTHON").is_none(), "pip install schnapsen");
+    if !is_installed {
+        skipped(&format!("{what}: it needs python3 and `pip install schnapsen`"));
+    }
+    is_installed.then(Sandbox::new)
+}
+
+#[test]
+fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
+    let Some(sandbox) = with_framework("comparing moves with the framework") else { return };
+    sandbox.write("curious.py", include_str!("../fixtures/bots/curious.py"));
+    let bot = "py:curious.py:class=Curious";
+    assert!(
+        sandbox
+            .ok(&format!("tournament --bots {bot},{bot} --games 120 --record --name t"))
+            .stderr
+            .contains("implies the vu2023 rules")
+    );
+    let records = "results/local/tournaments/t/records.jsonl";
+    let native = Command::new("python3").args([sandbox.path("curious.py"), sandbox.path(records)]).output().unwrap();
+    let parse = |text: &str| text.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>();
+    let moves = |record: &Value| record["steps"].as_array().unwrap().iter().map(|step| step["move"].clone()).collect();
+    assert_eq!(
+        parse(&sandbox.read(records)).iter().map(moves).collect::<Vec<Value>>(),
+        parse(&String::from_utf8(native.stderr).unwrap())
+    );
+
+    for flags in ["--rules vu2019", "--phase-two --matches"] {
+        assert_eq!(
+            sandbox.json(&format!("tournament --bots {bot},rdeep --games 40 {flags}"))["pairings"][0]["forfeits"][0],
+            0
+        );
+    }
+    sandbox.fails(2, &format!("tournament --bots {bot},rand --rules standard"), "no closed stock");
+}
+
+#[test]
+fn the_frameworks_own_bots_get_their_win_rates() {
+    let Some(sandbox) = with_framework("the framework's own bots") else { return };
+    for (bot, games, expected) in
+        [("RandBot", 1000, 0.505), ("BullyBot", 1000, 0.483), ("RdeepBot:num_samples=1:depth=1", 300, 0.694)]
+    {
+        let pairing = &sandbox
+            .json(&format!("tournament --bots py:schnapsen.bots:class={bot},rand --games {games} --threads 1"))["pairings"]
+            [0];
+        assert!(
+            (pairing["win_rate"].as_f64().unwrap() - expected).abs() < 1.5 / f64::from(games).sqrt()
+                && pairing["forfeits"][0] == 0,
+            "{pairing}"
+        );
+    }
+}
+
+const IN_A_FORK: &str = "
+import pathlib, random
+from src.schnapsen.game import Bot
+from ..deck import Rank
+from .helper import pick
+
+class Mine(Bot):
+    def __init__(self, rng, table: pathlib.Path, threshold: float = 0.5, helper=None):
+        self.rng, self.threshold, self.text = rng, threshold, table.read_text()
+    def get_move(self, state, leader_move):
+        return pick(self.rng if random.random() < self.threshold else random, state.valid_moves())
+    def notify_game_end(self, won, perspective):
+        with open('ends', 'a') as log:
+            log.write(f'{won}\\n')
+
+def make(rand: random.Random):
+    return Mine(rand, pathlib.Path('table.txt'), helper=object())
+
+class Broken(Bot):
+    def get_move(self, perspective, leader_move):
+        return 1 / 0
+";
+
+#[test]
+fn a_bot_in_a_fork_gets_its_arguments_files_and_seeds() {
+    let Some(sandbox) = with_framework("loading course projects") else { return };
+    sandbox.write("fork/src/schnapsen/bots/mine.py", IN_A_FORK);
+    sandbox.write("fork/src/schnapsen/bots/helper.py", "def pick(rng, moves): return rng.choice(moves)");
+    sandbox.write("fork/table.txt", "weights");
+    let bot = "py:fork/src/schnapsen/bots/mine.py";
+    let [one, two] = [1, 2].map(|threads| {
+        sandbox.json(&format!("tournament --bots {bot}:factory=make,rand --games 40 --threads {threads}"))
+    });
+    assert!(
+        one == two
+            && one["inputs"].to_string().contains("helper.py")
+            && one["inputs"].to_string().contains("table.txt")
+    );
+    assert_eq!(one["pairings"][0]["wins"][0], sandbox.read("fork/ends").matches("True").count() / 2);
+
+    sandbox.fails(2, &format!("bots --check {bot}:class=Mine:table=x:treshold=1"), "did you mean `threshold`?");
+    let run = sandbox.run(&format!("bots --check {bot}:class=Broken"));
+    assert!(
+        run.code == Some(1) && run.stdout.contains("ZeroDivisionError") && run.stdout.contains("mine.py\", line"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn a_bot_that_cannot_be_built_says_why() {
+    let Some(sandbox) = with_framework("errors of py: bots") else { return };
+    sandbox.write("two.py", "from schnapsen.game import Bot\nclass A(Bot):\n def __init__(self, depth): pass\n def get_move(self): pass\nclass B(A): pass");
+    sandbox.write("bad.py", "def (");
+    sandbox.write("bare", "#!/bin/sh\nexec python3 -S \"$@\"");
+    Command::new("chmod").arg("+x").arg(sandbox.path("bare")).status().unwrap();
+    for (bot, expected) in [
+        ("py:two.py", "class=NAME. The module has: A, B"),
+        ("py:two.py:class=A", "A needs `depth`"),
+        ("py:bad.py", "SyntaxError"),
+        ("py:absent.py", "there is no file"),
+        ("py:two.py --python ./bare", "-m pip install schnapsen"),
+    ] {
+        sandbox.fails(2, &format!("bots --check {bot}"), expected);
+    }
+}
+
+#[test]
+fn the_example_of_the_protocol_plays() {
+    let Some(sandbox) = with_framework("the exec: example") else { return };
+    sandbox.write("lowest.py", include_str!("../../docs/examples/lowest.py"));
+    assert_eq!(sandbox.json("bots --check 'exec:python3 lowest.py' --rules standard")["repeats"], true);
+}

@@ -1,0 +1,106 @@
+//! Runs that are cut off, run side by side, or spread over machines.
+
+use std::process::{Child, Command, Stdio};
+
+use crate::sandbox::{Sandbox, eventually};
+
+fn kill(mut child: Child) {
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "slow.sh",
+        include_str!("../fixtures/bots/mock.sh").replace("    hand=", "    [ -e go ] || sleep 0.02\n    hand="),
+    );
+    let command =
+        "tournament --bots 'rdeep,exec:sh slow.sh illegal,bully' --against rand --games 300 --record --name t";
+    let runner = sandbox.command(command).stdout(Stdio::null()).spawn().unwrap();
+    eventually(|| sandbox.path("results/local/tournaments/.t.partial/progress.json").exists());
+    sandbox.fails(1, command, "another run is writing");
+    kill(runner);
+
+    sandbox.write("go", "");
+    sandbox.fails(2, &format!("{command} --resume --seed 1"), "differs in the seed");
+    assert!(sandbox.ok(&format!("{command} --resume")).stderr.contains("resuming after"));
+    sandbox.ok(&format!("{command} --dir unbroken"));
+    assert!(sandbox.files("results/local") == sandbox.files("unbroken") && sandbox.files("unbroken").len() == 5);
+}
+
+#[test]
+fn a_tournament_that_runs_out_of_space_can_be_resumed() {
+    let sandbox = Sandbox::new();
+    let command = "tournament --bots rand,bully --games 20000 --name t";
+    let limited = format!("trap '' XFSZ; ulimit -f 200; exec '{}' {command}", env!("CARGO_BIN_EXE_schnap"));
+    let output = Command::new("sh").args(["-c", &limited]).current_dir(sandbox.path("")).output().unwrap();
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("--resume"));
+    sandbox.ok(&format!("{command} --resume"));
+    sandbox.ok(&format!("{command} --dir unbroken"));
+    assert!(sandbox.files("results/local") == sandbox.files("unbroken"));
+}
+
+#[test]
+fn killed_self_play_resumes_to_the_same_model() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "slow.sh",
+        include_str!("../fixtures/bots/mock.sh").replace("    hand=", "    [ -e go ] || sleep 0.05\n    hand="),
+    );
+    let command = "selfplay --games 3000 --hidden 16 --against 'exec:sh slow.sh' --test-games 2";
+    let runner = sandbox.command(command).stderr(Stdio::null()).spawn().unwrap();
+    let is_saved =
+        |entry: std::io::Result<std::fs::DirEntry>| entry.is_ok_and(|entry| entry.path().extension().is_some());
+    eventually(|| sandbox.path("results/local/checkpoints").read_dir().is_ok_and(|mut entries| entries.any(is_saved)));
+    kill(runner);
+    sandbox.write("go", "");
+    assert!(sandbox.ok(command).stderr.contains("resuming from the checkpoint"));
+    sandbox.ok(&format!("{command} --dir unbroken"));
+    assert!(sandbox.files("results/local/models") == sandbox.files("unbroken/models"));
+}
+
+#[test]
+fn merged_shards_are_the_unsharded_result() {
+    let sandbox = Sandbox::new();
+    for command in [
+        "tournament --bots rand,bully,rdeep --games 100 --record",
+        "dataset --games 2",
+        "dataset --games 9 --format arff",
+    ] {
+        sandbox.ok(&format!("{command} --dir whole"));
+        let shards = [3, 1, 2].map(|shard| {
+            sandbox.json(&format!("{command} --shard {shard}/3 --dir on{shard}"))["path"].as_str().unwrap().to_owned()
+        });
+        let foreign =
+            sandbox.json(&format!("{command} --shard 2/3 --seed 1 --dir other"))["path"].as_str().unwrap().to_owned();
+        let [third, first, second] = &shards;
+        sandbox.fails(2, &format!("merge {first} {third} --dir merged"), "missing shards: 2/3");
+        sandbox.fails(2, &format!("merge {first} {second} {third} {first} --dir merged"), "doubled");
+        sandbox.fails(2, &format!("merge {first} {foreign} {third} --dir merged"), "foreign");
+        sandbox.ok(&format!("merge {} --dir merged", shards.join(" ")));
+        assert!(sandbox.files("merged") == sandbox.files("whole"), "{command}");
+
+        let games = if sandbox.path(third).is_dir() { format!("{third}/games.csv") } else { third.clone() };
+        sandbox.write(&games, &sandbox.read(&games)[1..]);
+        sandbox.fails(2, &format!("merge {} --dir merged", shards.join(" ")), "changed or cut short");
+    }
+}
+
+#[test]
+fn a_replay_memory_trains_the_same_model_as_its_table() {
+    let sandbox = Sandbox::new();
+    for file in ["a.csv", "b.txt", "c.arff"] {
+        sandbox.ok(&format!("dataset --features state-action --games 40 --out {file}"));
+        sandbox.ok(&format!("train --data {file} --epochs 2"));
+    }
+    assert!(
+        sandbox.read("b.txt").starts_with("0, 0, 0, 0, ")
+            && sandbox.read("b.txt").lines().all(|line| line.contains(" || "))
+    );
+    let [a, b, c] =
+        ["a", "b", "c"].map(|name| sandbox.read_json(&format!("results/local/models/{name}.json"))["model"].take());
+    assert!(a == b && a == c);
+    assert_eq!(sandbox.json("rank --rfe --data b.txt --keep 170")["columns"].as_array().unwrap().len(), 173);
+}
