@@ -69,6 +69,10 @@ pub struct Opponents<'a> {
 }
 
 impl Conditions {
+    /// Single deals that are not recorded.
+    pub fn of_deals(dealer: Dealer) -> Self {
+        Self { dealer, matches: false, record: false }
+    }
     pub fn play(&self, number: u64, opponents: &mut Opponents) -> Round {
         let first_number = if self.matches { number * MATCH_STRIDE } else { number };
         let first = self.dealer.deal(first_number);

@@ -117,11 +117,7 @@ impl Tournament {
     /// # Errors
     /// If `games` is odd or 0, or a bot cannot start.
     pub fn play(&self, a: &Player, b: &Player, games: u64) -> Result<Tally> {
-        let conditions = Conditions {
-            dealer: Dealer::new(self.rules, self.seed, Purpose::Tournament),
-            matches: false,
-            record: false,
-        };
+        let conditions = Conditions::of_deals(Dealer::new(self.rules, self.seed, Purpose::Tournament));
         Hall::new(conditions, &[a.clone(), b.clone()], self.threads).tally([0, 1], rounds_for(games)?)
     }
 }

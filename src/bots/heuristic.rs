@@ -1,26 +1,53 @@
-//! Ways to value an unfinished deal.
+//! Ways to value a position where a search or a rollout stops.
 
+use super::Resources;
+use super::judge::Judge;
+use super::options::{Options, Setting};
+use crate::error::{Result, require};
 use crate::game::{Seat, State};
-use crate::input::names::named;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub const HEURISTIC: Setting = Setting {
+    key: "heuristic",
+    default: "ratio",
+    meaning: "the value where it stops: ratio, hand, or a model, as from `schnap evolve`",
+};
+
+#[derive(Clone)]
 pub enum Heuristic {
     /// The share of the counted points.
     Ratio,
     /// That share, averaged with the points in the own hand / 100.
     Hand,
+    Model(Box<Judge>),
 }
 
-named!(Heuristic, "heuristic", { Ratio => "ratio", Hand => "hand" });
-
 impl Heuristic {
+    pub fn new(options: &Options, resources: &dyn Resources) -> Result<Self> {
+        match options.required(HEURISTIC.key)? {
+            name if name.eq_ignore_ascii_case("ratio") => Ok(Self::Ratio),
+            name if name.eq_ignore_ascii_case("hand") => Ok(Self::Hand),
+            name => {
+                let judge = resources
+                    .model(name, "turn")
+                    .and_then(Judge::new)
+                    .map_err(|error| error.at("heuristic (ratio, hand or a model)"))?;
+                require!(
+                    judge.encoder().is_positional(),
+                    "the model `{name}` rates moves, but a heuristic rates positions; use other features"
+                );
+                Ok(Self::Model(Box::new(judge)))
+            }
+        }
+    }
+
     /// How well `seat` stands, from 0 to 1.
     #[inline]
-    pub fn standing(self, state: &State, seat: Seat) -> f64 {
+    pub fn standing(&mut self, state: &State, seat: Seat) -> f64 {
         let share = state.points().share(seat);
         match self {
             Self::Ratio => share,
             Self::Hand => (share + f64::from(state.hand(seat).points()) / 100.0) / 2.0,
+            Self::Model(judge) => judge.chance(&state.view(seat), None),
         }
     }
 }

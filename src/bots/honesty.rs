@@ -19,7 +19,7 @@ impl Resources for Untrained {
         self.0
     }
 
-    fn model(&self, set: &str) -> Result<Model> {
+    fn model(&self, set: &str, _: &str) -> Result<Model> {
         let definitions =
             Definitions::parse("guess = points(opponent_known) - count(unseen & trumps)", "")?.stored().to_vec();
         let extras = Extras { definitions, sampled_world: set == "control" };
@@ -47,6 +47,8 @@ const SPECS: &[&str] = &[
     "ml:all",
     "ml:control",
     "ml:own",
+    "rdeep:samples=2:heuristic=own",
+    "alphabeta:depth=2:heuristic=all",
     "ml:relative",
     "pimc:worlds=1",
     "ismcts:iterations=30",

@@ -1,7 +1,8 @@
 //! `minimax` and `alphabeta`: search in phase two, chance in phase one.
 
+use super::Resources;
 use super::bot::{Bot, Factory, Forfeit, factory, first_best};
-use super::heuristic::Heuristic;
+use super::heuristic::{HEURISTIC, Heuristic};
 use super::options::{Entry, Options, Setting};
 use crate::error::Result;
 use crate::game::{Move, Turn};
@@ -11,27 +12,27 @@ use crate::search::worlds::Worlds;
 
 const OPTIONS: &[Setting] = &[
     Setting { key: "depth", default: "", meaning: "moves to look ahead (default: to the end, which is exact)" },
-    Setting { key: "heuristic", default: "ratio", meaning: "the value at that depth: ratio or hand" },
+    HEURISTIC,
 ];
 
 pub const MINIMAX: Entry = Entry {
     name: "minimax",
     meaning: "searches every line in phase two; plays as rand in phase one",
     options: OPTIONS,
-    build: |options, _| build(options, false),
+    build: |options, resources| build(options, resources, false),
 };
 
 pub const ALPHABETA: Entry = Entry {
     name: "alphabeta",
     meaning: "minimax with pruning: the same moves, sooner",
     options: OPTIONS,
-    build: |options, _| build(options, true),
+    build: |options, resources| build(options, resources, true),
 };
 
-fn build(options: &Options, pruning: bool) -> Result<Factory> {
+fn build(options: &Options, resources: &dyn Resources, pruning: bool) -> Result<Factory> {
     let depth = if options.text("depth").is_some() { options.number("depth", 1, 1_000)? } else { Search::TO_THE_END };
-    let heuristic = options.choice("heuristic")?;
-    Ok(factory(move || Minimax { pruning, depth, heuristic }))
+    let heuristic = Heuristic::new(options, resources)?;
+    Ok(factory(move || Minimax { pruning, depth, heuristic: heuristic.clone() }))
 }
 
 struct Minimax {
@@ -46,7 +47,8 @@ impl Bot for Minimax {
         if view.is_stock_open() || moves.len() == 1 {
             return Ok(moves.choose(rng));
         }
-        let evaluate = |state: &_, seat| 2.0 * self.heuristic.standing(state, seat) - 1.0;
+        let heuristic = std::cell::RefCell::new(&mut self.heuristic);
+        let evaluate = |state: &_, seat| 2.0 * heuristic.borrow_mut().standing(state, seat) - 1.0;
         let mut search = Search::new(self.pruning, &evaluate);
         let worlds = Worlds::new(&view);
         let mut floor = f64::NEG_INFINITY;

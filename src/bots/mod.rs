@@ -7,6 +7,7 @@ mod heuristic;
 #[cfg(test)]
 mod honesty;
 mod ismcts;
+mod judge;
 mod kb;
 mod minimax;
 mod ml;

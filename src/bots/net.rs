@@ -37,7 +37,10 @@ static STANDARD: LazyLock<Arc<Network>> = LazyLock::new(|| unpacked(include_byte
 pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Network>> {
     match options.text("model") {
         Some(name) => Ok(Arc::new(
-            resources.model(name)?.into_policy().map_err(|error| error.at(format_args!("model `{name}`")))?,
+            resources
+                .model(name, "relative")?
+                .into_policy()
+                .map_err(|error| error.at(format_args!("model `{name}`")))?,
         )),
         None => Ok(Arc::clone(if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE })),
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::Resources;
 use super::bot::Factory;
 use super::spec::Part;
-use crate::error::{Error, Result, bad_input, require};
+use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
 use crate::input::limits::within;
 use crate::input::names::{echo, named, unknown};
@@ -93,10 +93,6 @@ impl<'a> Options<'a> {
         let value =
             text.parse().map_err(|_| bad_input!("{key} is `{}`; give a number from {low} to {high}", echo(text)))?;
         within(key, value, low, high)
-    }
-
-    pub fn choice<T: FromStr<Err = Error>>(&self, key: &str) -> Result<T> {
-        self.required(key)?.parse()
     }
 
     pub fn flag(&self, key: &str) -> Result<bool> {

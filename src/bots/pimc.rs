@@ -37,6 +37,8 @@ impl Bot for Pimc {
             moves = solved(&mut self.solver, worlds.iter().map(|world| (world, 1.0)), moves, f64::from).best(moves);
         }
         // With open cards a declaration can always wait, but in the real game a later chance may not come.
-        Ok(moves.declarations().or(moves).choose(rng))
+        // Closing, which cannot be undone, must be better than every other move.
+        let open = moves.without_closing();
+        Ok(open.declarations().or(open).or(moves).choose(rng))
     }
 }

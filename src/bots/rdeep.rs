@@ -1,6 +1,7 @@
 //! `rdeep`: random rollouts in sampled worlds, as in either course framework.
 
 use super::bot::{Bot, Forfeit, factory};
+use super::heuristic::{HEURISTIC, Heuristic};
 use super::options::{CLOSE, Entry, STYLE, Setting, Style};
 use super::rand::allowed;
 use crate::game::{Ending, Move, MoveSet, Seat, State, Turn, View, WINNING_POINTS};
@@ -16,6 +17,7 @@ pub const ENTRY: Entry = Entry {
     options: &[
         Setting { key: "samples", default: "4", meaning: "worlds for each move (2019: also rollouts in each world)" },
         Setting { key: "depth", default: "8", meaning: "length of a rollout: moves (2019) or tricks (2023)" },
+        HEURISTIC,
         STYLE,
         CLOSE,
     ],
@@ -29,13 +31,15 @@ pub const ENTRY: Entry = Entry {
             depth: options.number("depth", least_depth, 1_000)?,
             style,
             closes: options.flag("close")?,
+            heuristic: Heuristic::new(options, resources)?,
         };
-        Ok(factory(move || bot))
+        Ok(factory(move || bot.clone()))
     },
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Rdeep {
+    heuristic: Heuristic,
     samples: u32,
     depth: u32,
     style: Style,
@@ -44,23 +48,21 @@ struct Rdeep {
 
 /// The 2019 framework raises the winner of the last trick to 66 points.
 #[inline(always)]
-fn share_in_2019(end: &State, seat: Seat) -> f64 {
-    let mut points = end.points();
+fn credit_last_trick(end: &mut State) {
     if let Some(outcome) = end.outcome().filter(|outcome| outcome.ending == Ending::LastTrick) {
-        points[outcome.winner] = WINNING_POINTS;
+        end.board.points[outcome.winner] = WINNING_POINTS;
     }
-    points.share(seat)
 }
 
 impl Rdeep {
     #[inline(always)]
-    fn score(&self, worlds: &Worlds, seat: Seat, action: Move, rng: &mut GameRng) -> f64 {
+    fn score(&mut self, worlds: &Worlds, seat: Seat, action: Move, rng: &mut GameRng) -> f64 {
         let mut score = 0.0;
         for _ in 0..self.samples {
             let mut world = worlds.sample(rng);
             if self.style == Style::Of2023 {
                 play_tricks(&mut world, action, self.depth, rng);
-                score += world.points().share(seat);
+                score += self.heuristic.standing(&world, seat);
                 continue;
             }
             world.play_unchecked(action);
@@ -68,7 +70,8 @@ impl Rdeep {
             for _ in 0..self.samples {
                 let mut end = world;
                 play_moves(&mut end, self.depth, rng);
-                sum += share_in_2019(&end, seat);
+                credit_last_trick(&mut end);
+                sum += self.heuristic.standing(&end, seat);
             }
             score = sum.max(score);
         }
@@ -77,7 +80,7 @@ impl Rdeep {
 }
 
 dispatched! {
-    fn best_moves(bot: &Rdeep, view: &View, moves: MoveSet, rng: &mut GameRng) -> MoveSet {
+    fn best_moves(bot: &mut Rdeep, view: &View, moves: MoveSet, rng: &mut GameRng) -> MoveSet {
         let worlds = Worlds::new(view);
         let (mut best, mut best_score) = (MoveSet::EMPTY, f64::NEG_INFINITY);
         for action in moves.iter() {

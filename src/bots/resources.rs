@@ -15,8 +15,9 @@ pub trait Resources {
     /// The rules that the bot will play under.
     fn rules(&self) -> Rules;
 
-    /// A stored model, by its name or its path.
-    fn model(&self, name: &str) -> Result<Model>;
+    /// A stored model, by its name or its path. While a study is only being checked, a model that it has yet to train
+    /// is an untrained one over the features `stand_in`.
+    fn model(&self, name: &str, stand_in: &str) -> Result<Model>;
 
     /// The contents of a user's text file.
     fn text(&self, path: &str) -> Result<String>;

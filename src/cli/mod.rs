@@ -4,9 +4,12 @@ mod analyze;
 mod bots;
 mod check;
 mod dataset;
+mod evolve;
 mod features;
 mod global;
+mod imitate;
 mod init;
+mod inspect;
 mod iterate;
 mod merge;
 mod output;
@@ -59,6 +62,12 @@ enum Command {
     Iterate(iterate::Args),
     /// Train a network by playing against itself
     Selfplay(selfplay::Args),
+    /// Learn which card a teacher plays, as trees or rules
+    Imitate(imitate::Args),
+    /// Breed a search bot's heuristic with a genetic algorithm
+    Evolve(evolve::Args),
+    /// Print a model's tree or rules, and draw its tree or weights
+    Inspect(inspect::Args),
     /// Tell how many games it takes to show a difference
     Power(power::Args),
     /// Run a whole study from a TOML file, with a report
@@ -104,6 +113,9 @@ fn run(cli: Cli) -> Result<()> {
         Command::Replay(args) => args.run(context, output),
         Command::Iterate(args) => args.run(context, output),
         Command::Selfplay(args) => args.run(context, output),
+        Command::Imitate(args) => args.run(context, output),
+        Command::Evolve(args) => args.run(context, output),
+        Command::Inspect(args) => args.run(context, output),
         Command::Power(args) => args.run(output),
         Command::Run(args) => args.run(context, output),
         Command::Init(args) => args.run(output),

@@ -9,7 +9,8 @@ use crate::bots::spec::quoted;
 use crate::error::Result;
 use crate::experiment::context::Context;
 use crate::experiment::dataset::{Recipe, Source};
-use crate::experiment::training::{Job, Trained};
+use crate::experiment::training::{Job, Trained, confusion_sheet};
+use crate::features::Model;
 use crate::learn::learner::Learner;
 use crate::learn::tables::Roles;
 use crate::report::sheet::{Cell, Sheet, row};
@@ -19,7 +20,8 @@ const EXAMPLES: &str = "\
 Examples:
   schnap train --features top11
   schnap train --features control --hidden 128,32 --activation tanh --name wide
-  schnap train --data mine.csv --learner logistic";
+  schnap train --data mine.csv --learner logistic
+  schnap train --features paper-mixed --learner c45 --cv 10";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -66,9 +68,17 @@ impl Args {
     }
 }
 
+/// For a vote, the sums over its trees.
+pub fn add_tree_sizes(model: &Model, result: &mut serde_json::Value) {
+    if let trees @ [_, ..] = model.predictor.trees() {
+        result["leaves"] = json!(trees.iter().map(|tree| tree.leaves()).sum::<usize>());
+        result["size"] = json!(trees.iter().map(|tree| tree.0.len()).sum::<usize>());
+    }
+}
+
 fn print(name: &str, trained: &Trained, output: &Output) -> Result<()> {
     let (training, model) = (&trained.stored.training, &trained.stored.model);
-    let result = json!({
+    let mut result = json!({
         "model": trained.path.to_string_lossy(),
         "name": name,
         "rows": training.rows,
@@ -78,18 +88,49 @@ fn print(name: &str, trained: &Trained, output: &Output) -> Result<()> {
         "validation_accuracy": training.validation_accuracy,
         "seconds": trained.seconds,
     });
+    add_tree_sizes(model, &mut result);
+    if let Some(cv) = &training.cv {
+        result["cv"] = json!(cv);
+        result["cv"]["classes"] = json!(model.label.levels);
+    }
     output.result(&result, || {
-        let accuracies = [training.training_accuracy, training.validation_accuracy].map(Cell::Rate).to_vec();
-        let figures = [
-            row![name, training.rows, model.columns.len(), training.epochs],
-            accuracies,
-            row![trained.seconds.map(|seconds| Cell::Number(seconds, 2))],
-        ];
-        let sheet = Sheet::new(
-            ["model", "rows", "columns", "epochs", "training accuracy", "validation accuracy", "seconds"],
-            [figures.concat()],
+        let (size, measure) = (
+            ["leaves", "size"].map(|key| result[key].as_u64()),
+            if model.label.is_numeric() { "R²" } else { "accuracy" },
         );
+        let figures = row![
+            name,
+            training.rows,
+            model.columns.len(),
+            Some(training.epochs).filter(|&epochs| epochs > 0),
+            size[0],
+            size[1],
+            Cell::Rate(training.training_accuracy),
+            Cell::Rate(training.validation_accuracy),
+            trained.seconds.map(|seconds| Cell::Number(seconds, 2))
+        ];
+        let header = [
+            "model",
+            "rows",
+            "columns",
+            "epochs",
+            "leaves",
+            "size",
+            &format!("training {measure}"),
+            &format!("validation {measure}"),
+            "seconds",
+        ];
+        let sheet = Sheet::new(header, [figures]).without_empty_columns();
+        let folded = training.cv.as_ref().map_or(String::new(), |cv| {
+            let confusion = confusion_sheet(&cv.confusion, &model.label.levels);
+            format!(
+                "\nOver {} folds: accuracy {}, kappa {:.3}\n\n{confusion}",
+                cv.folds,
+                Cell::Rate(cv.accuracy),
+                cv.kappa
+            )
+        });
         let plays = if model.encoder().is_ok() { format!("; it plays as ml:{}", quoted(name)) } else { String::new() };
-        format!("{sheet}\nStored in {}{plays}\n", trained.path.display())
+        format!("{sheet}{folded}\nStored in {}{plays}\n", trained.path.display())
     })
 }

@@ -4,6 +4,8 @@ pub mod analysis;
 pub mod console;
 pub mod context;
 pub mod dataset;
+pub mod evolve;
+pub mod imitate;
 pub mod iteration;
 pub mod overview;
 pub mod players;

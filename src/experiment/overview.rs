@@ -52,11 +52,14 @@ pub fn page(context: &Context, wanted: &[String]) -> Result<Page> {
     }
     let summarised = |name: &String| Ok((name.clone(), vec![training::read_trained(context, name)?.outcome()]));
     let models = models.iter().map(summarised).collect::<Result<Vec<_>>>()?;
-    let (self_taught, models): (Vec<_>, Vec<_>) =
-        models.into_iter().partition(|(_, outcomes)| !outcomes[0].training.strength.is_empty());
-    for (name, outcomes) in &self_taught {
-        add(name, format!("Self-play {name}"), &|section| {
-            super::selfplay::show(&outcomes[0].training.strength, section)
+    let (models, others): (Vec<_>, Vec<_>) =
+        models.into_iter().partition(|(_, outcomes)| outcomes[0].training.rows > 0);
+    for (name, outcomes) in &others {
+        let training = &outcomes[0].training;
+        add(name, format!("Model {name}"), &|section| match training.agreement {
+            Some(agreement) => super::imitate::show(&[(name.clone(), agreement)], section),
+            None if training.fitness.is_empty() => super::selfplay::show(&training.strength, section),
+            None => super::evolve::show_fitness(&training.fitness, section),
         });
     }
     if !models.is_empty() {

@@ -28,11 +28,13 @@ struct Files<'a> {
     rules: Rules,
     inputs: RefCell<Inputs>,
     entrants: usize,
+    /// A model that is not stored, for the name [`UNSTORED`].
+    unstored: Option<&'a Model>,
 }
 
 impl<'a> Files<'a> {
     fn new(context: &'a Context, rules: Rules) -> Self {
-        Self { context, rules, inputs: RefCell::default(), entrants: 1 }
+        Self { context, rules, inputs: RefCell::default(), entrants: 1, unstored: None }
     }
 
     fn missing_model(&self, name: &str) -> Error {
@@ -72,9 +74,12 @@ impl Resources for Files<'_> {
         self.rules
     }
 
-    fn model(&self, name: &str) -> Result<Model> {
+    fn model(&self, name: &str, stand_in: &str) -> Result<Model> {
+        if let Some(model) = self.unstored.filter(|_| name == UNSTORED) {
+            return Ok(model.clone());
+        }
         if self.context.aliases.get(&name.to_lowercase()) == Some(&None) {
-            return Model::untrained(&Encoder::of_list("relative")?);
+            return Model::untrained(&Encoder::of_list(stand_in)?);
         }
         let path = model_path(self.context, name)?;
         self.inputs.borrow_mut().insert(format!("model {name}"), digest::of_file(&path)?);
@@ -134,6 +139,14 @@ pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
     Ok(Lineup { players, rules: files.rules, inputs: files.inputs.into_inner() })
 }
 
+const UNSTORED: &str = "<candidate>";
+
+/// The bot of a spec, with a model that is not stored as its heuristic.
+pub fn with_heuristic(context: &Context, spec: &Spec, model: &Model) -> Result<Player> {
+    let files = Files { unstored: Some(model), ..Files::new(context, context.rules()) };
+    registry::build(&Spec::parse(&format!("{}:heuristic={UNSTORED}", spec.text))?, &files)
+}
+
 /// The players of a library user, who has no working folder but may name a model by its path.
 impl Player {
     /// A built-in bot from its spec, such as `rdeep:samples=8` or `ml:path/to/model.json`.
@@ -150,7 +163,7 @@ pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
     let mut specs = Spec::parse_list("rand,bully,rdeep")?;
     for name in context.folder.models() {
         let model = training::read_model(&context.folder.model(&name))?.body.model;
-        let fits = model.encoder().and_then(|_| match model.rules {
+        let fits = model.require_playable().and_then(|()| match model.rules {
             Some(trained) if trained != context.rules() => Err(bad_input!("it was trained under {trained} rules")),
             _ => Ok(()),
         });

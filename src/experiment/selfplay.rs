@@ -128,11 +128,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn measure(&self, at: &Checkpoint) -> Result<Milestone> {
-        let conditions = Conditions {
-            dealer: Dealer::new(self.opponent.rules, self.context.seed(), Purpose::Tuning),
-            matches: false,
-            record: false,
-        };
+        let conditions = Conditions::of_deals(Dealer::new(self.opponent.rules, self.context.seed(), Purpose::Tuning));
         let players = [net::player("self-play", Arc::new(at.network.clone())), self.opponent.players[0].clone()];
         let tally = Hall::new(conditions, &players, self.context.threads)
             .tally([0, 1], rounds_for(self.settings.test_games)?)?;
@@ -206,7 +202,7 @@ impl SelfPlay {
 
     /// Trains the model `name`, going on from a checkpoint of the same run if there is one.
     pub fn train(&self, context: &Context, name: &str) -> Result<Learned> {
-        let (shape, path) = (self.validate()?, context.folder.model(check_name(name)?));
+        let shape = self.validate()?;
         let mut opponent = players::lineup(context, &[Spec::parse(&self.against)?])?;
         let network = match self.from.as_deref().map(|from| players::model_path(context, from)).transpose()? {
             Some(from) => {
@@ -221,39 +217,31 @@ impl SelfPlay {
             json!({ "selfplay": self, "rules": opponent.rules }),
             opponent.inputs.clone(),
         );
-        if let Some(Stored { training, model }) =
-            context.reusable(&path, MODEL, &provenance).filter(|stored: &Stored| stored.model.validate().is_ok())
-        {
-            context.console.note("this model is stored already, and is reused");
-            return Ok(Learned { path, curve: training.strength, network: model.into_policy()? });
-        }
-        Staged::new(&path)?;
-        let _claim = context.folder.claim("self-play", name)?;
-        let checkpoint_path = context.folder.checkpoint(&format!("{name}-{}", provenance.tag()));
+        let checkpoint_path = context.folder.checkpoint(&format!("{}-{}", check_name(name)?, provenance.tag()));
         let run = Run { settings: self, context, opponent, provenance, checkpoint_path };
-        let mut at = run.resumed().unwrap_or_else(|| Checkpoint {
-            games: 0,
-            curve: Vec::new(),
-            adam: Adam::new(&network),
-            network,
-        });
-        run.learn(&mut at)?;
-
-        let model = Model {
-            rules: Some(run.opponent.rules),
-            ..Model::of_network(&Encoder::of_list("relative")?, at.network.clone())
-        };
-        let stored = Stored { training: Training { strength: at.curve.clone(), ..Training::default() }, model };
-        let curve = context.folder.curve(name);
+        let (path, Stored { training, model }) =
+            training::reuse_or_make(context, name, run.provenance.clone(), || {
+                let _claim = context.folder.claim("self-play", name)?;
+                let mut at = run.resumed().unwrap_or_else(|| Checkpoint {
+                    games: 0,
+                    curve: Vec::new(),
+                    adam: Adam::new(&network),
+                    network,
+                });
+                run.learn(&mut at)?;
+                let model = Model {
+                    rules: Some(run.opponent.rules),
+                    ..Model::of_network(&Encoder::of_list("relative")?, at.network)
+                };
+                Ok(Stored { training: Training { strength: at.curve, ..Training::default() }, model })
+            })?;
+        let (curve, meta) =
+            (context.folder.curve(name), Document { provenance: run.provenance.for_format(CURVE), body: () });
         context.store(vec![
-            Staged::holding(&path, &Document { provenance: run.provenance.clone(), body: stored }.compact())?,
-            Staged::holding(
-                meta_path(&curve),
-                &Document { provenance: run.provenance.for_format(CURVE), body: () }.pretty(),
-            )?,
-            Staged::holding(curve, &sheet(&at.curve).csv())?,
+            Staged::holding(&curve, &sheet(&training.strength).csv())?,
+            Staged::holding(meta_path(&curve), &meta.pretty())?,
         ])?;
         std::fs::remove_file(&run.checkpoint_path).ok();
-        Ok(Learned { path, curve: at.curve, network: at.network })
+        Ok(Learned { path, curve: training.strength, network: model.into_policy()? })
     }
 }

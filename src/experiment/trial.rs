@@ -42,8 +42,7 @@ pub struct Trial {
 pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
     let rounds = rounds_for(games)?;
     let Lineup { players, rules, .. } = players::lineup(context, &[spec, Spec::parse("rand")?])?;
-    let conditions =
-        Conditions { dealer: Dealer::new(rules, context.seed(), Purpose::Tuning), matches: false, record: false };
+    let conditions = Conditions::of_deals(Dealer::new(rules, context.seed(), Purpose::Tuning));
     let (mut forfeits, mut clock) = (Vec::new(), Clock::default());
     let mut play = |first: u64, forfeits: &mut Vec<Fault>| {
         let mut results: Vec<GameResult> = Vec::new();

@@ -141,9 +141,21 @@ impl Encoder {
 
     /// Sets `row` to the row of a view in which `action` is made.
     pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
+        self.fill(&if self.layout == Layout::AfterMove { view.after(action) } else { *view }, action, row);
+    }
+
+    /// Whether a row is about a position alone, so that [`Self::encode_position`] can make it.
+    pub fn is_positional(&self) -> bool {
+        matches!(self.layout, Layout::Position | Layout::AfterMove)
+    }
+
+    pub fn encode_position(&self, view: &View, row: &mut Vec<Cell>) {
+        debug_assert!(self.is_positional());
+        self.fill(view, Move::CLOSE, row);
+    }
+
+    fn fill(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
         row.clear();
-        let after = (self.layout == Layout::AfterMove).then(|| view.after(action));
-        let view = after.as_ref().unwrap_or(view);
         let me = if self.layout == Layout::Position { view.to_move() } else { view.seat() };
         for part in &self.parts {
             let mut cells = Cells { slots: &part.slots, row };

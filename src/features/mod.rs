@@ -1,5 +1,6 @@
 //! A view turned into named columns. `docs/features.md` describes them.
 
+pub mod cases;
 mod encoder;
 pub mod expression;
 mod feature;
@@ -10,7 +11,7 @@ pub mod sets;
 mod state_action;
 
 pub use encoder::{Encoder, Extras};
-pub use feature::{Feature, Layout};
+pub use feature::Feature;
 pub use model::Model;
 
 /// Every built-in feature.

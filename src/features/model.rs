@@ -34,7 +34,7 @@ impl Model {
             columns: encoder.columns().iter().map(Column::numeric).collect(),
             extras: encoder.extras().clone(),
             label: Column::binary("won"),
-            predictor: Predictor::Network { scaling: Scaling::default(), network },
+            predictor: Predictor::Network { scaling: Scaling::default(), network, span: None },
         }
     }
 
@@ -49,9 +49,14 @@ impl Model {
 
     /// Refuses a stored model whose parts do not fit together.
     pub fn validate(&self) -> Result<()> {
-        let fits = self.predictor.fits(self.columns.len(), self.label.levels.len());
+        let fits = self.predictor.fits(&self.columns, self.label.levels.len());
         require!(fits, "the model is damaged: its weights do not fit its columns. Train it again");
         Ok(())
+    }
+
+    /// Refuses a model that `ml:` could not play with.
+    pub fn require_playable(&self) -> Result<()> {
+        if matches!(self.predictor, Predictor::Imitator(_)) { Ok(()) } else { self.encoder().map(drop) }
     }
 
     /// What turns a game into this model's input, if it is a model of the game.
@@ -61,6 +66,10 @@ impl Model {
                 "it cannot play, because its columns are not game features. Train on a table from `schnap dataset`"
             )
         })?;
+        require!(
+            !matches!(self.predictor, Predictor::Imitator(_)),
+            "it imitates a teacher and rates no position; use another model here"
+        );
         require!(self.label.levels == ["0", "1"], "it cannot play, because its label is not a win (0 or 1)");
         Ok(encoder)
     }

@@ -18,6 +18,8 @@ pub const NESTING: usize = 64;
 /// The operations in one expression, with the definitions that it uses written out.
 pub const EXPRESSION_SIZE: usize = 2_000;
 pub const CLAUSES: usize = 20_000;
+/// In a domain theory.
+pub const RULES: usize = 300;
 pub const STRATEGIES: usize = 64;
 pub const SWEEP: usize = 2_500;
 pub const STAGES: usize = 1_000;

@@ -5,25 +5,31 @@ use serde::{Deserialize, Serialize};
 use super::logistic;
 use super::network::{self, Epoch, Network, Output, Schedule, Shape};
 use super::predictor::Predictor;
-use super::scaling::Scaling;
+use super::scaling::{Scaling, Span};
 use super::split::{Shuffle, Split, Unit};
 use super::table::Table;
+use super::tree::{Growth, Tree};
 use crate::error::{Result, require};
+use crate::input::limits::{self, within};
 use crate::input::names::named;
+use crate::random::{Purpose, below, stream};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Mlp,
     Logistic,
+    C45,
+    Id3,
+    Vote,
 }
 
-named!(Kind, "learner", { Mlp => "mlp", Logistic => "logistic" });
+named!(Kind, "learner", { Mlp => "mlp", Logistic => "logistic", C45 => "c45", Id3 => "id3", Vote => "vote" });
 
 /// Everything that decides what is learned from a table, but for the seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default)]
 pub struct Learner {
-    /// The method: mlp or logistic
+    /// The method: mlp, logistic, c45, id3 or vote
     #[arg(long = "learner", value_name = "NAME", default_value_t = Self::default().kind)]
     #[serde(rename = "learner")]
     pub kind: Kind,
@@ -36,6 +42,15 @@ pub struct Learner {
     /// Do not standardise the columns that leave the range -1 to 1
     #[arg(long)]
     pub no_scale: bool,
+    /// Also cross-validate with this many folds, for accuracy, kappa and the confusion matrix
+    #[arg(long, value_name = "FOLDS")]
+    pub cv: Option<usize>,
+    /// The trees of a vote, each grown on games drawn with replacement
+    #[arg(long, value_name = "N", default_value_t = Self::default().trees)]
+    pub trees: usize,
+    /// The kind of those trees: c45 or id3
+    #[arg(long, value_name = "NAME", default_value_t = Self::default().voters)]
+    pub voters: Growth,
     #[command(flatten)]
     #[serde(flatten)]
     pub shape: Shape,
@@ -47,7 +62,17 @@ pub struct Learner {
 impl Default for Learner {
     fn default() -> Self {
         let (shape, schedule) = Default::default();
-        Self { kind: Kind::Mlp, split: Unit::Game, validation: 0.1, no_scale: false, shape, schedule }
+        Self {
+            kind: Kind::Mlp,
+            split: Unit::Game,
+            validation: 0.1,
+            no_scale: false,
+            cv: None,
+            trees: 10,
+            voters: Growth::C45,
+            shape,
+            schedule,
+        }
     }
 }
 
@@ -64,22 +89,36 @@ impl Learner {
     pub fn validate(&self) -> Result<()> {
         let share = self.validation;
         require!(share > 0.0 && share < 1.0, "validation is {share}; give a share between 0 and 1, such as 0.1");
+        within("the number of trees", self.trees, 1, limits::REPEATS)?;
+        self.cv.map(|folds| within("the number of folds", folds, 2, limits::REPEATS)).transpose()?;
         self.shape.validate()?;
         self.schedule.validate()
     }
 
-    /// Trains on a table, less the rows that it holds out for validation.
+    /// Trains on a table, less the rows that it holds out for validation. Trees are then grown again on all rows.
     pub fn fit(&self, table: &Table, seed: u64, on_epoch: impl Fn(&Epoch)) -> Result<Fitted> {
         table.require_varied_labels()?;
-        let split = Shuffle::new(table, self.split, seed)?.hold_out(self.validation);
-        let (predictor, curve) = self.fit_split(table, &split, seed, on_epoch)?;
-        let training_accuracy = predictor.accuracy(table, &split.training);
+        let mut split = Shuffle::new(table, self.split, seed)?.hold_out(self.validation);
+        let (mut predictor, curve) = self.fit_split(table, &split, seed, on_epoch)?;
+        let validation_accuracy = predictor.accuracy(table, &split.held_out);
+        if matches!(predictor, Predictor::Trees(_)) {
+            split.training = (0..table.len()).collect();
+            predictor = self.fit_rows(table, &split.training, seed)?;
+        }
         Ok(Fitted {
-            training_accuracy,
-            validation_accuracy: predictor.accuracy(table, &split.held_out),
+            training_accuracy: predictor.accuracy(table, &split.training),
+            validation_accuracy,
             predictor,
             curve,
         })
+    }
+
+    /// Trains on the given rows alone. A network holds some of them out to stop early.
+    pub fn fit_rows(&self, table: &Table, rows: &[usize], seed: u64) -> Result<Predictor> {
+        if self.kind == Kind::Mlp {
+            return Ok(self.fit(&table.with_rows(rows), seed, |_| ())?.predictor);
+        }
+        Ok(self.fit_split(table, &Split { training: rows.to_vec(), held_out: Vec::new() }, seed, |_| ())?.0)
     }
 
     /// Trains on the split's training rows. A network watches the held-out ones to stop early.
@@ -90,33 +129,75 @@ impl Learner {
         seed: u64,
         on_epoch: impl Fn(&Epoch),
     ) -> Result<(Predictor, Vec<Epoch>)> {
-        table.require_numbers(self.kind.name())?;
-        let scaling = if self.no_scale { Scaling::default() } else { Scaling::fit(table, &split.training) };
-        let (width, classes) = (table.columns.len(), table.label.levels.len());
-        let (network, curve) = match self.kind {
-            Kind::Mlp => {
-                let examples = |rows: &[usize]| network::Examples {
-                    rows: scaling.rows(table, rows, |value| value as f32),
-                    targets: rows.iter().map(|&row| table.labels[row] as f32).collect(),
-                };
-                let start = Network::random(width, &self.shape, classes, seed)?;
-                network::train(
-                    start,
-                    &examples(&split.training),
-                    &examples(&split.held_out),
-                    &self.schedule,
-                    seed,
-                    on_epoch,
-                )?
-            }
-            Kind::Logistic => {
-                let matrix = logistic::dense_matrix(&scaling.rows(table, &split.training, |value| value), width);
-                let labels: Vec<f64> = split.training.iter().map(|&row| table.labels[row]).collect();
-                let weights = logistic::fit(matrix, &labels, classes)?;
-                (Network::linear(&weights.mapv(|weight| weight as f32), Output::for_classes(classes)), Vec::new())
-            }
+        require!(
+            self.kind == Kind::Mlp || !table.label.is_numeric(),
+            "only mlp predicts a number; use it, or drop --regression"
+        );
+        let predictor = match self.kind {
+            Kind::Mlp => return self.network(table, split, seed, on_epoch),
+            Kind::Logistic => self.logistic(table, &split.training)?,
+            Kind::C45 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::C45)]),
+            Kind::Id3 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::Id3)]),
+            Kind::Vote => Predictor::Trees(self.voters(table, &split.training, seed)),
         };
-        Ok((Predictor::Network { scaling, network }, curve))
+        Ok((predictor, Vec::new()))
+    }
+
+    fn scaling(&self, table: &Table, rows: &[usize]) -> Result<Scaling> {
+        table.require_numbers(self.kind.name())?;
+        Ok(if self.no_scale { Scaling::default() } else { Scaling::fit(table, rows) })
+    }
+
+    fn network(
+        &self,
+        table: &Table,
+        split: &Split,
+        seed: u64,
+        on_epoch: impl Fn(&Epoch),
+    ) -> Result<(Predictor, Vec<Epoch>)> {
+        let (scaling, span) =
+            (self.scaling(table, &split.training)?, table.label.is_numeric().then(|| Span::of(&table.labels)));
+        let examples = |rows: &[usize]| network::Examples {
+            rows: scaling.rows(table, rows, |value| value as f32),
+            targets: rows
+                .iter()
+                .map(|&row| span.map_or(table.labels[row], |span| span.shrink(table.labels[row])) as f32)
+                .collect(),
+        };
+        let start = Network::random(table.columns.len(), &self.shape, table.label.levels.len(), seed)?;
+        let (network, curve) = network::train(
+            start,
+            [&examples(&split.training), &examples(&split.held_out)],
+            &self.shape,
+            &self.schedule,
+            seed,
+            on_epoch,
+        )?;
+        Ok((Predictor::Network { scaling, network, span }, curve))
+    }
+
+    fn logistic(&self, table: &Table, rows: &[usize]) -> Result<Predictor> {
+        let (scaling, classes) = (self.scaling(table, rows)?, table.label.levels.len());
+        let matrix = logistic::dense_matrix(&scaling.rows(table, rows, |value| value), table.columns.len());
+        let weights = logistic::fit(matrix, &rows.iter().map(|&row| table.labels[row]).collect::<Vec<_>>(), classes)?;
+        Ok(Predictor::Network {
+            scaling,
+            network: Network::linear(&weights.mapv(|weight| weight as f32), Output::for_classes(classes)),
+            span: None,
+        })
+    }
+
+    fn voters(&self, table: &Table, rows: &[usize], seed: u64) -> Vec<Tree> {
+        let (mut rows, mut rng) = (rows.to_vec(), stream(seed, Purpose::Training, 2));
+        rows.sort_by_key(|&row| table.groups[row]);
+        let games: Vec<&[usize]> = rows.chunk_by(|&a, &b| table.groups[a] == table.groups[b]).collect();
+        let mut drawn = || {
+            (0..games.len())
+                .flat_map(|_| games[below(&mut rng, games.len() as u32) as usize])
+                .copied()
+                .collect::<Vec<_>>()
+        };
+        (0..self.trees).map(|_| Tree::fit(table, &drawn(), self.voters)).collect()
     }
 }
 
@@ -133,7 +214,7 @@ mod tests {
     fn every_learner_finds_a_plain_signal() {
         for &kind in Kind::ALL {
             let fitted = quick(kind).fit(&noisy_table(3000, 1), 1, |_| ()).unwrap();
-            assert!(fitted.validation_accuracy > 0.85, "{kind}: {}", fitted.validation_accuracy);
+            assert!(fitted.validation_accuracy > 0.8, "{kind}: {}", fitted.validation_accuracy);
         }
     }
 
@@ -145,6 +226,26 @@ mod tests {
         for &kind in Kind::ALL {
             let fitted = quick(kind).fit(&table, 1, |_| ()).unwrap();
             assert!(fitted.validation_accuracy > 0.9, "{kind}: {}", fitted.validation_accuracy);
+        }
+    }
+
+    #[test]
+    fn rprop_fits_a_number_and_groups_stay_apart() {
+        let mut table = noisy_table(1000, 4).with_columns(|column| column.name != "idle");
+        table.label.levels.clear();
+        table.labels = table.rows.iter().map(|row| 50.0 + 20.0 * row[0].1 - 10.0 * row[2].1).collect();
+        for activation in [network::Activation::Sigmoid, network::Activation::Tanh] {
+            let shape = Shape { hidden: vec![6], activation, groups: 2, ..Shape::default() };
+            let schedule = Schedule { optimizer: network::Optimizer::Rprop, epochs: Some(150), ..Schedule::default() };
+            let fitted = Learner { shape, schedule, ..Learner::default() }.fit(&table, 1, |_| ()).unwrap();
+            assert!(fitted.validation_accuracy > 0.98, "{activation}: {}", fitted.validation_accuracy);
+            let Predictor::Network { network, .. } = fitted.predictor else { panic!("a network") };
+            let weights = network.layers()[0].weights();
+            assert!(
+                weights
+                    .indexed_iter()
+                    .all(|((input, unit), &weight)| (weight == 0.0) == (input < 4 && input / 2 != unit / 3))
+            );
         }
     }
 

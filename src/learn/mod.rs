@@ -1,5 +1,8 @@
 //! Tables in, models out. Nothing here knows the game.
 
+pub mod evolution;
+pub mod folds;
+pub mod imitation;
 pub mod importance;
 pub mod learner;
 pub mod logistic;
@@ -14,3 +17,4 @@ pub mod table;
 pub mod tables;
 #[cfg(test)]
 pub mod testing;
+pub mod tree;

@@ -45,7 +45,7 @@ impl Solver {
         let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
         let weights = self.fit(&scaling.rows(table, rows, |value| value), table.columns.len(), &labels)?;
         let weights = Array2::from_shape_fn((weights.len(), 1), |(input, _)| weights[input] as f32);
-        Ok(Predictor::Network { scaling, network: Network::linear(&weights, Output::Logistic) })
+        Ok(Predictor::Network { scaling, network: Network::linear(&weights, Output::Logistic), span: None })
     }
 }
 

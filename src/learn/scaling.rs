@@ -59,6 +59,24 @@ impl Scaling {
     }
 }
 
+/// The range of a numeric label. Networks learn it as 0.1 to 0.9, which a sigmoid unit can reach.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span([f64; 2]);
+
+impl Span {
+    pub fn of(values: &[f64]) -> Self {
+        Self([values.iter().copied().fold(f64::MAX, f64::min), values.iter().copied().fold(f64::MIN, f64::max)])
+    }
+
+    pub fn shrink(self, value: f64) -> f64 {
+        0.1 + 0.8 * (value - self.0[0]) / (self.0[1] - self.0[0])
+    }
+
+    pub fn widen(self, output: f64) -> f64 {
+        self.0[0] + (output - 0.1) / 0.8 * (self.0[1] - self.0[0])
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

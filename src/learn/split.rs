@@ -48,6 +48,12 @@ impl Shuffle {
         self.holding_out(|place| place < count)
     }
 
+    /// Splits that each hold out another part, and together every unit once.
+    pub fn folds(&self, count: usize) -> Result<Vec<Split>> {
+        crate::input::limits::within("the number of folds", count, 2, self.units)?;
+        Ok((0..count).map(|fold| self.holding_out(|place| place % count == fold)).collect())
+    }
+
     fn holding_out(&self, is_held: impl Fn(usize) -> bool) -> Split {
         let (held_out, training) = (0..self.place_of_row.len()).partition(|&row| is_held(self.place_of_row[row]));
         Split { training, held_out }

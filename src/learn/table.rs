@@ -65,6 +65,11 @@ impl Table {
         self.groups.push(group);
     }
 
+    /// Adds a row from all its values, as a group of its own.
+    pub fn push_dense(&mut self, values: impl IntoIterator<Item = f64>, label: f64) {
+        self.push(&(0..).zip(values).filter(|cell| cell.1 != 0.0).collect::<Vec<_>>(), label, self.len() as u32);
+    }
+
     /// Adds the rows of a table with the same columns, with `first_group` added to their groups.
     pub fn append(&mut self, other: &Self, first_group: u32) {
         for (index, row) in other.rows.iter().enumerate() {
@@ -147,9 +152,9 @@ impl Table {
     pub fn require_numbers(&self, learner: &str) -> Result<()> {
         let gap = || self.rows.iter().flatten().any(|cell| cell.1.is_nan());
         match &self.first_non_number {
-            Some(place) if gap() || self.columns.iter().any(|column| !column.is_numeric()) => {
-                Err(bad_input!("{place}, but {learner} needs a number in every cell. Fill it in or remove the row"))
-            }
+            Some(place) if gap() || self.columns.iter().any(|column| !column.is_numeric()) => Err(bad_input!(
+                "{place}, but {learner} needs a number in every cell. Fill it in, remove the row, or use --learner c45"
+            )),
             _ => Ok(()),
         }
     }

@@ -51,6 +51,12 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
     values.iter().map(|&value| count(&|other| other < value) + (count(&|other| other == value) + 1.0) / 2.0).collect()
 }
 
+/// The share of the values' variance that predictions with this mean squared error explain; 0 if there is none.
+pub fn explained(squared_error: f64, values: &[f64]) -> f64 {
+    let variance = deviation(values).powi(2) * (values.len() - 1) as f64 / values.len() as f64;
+    if variance > 0.0 { 1.0 - squared_error / variance } else { 0.0 }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

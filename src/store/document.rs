@@ -29,6 +29,7 @@ pub const STUDY: Format = Format { name: "schnap-study", version: 1 };
 pub const CHECKPOINT: Format = Format { name: "schnap-checkpoint", version: 1 };
 pub const ITERATION: Format = Format { name: "schnap-iteration", version: 1 };
 pub const PROGRESS: Format = Format { name: "schnap-progress", version: 1 };
+pub const PART: Format = Format { name: "schnap-part", version: 1 };
 pub const TIMING: Format = Format { name: "schnap-timing", version: 1 };
 
 /// The digest of each input, by a name that does not depend on the working folder.

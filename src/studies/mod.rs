@@ -1,6 +1,12 @@
 //! The studies that come with the program, and the stages that only one paper needs.
 
+mod bridge;
+mod card_values;
+mod counts;
+mod draughts;
+mod euchre;
 mod search;
+mod trees;
 
 use crate::experiment::study::{self, Kind};
 
@@ -11,10 +17,31 @@ pub const SHIPPED: &[(&str, &str)] = &[
     ("generations", include_str!("../../configs/generations.toml")),
     ("worksheets", include_str!("../../configs/worksheets.toml")),
     ("ladder", include_str!("../../configs/ladder.toml")),
+    ("methods", include_str!("../../configs/methods.toml")),
+    ("euchre", include_str!("../../configs/euchre.toml")),
+    ("bridge", include_str!("../../configs/bridge.toml")),
+    ("draughts", include_str!("../../configs/draughts.toml")),
     ("regression", include_str!("../../configs/regression.toml")),
+];
+
+const KINDS: &[Kind] = &[
+    Kind::new::<search::Agreement>("agreement"),
+    Kind::new::<card_values::CardValues>("card-values"),
+    Kind::new::<counts::Counts>("counts"),
+    Kind::new::<euchre::Euchre>("euchre"),
+    Kind::new::<bridge::Bridge>("bridge"),
+    Kind::new::<draughts::Draughts>("draughts"),
 ];
 
 /// Every kind of stage.
 pub fn kinds() -> Vec<Kind> {
-    [study::KINDS, &[Kind::new::<search::Agreement>("agreement")]].concat()
+    [study::KINDS, KINDS].concat()
+}
+
+/// A file of answers from other programs.
+#[cfg(test)]
+fn reference(name: &str) -> String {
+    let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/reference");
+    std::fs::read_to_string(format!("{}/{name}", std::env::var("SCHNAP_REFERENCE").unwrap_or(committed.into())))
+        .unwrap()
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod baselines;
+mod learners;
 mod outside;
 mod pipeline;
 mod python;

@@ -51,7 +51,7 @@ fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
 fn the_frameworks_own_bots_get_their_win_rates() {
     let Some(sandbox) = with_framework("the framework's own bots") else { return };
     for (bot, games, expected) in
-        [("RandBot", 1000, 0.505), ("BullyBot", 1000, 0.483), ("RdeepBot:num_samples=1:depth=1", 300, 0.694)]
+        [("RandBot", 1000, 0.505), ("BullyBot", 1000, 0.483), ("RdeepBot:num_samples=4:depth=8", 100, 0.83)]
     {
         let pairing = &sandbox
             .json(&format!("tournament --bots py:schnapsen.bots:class={bot},rand --games {games} --threads 1"))["pairings"]

@@ -23,7 +23,7 @@ fn self_play_learns_and_gives_the_same_model_at_any_thread_count() {
 #[test]
 fn search_bots_repeat_at_any_thread_count_and_close_the_stock() {
     let sandbox = Sandbox::new();
-    let command = "tournament --bots pimc:worlds=1,ismcts:iterations=60,net,expert:worlds=8 --against rand --rules standard --games 60";
+    let command = "tournament --bots pimc:worlds=4,ismcts:iterations=60,net,expert:worlds=8 --against rand --rules standard --games 60";
     let summary = sandbox.json(&format!("{command} --threads 1"));
     assert_eq!(summary, sandbox.json(&format!("{command} --threads 3")));
     for bot in 0..4 {

@@ -103,7 +103,7 @@ impl Method {
             }
             kind => {
                 let learner = Learner { kind, no_scale: self.no_scale, ..Learner::default() };
-                Ok(learner.fit(&table.with_rows(&split.training), seed, |_| ())?.predictor)
+                learner.fit_rows(table, &split.training, seed)
             }
         };
         if self.method == Kind::Permutation {

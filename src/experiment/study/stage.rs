@@ -14,6 +14,9 @@ use crate::experiment::context::Context;
 use crate::experiment::players;
 use crate::random::repeat_seed;
 use crate::report::page::Section;
+use crate::store::document::{Document, Inputs, PART, Provenance};
+use crate::store::folder::slug;
+use crate::store::staged::Staged;
 
 pub trait Stage {
     /// The models that it will train, and how many times each.
@@ -133,6 +136,27 @@ impl Job<'_> {
             }
         }
         context
+    }
+
+    /// A part of the stage's work, kept on disk under a name and reused while `settings` and the seed stay the same.
+    pub fn kept<T: Serialize + DeserializeOwned>(
+        &self,
+        part: &str,
+        settings: serde_json::Value,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        #[derive(Serialize, serde::Deserialize)]
+        struct Part<T> {
+            outcome: T,
+        }
+        let (context, provenance) =
+            (&self.context, Provenance::new(PART, self.context.seed(), settings, Inputs::new()));
+        let path = context.folder.0.join("parts").join(format!("{}-{}.json", slug(part), provenance.tag()));
+        if let Some(Part { outcome }) = context.reusable(&path, PART, &provenance) {
+            return Ok(outcome);
+        }
+        let document = Document { provenance, body: Part { outcome: work()? } };
+        Staged::holding(path, &document.compact())?.commit().map(|()| document.body.outcome)
     }
 
     /// The models that a stage trains.

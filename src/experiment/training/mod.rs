@@ -8,12 +8,15 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use self::show::{Outcome, over_repeats, show};
+pub use self::show::{Outcome, confusion_sheet, over_repeats, show};
 use super::context::Context;
 use super::dataset::{self, Source};
 use crate::error::Result;
 use crate::features::{Extras, Model};
 use crate::game::Rules;
+use crate::learn::evolution::Fitness;
+use crate::learn::folds::{CrossValidation, cross_validate};
+use crate::learn::imitation::Agreement;
 use crate::learn::learner::Learner;
 use crate::learn::network::Epoch;
 use crate::learn::table::Table;
@@ -33,6 +36,14 @@ pub struct Training {
     /// Only for a model from self-play, which has none of the figures above.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub strength: Vec<super::selfplay::Milestone>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cv: Option<CrossValidation>,
+    /// Only for an imitator, on held-out games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agreement: Option<Agreement>,
+    /// Only for an evolved evaluation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fitness: Vec<Fitness>,
 }
 
 /// The body of a model file.
@@ -74,6 +85,26 @@ pub fn read_model(path: &Path) -> Result<Document<Stored>> {
     let document = Document::<Stored>::read(path, MODEL)?;
     document.body.model.validate().map_err(|error| error.at(path.display()))?;
     Ok(document)
+}
+
+/// The model `name` if it is stored with this provenance, and else what `make` makes, which is then stored.
+pub fn reuse_or_make(
+    context: &Context,
+    name: &str,
+    provenance: Provenance,
+    make: impl FnOnce() -> Result<Stored>,
+) -> Result<(PathBuf, Stored)> {
+    let path = context.folder.model(check_name(name)?);
+    if let Some(stored) =
+        context.reusable(&path, MODEL, &provenance).filter(|stored: &Stored| stored.model.validate().is_ok())
+    {
+        context.console.note("this model is stored already, and is reused");
+        return Ok((path, stored));
+    }
+    let mut file = Staged::new(&path)?;
+    let stored = make()?;
+    file.write(&Document { provenance, body: &stored }.compact())?;
+    context.store(vec![file]).map(|()| (path, stored))
 }
 
 fn curve_csv(curve: &[Epoch]) -> Vec<u8> {
@@ -142,6 +173,10 @@ impl Job<'_> {
             training_accuracy: fitted.training_accuracy,
             validation_accuracy: fitted.validation_accuracy,
             curve: fitted.curve,
+            cv: learner
+                .cv
+                .map(|folds| cross_validate(learner, table, folds, context.seed(), context.threads))
+                .transpose()?,
             ..Training::default()
         };
         let (columns, label) = (table.columns.clone(), table.label.clone());

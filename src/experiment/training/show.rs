@@ -1,6 +1,7 @@
 //! Trainings, each perhaps repeated, as a table and learning curves.
 
 use super::Training;
+use crate::learn::folds::CrossValidation;
 use crate::report::page::Section;
 use crate::report::plot::{Axis, Estimate, Lines, Series};
 use crate::report::sheet::{Cell, Sheet, row};
@@ -11,6 +12,14 @@ pub struct Outcome {
     pub training: Training,
     pub columns: usize,
     pub seconds: Option<f64>,
+}
+
+pub fn confusion_sheet(confusion: &[Vec<u64>], classes: &[String]) -> Sheet {
+    let rows = classes
+        .iter()
+        .zip(confusion)
+        .map(|(class, counts)| row![class].into_iter().chain(counts.iter().map(|&count| count.into())).collect());
+    Sheet::new(["true \\ predicted"].into_iter().chain(classes.iter().map(String::as_str)), rows)
 }
 
 /// The mean of a figure over repeats, if all have it.
@@ -31,12 +40,17 @@ pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
                 figure.and_then(|figure| figure.ci95).map(|ends| Cell::Range(ends, decimals))
             ]
         };
+        let folded = |figure: fn(&CrossValidation) -> f64| {
+            over_repeats(repeats, |one| one.training.cv.as_ref().map(figure)).map(|mean| mean.value)
+        };
+        let cv =
+            row![folded(|cv| cv.accuracy).map(Cell::Rate), folded(|cv| cv.kappa).map(|kappa| Cell::Number(kappa, 3))];
         let start = row![name, (repeats.len() > 1).then_some(repeats.len()), repeats[0].columns];
         let accuracy = row![
             accuracy.map(|accuracy| Cell::Rate(accuracy.value)),
             accuracy.and_then(|accuracy| accuracy.ci95).map(Cell::RateRange)
         ];
-        [start, accuracy, with_range(epochs, 0), with_range(seconds, 2)].concat()
+        [start, accuracy, cv, with_range(epochs, 0), with_range(seconds, 2)].concat()
     });
     let header = [
         "model",
@@ -44,6 +58,8 @@ pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
         "columns",
         "validation accuracy",
         "accuracy 95%",
+        "cross-validated",
+        "kappa",
         "epochs",
         "epochs 95%",
         "seconds",

@@ -6,9 +6,10 @@ use crate::input::names::named;
 pub enum Activation {
     Relu,
     Tanh,
+    Sigmoid,
 }
 
-named!(Activation, "activation", { Relu => "relu", Tanh => "tanh" });
+named!(Activation, "activation", { Relu => "relu", Tanh => "tanh", Sigmoid => "sigmoid" });
 
 /// e^x to about seven digits. Unlike a library's, it vectorises and has the same bits on every machine.
 #[inline(always)]
@@ -28,6 +29,7 @@ impl Activation {
     pub fn apply(self, values: &mut [f32]) {
         match self {
             Self::Relu => values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 }),
+            Self::Sigmoid => values.iter_mut().for_each(|value| *value = 1.0 / (1.0 + exp(-*value))),
             Self::Tanh => values.iter_mut().for_each(|value| *value = 1.0 - 2.0 / (exp(2.0 * *value) + 1.0)),
         }
     }
@@ -38,6 +40,7 @@ impl Activation {
         let pairs = errors.iter_mut().zip(outputs);
         match self {
             Self::Relu => pairs.for_each(|(error, &output)| *error = if output > 0.0 { *error } else { 0.0 }),
+            Self::Sigmoid => pairs.for_each(|(error, output)| *error *= output * (1.0 - output)),
             Self::Tanh => pairs.for_each(|(error, output)| *error *= 1.0 - output * output),
         }
     }

@@ -47,6 +47,16 @@ impl Layer {
         sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += std::mem::take(part));
     }
 
+    /// Clears the weights that lead from one of `groups` equal runs of inputs to another's run of outputs.
+    pub(super) fn separate(&mut self, groups: usize) {
+        let (inputs, outputs, width) = (self.inputs(), self.outputs, self.width());
+        for (input, row) in self.parts_mut().0.chunks_exact_mut(width).enumerate() {
+            let (row, group): (&mut [f32], _) = (bytemuck::cast_slice_mut(row), input * groups / inputs);
+            row[..group * outputs / groups].fill(0.0);
+            row[(group + 1) * outputs / groups..].fill(0.0);
+        }
+    }
+
     /// The lanes in a row.
     pub(super) fn width(&self) -> usize {
         self.lanes.ncols()

@@ -9,9 +9,13 @@ pub enum Output {
     Logistic,
     /// A unit for each class, with log loss.
     Softmax,
+    /// One unit, a number, with squared error.
+    Linear,
+    /// The same through a sigmoid.
+    Sigmoid,
 }
 
-named!(Output, "output", { Logistic => "logistic", Softmax => "softmax" });
+named!(Output, "output", { Logistic => "logistic", Softmax => "softmax", Linear => "linear", Sigmoid => "sigmoid" });
 
 /// The summed loss and the number of right answers over some rows.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,8 +25,17 @@ pub struct Score {
 }
 
 impl Output {
+    /// No classes stand for a number.
     pub fn for_classes(classes: usize) -> Self {
-        if classes == 2 { Self::Logistic } else { Self::Softmax }
+        match classes {
+            0 => Self::Linear,
+            2 => Self::Logistic,
+            _ => Self::Softmax,
+        }
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Linear | Self::Sigmoid)
     }
 
     pub fn units(self, classes: usize) -> usize {
@@ -34,6 +47,8 @@ impl Output {
     pub fn read(self, sums: &[f32], answer: &mut Vec<f64>) {
         answer.clear();
         match self {
+            Self::Linear => answer.push(sums[0].into()),
+            Self::Sigmoid => answer.push(1.0 / (1.0 + libm::exp(-f64::from(sums[0])))),
             Self::Logistic => {
                 let chance = 1.0 / (1.0 + libm::exp(-f64::from(sums[0])));
                 answer.extend([1.0 - chance, chance]);
@@ -50,16 +65,22 @@ impl Output {
     /// Adds one row to the score, and sets `errors` to the slope of its loss in each sum.
     #[inline]
     pub fn judge(self, answer: &[f64], target: f32, errors: &mut [f32], score: &mut Score) {
+        if self.is_number() {
+            let (miss, slope) =
+                (answer[0] - f64::from(target), if self == Self::Linear { 1.0 } else { answer[0] * (1.0 - answer[0]) });
+            score.loss += miss * miss;
+            errors[0] = (2.0 * miss * slope) as f32;
+            return;
+        }
         // A logistic target may lie between 0 and 1; it is scored as the nearer class.
         let class = (target + 0.5) as usize;
         score.loss -= libm::log(answer[class].max(1e-15));
         score.right += usize::from(likeliest(answer) == class);
-        match self {
-            Self::Logistic => errors[0] = answer[1] as f32 - target,
-            Self::Softmax => {
-                errors.iter_mut().zip(answer).for_each(|(error, &chance)| *error = chance as f32);
-                errors[class] -= 1.0;
-            }
+        if self == Self::Logistic {
+            errors[0] = answer[1] as f32 - target;
+        } else {
+            errors.iter_mut().zip(answer).for_each(|(error, &chance)| *error = chance as f32);
+            errors[class] -= 1.0;
         }
     }
 }

@@ -166,8 +166,13 @@ mod tests {
                 values.mapv_inplace(|sum| match network.activation {
                     Activation::Relu => sum.max(0.0),
                     Activation::Tanh => sum.tanh(),
+                    Activation::Sigmoid => 1.0 / (1.0 + (-sum).exp()),
                 });
             }
+        }
+        if network.output.is_number() {
+            let is_squashed = network.activation == Activation::Sigmoid;
+            return (if is_squashed { 1.0 / (1.0 + (-values[0]).exp()) } else { values[0] } - class as f64).powi(2);
         }
         let logits = if values.len() == 1 { vec![0.0, values[0]] } else { values.to_vec() };
         logits.iter().map(|logit| logit.exp()).sum::<f64>().ln() - logits[class]
@@ -178,12 +183,12 @@ mod tests {
         let table = noisy_table(7, 1);
         let rows = table.rows.filter_map(|(column, value)| Some((column, value as f32)));
         let batch: Vec<_> = rows.iter().collect();
-        let cases = [(vec![], 2), (vec![100, 7], 2), (vec![9, 35, 3], 3)];
+        let cases = [(vec![], 2), (vec![100, 7], 2), (vec![9, 35, 3], 3), (vec![6], 0)];
         for (&activation, (hidden, classes)) in
             Activation::ALL.iter().flat_map(|unit| cases.clone().map(|case| (unit, case)))
         {
-            let network = Network::random(5, &Shape { hidden, activation }, classes, 1).unwrap();
-            let targets: Vec<f32> = (0..7).map(|row| (row % classes) as f32).collect();
+            let network = Network::random(5, &Shape { hidden, activation, ..Shape::default() }, classes, 1).unwrap();
+            let targets: Vec<f32> = (0..7).map(|row| (row % classes.max(2)) as f32).collect();
             let (mut pass, mut gradient) = (Pass::default(), network.zeros());
             pass.judge(&network, &batch, &targets, &mut Score::default());
             pass.add_gradient(&network, &batch, &mut gradient);

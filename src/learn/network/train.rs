@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
 use super::output::Score;
-use super::{Network, Pass};
+use super::rprop::Rprop;
+use super::{Network, Pass, Shape};
 use crate::error::{Result, failed, require};
 use crate::input::limits::{self, within};
 use crate::input::names::named;
 use crate::learn::sparse::SparseRows;
 use crate::random::{Purpose, stream};
+use crate::stats::sample::explained;
 
 /// A smaller improvement does not count as a gain.
 const LEAST_GAIN: f64 = 1e-4;
@@ -23,6 +25,14 @@ pub enum Monitor {
 }
 
 named!(Monitor, "monitor", { Loss => "loss", Accuracy => "accuracy" });
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Optimizer {
+    Adam,
+    Rprop,
+}
+
+named!(Optimizer, "optimizer", { Adam => "adam", Rprop => "rprop" });
 
 /// How a network is trained.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -41,6 +51,9 @@ pub struct Schedule {
     /// What must gain on the validation rows: loss or accuracy
     #[arg(long, value_name = "NAME", default_value_t = Self::default().monitor)]
     pub monitor: Monitor,
+    /// adam, or rprop, which takes one step an epoch and so wants more --max-epochs and --patience
+    #[arg(long, value_name = "NAME", default_value_t = Self::default().optimizer)]
+    pub optimizer: Optimizer,
     /// Adam's step size
     #[arg(long, value_name = "RATE", default_value_t = Self::default().learning_rate)]
     pub learning_rate: f64,
@@ -59,6 +72,7 @@ impl Default for Schedule {
             max_epochs: 200,
             patience: 6,
             monitor: Monitor::Loss,
+            optimizer: Optimizer::Adam,
             learning_rate: 1e-4,
             l2: 1e-4,
             batch: 200,
@@ -113,40 +127,60 @@ impl Examples {
 /// Trains a network, and returns it with its learning curve.
 pub fn train(
     mut network: Network,
-    training: &Examples,
-    validation: &Examples,
+    [training, validation]: [&Examples; 2],
+    shape: &Shape,
     schedule: &Schedule,
     seed: u64,
     on_epoch: impl Fn(&Epoch),
 ) -> Result<(Network, Vec<Epoch>)> {
     let mut rng = stream(seed, Purpose::Training, 1);
     let (mut pass, mut adam, mut gradient) = (Pass::default(), Adam::new(&network), network.zeros());
+    let mut rprop = (schedule.optimizer == Optimizer::Rprop).then(|| Rprop::new(&network));
+    let targets: Vec<f64> = validation.targets.iter().map(|&target| target.into()).collect();
     let mut order: Vec<usize> = (0..training.targets.len()).collect();
     let held_out: Vec<usize> = (0..validation.targets.len()).collect();
     let (mut curve, mut best, mut best_merit, mut last_gain) = (Vec::new(), network.clone(), f64::NEG_INFINITY, 0);
 
     for epoch in 1..=schedule.most_epochs() {
         let (mut trained, mut validated) = (Score::default(), Score::default());
-        order.shuffle(&mut rng);
+        if rprop.is_none() {
+            order.shuffle(&mut rng);
+        }
         training.in_batches(&order, schedule.batch, |batch, targets| {
             pass.judge(&network, batch, targets, &mut trained);
             pass.add_gradient(&network, batch, &mut gradient);
-            adam.step(&mut network, &mut gradient, batch.len(), schedule.learning_rate as f32, schedule.l2 as f32);
+            if rprop.is_none() {
+                shape.separate(&mut gradient);
+                adam.step(&mut network, &mut gradient, batch.len(), schedule.learning_rate as f32, schedule.l2 as f32);
+            }
         });
+        if let Some(rprop) = &mut rprop {
+            shape.separate(&mut gradient);
+            rprop.step(&mut network, &mut gradient, schedule.l2 as f32);
+        }
         if network.layers.iter().any(|layer| layer.weights().iter().any(|weight| !weight.is_finite())) {
             return Err(failed!("training diverged in epoch {epoch}; lower --learning-rate or scale the columns"));
         }
         validation.in_batches(&held_out, schedule.batch, |batch, targets| {
             pass.judge(&network, batch, targets, &mut validated)
         });
+        let (validation_loss, is_number) = (validated.loss / held_out.len() as f64, network.output.is_number());
         let point = Epoch {
             epoch,
             training_loss: trained.loss / order.len() as f64,
-            validation_loss: validated.loss / held_out.len() as f64,
-            validation_accuracy: validated.right as f64 / held_out.len() as f64,
+            validation_loss,
+            validation_accuracy: if is_number {
+                explained(validation_loss, &targets)
+            } else {
+                validated.right as f64 / held_out.len() as f64
+            },
         };
         on_epoch(&point);
-        let merit = if schedule.monitor == Monitor::Loss { -point.validation_loss } else { point.validation_accuracy };
+        let merit = if schedule.monitor == Monitor::Loss && !is_number {
+            -point.validation_loss
+        } else {
+            point.validation_accuracy
+        };
         curve.push(point);
 
         if merit > best_merit + LEAST_GAIN {

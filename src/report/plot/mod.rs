@@ -3,6 +3,7 @@
 mod heat;
 mod intervals;
 mod lines;
+mod model;
 mod scatter;
 
 use plotters::coord::Shift;
@@ -12,6 +13,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 pub use heat::HeatMap;
 pub use intervals::Intervals;
 pub use lines::{Lines, Series};
+pub use model::TreePlot;
 pub use scatter::Scatter;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;

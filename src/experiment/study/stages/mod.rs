@@ -1,6 +1,8 @@
 //! The stages that any study can use. Their keys are the flags of the commands of the same names.
 
 mod dataset;
+mod evolve;
+mod imitate;
 mod iterate;
 mod model;
 mod ranking;
@@ -15,5 +17,7 @@ pub const KINDS: &[Kind] = &[
     Kind::new::<model::ModelStage>("model"),
     Kind::new::<crate::experiment::iteration::Iteration>("iterate"),
     Kind::new::<crate::experiment::selfplay::SelfPlay>("selfplay"),
+    Kind::new::<crate::experiment::imitate::Imitation>("imitate"),
+    Kind::new::<crate::experiment::evolve::Breeding>("evolve"),
     Kind::new::<tournament::TournamentStage>("tournament"),
 ];

@@ -1,0 +1,44 @@
+//! A trained model's chance that a player wins.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::features::{Encoder, Model};
+use crate::game::{Move, View};
+use crate::learn::predictor::Scratch;
+use crate::learn::sparse::Cell;
+
+pub struct Judge {
+    shared: Arc<(Model, Encoder)>,
+    row: Vec<Cell>,
+    scratch: Scratch,
+}
+
+/// A copy shares the model, and has buffers of its own.
+impl Clone for Judge {
+    fn clone(&self) -> Self {
+        Self { shared: self.shared.clone(), row: Vec::new(), scratch: Scratch::default() }
+    }
+}
+
+impl Judge {
+    pub fn new(model: Model) -> Result<Self> {
+        let encoder = model.encoder()?;
+        Ok(Self { shared: Arc::new((model, encoder)), row: Vec::new(), scratch: Scratch::default() })
+    }
+
+    pub fn encoder(&self) -> &Encoder {
+        &self.shared.1
+    }
+
+    /// The chance of the view's player after a move of theirs, or, for a model of positions, in the view itself.
+    pub fn chance(&mut self, view: &View, action: Option<Move>) -> f64 {
+        let (model, encoder) = &*self.shared;
+        match action {
+            Some(action) => encoder.encode(view, action, &mut self.row),
+            None => encoder.encode_position(view, &mut self.row),
+        }
+        model.predictor.predict(&self.row, &mut self.scratch)
+            [usize::from(encoder.layout().labelled_seat(view.seat()) == view.seat())]
+    }
+}
