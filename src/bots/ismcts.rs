@@ -17,7 +17,7 @@ pub const ENTRY: Entry = Entry {
             default: "1000",
             meaning: "sampled worlds to walk down the tree for each decision",
         },
-        Setting { key: "exploration", default: "3", meaning: "the weight of the exploration bonus, in game points" },
+        Setting { key: "exploration", default: "4", meaning: "the weight of the exploration bonus, in game points" },
         CLOSES,
     ],
     build: |options, _| {

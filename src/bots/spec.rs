@@ -111,6 +111,7 @@ pub fn quoted(value: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::mutations::fuzz;
 
     #[test]
     fn quotes_protect_separators_and_a_name_covers_both_phases() {
@@ -127,5 +128,10 @@ mod tests {
         {
             assert!(Spec::parse_list(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        fuzz(&[r#"rand,ml:"a,b":name=x+alphabeta:depth=3,rdeep:8:depth=4:style=2019"#], Spec::parse_list);
     }
 }

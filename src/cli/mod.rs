@@ -3,6 +3,7 @@
 mod analyze;
 mod bots;
 mod check;
+mod completions;
 mod dataset;
 mod evolve;
 mod features;
@@ -90,6 +91,8 @@ enum Command {
     Bots(bots::Args),
     /// List the features and their sets
     Features,
+    /// Print a script that completes commands and flags in your shell
+    Completions(completions::Args),
 }
 
 fn run(cli: Cli) -> Result<()> {
@@ -125,6 +128,7 @@ fn run(cli: Cli) -> Result<()> {
         Command::Play(args) => args.run(context, output),
         Command::Merge(args) => args.run(context, output),
         Command::Bots(args) => args.run(context, output),
+        Command::Completions(args) => args.run(output),
         Command::Features => features::run(output),
     }
 }

@@ -268,6 +268,7 @@ impl Position {
 mod tests {
     use super::*;
     use crate::game::testing::random_states;
+    use crate::input::mutations::fuzz;
     use crate::random::GameRng;
     use crate::search::{solver::Solver, worlds::Worlds};
 
@@ -283,5 +284,30 @@ mod tests {
                 assert_eq!(a, b);
             }
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        let late = random_states(9).filter(|state| !state.board.is_open() || state.board.stock_size == 2);
+        let mut samples: Vec<String> = late
+            .map(|state| {
+                serde_json::json!(Position { won: None, ..Position::of(&state.view(state.to_move())) }).to_string()
+            })
+            .collect();
+        samples.push(r#"{"hand":["AH","TH","KC","QC","JD"],"trump_card":"JH","points":[14,0],"pending":[0,20],"won":[["AS","QS"],[]],"opponent_known":["KS"],
+    "history":{"leader":"opponent","trump_card":"QH","moves":["exchange","marry:QS","AS"]}}"#.into());
+        let solver = std::cell::RefCell::new(Solver::new());
+        fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {
+            let position: Position = serde_json::from_str(text).map_err(|error| bad_input!("{error}"))?;
+            let (view, _) = position.resolve(Rules::Vu2019)?;
+            let mut world = Worlds::new(&view).sample(&mut GameRng::new(1));
+            assert!(view.stock_size() > 2 || solver.borrow_mut().value(&world, view.seat()).abs() <= 3);
+            while world.outcome().is_none() {
+                world
+                    .play(world.legal_moves().choose(&mut GameRng::new(2)))
+                    .expect("an accepted position can be played out");
+            }
+            Ok::<_, crate::error::Error>(())
+        });
     }
 }

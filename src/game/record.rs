@@ -112,3 +112,22 @@ impl Record {
         Ok((game, None))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::mutations::fuzz;
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        let samples: Vec<String> = crate::game::testing::random_games(3).map(|game| {
+ let Record { rules, hands, stock, leader, .. } = Record::of(&game, Occasion::default());
+ let steps: Vec<_> = game.moves().iter().map(|action| serde_json::json!({ "move": action })).collect();
+ serde_json::json!({ "rules": rules, "hands": hands, "stock": stock, "leader": leader, "steps": steps, "phase_two_start": false }).to_string()
+}).collect();
+        fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {
+            let record: Record = serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))?;
+            record.legal_part().map(|(game, _)| Record::of(&game, Occasion::default()))
+        });
+    }
+}

@@ -2,5 +2,7 @@
 
 pub mod json;
 pub mod limits;
+#[cfg(test)]
+pub mod mutations;
 pub mod names;
 pub mod text;

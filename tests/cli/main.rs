@@ -2,12 +2,14 @@
 
 mod bad_input;
 mod baselines;
+mod docs;
 mod learners;
 mod outside;
 mod pipeline;
 mod python;
 mod reference;
 mod sandbox;
+mod stored;
 mod strong_play;
 mod study;
 mod survival;

@@ -1,7 +1,7 @@
 //! `expert`: the network names the candidates, and search in likely worlds decides between them.
 //!
-//! Solving a world credits both players with seeing every card. So while much is hidden, the worlds are played out
-//! by the network instead, which sees only each player's view; the solver takes over when the stock runs out.
+//! Solving a world credits both players with seeing every card. So while much is hidden, the network plays on in
+//! each world instead, seeing only each player's view; the solver takes over for the last two cards of the stock.
 
 mod inference;
 mod traps;
@@ -37,12 +37,6 @@ pub const ENTRY: Entry = Entry {
             default: "yes",
             meaning: "whether to prefer, of equal endings, the one easiest to get wrong",
         },
-        Setting { key: "solved", default: "0", meaning: "" },
-        Setting { key: "mix", default: "0.3", meaning: "" },
-        Setting { key: "prior", default: "0.3", meaning: "" },
-        Setting { key: "margin", default: "0.08", meaning: "" },
-        Setting { key: "exact", default: "2", meaning: "" },
-        Setting { key: "horizon", default: "30", meaning: "" },
         MODEL,
         CLOSES,
     ],
@@ -53,12 +47,6 @@ pub const ENTRY: Entry = Entry {
             infers: options.flag("infer")?,
             sets_traps: options.flag("traps")?,
             closes: options.flag("close")?,
-            solved: options.number("solved", 0, 1000)?,
-            mix: options.number("mix", 0.0, 1.0)?,
-            prior: options.number("prior", 0.0, 1.0)?,
-            margin: options.number("margin", 0.0, 1.0)?,
-            exact: options.number("exact", 0, 10)?,
-            horizon: options.number("horizon", 0, 100)?,
         };
         Ok(factory(move || Expert {
             style,
@@ -75,12 +63,6 @@ struct Style {
     infers: bool,
     sets_traps: bool,
     closes: bool,
-    solved: usize,
-    mix: f64,
-    prior: f64,
-    margin: f64,
-    exact: u8,
-    horizon: u32,
 }
 
 struct Expert {
@@ -90,6 +72,12 @@ struct Expert {
     solver: Solver,
 }
 
+/// Only moves that the network rates this close to its best are searched.
+const MARGIN: f64 = 0.08;
+/// The weight of the network's own rating beside the search's.
+const PRIOR: f64 = 0.4;
+/// From this size of the stock on, every world is solved.
+const LATE_STOCK: u8 = 2;
 /// Worlds are drawn from this many times as many, by their likelihood.
 const OVERSAMPLING: usize = 2;
 /// Endings with more worlds than this are sampled.
@@ -118,40 +106,33 @@ impl Expert {
         candidates.into_iter().zip(weights).filter_map(copies).collect()
     }
 
-    /// What `seat` gets when the network plays both hands, each from its own view, until all cards are known.
+    /// What `seat` expects at a decision after the next move, with the network playing until then. Late in a deal it plays on
+    /// until all cards are known.
     fn play_out(&mut self, mut state: State, seat: Seat) -> f64 {
-        let mut plies = 0;
+        let mut has_moved_on = false;
         while state.outcome().is_none() && state.board.stock_size > 0 {
-            plies += 1;
             let may_close = self.style.closes || state.to_move() != seat;
             let mut moves = if may_close { state.legal_moves() } else { state.legal_moves().without_closing() };
             if moves.len() > 1 {
                 let values = self.policy.rate(&self.network, &state.view(state.to_move()), moves);
-                if plies > self.style.horizon && state.to_move() == seat && state.board.stock_size > 2 {
+                if has_moved_on && state.to_move() == seat && state.board.stock_size > LATE_STOCK {
                     return values.highest(moves);
                 }
                 moves = values.best(moves);
             }
             moves.first().into_iter().for_each(|action| state.play_unchecked(action));
+            has_moved_on = true;
         }
         worth(self.solver.value(&state, seat))
     }
 
     fn early_values(&mut self, turn: &Turn, moves: MoveSet, prior: &ByMove, rng: &mut GameRng) -> ByMove {
-        let (worlds, seat, style) = (self.likely_worlds(turn, rng), turn.view().seat(), self.style);
+        let (worlds, seat) = (self.likely_worlds(turn, rng), turn.view().seat());
         let total: f64 = worlds.iter().map(|(_, weight)| weight).sum();
-        let count = style.solved << ((10 - turn.view().stock_size()) * 3 / 4);
-        let exact = (count > 0).then(|| {
-            solved(&mut self.solver, worlds.iter().take(count).map(|(world, weight)| (world, *weight)), moves, worth)
-        });
         ByMove::new(moves, |action| {
-            let mut played =
-                worlds.iter().map(|(world, weight)| weight * self.play_out(world.after(action), seat)).sum::<f64>()
-                    / total;
-            if let Some(exact) = &exact {
-                played += style.mix * (exact[action] - played);
-            }
-            style.prior * prior[action] + (1.0 - style.prior) * played
+            let played =
+                worlds.iter().map(|(world, weight)| weight * self.play_out(world.after(action), seat)).sum::<f64>();
+            PRIOR * prior[action] + (1.0 - PRIOR) * played / total
         })
     }
 
@@ -173,10 +154,10 @@ impl Bot for Expert {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let (view, mut moves) = (turn.view(), allowed(turn, self.style.closes));
         let mut values = self.policy.rate(&self.network, &view, moves);
-        if moves.len() > 1 && (!view.is_stock_open() || view.stock_size() <= self.style.exact) {
+        if moves.len() > 1 && (!view.is_stock_open() || view.stock_size() <= LATE_STOCK) {
             moves = self.late_moves(turn, &view, moves, rng);
         } else {
-            moves = values.near_best(moves, self.style.margin);
+            moves = values.near_best(moves, MARGIN);
             if moves.len() > 1 && self.style.worlds > 0 {
                 values = self.early_values(turn, moves, &values, rng);
             }

@@ -95,6 +95,7 @@ mod tests {
     use super::*;
     use crate::game::testing::random_states;
     use crate::game::{CardSet, Rank};
+    use crate::input::mutations::fuzz;
 
     #[test]
     fn a_proof_by_cases_is_found_and_strategies_are_tried_in_order() {
@@ -126,5 +127,12 @@ mod tests {
             let message = checked(text, Rules::Vu2019).unwrap_err().to_string();
             assert!(message.contains(expected), "{text}: {message}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        fuzz(&["a | ~b # why\nb\n[one]\njack(X) & a -> play(X) | marry(KH)\n~leading | exchange"], |text| {
+            checked(text, Rules::Standard)
+        });
     }
 }

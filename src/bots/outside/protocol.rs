@@ -115,6 +115,7 @@ pub fn read_move(line: &[u8], legal: MoveSet) -> Result<Move, String> {
 mod tests {
     use super::*;
     use crate::game::testing::{rearranged, unfinished_games};
+    use crate::input::mutations::fuzz;
     use crate::random::GameRng;
 
     #[test]
@@ -125,5 +126,11 @@ mod tests {
                 .map(|game| turn(&Turn::in_game(&game, [0; 2]), game.state.legal_moves(), 1, true));
             assert!(real == twin && real.contains("stand_in"), "{real}{twin}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        fuzz(&[r#"{"move": "marry:KH", "error": null}"#], |text| read_move(text.as_bytes(), MoveSet(!0 >> 2)));
+        fuzz(&[r#"{"protocol": 1, "files": ["a", "b"]}"#], |text| read_welcome(text.as_bytes()));
     }
 }

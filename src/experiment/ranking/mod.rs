@@ -52,14 +52,13 @@ pub fn make(
         if let Some(body) = context.reusable(&path, RANKING, &provenance) {
             return Ok((path, Document { provenance, body }));
         }
-        let mut file = Staged::new(&path)?;
+        Staged::new(&path)?;
         announce();
         let body = Ranking::new(method.method, &compute()?);
         let meta = Staged::holding(meta_path(&path), &Document { provenance: provenance.clone(), body: () }.pretty())?;
         let table = Staged::holding(path.with_extension("csv"), &body.csv())?;
         let document = Document { provenance, body };
-        file.write(&document.pretty())?;
-        context.store(vec![file, table, meta])?;
+        context.store(vec![Staged::holding(&path, &document.pretty())?, table, meta])?;
         Ok((path, document))
     };
     match *subject {

@@ -125,3 +125,20 @@ impl Study {
         Ok(Self { name, quick, digest: digest::of_bytes(text.as_bytes()), header, source, entries, claims })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::mutations::fuzz;
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        let sample = "seed = 1\n[model.a]\nvary = { hidden = [[2], [3]] }\nquick = { games = 2 }\n[tournament.t]\nbots = [\"ml:a\"]\nagainst = \"rand\"\n\
+[[claim]]\ntext = \"x\"\nours = \"t/ml:a-2/win_rate\"\nabove = 0.5";
+        fuzz(&[sample], |text| {
+            let study = Study::parse(text, "s.toml", "s", crate::experiment::study::KINDS, true)?;
+            crate::experiment::study::run::Schedule::new(&study, &crate::experiment::context::Context::plain())
+                .map(drop)
+        });
+    }
+}

@@ -95,6 +95,7 @@ pub fn grid(bots: &[Spec], dimensions: &[Dimension]) -> Result<(Vec<Spec>, Vec<[
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::mutations::fuzz;
 
     #[test]
     fn two_dimensions_give_a_grid_and_ranges_include_both_ends() {
@@ -105,5 +106,12 @@ mod tests {
         for wrong in ["p", "p=", "p=1,1", "p=3..1", "p=0..1:0", "p=0..1e99", "p=0..nan"] {
             assert!(super::dimensions(&[wrong.into()]).is_err(), "{wrong}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        fuzz(&["p=0..0.3:0.1,2", "against.depth=2,4..6"], |text| {
+            grid(&Spec::parse_list("rand,rdeep:name=x")?, &dimensions(&[text.into()])?)
+        });
     }
 }

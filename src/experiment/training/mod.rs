@@ -101,9 +101,9 @@ pub fn reuse_or_make(
         context.console.note("this model is stored already, and is reused");
         return Ok((path, stored));
     }
-    let mut file = Staged::new(&path)?;
+    Staged::new(&path)?;
     let stored = make()?;
-    file.write(&Document { provenance, body: &stored }.compact())?;
+    let file = Staged::holding(&path, &Document { provenance, body: &stored }.compact())?;
     context.store(vec![file]).map(|()| (path, stored))
 }
 

@@ -104,6 +104,7 @@ mod tests {
     use super::*;
     use crate::features::expression::vocabulary::Scene;
     use crate::game::{Deal, Rules, Seat, State};
+    use crate::input::mutations::fuzz;
 
     #[test]
     fn expressions_have_their_values() {
@@ -146,5 +147,19 @@ mod tests {
             let message = Definitions::parse(text, "f").err().unwrap().to_string();
             assert!(message.contains(expected), "{text}: {message}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        let view =
+            State::new(Rules::Vu2019, &Deal::shuffled(&mut crate::random::GameRng::new(1), Seat::P1)).view(Seat::P1);
+        let sample = "a = hand & ~(trumps | AH) # why\nb = if(not led and stock >= 2, min(1, -points(a) / 66.5), count(highest(a)))";
+        fuzz(&[sample], |text| {
+            let stored = Definitions::parse(text, "f")?.stored().to_vec();
+            for (_, term) in Definitions::of_stored(&stored).expect("what is stored reads back").features() {
+                assert!(matches!(term, Term::Number(value) if value(Scene { view: &view, me: Seat::P1 }).is_finite()));
+            }
+            Ok::<_, Error>(())
+        });
     }
 }

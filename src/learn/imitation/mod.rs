@@ -193,6 +193,7 @@ impl Pupil {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::mutations::fuzz;
     use crate::random::GameRng;
 
     const DOMAIN: Domain = Domain {
@@ -244,5 +245,13 @@ mod tests {
             let message = Theory::parse(text, &DOMAIN).err().unwrap().to_string();
             assert!(message.contains(expected), "{text}: {message}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        let case = Case::new(&[true, false], [(true, [false]), (true, [true])].into_iter());
+        fuzz(&[&format!("{}\nplay <- high & ~cold", DOMAIN.theory)], |text| {
+            Theory::parse(text, &DOMAIN).map(|theory| assert!(theory.choose(&case, 3) < 2))
+        });
     }
 }

@@ -195,6 +195,7 @@ pub fn read(mut lines: Lines, wanted: &Roles) -> Result<Table> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::mutations::fuzz;
 
     const HEADER: &str =
         "% note\n@RELATION 'a b'\n@attribute 'x y' REAL\n@attribute kind {'a, b',c}\n@attribute class{p,q}\n@data\n";
@@ -233,5 +234,21 @@ mod tests {
             let message = parse(&text).unwrap_err().to_string();
             assert!(message.contains(expected), "{text}: {message}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        fuzz(&[&format!("{HEADER}1.5,'a, b',q\n?,c,p\n{{0 2, 1 c}}\n3,?,q\n4,c,p")], |text| {
+            let table = parse(text)?;
+            table.require_varied_labels()?;
+            Ok::<_, crate::error::Error>(
+                crate::learn::tree::Tree::fit(
+                    &table,
+                    &(0..table.len()).collect::<Vec<_>>(),
+                    crate::learn::tree::Growth::C45,
+                )
+                .text(&table.columns, &table.label),
+            )
+        });
     }
 }

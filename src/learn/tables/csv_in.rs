@@ -74,6 +74,7 @@ pub fn read(mut lines: Lines, roles: &Roles, note: &dyn Fn(String)) -> Result<Ta
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::mutations::fuzz;
 
     fn parse(text: &str) -> Result<Table> {
         read(Lines::new(text.as_bytes(), "t.csv".into(), 1 << 20).unwrap(), &Roles::default(), &|_| ())
@@ -127,5 +128,10 @@ mod tests {
             (&["cat", "Dog"].map(String::from)[..], &[0.0, 1.0, 1.0][..])
         );
         assert!(table.require_numbers("mlp").unwrap_err().to_string().contains("line 3, column `b`"));
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        fuzz(&["Title\ngame,a,b,won\n7,0.5,x,1\n7,\"2\",y,no\n", ";a;kind\n0;1,5;cat\n1;;dog\n"], parse);
     }
 }

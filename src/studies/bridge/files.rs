@@ -69,6 +69,7 @@ pub fn read(mut lines: Lines) -> Result<Vec<Entry>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::mutations::fuzz;
 
     const HANDS: [&str; 4] = ["AKQJ.AKQ.AKQ.AKQ", "T98.JT98.JT9.JT9", "765.765.8765.876", "432.432.432.5432"];
 
@@ -99,7 +100,7 @@ mod tests {
                 format!("[Event \"\"]\n[Deal \"N:{}\"]", all.replace("T98.J", "A98.J")),
                 "line 2: the A of spades is dealt twice",
             ),
-            (format!("[Deal \"N:{}\"]", all.replace("T98.J", "98.J")), "has 12 cards"),
+            (format!("[Deal \"N:{}\"]", all.replacen("T98.J", "98.J", 1)), "has 12 cards"),
             (format!("[Deal \"X:{all}\"]"), "starts with a seat"),
             (format!("[Deal \"N:{all}"), "write the tag"),
             (format!("N:{all},3\nnonsense"), "line 2: the line holds no deal"),
@@ -107,5 +108,18 @@ mod tests {
             let message = parse(&text).unwrap_err().to_string();
             assert!(message.contains(expected), "{text}: {message}");
         }
+    }
+
+    #[test]
+    fn no_mutation_makes_it_panic() {
+        let all = HANDS.join(" ");
+        fuzz(
+            &[
+                &format!("deal,tricks\nN:{all},7"),
+                &format!("{all}:012C0000000000000000"),
+                &format!("[Event \"\"]\n[Deal \"E:{all}\"]"),
+            ],
+            parse,
+        );
     }
 }
