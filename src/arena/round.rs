@@ -76,7 +76,7 @@ impl Conditions {
     pub fn play(&self, number: u64, opponents: &mut Opponents) -> Round {
         let first_number = if self.matches { number * MATCH_STRIDE } else { number };
         let first = self.dealer.deal(first_number);
-        let timed = number < 64 || number.is_multiple_of(64);
+        let timed = number < 64 || number.is_multiple_of(256);
         let mut kept = Vec::new();
         let games = Seat::BOTH.map(|a_seat| {
             let a_leads = first.game.state.to_move() == a_seat;

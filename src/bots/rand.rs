@@ -4,6 +4,7 @@ use super::bot::{Bot, Forfeit, factory};
 use super::options::{CLOSE, Entry};
 use crate::game::{Move, MoveSet, Turn};
 use crate::random::GameRng;
+use crate::simd::dispatched;
 
 pub const ENTRY: Entry = Entry {
     name: "rand",
@@ -25,8 +26,14 @@ pub fn allowed(turn: &Turn, closes: bool) -> MoveSet {
     if closes { turn.legal_moves() } else { turn.legal_moves().without_closing() }
 }
 
+dispatched! {
+    fn any(moves: MoveSet, rng: &mut GameRng) -> Move {
+        moves.choose(rng)
+    }
+}
+
 impl Bot for Rand {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        Ok(allowed(turn, self.closes).choose(rng))
+        Ok(any(allowed(turn, self.closes), rng))
     }
 }

@@ -31,7 +31,7 @@ fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
             "{place}: a record may have at most {} bytes",
             limits::LINE_BYTES
         );
-        goes_on = !line.trim_end().ends_with('}') || is_open(&text);
+        goes_on = !line.trim_end().ends_with(['}', ']']) || is_open(&text);
     }
     let value = serde_json::from_str(&text).map_err(|error| json::syntax_error(lines.origin(), first_line, &error))?;
     Ok(Some((place, value)))
@@ -42,14 +42,16 @@ pub fn for_each(path: &Path, mut visit: impl FnMut(usize, Record) -> Result<()>)
     for_each_value(path, |number, value| visit(number, json::from_loose_value(value)?))
 }
 
-/// The same for any JSON values.
+/// The same for any JSON values. A list stands for its items.
 pub fn for_each_value(path: &Path, mut visit: impl FnMut(usize, Value) -> Result<()>) -> Result<usize> {
     let mut lines = Lines::open(path, limits::STREAM_BYTES)?;
     let mut count = 0;
     while let Some((place, value)) = next_value(&mut lines)? {
-        count += 1;
-        visit(count, value).map_err(|error| error.at(place))?;
+        for value in if let Value::Array(items) = value { items } else { vec![value] } {
+            count += 1;
+            visit(count, value).map_err(|error| error.at(&place))?;
+        }
     }
-    require!(count > 0, "{} is empty; `schnap tournament --record` writes game records", path.display());
+    require!(count > 0, "{} is empty; it needs one JSON object or more", path.display());
     Ok(count)
 }

@@ -2,7 +2,7 @@
 
 use super::feature::{Cells, Feature, Layout, Reading, crossed, names};
 use crate::game::Seat::{P1, P2};
-use crate::game::{BySeat, CardSet, Rank, Seat, Suit, View};
+use crate::game::{BySeat, Card, CardSet, Rank, Seat, Suit, View};
 
 const fn number(name: &'static str, meaning: &'static str, value: fn(&View) -> f64) -> Feature {
     Feature { name, meaning, layout: Layout::Position, reading: Reading::Number(value) }
@@ -97,6 +97,6 @@ fn perspective(view: &View, cells: &mut Cells) {
 
 /// The number, from 1, of the one set that has the card, or 0.
 #[inline]
-pub(super) fn place_of(card: crate::game::Card, sets: [CardSet; 5]) -> usize {
+pub(super) fn place_of(card: Card, sets: [CardSet; 5]) -> usize {
     (0..5).map(|nth| (nth + 1) * usize::from(sets[nth].contains(card))).sum()
 }

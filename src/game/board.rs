@@ -168,7 +168,7 @@ impl Board {
     }
 
     /// The moves of the player to move, who holds `hand`, in a deal that is not over.
-    #[inline]
+    #[inline(always)]
     pub fn legal_moves(&self, hand: CardSet) -> MoveSet {
         match self.led {
             None => self.leads(hand),
@@ -176,7 +176,7 @@ impl Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn leads(&self, hand: CardSet) -> MoveSet {
         let kings = MoveSet::king_marriages(hand).0;
         let queens = if self.rules.allows_queen_lead() { kings << 1 } else { 0 };
@@ -185,7 +185,7 @@ impl Board {
         MoveSet(hand.0 | kings | queens | exchange | close)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn answers(&self, hand: CardSet, lead: Card) -> CardSet {
         if self.is_open() { hand } else { replies(hand, lead, self.trump()) }
     }

@@ -64,7 +64,7 @@ macro_rules! bit_set {
             ///
             /// # Panics
             /// If the set is empty.
-            #[inline]
+            #[inline(always)]
             pub fn choose(self, rng: &mut GameRng) -> $item {
                 assert!(!self.is_empty(), "nothing to choose from");
                 $item::from_index(nth_bit(self.0, rng.below(self.0.count_ones())))

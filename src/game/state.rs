@@ -86,7 +86,7 @@ impl State {
     }
 
     /// The moves of the player to move; none once the deal is over.
-    #[inline]
+    #[inline(always)]
     pub fn legal_moves(&self) -> MoveSet {
         if self.outcome().is_some() { MoveSet::EMPTY } else { self.board.legal_moves(self.hands[self.to_move()]) }
     }

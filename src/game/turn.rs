@@ -19,7 +19,7 @@ enum Source<'a> {
 }
 
 impl<'a> Turn<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn in_game(game: &'a Game, match_score: [u8; 2]) -> Self {
         Self { source: Source::Game(game), seat: game.state.to_move(), legal: game.state.legal_moves(), match_score }
     }

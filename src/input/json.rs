@@ -24,6 +24,13 @@ fn with_plain_keys(value: Value) -> Value {
             fields.into_iter().map(|(key, value)| (key.trim().to_lowercase(), with_plain_keys(value))).collect()
         }
         Value::Array(items) => items.into_iter().map(with_plain_keys).collect(),
+        // pandas writes whole numbers as 2.0.
+        Value::Number(number)
+            if let Some(whole) =
+                number.as_f64().filter(|value| number.is_f64() && value.fract() == 0.0 && value.abs() < 1e15) =>
+        {
+            (whole as i64).into()
+        }
         other => other,
     }
 }

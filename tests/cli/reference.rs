@@ -74,3 +74,14 @@ fn an_indented_record_is_shown_trick_by_trick() {
     let shown = sandbox.ok("replay game.json --game 1").stdout;
     assert!(shown.contains("exchange, QS") && shown.contains("seat 0 wins 3 game points by reaching 66."), "{shown}");
 }
+
+#[test]
+fn records_read_alike_as_a_list_in_utf16_and_with_whole_numbers_as_floats() {
+    let (sandbox, game) = (Sandbox::new(), first_game("vu2023.jsonl"));
+    sandbox.write("plain.jsonl", game.to_string());
+    let saved =
+        serde_json::to_string_pretty(&[&game]).unwrap().replace("\"seat\": 0", "\"Seat\": 0.0").replace('\n', "\r\n");
+    sandbox
+        .write("saved.json", format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert_eq!(sandbox.json("replay saved.json"), sandbox.json("replay plain.jsonl"));
+}

@@ -99,15 +99,13 @@ impl Args {
                 ]
             });
             let sheet = Sheet::new(["move", "game points", "wins", "loss", "±"], rows).without_empty_columns();
-            let over = if analysis.exact { "all" } else { "a sample of" };
+            let over = match analysis.worlds {
+                1 => "with every card known".to_owned(),
+                worlds => format!("over {} {worlds} worlds", if analysis.exact { "all" } else { "a sample of" }),
+            };
             let choice =
                 choice.zip(self.bot.as_ref()).map_or(String::new(), |(choice, bot)| format!(" {bot} plays {choice}."));
-            format!(
-                "{sheet}\nBest under {} rules, over {over} {} worlds: {}.{choice}\n",
-                view.rules(),
-                analysis.worlds,
-                listed(&analysis.best)
-            )
+            format!("{sheet}\nBest under {} rules, {over}: {}.{choice}\n", view.rules(), listed(&analysis.best))
         })
     }
 

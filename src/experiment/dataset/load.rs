@@ -6,8 +6,9 @@ use super::Meta;
 use crate::error::{Result, require};
 use crate::experiment::context::Context;
 use crate::features::Encoder;
+use crate::input::names::echo;
 use crate::learn::sparse::value_at;
-use crate::learn::table::{Column, Table};
+use crate::learn::table::{Column, LABEL, Table};
 use crate::learn::tables::{self, Format, Roles};
 use crate::store::digest;
 use crate::store::document::{DATASET, Document, meta_path};
@@ -33,6 +34,13 @@ pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<(Table, Opt
     let meta = beside.exists().then(|| Document::<Meta>::read(&beside, DATASET)).transpose()?.map(|found| found.body);
     let (mut table, format) = tables::read(path, roles, &|message| context.console.note(message))?;
     table.require_varied_labels().map_err(|error| error.at(path.display()))?;
+    if roles.label.is_none() && format == Format::Csv && !table.label.name.eq_ignore_ascii_case(LABEL) {
+        context.console.note(format_args!(
+            "{} has no column `{LABEL}`, so its last, `{}`, is the label; --label names another",
+            path.display(),
+            echo(&table.label.name)
+        ));
+    }
     if let Some(meta) = meta.as_ref().filter(|meta| meta.rows != table.len()) {
         context.console.note(format_args!(
             "{} has {} rows; it was written with {}",

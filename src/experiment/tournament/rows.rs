@@ -12,6 +12,19 @@ pub const FILES: [&str; 3] = ["games.csv", "records.jsonl", "forfeits.jsonl"];
 pub const HEADER: &str = "a,b,deal,a_seat,a_leads,winner,a_game_points,b_game_points,a_points,b_points,a_marriages,\
                           b_marriages,a_exchanges,b_exchanges,a_closings,b_closings,a_forfeits,b_forfeits,ending\n";
 
+/// Each byte's digits and a comma, with their length.
+static NUMBERS: [([u8; 4], u8); 256] = {
+    let (mut numbers, mut number) = ([([0; 4], 0); 256], 0);
+    while number < 256 {
+        let (digits, skipped) =
+            ([number / 100, number / 10 % 10, number % 10], (number < 100) as u8 + (number < 10) as u8);
+        let whole = u32::from_le_bytes([b'0' + digits[0] as u8, b'0' + digits[1] as u8, b'0' + digits[2] as u8, b',']);
+        numbers[number] = ((whole >> (8 * skipped)).to_le_bytes(), 4 - skipped);
+        number += 1;
+    }
+    numbers
+};
+
 /// A name as a CSV cell, with the comma after it.
 fn cell(name: &str) -> Vec<u8> {
     let mut text = csv_out::line([csv_out::inert(name).as_bytes()]);
@@ -28,15 +41,16 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
     let [a, b] = game
         .sides
         .map(|side| [side.game_points, side.points, side.marriages, side.exchanges, side.closings, side.forfeits]);
-    // All digits are written and the leading zeros then overwritten, which spares a branch on each number's length.
     let (mut digits, mut length) = ([0; 64], 0);
-    for number in a.into_iter().zip(b).flat_map(<[u8; 2]>::from) {
-        let skipped = usize::from(number < 100) + usize::from(number < 10);
-        let whole = u32::from_le_bytes([b'0' + number / 100, b'0' + number / 10 % 10, b'0' + number % 10, b',']);
-        digits[length..length + 4].copy_from_slice(&(whole >> (8 * skipped)).to_le_bytes());
-        length += 4 - skipped;
+    for side in 0..12 {
+        let (spelled, used) = NUMBERS[usize::from([a, b][side % 2][side / 2])];
+        digits[length..length + 4].copy_from_slice(&spelled);
+        length += usize::from(used);
     }
-    text.extend_from_slice(&digits[..length]);
+    // A copy of fixed size needs no call; the surplus is cut off again.
+    let end = text.len() + length;
+    text.extend_from_slice(&digits);
+    text.truncate(end);
     text.extend_from_slice(game.ending.name().as_bytes());
     text.push(b'\n');
 }

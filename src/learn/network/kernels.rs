@@ -31,7 +31,7 @@ macro_rules! in_strips {
 
 #[inline(always)]
 fn part<T, const N: usize>(values: &[T], first: usize) -> &[T; N] {
-    values[first..first + N].try_into().expect("the range has that length")
+    values[first..].first_chunk().expect("the kernels stay within their matrices")
 }
 
 /// Adds to `sums` the rows of `matrix` that the cells name, each times its value.
@@ -45,10 +45,13 @@ pub fn add_sparse_product<S: Simd>(simd: S, sums: &mut [Lane], cells: &[Cell<f32
         matrix: &[S::f32s],
         first: usize,
     ) -> usize {
-        let mut held: [S::f32s; N] = *part(sums, first);
+        let (mut held, matrix): ([S::f32s; N], _) = (*part(sums, first), &matrix[first..]);
+        // Knowing the last start leaves one bounds check for each cell.
+        let Some(last) = matrix.len().checked_sub(N) else { return N };
         for &(row, value) in cells {
-            let (weights, value): (&[S::f32s; N], _) =
-                (part(matrix, row as usize * sums.len() + first), simd.splat_f32s(value));
+            let (start, value) = (row as usize * sums.len(), simd.splat_f32s(value));
+            assert!(start <= last, "a cell names a row of the matrix");
+            let weights = &matrix[start..start + N];
             for nth in 0..N {
                 held[nth] = simd.mul_add_f32s(value, weights[nth], held[nth]);
             }
@@ -71,9 +74,11 @@ pub fn add_sparse_outer<S: Simd>(simd: S, matrix: &mut [Lane], cells: &[Cell<f32
         errors: &[S::f32s],
         first: usize,
     ) -> usize {
-        let held: [S::f32s; N] = *part(errors, first);
+        let (held, matrix): ([S::f32s; N], _) = (*part(errors, first), &mut matrix[first..]);
+        let Some(last) = matrix.len().checked_sub(N) else { return N };
         for &(row, value) in cells {
-            let (start, value) = (row as usize * errors.len() + first, simd.splat_f32s(value));
+            let (start, value) = (row as usize * errors.len(), simd.splat_f32s(value));
+            assert!(start <= last, "a cell names a row of the matrix");
             let sums = &mut matrix[start..start + N];
             for nth in 0..N {
                 sums[nth] = simd.mul_add_f32s(value, held[nth], sums[nth]);
@@ -123,8 +128,8 @@ fn block<S: Simd, const R: usize, const N: usize>(
             rows[row] = &left.values[(top + row) * left.stride..][..depth];
         }
     }
-    for inner in 0..depth {
-        let vectors: &[S::f32s; N] = part(right, inner * width + first);
+    for (inner, right_row) in (0..depth).zip(right.chunks_exact(width)) {
+        let vectors: &[S::f32s; N] = part(right_row, first);
         for row in 0..R {
             let scale = simd.splat_f32s(if left.is_transposed {
                 part::<_, R>(left.values, inner * left.stride + top)[row]

@@ -18,10 +18,24 @@ pub enum Output {
 named!(Output, "output", { Logistic => "logistic", Softmax => "softmax", Linear => "linear", Sigmoid => "sigmoid" });
 
 /// The summed loss and the number of right answers over some rows.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Score {
-    pub loss: f64,
+    loss: f64,
+    /// The product of the probabilities that are not yet in the loss. One logarithm serves many rows.
+    likelihood: f64,
     pub right: usize,
+}
+
+impl Default for Score {
+    fn default() -> Self {
+        Self { loss: 0.0, likelihood: 1.0, right: 0 }
+    }
+}
+
+impl Score {
+    pub fn loss(self) -> f64 {
+        self.loss - libm::log(self.likelihood)
+    }
 }
 
 impl Output {
@@ -74,8 +88,13 @@ impl Output {
         }
         // A logistic target may lie between 0 and 1; it is scored as the nearer class.
         let class = (target + 0.5) as usize;
-        score.loss -= libm::log(answer[class].max(1e-15));
-        score.right += usize::from(likeliest(answer) == class);
+        score.likelihood *= answer[class].max(1e-15);
+        if score.likelihood < 1e-280 {
+            (score.loss, score.likelihood) = (score.loss(), 1.0);
+        }
+        score.right += usize::from(
+            if self == Self::Logistic { usize::from(answer[1] > answer[0]) } else { likeliest(answer) } == class,
+        );
         if self == Self::Logistic {
             errors[0] = answer[1] as f32 - target;
         } else {

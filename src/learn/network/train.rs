@@ -17,6 +17,8 @@ use crate::stats::sample::explained;
 /// A smaller improvement does not count as a gain.
 const LEAST_GAIN: f64 = 1e-4;
 
+const CELLS_PER_CACHE_LINE: usize = 8;
+
 /// The validation figure that early stopping watches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Monitor {
@@ -117,6 +119,13 @@ impl Examples {
         for rows in order.chunks(size) {
             batch.clear();
             batch.extend(rows.iter().map(|&row| self.rows.row(row)));
+            // Shuffled rows are seldom in the cache. Touching them all at once lets the loads overlap.
+            std::hint::black_box(
+                batch
+                    .iter()
+                    .flat_map(|row| row.iter().step_by(CELLS_PER_CACHE_LINE).chain(row.last()))
+                    .fold(0, |all, cell| all ^ cell.0),
+            );
             targets.clear();
             targets.extend(rows.iter().map(|&row| self.targets[row]));
             visit(&batch, &targets);
@@ -164,10 +173,10 @@ pub fn train(
         validation.in_batches(&held_out, schedule.batch, |batch, targets| {
             pass.judge(&network, batch, targets, &mut validated)
         });
-        let (validation_loss, is_number) = (validated.loss / held_out.len() as f64, network.output.is_number());
+        let (validation_loss, is_number) = (validated.loss() / held_out.len() as f64, network.output.is_number());
         let point = Epoch {
             epoch,
-            training_loss: trained.loss / order.len() as f64,
+            training_loss: trained.loss() / order.len() as f64,
             validation_loss,
             validation_accuracy: if is_number {
                 explained(validation_loss, &targets)

@@ -11,13 +11,14 @@ use crate::learn::table::{LABEL, Table};
 pub fn read(mut lines: Lines) -> Result<Table> {
     let mut builder: Option<Builder> = None;
     while let Some(line) = lines.next().transpose()? {
-        if line.trim().is_empty() {
+        if !line.contains(char::is_alphanumeric) {
             continue;
         }
         let (values, label) = line.split_once("||").ok_or_else(|| {
             bad_input!("{}: the `||` and the label are missing. Complete the line or remove it", lines.place())
         })?;
-        let cells: Vec<&str> = values.split(',').chain([label]).map(str::trim).collect();
+        let cells: Vec<&str> =
+            values.split([',', ';', '\t']).chain([label]).map(|cell| cell.trim_matches([' ', '\t', '"'])).collect();
         let header = || (1..cells.len()).map(|column| format!("x{column}")).chain([LABEL.into()]).collect();
         let started = builder
             .take()

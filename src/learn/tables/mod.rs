@@ -40,7 +40,13 @@ pub fn read(path: &Path, roles: &Roles, note: &dyn Fn(String)) -> Result<(Table,
     let is_content = |line: &Result<String>| {
         !line.as_ref().is_ok_and(|line| line.trim().is_empty() || line.trim_start().starts_with('%'))
     };
-    let first = open()?.find(is_content).transpose()?.unwrap_or_default().trim().to_lowercase();
+    let start = open()?.filter(is_content).take(5).collect::<Result<Vec<_>>>()?;
+    let first = start.first().map_or(String::new(), |line| line.trim().to_lowercase());
+    let is_memory = |line: &String| {
+        line.split_once("||").is_some_and(|(values, label)| {
+            !values.contains('|') && !label.contains('|') && values.contains([',', ';', '\t'])
+        })
+    };
     Ok(match first {
         _ if first.starts_with("@relation")
             || first.starts_with("@attribute")
@@ -48,7 +54,7 @@ pub fn read(path: &Path, roles: &Roles, note: &dyn Fn(String)) -> Result<(Table,
         {
             (arff::read(open()?, roles)?, Format::Arff)
         }
-        _ if first.contains("||") && first.contains(',') => (memory::read(open()?)?, Format::Memory),
+        _ if start.iter().any(is_memory) => (memory::read(open()?)?, Format::Memory),
         _ => (csv_in::read(open()?, roles, note)?, Format::Csv),
     })
 }
