@@ -6,7 +6,7 @@ use super::{
     Player, Resources, bot::Factory, bully, expert, ismcts, kb, minimax, ml, net, outside, phases, pimc, rand, rdeep,
     rule,
 };
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::input::names::{echo, unknown};
 
 pub const BOTS: &[Entry] = &[
@@ -29,9 +29,19 @@ pub const BOTS: &[Entry] = &[
 
 fn build_part(part: &Part, resources: &dyn Resources) -> Result<Factory> {
     let entry = BOTS.iter().find(|entry| entry.name == part.kind);
+    require!(
+        entry.is_some() || !part.kind.ends_with(".py"),
+        "`{0}` is a file, not a bot's name; write py:{0}",
+        echo(&part.kind)
+    );
     let entry = entry.ok_or_else(|| unknown("bot", &part.kind, BOTS.iter().map(|entry| entry.name)))?;
     let built = Options::new(entry, part).and_then(|options| (entry.build)(&options, resources));
-    built.map_err(|error| error.at(format_args!("bot `{}`", echo(&part.kind))))
+    built.map_err(|error| {
+        error.at(format_args!(
+            "bot `{}`",
+            echo(&[&part.kind].into_iter().chain(&part.value).cloned().collect::<Vec<_>>().join(":"))
+        ))
+    })
 }
 
 pub fn build(spec: &Spec, resources: &dyn Resources) -> Result<Player> {

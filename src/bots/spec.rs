@@ -47,7 +47,7 @@ fn parse_part(text: &str) -> Result<Part> {
         } else {
             require!(
                 index == 0 && !piece.is_empty(),
-                "`{}` is not an option. Write key=value, and put a value that holds , : or + in double quotes",
+                "`{}` is not an option. Write key=value, such as depth=4 or class=MyBot, and put a value that holds , : or + in double quotes",
                 echo(piece)
             );
             part.value = Some(unquoted(piece));

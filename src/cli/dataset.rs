@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::Output;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::experiment::context::Context;
 use crate::experiment::dataset::{Dataset, Recipe, Source, Target};
 use crate::experiment::shard::Shard;
@@ -42,6 +42,12 @@ pub fn print(Dataset { path, meta, .. }: &Dataset, output: &Output) -> Result<()
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+        let ending =
+            self.out.as_ref().and_then(|out| out.extension()).unwrap_or_default().to_string_lossy().to_lowercase();
+        require!(
+            !["xlsx", "xls", "ods", "parquet", "json", "gz", "zip"].contains(&ending.as_str()),
+            "a table cannot be written as .{ending}; name a .csv, which spreadsheets and pandas open"
+        );
         self.out.as_ref().map(Staged::new).transpose()?;
         context.folder.require_writable()?;
         let format = self.format.or(self.out.as_deref().map(Format::of_name)).unwrap_or_default();

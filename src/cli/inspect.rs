@@ -80,7 +80,7 @@ impl Args {
             .as_ref()
             .map(|_| self.out.unwrap_or_else(|| context.folder.0.join("plots").join(format!("model-{name}.svg"))));
         if let Some((svg, picture)) = svg.zip(picture.as_ref()) {
-            Staged::holding(picture, svg.as_bytes())?.commit()?;
+            context.store(vec![Staged::holding(picture, svg.as_bytes())?])?;
             context.console.note(format_args!("the picture is in {}", picture.display()));
         }
         let mut result = json!({ "text": text, "picture": picture.as_ref().map(|path| path.to_string_lossy()) });

@@ -33,8 +33,8 @@ impl Args {
             (within("--power", self.power, 0.5, 0.9999)?, within("--split-deals", self.split_deals, 0.0, 1.0)?);
         for &rate in &self.win_rate {
             require!(
-                within("--win-rate", rate, 0.0, 1.0)? != 0.5,
-                "a win rate of 0.5 is no difference; give one such as 0.55"
+                (within("--win-rate", rate, 0.0, 1.0)? - 0.5).abs() >= 1e-5,
+                "a win rate of {rate} is no difference that games could show; give one such as 0.55"
             );
         }
         let needs = || self.win_rate.iter().map(|&rate| (rate, games_needed(rate, power, split)));

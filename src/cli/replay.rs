@@ -46,6 +46,9 @@ impl Args {
             if self.game.is_some_and(|wanted| wanted != number) {
                 return Ok(());
             }
+            if moves == 0 {
+                context.note_other_rules("the record", stated.rules);
+            }
             has_unchecked |= replayer.encoder.is_none() && stated.steps.iter().any(|step| step.features.is_some());
             let (record, game) = replayer.replay(stated)?;
             moves += record.steps.len();

@@ -30,7 +30,7 @@ impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         let (page, path) =
             (overview::page(context, &self.names)?, self.out.unwrap_or_else(|| context.folder.0.join("report.html")));
-        page.files(&path).try_for_each(|file| file?.commit())?;
+        context.store_each(page.files(&path))?;
         let titles: Vec<&String> = page.sections.iter().map(|section| &section.title).collect();
         output.result(&json!({ "report": path.to_string_lossy(), "sections": titles }), || {
             format!("Wrote {}, with plots/ and tables/ beside it\n", path.display())

@@ -9,9 +9,9 @@ use crate::bots::spec::quoted;
 use crate::error::Result;
 use crate::experiment::context::Context;
 use crate::experiment::dataset::{Recipe, Source};
-use crate::experiment::training::{Job, Trained, confusion_sheet};
+use crate::experiment::training::{Job, Stored, Trained, confusion_sheet};
 use crate::features::Model;
-use crate::learn::learner::Learner;
+use crate::learn::learner::{Kind, Learner};
 use crate::learn::tables::Roles;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::store::folder::slug;
@@ -22,6 +22,9 @@ Examples:
   schnap train --features control --hidden 128,32 --activation tanh --name wide
   schnap train --data mine.csv --learner logistic
   schnap train --features paper-mixed --learner c45 --cv 10";
+
+/// Rows of one game share their label, so this many are only some thirty games.
+const FEW_ROWS: usize = 500;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -64,6 +67,19 @@ impl Args {
         {
             context.console.note("training was still gaining when it ended; raise --max-epochs or --learning-rate");
         }
+        let (learner, Stored { training, model }) = (&self.learner, &trained.stored);
+        if learner.kind != Kind::Mlp
+            && (&learner.shape, &learner.schedule) != (&Default::default(), &Default::default())
+        {
+            context.console.note(format_args!(
+                "the network's flags, such as --hidden and --epochs, have no effect on {}",
+                learner.kind
+            ));
+        }
+        if let held_out @ ..FEW_ROWS = (training.rows as f64 * learner.validation).ceil() as usize {
+            context.console.note(format_args!("only about {held_out} rows are held out, so the validation figure is mostly chance; use more data, or --cv"));
+        }
+        model.rules.into_iter().for_each(|rules| context.note_other_rules("the table", rules));
         print(&name, &trained, output)
     }
 }

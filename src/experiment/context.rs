@@ -81,6 +81,25 @@ impl Context {
         self.folder.replace(files).map(|backup| self.tell_of_backup(backup))
     }
 
+    /// Stores files that each stand alone, with one note for all that they replace.
+    pub fn store_each(&self, files: impl Iterator<Item = Result<Staged>>) -> Result<()> {
+        let backups = files.map(|file| self.folder.replace(vec![file?])).collect::<Result<Vec<_>>>()?;
+        if let count @ 1.. = backups.iter().flatten().count() {
+            self.console.note(format_args!(
+                "{count} replaced files are kept as backups in {}",
+                self.folder.0.join("backups").display()
+            ));
+        }
+        Ok(())
+    }
+
+    /// Says so if the user chose other rules than those that an input has.
+    pub fn note_other_rules(&self, input: &str, rules: Rules) {
+        if self.chosen_rules.is_some_and(|chosen| chosen != rules) {
+            self.console.note(format_args!("--rules has no effect: {input} has {rules} rules"));
+        }
+    }
+
     pub fn tell_of_backup(&self, backup: Option<PathBuf>) {
         if let Some(backup) = backup {
             self.console

@@ -16,6 +16,9 @@ use crate::store::digest;
 use crate::store::document::Inputs;
 use crate::store::folder::{Folder, check_name};
 
+/// An input of every lineup with a bot in another process.
+pub const MOVE_TIME: &str = "move time";
+
 /// Players that are ready for the same rules.
 pub struct Lineup {
     pub players: Vec<Player>,
@@ -105,7 +108,7 @@ impl Resources for Files<'_> {
     }
 
     fn move_time(&self) -> std::time::Duration {
-        self.inputs.borrow_mut().insert("move time".into(), self.context.move_time.to_string());
+        self.inputs.borrow_mut().insert(MOVE_TIME.into(), self.context.move_time.to_string());
         std::time::Duration::from_secs_f64(self.context.move_time)
     }
 
@@ -162,7 +165,7 @@ impl Player {
 pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
     let mut specs = Spec::parse_list("rand,bully,rdeep")?;
     for name in context.folder.models() {
-        let model = training::read_model(&context.folder.model(&name))?.body.model;
+        let model = training::read_trained(context, &name)?.stored.model;
         let fits = model.require_playable().and_then(|()| match model.rules {
             Some(trained) if trained != context.rules() => Err(bad_input!("it was trained under {trained} rules")),
             _ => Ok(()),

@@ -141,7 +141,11 @@ impl<T: DeserializeOwned> Document<T> {
     }
 }
 
-/// Where a CSV file's provenance is kept: `games.meta.json` for `games.csv`.
+/// Where a table's provenance is kept: `games.meta.json` for `games.csv`, and `games.arff.meta.json` for `games.arff`.
 pub fn meta_path(table: &Path) -> PathBuf {
-    table.with_extension("meta.json")
+    if table.extension().is_some_and(|extension| extension == "csv") {
+        table.with_extension("meta.json")
+    } else {
+        table.with_added_extension("meta.json")
+    }
 }

@@ -40,6 +40,8 @@ fn each_fault_is_named_and_leaves_earlier_artifacts_whole() {
         ("train --data absent.csv", "cannot read absent.csv"),
         ("rank --rfe --data ragged.csv --label wno", "unknown column"),
         ("rank --rfe --keep 0", "--keep is 0"),
+        ("dataset --out t.xlsx", "name a .csv"),
+        ("power --win-rate 0.50000000001", "no difference"),
         ("dataset --games 0", "the number of games is 0"),
         ("dataset --features top11 --out results", "not a regular file"),
         ("replay bad.jsonl", "bad.jsonl, line 2: field `hands[0][0]`: `9H` is not a card"),

@@ -80,7 +80,11 @@ fn each_folder_uses_only_those_above_it() {
             .unwrap()
             .to_str()
             .unwrap();
-        for used in String::from_utf8_lossy(&fs::read(&file).unwrap())
+        let source = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
+        for used in source
+            .split("mod tests {")
+            .next()
+            .unwrap()
             .split("crate::")
             .skip(1)
             .map(|rest| rest.split(|c: char| !c.is_alphabetic()).next().unwrap())

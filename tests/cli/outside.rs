@@ -31,9 +31,11 @@ fn a_sound_bot_keeps_one_process_for_each_seat_and_works_everywhere() {
 
     let dataset = "dataset --teacher 'exec:sh mock.sh' --games 10 --out t.csv";
     sandbox.ok(dataset);
-    assert!(sandbox.ok(dataset).stderr.contains("reused"));
-    sandbox.write("mock.sh", sandbox.read("mock.sh") + "# changed");
     assert!(!sandbox.ok(dataset).stderr.contains("reused"));
+    let before = sandbox.read_json("t.meta.json");
+    sandbox.write("mock.sh", sandbox.read("mock.sh") + "# changed");
+    sandbox.ok(dataset);
+    assert_ne!(sandbox.read_json("t.meta.json")["inputs"], before["inputs"]);
 }
 
 #[test]
@@ -57,7 +59,10 @@ fn each_fault_forfeits_that_game_with_its_reason_and_the_bot_restarts() {
             .map(|line| serde_json::from_str(line).unwrap())
             .collect();
         assert!(
-            run.stdout.contains("WARNING") && (1..8).contains(&kept.len()) && pairing["forfeits"][0] == kept.len(),
+            run.stdout.contains("WARNING")
+                && run.stderr.contains(reason)
+                && (1..8).contains(&kept.len())
+                && pairing["forfeits"][0] == kept.len(),
             "{fault}: {pairing}"
         );
         for record in kept {

@@ -66,7 +66,8 @@ fn artifacts_are_reused_only_while_everything_matches_and_are_backed_up_when_rep
     sandbox.ok(train);
     let first = sandbox.read("results/local/models/m.json");
     assert!(sandbox.ok(train).stderr.contains("reused"));
-    assert_eq!(sandbox.ok(&format!("{train} --fresh")).stderr, "");
+    let fresh = sandbox.ok(&format!("{train} --fresh")).stderr;
+    assert!(!fresh.contains("reused") && !fresh.contains("backup") && fresh.contains("rows are held out"));
 
     let table = sandbox.read("t.csv");
     sandbox.write("t.csv", &table[..table.trim_end().rfind('\n').unwrap()]);
@@ -105,4 +106,18 @@ fn own_features_are_ranked_and_travel_inside_the_model() {
         sandbox.json("tournament --bots ml:m,ml:t --against rand")["pairings"][0]["verdict"],
         "ml:m is stronger"
     );
+}
+
+#[test]
+fn outputs_never_destroy_a_file_and_tables_of_one_stem_keep_their_own_rules() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("dataset --features turn --games 20 --rules standard --out t.csv");
+    sandbox.ok("dataset --features turn --games 20 --rules vu2023 --out t.arff");
+    let notes = sandbox.ok("train --data t.csv --learner c45 --epochs 3 --rules vu2019").stderr;
+    assert!(notes.contains("no effect on c45") && notes.contains("the table has standard rules"), "{notes}");
+    for (command, file) in [("report", "mine.html"), ("inspect t", "mine.svg")] {
+        sandbox.write(file, "by hand");
+        assert!(sandbox.ok(&format!("{command} --out {file}")).stderr.contains("backup"));
+        assert_eq!(sandbox.read(&format!("results/local/backups/1/elsewhere/{file}")), "by hand");
+    }
 }

@@ -105,6 +105,7 @@ fn a_bot_in_a_fork_gets_its_arguments_files_and_seeds() {
     assert_eq!(one["pairings"][0]["wins"][0], sandbox.read("fork/ends").matches("True").count() / 2);
 
     sandbox.fails(2, &format!("bots --check {bot}:class=Mine:table=x:treshold=1"), "did you mean `threshold`?");
+    sandbox.fails(2, &format!("bots --check {bot}:class=Mine:table=x:threshold=o.5"), "`threshold` takes a number");
     let run = sandbox.run(&format!("bots --check {bot}:class=Broken"));
     assert!(
         run.code == Some(1) && run.stdout.contains("ZeroDivisionError") && run.stdout.contains("mine.py\", line"),
@@ -123,6 +124,8 @@ fn a_bot_that_cannot_be_built_says_why() {
     for (bot, expected) in [
         ("py:two.py", "class=NAME. The module has: A, B"),
         ("py:two.py:class=A", "A needs `depth`"),
+        ("two.py", "write py:two.py"),
+        ("py:two.py:A", "class="),
         ("py:bad.py", "SyntaxError"),
         ("py:absent.py", "there is no file"),
         ("py:two.py --python ./bare", "-m pip install schnapsen"),

@@ -97,6 +97,10 @@ fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
         "there is no file {source}; check the path"
     );
     require!(
+        !file.is_dir() || file.join("__init__.py").is_file(),
+        "{source} is a folder; name the bot's .py file in it"
+    );
+    require!(
         options.text("class").is_none() || options.text("factory").is_none(),
         "it has both a class and a factory; keep one"
     );
@@ -109,7 +113,8 @@ fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let settings = settings.to_string();
     let modules = ADAPTER.iter().flat_map(|&(name, text)| [name, text]);
     let arguments = ["-B", "-c", BOOTSTRAP, &settings].into_iter().chain(modules).map(String::from).collect();
-    let program = Program { path: resources.python().unwrap_or_else(usual_python), arguments };
+    let in_folder = |given: String| if Path::new(&given).is_dir() { format!("{given}/bin/python") } else { given };
+    let program = Program { path: resources.python().map_or_else(usual_python, in_folder), arguments };
     Launch { program, rules: resources.rules(), move_time: resources.move_time(), is_framework: true }
         .into_factory(resources)
 }

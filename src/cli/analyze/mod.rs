@@ -54,6 +54,11 @@ fn listed(moves: &[Move]) -> String {
 
 fn choice(context: &Context, spec: &str, position: &Position, view: &View, game: Option<&Game>) -> Result<Move> {
     let (context, spec) = (&Context { chosen_rules: Some(view.rules()), ..context.clone() }, Spec::parse(spec)?);
+    let is_framework = players::implied_rules(std::slice::from_ref(&spec)).is_some();
+    require!(
+        game.is_some() || !is_framework,
+        "a py: bot needs the moves so far; give the position as a file with `history`"
+    );
     for path in spec
         .models()
         .filter(|_| position.won.is_none() && game.is_none() && view.stock_size() < 10)
@@ -82,6 +87,7 @@ fn choice(context: &Context, spec: &str, position: &Position, view: &View, game:
 impl Args {
     fn position(&self, context: &Context, position: &Position, output: &Output) -> Result<()> {
         let (view, game) = position.resolve(context.rules())?;
+        context.note_other_rules("the position", view.rules());
         let choice =
             self.bot.as_deref().map(|spec| choice(context, spec, position, &view, game.as_ref())).transpose()?;
         let analysis = Analyst::new(context, self.worlds.unwrap_or(400)).position(&view)?;

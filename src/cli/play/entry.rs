@@ -50,7 +50,7 @@ pub fn read(line: &str, legal: MoveSet) -> Entry {
     match action {
         Some(action) if legal.contains(action) => Entry::Move(action),
         Some(action) => Entry::Retry(format!("{action} is not possible now. You can play: {legal}")),
-        None => Entry::Retry(HELP.into()),
+        None => Entry::Retry(format!("That is not a move; the numbers go from 1 to {}.\n{HELP}", legal.len())),
     }
 }
 

@@ -50,7 +50,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         let lineup = players::lineup(context, &[Spec::parse(&self.bot)?, Spec::parse(&self.hints)?])?;
-        let (mut bot, name) = (lineup.players[0].bot()?, lineup.players[0].name().to_owned());
+        // A long spec would not fit the table's lines; name= gives a short one.
+        let (mut bot, name) = (
+            lineup.players[0].bot()?,
+            Some(lineup.players[0].name()).filter(|name| name.len() <= 20).unwrap_or("the bot").to_owned(),
+        );
         let (path, _claim) = match self.out {
             Some(path) => (path, None),
             None => context.folder.next_game().map(|(path, claim)| (path, Some(claim)))?,

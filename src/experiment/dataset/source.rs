@@ -27,6 +27,11 @@ impl Source {
         Ok(Self { lineup, encoder, recipe: recipe.clone() })
     }
 
+    /// A bot in another process may read files during play that nobody knows of.
+    pub(super) fn has_known_inputs(&self) -> bool {
+        !self.lineup.inputs.contains_key(players::MOVE_TIME)
+    }
+
     pub fn columns(&self) -> &[String] {
         self.encoder.columns()
     }

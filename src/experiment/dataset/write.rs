@@ -84,7 +84,10 @@ impl Source {
             meta.part.as_ref().map(|part| part.shard) == *shard
                 && digest::of_file(&path).is_ok_and(|digest| digest == meta.digest)
         };
-        if let Some(meta) = context.reusable(&meta_path(&path), DATASET, &provenance).filter(is_intact) {
+        if let Some(meta) = context
+            .reusable(&meta_path(&path), DATASET, &provenance)
+            .filter(|meta| self.has_known_inputs() && is_intact(meta))
+        {
             return Ok(Dataset { path, meta, reused: true });
         }
 

@@ -55,7 +55,10 @@ pub fn make(
         Staged::new(&path)?;
         announce();
         let body = Ranking::new(method.method, &compute()?);
-        let meta = Staged::holding(meta_path(&path), &Document { provenance: provenance.clone(), body: () }.pretty())?;
+        let meta = Staged::holding(
+            meta_path(&path.with_extension("csv")),
+            &Document { provenance: provenance.clone(), body: () }.pretty(),
+        )?;
         let table = Staged::holding(path.with_extension("csv"), &body.csv())?;
         let document = Document { provenance, body };
         context.store(vec![Staged::holding(&path, &document.pretty())?, table, meta])?;

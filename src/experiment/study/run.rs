@@ -110,7 +110,7 @@ impl Finished {
         let documents = [(SUMMARY, &self.summary), ("timings.json", &self.timings)];
         let documents = documents.map(|(name, document)| Staged::holding(folder.join(name), &document.pretty()));
         context.store(documents.into_iter().chain(files.next()).collect::<Result<_>>()?)?;
-        files.try_for_each(|file| file?.commit()).map(|()| report)
+        context.store_each(files).map(|()| report)
     }
 
     /// The claims for a terminal, or the stages' tables if there is no claim.

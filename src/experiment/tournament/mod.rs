@@ -101,7 +101,7 @@ fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start)
         (2 * (rounds.end - rounds.start)).saturating_mul(plan.draw.pairings.len() as u64),
         "games",
     );
-    let mut texts = [const { Vec::new() }; 3];
+    let (mut texts, mut has_warned) = ([const { Vec::new() }; 3], false);
     for (index, (&pairing, names)) in plan.draw.pairings.iter().zip(plan.draw.names()).enumerate() {
         let done = &ledger.progress.parts[index].tally;
         bar.inc(done.games());
@@ -118,6 +118,15 @@ fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start)
                 &rounds[..last.map_or(rounds.len(), |last| last + 1)],
                 plan.conditions.record,
             );
+            if !has_warned && !texts[2].is_empty() {
+                let first = rounds.iter().flat_map(|round| &round.kept).find_map(|kept| kept.forfeit.as_ref());
+                first.into_iter().for_each(|forfeit| {
+                    context
+                        .console
+                        .note(format_args!("the first forfeit, in {} against {}: {forfeit}", names[0], names[1]))
+                });
+                has_warned = true;
+            }
             for (file, text) in texts.iter_mut().enumerate() {
                 ledger.append(index, file, text)?;
                 text.clear();

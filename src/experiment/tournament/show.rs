@@ -194,7 +194,7 @@ impl Summary {
                 .map(|bot| format!("{} by {}", bot.forfeits, bot.name))
                 .collect();
             section.text(format!(
-                "WARNING: {forfeits} deals were forfeited ({}); they count as losses. See forfeits.jsonl.",
+                "WARNING: {forfeits} deals were forfeited ({}); they count as losses. forfeits.jsonl in the tournament's folder has each reason.",
                 by.join(", ")
             ));
         }

@@ -11,7 +11,7 @@ use serde_json::json;
 pub use self::show::{Outcome, confusion_sheet, over_repeats, show};
 use super::context::Context;
 use super::dataset::{self, Source};
-use crate::error::Result;
+use crate::error::{Result, bad_input};
 use crate::features::{Extras, Model};
 use crate::game::Rules;
 use crate::learn::evolution::Fitness;
@@ -75,7 +75,8 @@ impl Trained {
 /// A stored model, with its time if that is still there.
 pub fn read_trained(context: &Context, name: &str) -> Result<Trained> {
     let path = context.folder.model(name);
-    let Document { provenance, body: stored } = read_model(&path)?;
+    let Document { provenance, body: stored } =
+        read_model(&path).map_err(|error| bad_input!("{error}. Or move it out of that folder"))?;
     let timing =
         Document::<Timing>::reusable(&context.folder.timing("models", name), TIMING, &provenance.for_format(TIMING));
     Ok(Trained { path, stored, seconds: timing.map(|timing| timing.seconds), reused: true })

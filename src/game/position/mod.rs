@@ -144,7 +144,10 @@ impl Position {
             )
         };
         let view = View { board, seat: me, hand: set(&self.hand), opponent_known };
-        let Some(past) = &self.history else { return Ok((view, None)) };
+        // Before the first move, the history is known without being told.
+        let is_start = stock == 10 && self.led.is_none() && closed.is_none() && opponent_known.is_empty();
+        let start = is_start.then(|| Past { leader: Side::Me, trump_card: board.trump_card, moves: Vec::new() });
+        let Some(past) = self.history.as_ref().or(start.as_ref()) else { return Ok((view, None)) };
         let game = stand_in::game(&view, past.trump_card, self.seat_of(past.leader), &past.moves)
             .map_err(|error| error.at("history"))?;
         let told = game.state.view(me);

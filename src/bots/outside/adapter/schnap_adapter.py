@@ -90,7 +90,8 @@ def describe(error: BaseException) -> str:
         frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(("schnap_", "<"))
     ]
     print("".join(traceback.format_list(frames) + traceback.format_exception_only(type(error), error)), file=sys.stderr)
-    return f"it raised {type(error).__name__}: {error}"
+    hint = f". It runs in {Path.cwd()}; workdir= names another folder" if isinstance(error, FileNotFoundError) else ""
+    return f"it raised {type(error).__name__}: {error}{hint}"
 
 
 def main(settings: str) -> None:

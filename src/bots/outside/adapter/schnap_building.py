@@ -43,6 +43,8 @@ def convert(text: str, parameter: inspect.Parameter | None) -> object:
     try:
         value = ast.literal_eval(text.capitalize() if text.lower() in ("true", "false", "none") else text)
     except (ValueError, SyntaxError):
+        if parameter and (type(parameter.default) in (int, float) or kind in ("int", "float", str(int), str(float))):
+            raise RefusalError(f"`{parameter.name}` takes a number, not `{text}`") from None
         is_path = parameter and not kind and any(word in parameter.name.lower() for word in ("path", "location"))
         return Path(text) if is_path else text
     return float(value) if kind in ("float", str(float)) and isinstance(value, int) else value
