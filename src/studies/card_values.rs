@@ -106,7 +106,7 @@ impl Stage for CardValues {
                 ("suit".into(), SUITS.map(String::from).into()),
                 ("rank".into(), Rank::ALL.iter().map(Rank::to_string).collect()),
             );
-            let caption = "What each card is worth, by the weights of the network without hidden units.";
+            let caption = "What each card is worth, by the weights of the network without hidden units. Both hands have five cards, so only differences count.";
             findings.section.plot(
                 "strengths",
                 caption,

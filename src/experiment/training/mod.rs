@@ -8,7 +8,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use self::show::{Outcome, confusion_sheet, over_repeats, show};
+pub use self::show::{Outcome, accuracy, confusion_sheet, over_repeats, show};
 use super::context::Context;
 use super::dataset::{self, Source};
 use crate::error::{Result, bad_input};

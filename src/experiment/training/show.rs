@@ -27,9 +27,13 @@ pub fn over_repeats(repeats: &[Outcome], figure: impl Fn(&Outcome) -> Option<f64
     repeats.iter().map(figure).collect::<Option<Vec<f64>>>().map(|values| Estimate::of_repeats(&values))
 }
 
+pub fn accuracy(repeats: &[Outcome]) -> Estimate {
+    Estimate::of_shares(&repeats.iter().map(|one| one.training.validation_accuracy).collect::<Vec<_>>())
+}
+
 pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
     let rows = models.iter().map(|(name, repeats)| {
-        let accuracy = over_repeats(repeats, |one| Some(one.training.validation_accuracy));
+        let accuracy = accuracy(repeats);
         let (epochs, seconds) = (
             over_repeats(repeats, |one| Some(one.training.epochs as f64).filter(|&count| count > 0.0)),
             over_repeats(repeats, |one| one.seconds),
@@ -46,10 +50,7 @@ pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
         let cv =
             row![folded(|cv| cv.accuracy).map(Cell::Rate), folded(|cv| cv.kappa).map(|kappa| Cell::Number(kappa, 3))];
         let start = row![name, (repeats.len() > 1).then_some(repeats.len()), repeats[0].columns];
-        let accuracy = row![
-            accuracy.map(|accuracy| Cell::Rate(accuracy.value)),
-            accuracy.and_then(|accuracy| accuracy.ci95).map(Cell::RateRange)
-        ];
+        let accuracy = row![Cell::Rate(accuracy.value), accuracy.ci95.map(Cell::RateRange)];
         [start, accuracy, cv, with_range(epochs, 0), with_range(seconds, 2)].concat()
     });
     let header = [

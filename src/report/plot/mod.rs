@@ -71,6 +71,12 @@ impl Estimate {
         Self { value: crate::stats::sample::mean(values), ci95: crate::stats::sample::interval(values) }
     }
 
+    /// The same for shares, whose interval stays between 0 and 1.
+    pub fn of_shares(values: &[f64]) -> Self {
+        let Self { value, ci95 } = Self::of_repeats(values);
+        Self { value, ci95: ci95.map(|ends| ends.map(|end| end.clamp(value.min(0.0), 1.0))) }
+    }
+
     pub fn ends(self) -> [f64; 2] {
         self.ci95.unwrap_or([self.value; 2])
     }

@@ -66,7 +66,7 @@ impl Draughts {
             Ok((weights, history, scores))
         })?;
         show_fitness(&history, &mut findings.section);
-        let score = Figure::rate(Estimate::of_repeats(&scores));
+        let score = Figure::rate(Estimate::of_shares(&scores));
         let names = COLUMNS.map(|name| name.replace("black", "own").replace("white", "other"));
         let caption = format!(
             "The evolved weights. On {} fresh openings they score {score} against counting a king as three men.",

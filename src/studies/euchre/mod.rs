@@ -124,7 +124,7 @@ fn show(
     let (mut rows, mut points) = (Vec::new(), Vec::new());
     for (learner, method) in Method::ALL.iter().enumerate() {
         let repeats = cells(learner);
-        let overall = Estimate::of_repeats(
+        let overall = Estimate::of_shares(
             &repeats.iter().map(|cells| mean(&cells.iter().flatten().copied().collect::<Vec<_>>())).collect::<Vec<_>>(),
         );
         let means: Vec<Option<f64>> = (0..header.len())

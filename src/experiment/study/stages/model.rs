@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Result, require};
+use crate::experiment::context::Context;
 use crate::experiment::dataset::{Recipe, Source};
 use crate::experiment::study::source::Fields;
 use crate::experiment::study::{Figure, Findings, Job, Outline, Stage};
@@ -99,8 +100,8 @@ impl Stage for ModelStage {
             let trained = match &settings.data {
                 Some(data) => training.on_file(&job.file(data), &settings.roles)?,
                 None => {
-                    let ranked =
-                        crate::experiment::context::Context { chosen_seed: job.context.chosen_seed, ..context.clone() };
+                    // A default ranking goes by the study's seed, not the repeat's.
+                    let ranked = Context { chosen_seed: job.context.chosen_seed, ..context.clone() };
                     training.on_games(&Source::new(&ranked, &job.recipe(&settings.recipe))?)?
                 }
             };
@@ -112,10 +113,7 @@ impl Stage for ModelStage {
         training::show(&models, &mut findings.section);
         for (name, repeats) in &models {
             for (measure, figure) in [
-                (
-                    "validation_accuracy",
-                    over_repeats(repeats, |one| Some(one.training.validation_accuracy)).map(Figure::rate),
-                ),
+                ("validation_accuracy", Some(Figure::rate(training::accuracy(repeats)))),
                 ("epochs", over_repeats(repeats, |one| Some(one.training.epochs as f64)).map(Figure::number)),
                 ("seconds", over_repeats(repeats, |one| one.seconds).map(Figure::timed)),
             ] {

@@ -42,7 +42,7 @@ fn pooled(summaries: &[Summary]) -> Vec<Pooled<'_>> {
         let game_points = [0, 1].map(|side| sample::mean(&over(index, &|pairing| pairing.game_points[side] as f64)));
         match summaries.len() {
             1 => Pooled { first, win_rate: Pairing::estimate(first), p_holm: first.p_holm, game_points },
-            _ => Pooled { first, win_rate: Estimate::of_repeats(&rates(index)), p_holm: adjusted[index], game_points },
+            _ => Pooled { first, win_rate: Estimate::of_shares(&rates(index)), p_holm: adjusted[index], game_points },
         }
     };
     summaries[0].pairings.iter().enumerate().map(pool).collect()
