@@ -45,7 +45,7 @@ def growth(tables: dict[int, Path]) -> None:
     for job in ["tournament --bots bully,rand --games {games}00", "dataset --teacher bully --games {games}"]:
         report(job, [measure(job.format(games=games) + " --threads 1") for games in (5000, 50000)])
     for job in ["train --data {table} --epochs 10", "rank --rfe --data {table}", "train --data {table} --learner c45"]:
-        report(job, [measure(job.format(table=table) + " --threads 1", runs=1) for table in tables.values()])
+        report(job, [measure(job.format(table=table) + " --threads 1") for table in tables.values()])
 
 
 def report(job: str, sizes: list[tuple[float, float]]) -> None:

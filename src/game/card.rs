@@ -104,7 +104,8 @@ impl Card {
 
 impl fmt::Display for Card {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}{}", self.rank(), self.suit())
+        const NAMES: &str = "ACTCKCQCJCADTDKDQDJDAHTHKHQHJHASTSKSQSJS";
+        formatter.write_str(&NAMES[2 * self.index()..][..2])
     }
 }
 

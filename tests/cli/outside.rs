@@ -110,3 +110,10 @@ fn no_child_outlives_a_killed_runner() {
     runner.wait().unwrap();
     eventually(|| all_are_gone(&sandbox));
 }
+
+#[test]
+fn a_study_tells_of_forfeits_before_its_claims() {
+    let sandbox = with_mock();
+    sandbox.write("s.toml", "[tournament.t]\nbots = \"exec:sh mock.sh illegal\"\nagainst = \"rand\"\ngames = 8");
+    assert!(sandbox.ok("run s.toml").stdout.contains("forfeited in the tournament `t`"));
+}

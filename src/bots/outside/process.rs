@@ -100,12 +100,13 @@ impl Process {
         grew
     }
 
-    /// Waits until the bot has written, or can take more if `is_writing`.
-    fn wait(&self, is_writing: bool, longest: Duration) {
+    /// Waits until the bot has written, or can take more if `is_writing`. True if stderr has something.
+    fn wait(&self, is_writing: bool, longest: Duration) -> bool {
         let mut watched = vec![PollFd::new(&self.output, PollFlags::IN)];
         watched.extend(self.errors.iter().map(|errors| PollFd::new(errors, PollFlags::IN)));
         watched.extend(self.input.iter().filter(|_| is_writing).map(|input| PollFd::new(input, PollFlags::OUT)));
         poll(&mut watched, Timespec::try_from(longest).ok().as_ref()).ok();
+        self.errors.is_some() && !watched[1].revents().is_empty()
     }
 
     /// Its exit status, if it ends within the grace.
@@ -142,8 +143,9 @@ impl Process {
             let late = || {
                 format!("it did not answer within {} s. Flush each answer, or raise --move-time", limit.as_secs_f64())
             };
-            self.wait(!unsent.is_empty(), limit.checked_sub(started.elapsed()).ok_or_else(late)?);
-            self.take_in_stderr();
+            if self.wait(!unsent.is_empty(), limit.checked_sub(started.elapsed()).ok_or_else(late)?) {
+                self.take_in_stderr();
+            }
             if !read_ready(&mut self.output, &mut self.received) {
                 return Err(self
                     .ending()

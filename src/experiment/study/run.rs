@@ -126,6 +126,12 @@ impl Finished {
             .iter()
             .filter(|_| claims.is_empty())
             .map(|section| format!("{}\n\n{}\n", section.title, section.plain()));
-        format!("{}\n\n{}", self.page.title, claims.iter().map(shown).chain(tables).collect::<String>())
+        let forfeits = self.summary.body.figures.iter().filter_map(|(name, count)| {
+            Some(format!(
+                "WARNING: {count} deals were forfeited in the tournament `{}`; the report says by whom.\n\n",
+                name.strip_suffix("/forfeits")?
+            ))
+        });
+        format!("{}\n\n{}", self.page.title, forfeits.chain(claims.iter().map(shown)).chain(tables).collect::<String>())
     }
 }

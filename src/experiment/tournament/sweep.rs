@@ -89,6 +89,7 @@ pub fn grid(bots: &[Spec], dimensions: &[Dimension]) -> Result<(Vec<Spec>, Vec<[
         })
     };
     let pairings = cells.into_iter().map(|[a, b]| [enter((0, a)), enter((1, b))]).collect();
+    within("the sweep's number of bots", entrants.len(), 2, limits::BOTS)?;
     Ok((entrants.into_iter().map(|(_, spec)| spec).collect(), pairings))
 }
 

@@ -1,7 +1,7 @@
 //! The best test on one column, with its information gain.
 
-use super::sample::{Coded, Data, MISSING, Sample};
-use super::{Growth, SLACK, Test};
+use super::sample::{Bins, Coded, Data, MISSING, Sample};
+use super::{Growth, Node, SLACK, Test};
 
 /// Values closer than this are not cut apart.
 const LEAST_GAP: f64 = 1e-5;
@@ -24,7 +24,7 @@ fn disorder(counts: &[f64]) -> f64 {
 /// The class counts of the rows with each value that occurs, in ascending order, and the number of those rows.
 fn histogram(
     data: &Data,
-    Coded { values, codes }: &Coded,
+    Coded { values, codes, .. }: &Coded,
     sample: &Sample,
     wants_all: bool,
 ) -> (Vec<u32>, Vec<f64>, usize) {
@@ -46,6 +46,29 @@ fn histogram(
         rows += 1;
     }
     (occurring, counts, rows)
+}
+
+/// The same from a sample's bins, with the value 0 as what the others leave. `None` if all rows have one value.
+fn binned_histogram(
+    coded: &Coded,
+    first: usize,
+    bins: &Bins,
+    counts: &[f64],
+    size: usize,
+) -> Option<(Vec<u32>, Vec<f64>, usize)> {
+    let (values, classes) = (coded.values.len(), counts.len());
+    let rows = &bins.rows[first..=first + values];
+    let zeros = size - rows.iter().sum::<u32>() as usize;
+    (zeros < size && !rows.contains(&(size as u32))).then_some(())?;
+    let mut weights = bins.weights[first * classes..(first + values + 1) * classes].to_vec();
+    if let Some(zero) = coded.values.iter().position(|&value| value == 0.0).filter(|_| zeros > 0) {
+        for (class, count) in counts.iter().enumerate() {
+            weights[zero * classes + class] =
+                (count - weights.iter().skip(class).step_by(classes).sum::<f64>()).max(0.0);
+        }
+    }
+    weights.truncate(values * classes);
+    Some(((0..values as u32).collect(), weights, size - rows[values] as usize))
 }
 
 /// One column in one node.
@@ -107,9 +130,12 @@ impl Tally<'_> {
     }
 }
 
-pub fn best(data: &Data, column: usize, sample: &Sample, total: f64, growth: Growth) -> Option<Cut> {
-    let (coded, is_nominal) = (&data.coded[column], !data.columns[column].is_numeric());
-    let (codes, counts, rows) = histogram(data, coded, sample, is_nominal);
+pub fn best(data: &Data, column: usize, (sample, bins): (&Sample, &Bins), node: &Node, growth: Growth) -> Option<Cut> {
+    let (coded, is_nominal, total) = (&data.coded[column], !data.columns[column].is_numeric(), node.total());
+    let (codes, counts, rows) = match coded.first_bin {
+        Some(first) => binned_histogram(coded, first, bins, &node.counts, sample.len())?,
+        None => histogram(data, coded, sample, is_nominal),
+    };
     let known = (0..data.classes).map(|class| counts.iter().skip(class).step_by(data.classes).sum()).collect();
     let tally = Tally { bins: counts.chunks_exact(data.classes), known, total };
     if is_nominal {

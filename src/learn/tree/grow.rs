@@ -33,9 +33,10 @@ fn first_best<'a>(cuts: impl Iterator<Item = &'a Cut>, merit: fn(&Cut) -> f64) -
     .map(|cut| cut.test)
 }
 
-fn choose(data: &Data, sample: &Sample, total: f64, growth: Growth) -> Option<Test> {
+fn choose(data: &Data, sample: &Sample, node: &Node, growth: Growth) -> Option<Test> {
+    let bins = data.bins(sample);
     let cuts: Vec<Cut> =
-        (0..data.columns.len()).filter_map(|column| cuts::best(data, column, sample, total, growth)).collect();
+        (0..data.columns.len()).filter_map(|column| cuts::best(data, column, (sample, &bins), node, growth)).collect();
     if growth == Growth::Id3 {
         return first_best(cuts.iter(), |cut| cut.gain);
     }
@@ -53,7 +54,7 @@ impl Tree {
     pub(super) fn grow(&mut self, data: &Data, sample: &Sample, growth: Growth, depth: usize) -> usize {
         let (place, node) = (self.0.len(), Node { counts: data.counts(sample), ..Node::default() });
         let may_split = node.total() > 2.0 * growth.least_rows() - SLACK && node.errors() >= SLACK && depth < DEEPEST;
-        let test = may_split.then(|| choose(data, sample, node.total(), growth)).flatten();
+        let test = may_split.then(|| choose(data, sample, &node, growth)).flatten();
         self.0.push(Node { test, ..node });
         let parts = test.map_or(Vec::new(), |test| data.split(sample, test));
         self.0[place].children = parts.into_iter().map(|part| self.grow(data, &part, growth, depth + 1)).collect();

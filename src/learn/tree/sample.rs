@@ -1,6 +1,7 @@
 //! Training rows laid out by column, and weighted subsets of them.
 
 use super::{SLACK, Test};
+use crate::learn::sparse::SparseRows;
 use crate::learn::table::{Column, Table};
 
 pub const MISSING: u32 = u32::MAX;
@@ -9,6 +10,17 @@ pub const MISSING: u32 = u32::MAX;
 pub struct Coded {
     pub values: Vec<f64>,
     pub codes: Vec<u32>,
+    /// For a column of few values, the first of its bins: one for each value, then one for a missing value.
+    pub first_bin: Option<usize>,
+}
+
+/// A column with up to this many values has bins.
+const FEW_VALUES: usize = 32;
+
+/// A sample's class weights and number of rows in each bin. The bins of the value 0 are left empty.
+pub struct Bins {
+    pub weights: Vec<f64>,
+    pub rows: Vec<u32>,
 }
 
 pub struct Data<'a> {
@@ -16,6 +28,9 @@ pub struct Data<'a> {
     pub coded: Vec<Coded>,
     pub labels: Vec<u32>,
     pub classes: usize,
+    /// The bins of each row's non-zero cells. Most cells are 0, so a pass over these is far shorter than one by column.
+    binned: SparseRows<()>,
+    bins: usize,
 }
 
 /// Rows with their weights. A row whose value was missing higher up has only a part of its weight.
@@ -27,6 +42,7 @@ impl<'a> Data<'a> {
         for (place, &row) in rows.iter().enumerate() {
             table.rows.row(row).iter().for_each(|&(column, value)| cells[column as usize].push((place, value)));
         }
+        let mut bins = 0;
         let coded = |(cells, column): (Vec<(usize, f64)>, &Column)| {
             let zero = (cells.len() < rows.len()).then_some(0.0);
             let known = cells.iter().map(|cell| cell.1).filter(|value| !value.is_nan()).chain(zero);
@@ -42,13 +58,32 @@ impl<'a> Data<'a> {
             };
             let mut codes = vec![code(0.0); rows.len()];
             cells.iter().for_each(|&(place, value)| codes[place] = code(value));
-            Coded { values, codes }
+            let first_bin = (values.len() <= FEW_VALUES).then_some(bins);
+            bins += first_bin.map_or(0, |_| values.len() + 1);
+            Coded { values, codes, first_bin }
         };
-        let (coded, labels) = (
-            cells.into_iter().zip(&table.columns).map(coded).collect(),
-            rows.iter().map(|&row| table.labels[row] as u32).collect(),
-        );
-        Self { columns: &table.columns, coded, labels, classes: table.label.levels.len() }
+        let (coded, mut binned): (Vec<Coded>, _) =
+            (cells.into_iter().zip(&table.columns).map(coded).collect(), SparseRows::default());
+        for (place, &row) in rows.iter().enumerate() {
+            binned.push(table.rows.row(row).iter().filter(|cell| cell.1 != 0.0).filter_map(|&(column, _)| {
+                let Coded { values, codes, first_bin } = &coded[column as usize];
+                Some(((*first_bin)? as u32 + codes[place].min(values.len() as u32), ()))
+            }));
+        }
+        let labels = rows.iter().map(|&row| table.labels[row] as u32).collect();
+        Self { columns: &table.columns, coded, labels, classes: table.label.levels.len(), binned, bins }
+    }
+
+    pub fn bins(&self, sample: &Sample) -> Bins {
+        let mut bins = Bins { weights: vec![0.0; self.bins * self.classes], rows: vec![0; self.bins] };
+        for &(row, weight) in sample {
+            let class = self.labels[row as usize] as usize;
+            for &(bin, ()) in self.binned.row(row as usize) {
+                bins.weights[bin as usize * self.classes + class] += weight;
+                bins.rows[bin as usize] += 1;
+            }
+        }
+        bins
     }
 
     pub fn everything(&self) -> Vec<(u32, f64)> {
@@ -63,7 +98,7 @@ impl<'a> Data<'a> {
 
     /// The sample of each branch. A row with a missing value goes to all, in proportion to their weights.
     pub fn split(&self, sample: &Sample, test: Test) -> Vec<Vec<(u32, f64)>> {
-        let Coded { values, codes } = &self.coded[test.column as usize];
+        let Coded { values, codes, .. } = &self.coded[test.column as usize];
         let (mut parts, mut unknown) =
             (vec![Vec::new(); test.branches(&self.columns[test.column as usize])], Vec::new());
         for &(row, weight) in sample {

@@ -189,6 +189,10 @@ impl Stage for TournamentStage {
             summaries.push(played.summary.body);
         }
         let pairings = pooled(&summaries);
+        if let forfeits @ 1.. = summaries.iter().flat_map(|summary| &summary.bots).map(|bot| bot.forfeits).sum::<u64>()
+        {
+            findings.add("forfeits", Figure::number(forfeits as f64));
+        }
         if let Some(title) = &self.curve {
             let number = |name: &str| name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].to_owned();
             let points = pairings
