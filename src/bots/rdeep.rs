@@ -7,7 +7,7 @@ use super::rand::allowed;
 use crate::game::{Ending, Move, MoveSet, Seat, State, Turn, View, WINNING_POINTS};
 use crate::input::limits;
 use crate::random::GameRng;
-use crate::search::rollout::{play_moves, play_tricks, points_after_tricks};
+use crate::search::rollout::{play_moves, play_tricks};
 use crate::search::worlds::Worlds;
 use crate::simd::dispatched;
 
@@ -60,10 +60,6 @@ impl Rdeep {
         let mut score = 0.0;
         for _ in 0..self.samples {
             let mut world = worlds.sample(rng);
-            if self.style == Style::Of2023 && matches!(self.heuristic, Heuristic::Ratio) {
-                score += points_after_tricks(world, action, self.depth, rng).share(seat);
-                continue;
-            }
             if self.style == Style::Of2023 {
                 play_tricks(&mut world, action, self.depth, rng);
                 score += self.heuristic.standing(&world, seat);

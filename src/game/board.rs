@@ -178,16 +178,10 @@ impl Board {
 
     #[inline(always)]
     pub fn leads(&self, hand: CardSet) -> MoveSet {
-        self.leads_while(self.is_open(), hand)
-    }
-
-    /// The leads under these rules and trumps, for a caller who keeps track of the stock.
-    #[inline(always)]
-    pub fn leads_while(&self, is_open: bool, hand: CardSet) -> MoveSet {
         let kings = MoveSet::king_marriages(hand).0;
         let queens = if self.rules.allows_queen_lead() { kings << 1 } else { 0 };
-        let exchange = u32::from(is_open & hand.contains(self.trump_jack())) << Move::EXCHANGE.index();
-        let close = u32::from(is_open & self.rules.allows_closing()) << Move::CLOSE.index();
+        let exchange = u32::from(self.is_open() & hand.contains(self.trump_jack())) << Move::EXCHANGE.index();
+        let close = u32::from(self.is_open() & self.rules.allows_closing()) << Move::CLOSE.index();
         MoveSet(hand.0 | kings | queens | exchange | close)
     }
 
