@@ -39,8 +39,7 @@ pub fn play(dealer: &Dealer, teachers: &[Player], desk: &mut Desk, number: u64) 
 
 /// The teachers' first `games` games.
 pub fn games(dealer: &Dealer, teachers: &[Player], games: u64, threads: usize) -> Result<Vec<Game>> {
-    let (mut desks, mut played): (Vec<Desk>, _) =
-        (std::iter::repeat_with(Desk::default).take(threads).collect(), Vec::new());
+    let (mut desks, mut played) = (Desk::for_threads(threads), Vec::new());
     let work = |desk: &mut Desk, numbers: Range<u64>| {
         numbers.map(|number| Ok(play(dealer, teachers, desk, number)?.0)).collect::<Result<Vec<_>>>()
     };
@@ -75,7 +74,7 @@ impl Observer<'_> {
         threads: usize,
         mut consume: impl FnMut(&Table, u64) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut desks: Vec<Desk> = std::iter::repeat_with(Desk::default).take(threads).collect();
+        let mut desks = Desk::for_threads(threads);
         let work = |desk: &mut Desk, games: Range<u64>| Ok((games.end - games.start, self.watch(desk, games)?));
         parallel::in_order(&mut desks, games, LARGEST_CHUNK, work, |(games, rows)| {
             consume(&rows, games).map(ControlFlow::Continue)

@@ -31,6 +31,9 @@ pub fn rounds_for(games: u64) -> Result<u64> {
 pub struct Desk([Option<(usize, Box<dyn Bot>)>; 2]);
 
 impl Desk {
+    pub fn for_threads(threads: usize) -> Vec<Self> {
+        std::iter::repeat_with(Self::default).take(threads).collect()
+    }
     pub fn seat(&mut self, players: &[Player], pairing: [usize; 2]) -> Result<[&mut dyn Bot; 2]> {
         fn fill<'a>(
             slot: &'a mut Option<(usize, Box<dyn Bot>)>,
@@ -57,7 +60,7 @@ pub struct Hall<'a> {
 
 impl<'a> Hall<'a> {
     pub fn new(conditions: Conditions, players: &'a [Player], threads: usize) -> Self {
-        Self { conditions, players, desks: std::iter::repeat_with(Desk::default).take(threads).collect() }
+        Self { conditions, players, desks: Desk::for_threads(threads) }
     }
 
     /// Plays rounds until `consume` breaks. It also gets the time that each player took for them.

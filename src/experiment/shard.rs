@@ -1,11 +1,14 @@
 //! One of several parts of a run, for machines that share nothing but files.
 
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, bad_input, require};
 use crate::input::limits;
 use crate::input::names::{echo, serde_as_text};
+use crate::input::text::unreadable;
 use crate::store::document::Provenance;
 
 /// Written `I/N`, with I from 1.
@@ -91,4 +94,16 @@ pub fn complete_set<T>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>> {
     let missing: Vec<String> = missing.take(20).map(|number| Shard { number, count }.to_string()).collect();
     require!(missing.is_empty(), "missing shards: {}. Run each with --shard, then merge again", missing.join(", "));
     Ok(pieces)
+}
+
+/// Passes some bytes of a shard's file to `write`, a chunk at a time. The range may reach past the file's end.
+pub fn copy_bytes(path: &Path, bytes: Range<u64>, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    let fault = |cause| unreadable(path, &cause);
+    let mut file = File::open(path).map_err(fault)?;
+    file.seek(SeekFrom::Start(bytes.start)).map_err(fault)?;
+    let (mut source, mut chunk) = (file.take(bytes.end - bytes.start), [0; 1 << 16]);
+    while let length @ 1.. = source.read(&mut chunk).map_err(fault)? {
+        write(&chunk[..length])?;
+    }
+    Ok(())
 }

@@ -1,7 +1,5 @@
 //! Datasets as files: whole, in shards, and merged from shards.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,10 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Source;
 use crate::error::{Result, bad_input, require};
 use crate::experiment::context::Context;
-use crate::experiment::shard::{Piece, Shard, complete_set};
+use crate::experiment::shard::{Piece, Shard, complete_set, copy_bytes};
 use crate::features::{Encoder, Extras};
 use crate::game::Rules;
-use crate::input::text::unreadable;
 use crate::learn::table::Table;
 use crate::learn::tables::Format;
 use crate::store::digest;
@@ -141,15 +138,10 @@ pub fn merge(context: &Context, shards: &[PathBuf], out: Option<&Path>) -> Resul
     let (first, part) = &pieces[0].body;
     let path =
         out.map_or_else(|| check_name(&part.whole).map(|name| context.folder.dataset(name)), |out| Ok(out.into()))?;
-    let (mut file, mut chunk) = (Staged::new(&path)?, [0; 1 << 16]);
+    let mut file = Staged::new(&path)?;
     for (index, piece) in pieces.iter().enumerate() {
-        let start = SeekFrom::Start(if index == 0 { 0 } else { piece.body.1.header_bytes });
-        let mut source = File::open(&piece.path)
-            .and_then(|mut source| source.seek(start).map(|_| source))
-            .map_err(|cause| unreadable(&piece.path, &cause))?;
-        while let length @ 1.. = source.read(&mut chunk).map_err(|cause| unreadable(&piece.path, &cause))? {
-            file.write(&chunk[..length])?;
-        }
+        let start = if index == 0 { 0 } else { piece.body.1.header_bytes };
+        copy_bytes(&piece.path, start..u64::MAX, |chunk| file.write(chunk))?;
     }
     store(
         context,

@@ -1,7 +1,5 @@
 //! Joins a tournament's shards into the files that one run would have written.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::Played;
@@ -9,8 +7,7 @@ use super::ledger::{Ledger, PROGRESS_FILE, Progress};
 use super::rows::{FILES, HEADER};
 use crate::error::{Result, bad_input, require};
 use crate::experiment::context::Context;
-use crate::experiment::shard::{Piece, complete_set};
-use crate::input::text::unreadable;
+use crate::experiment::shard::{Piece, complete_set, copy_bytes};
 
 pub fn is_shard(path: &Path) -> bool {
     path.join(PROGRESS_FILE).is_file()
@@ -44,15 +41,9 @@ pub fn merge(context: &Context, shards: &[PathBuf], name: Option<&str>) -> Resul
                 .ok_or_else(|| bad_input!("{} is damaged; play it again", piece.path.display()))?;
             ledger.progress.parts[pairing].tally.absorb(&part.tally);
             for file in (0..FILES.len()).filter(|&file| part.bytes[file] > 0) {
-                let path = piece.path.join(FILES[file]);
-                let opened = File::open(&path)
-                    .and_then(|mut source| source.seek(SeekFrom::Start(offsets[file])).map(|_| source));
-                let (mut source, mut chunk) =
-                    (opened.map_err(|cause| unreadable(&path, &cause))?.take(part.bytes[file]), [0; 1 << 16]);
-                while let length @ 1.. = source.read(&mut chunk).map_err(|cause| unreadable(&path, &cause))? {
-                    ledger.append(pairing, file, &chunk[..length])?;
-                }
-                offsets[file] += part.bytes[file];
+                let bytes = offsets[file]..offsets[file] + part.bytes[file];
+                offsets[file] = bytes.end;
+                copy_bytes(&piece.path.join(FILES[file]), bytes, |chunk| ledger.append(pairing, file, chunk))?;
             }
         }
     }
