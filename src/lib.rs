@@ -23,23 +23,26 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod analysis;
 mod arena;
 mod bots;
 mod cli;
 mod error;
-mod experiment;
 mod features;
 pub mod game;
 mod input;
 mod learn;
+mod papers;
 mod parallel;
 mod random;
 mod report;
 mod search;
 mod simd;
+mod stages;
 mod stats;
 mod store;
-mod studies;
+mod study;
+mod tables;
 
 pub use arena::tally::Tally;
 pub use arena::tournament::Tournament;

@@ -9,7 +9,7 @@ use super::dealer::Dealer;
 use crate::bots::policy::{Policy, worth};
 use crate::game::{BySeat, Seat};
 use crate::learn::network::{Layer, Network, Pass, Score};
-use crate::learn::sparse::SparseRows;
+use crate::tables::sparse::SparseRows;
 
 const LAMBDA: f64 = 0.6;
 
@@ -21,7 +21,7 @@ struct Step {
 }
 
 /// One share of a batch: its buffers and its summed gradient.
-pub struct Shard {
+pub struct BatchShare {
     policy: Policy,
     pass: Pass,
     rows: SparseRows<f32>,
@@ -29,7 +29,7 @@ pub struct Shard {
     pub gradient: Vec<Layer>,
 }
 
-impl Shard {
+impl BatchShare {
     pub fn new(network: &Network) -> Self {
         Self {
             policy: Policy::default(),

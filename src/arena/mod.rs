@@ -2,8 +2,8 @@
 
 pub mod dealer;
 pub mod episodes;
-pub mod observe;
 pub mod referee;
 pub mod round;
 pub mod tally;
 pub mod tournament;
+pub mod watch;

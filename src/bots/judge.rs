@@ -5,11 +5,11 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::features::{Encoder, Model};
 use crate::game::{Move, View};
-use crate::learn::predictor::Scratch;
-use crate::learn::sparse::Cell;
+use crate::learn::predictor::{Predictor, Scratch};
+use crate::tables::sparse::Cell;
 
 pub struct Judge {
-    shared: Arc<(Model, Encoder)>,
+    shared: Arc<(Predictor, Encoder)>,
     row: Vec<Cell>,
     scratch: Scratch,
 }
@@ -24,7 +24,11 @@ impl Clone for Judge {
 impl Judge {
     pub fn new(model: Model) -> Result<Self> {
         let encoder = model.encoder()?;
-        Ok(Self { shared: Arc::new((model, encoder)), row: Vec::new(), scratch: Scratch::default() })
+        Ok(Self {
+            shared: Arc::new((model.predictor()?.clone(), encoder)),
+            row: Vec::new(),
+            scratch: Scratch::default(),
+        })
     }
 
     pub fn encoder(&self) -> &Encoder {
@@ -33,12 +37,12 @@ impl Judge {
 
     /// The chance of the view's player after a move of theirs, or, for a model of positions, in the view itself.
     pub fn chance(&mut self, view: &View, action: Option<Move>) -> f64 {
-        let (model, encoder) = &*self.shared;
+        let (predictor, encoder) = &*self.shared;
         match action {
             Some(action) => encoder.encode(view, action, &mut self.row),
             None => encoder.encode_position(view, &mut self.row),
         }
-        model.predictor.predict(&self.row, &mut self.scratch)
+        predictor.predict(&self.row, &mut self.scratch)
             [usize::from(encoder.layout().labelled_seat(view.seat()) == view.seat())]
     }
 }

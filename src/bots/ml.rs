@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::features::cases;
 use crate::game::{Move, Turn, View};
 use crate::learn::imitation::Pupil;
-use crate::learn::predictor::Predictor;
+use crate::learn::skill::Skill;
 use crate::random::GameRng;
 
 pub const ENTRY: Entry = Entry {
@@ -27,8 +27,8 @@ fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
         resources
             .note(format!("model `{name}` was trained under {trained} rules and plays under {}", resources.rules()));
     }
-    let built = match &model.predictor {
-        Predictor::Imitator(imitator) => {
+    let built = match &model.skill {
+        Skill::Imitates(imitator) => {
             Pupil::new(imitator, &cases::DOMAIN).map(Arc::new).map(|pupil| factory(move || Imitating(pupil.clone())))
         }
         _ => Judge::new(model).map(|judge| factory(move || Ml(judge.clone()))),

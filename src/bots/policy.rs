@@ -3,8 +3,8 @@
 use crate::features::relative::{Relative, SITUATION_COLUMNS};
 use crate::game::{MoveSet, View};
 use crate::learn::network::{Network, Pass};
-use crate::learn::sparse::{Cell, SparseRows};
 use crate::search::averages::ByMove;
+use crate::tables::sparse::{Cell, SparseRows};
 
 /// What self-play maximises, from 0 to 1: mostly the win, but its game points too.
 pub fn worth(game_points: i8) -> f64 {

@@ -47,4 +47,9 @@ pub trait Resources {
 
     /// Tells the user something that is not an error.
     fn note(&self, message: String);
+
+    /// Tells the user that a setting has no effect.
+    fn warn(&self, message: String) {
+        self.note(message);
+    }
 }

@@ -7,9 +7,9 @@ use crate::bots::Forfeit;
 use crate::bots::registry::BOTS;
 use crate::bots::spec::Spec;
 use crate::error::{Result, failed};
-use crate::experiment::context::Context;
-use crate::experiment::trial::{Fault, trial};
 use crate::report::sheet::{Sheet, row};
+use crate::stages::context::Context;
+use crate::stages::trial::{Fault, trial};
 
 const SYNTAX: &str = "\
 Write a bot as name[:value][:key=value…], such as rdeep:samples=8:depth=4 or ml:top11; a bare value sets the first option.

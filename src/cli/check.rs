@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::error::{Result, failed, require};
-use crate::experiment::context::Context;
-use crate::experiment::study::Figure;
-use crate::experiment::study::check::moved;
-use crate::experiment::study::run::{SUMMARY, Schedule, Summary};
 use crate::report::sheet::{Sheet, row};
+use crate::stages::context::Context;
 use crate::store::document::{Document, STUDY};
 use crate::store::folder::Folder;
 use crate::store::staged::{Staged, unwritable};
+use crate::study::Figure;
+use crate::study::check::moved;
+use crate::study::run::{SUMMARY, Schedule, Summary};
 
 const EXAMPLES: &str = "\
 Nothing is reused, and nothing is written but by --update.

@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::error::{Result, require};
-use crate::experiment::context::Context;
-use crate::experiment::dataset::{Dataset, Recipe, Source, Target};
-use crate::experiment::shard::Shard;
-use crate::learn::tables::Format;
+use crate::stages::context::Context;
+use crate::stages::dataset::{Dataset, Recipe, Source, Target};
+use crate::store::shard::Shard;
 use crate::store::staged::Staged;
+use crate::tables::Format;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,10 +6,10 @@ use super::output::Output;
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::quoted;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::evolve::{self, Breeding};
-use crate::experiment::tournament::{self, Start, plan::Settings};
 use crate::report::page::Section;
+use crate::stages::context::Context;
+use crate::stages::evolve::{self, Breeding};
+use crate::stages::tournament::{self, Start, plan::Settings};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::experiment::console::Console;
-use crate::experiment::context::Context;
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::parallel;
+use crate::stages::console::Console;
+use crate::stages::context::Context;
 
 use crate::store::folder::Folder;
 

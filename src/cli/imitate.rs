@@ -5,9 +5,9 @@ use serde_json::json;
 use super::output::Output;
 use crate::bots::spec::quoted;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::imitate::{self, Imitation};
 use crate::report::page::Section;
+use crate::stages::context::Context;
+use crate::stages::imitate::{self, Imitation};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,14 +6,14 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::error::{Result, require};
-use crate::experiment::context::Context;
-use crate::experiment::{players, training};
 use crate::features::Model;
 use crate::learn::imitation::Imitator;
 use crate::learn::network::Network;
-use crate::learn::predictor::Predictor;
+use crate::learn::skill::Skill;
 use crate::report::plot::{HeatMap, Plot, TreePlot};
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stages::context::Context;
+use crate::stages::players;
 use crate::store::staged::Staged;
 
 const EXAMPLES: &str = "\
@@ -64,11 +64,11 @@ impl Args {
 
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         let path = players::model_path(context, &self.model)?;
-        let model = training::read_model(&path)?.body.model;
-        let (trees, Model { columns, label, .. }) = (model.predictor.trees(), &model);
-        let (text, svg) = match &model.predictor {
-            Predictor::Network { network, .. } => self.network(&model, network)?,
-            Predictor::Imitator(Imitator::Rules(rules)) => (rules.clone(), None),
+        let model = crate::store::model::read(&path)?.body.model;
+        let (trees, Model { columns, label, .. }) = (model.skill.trees().unwrap_or_default(), &model);
+        let (text, svg) = match (&model.skill, model.skill.network()) {
+            (_, Some(network)) => self.network(&model, network)?,
+            (Skill::Imitates(Imitator::Rules(rules)), _) => (rules.clone(), None),
             _ => (
                 trees.iter().map(|tree| tree.text(columns, label)).collect::<Vec<_>>().join("\n"),
                 Some(TreePlot::new(&trees[0], columns, label).svg()),
@@ -84,7 +84,15 @@ impl Args {
             context.console.note(format_args!("the picture is in {}", picture.display()));
         }
         let mut result = json!({ "text": text, "picture": picture.as_ref().map(|path| path.to_string_lossy()) });
-        super::train::add_tree_sizes(&model, &mut result);
+        add_tree_sizes(&model, &mut result);
         output.result(&result, || text.replace(|c: char| c.is_control() && c != '\n', " "))
+    }
+}
+
+/// For a vote, the sums over its trees.
+pub fn add_tree_sizes(model: &Model, result: &mut serde_json::Value) {
+    if let Some(trees) = model.skill.trees() {
+        result["leaves"] = json!(trees.iter().map(|tree| tree.leaves()).sum::<usize>());
+        result["size"] = json!(trees.iter().map(|tree| tree.0.len()).sum::<usize>());
     }
 }

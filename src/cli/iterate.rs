@@ -6,12 +6,12 @@ use super::output::Output;
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::Spec;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::iteration::{Generation, Iteration};
-use crate::experiment::players;
-use crate::experiment::tournament::{self, plan::Settings};
 use crate::game::Rules;
 use crate::report::page::Section;
+use crate::stages::context::Context;
+use crate::stages::iteration::{Generation, Iteration};
+use crate::stages::players;
+use crate::stages::tournament::{self, plan::Settings};
 
 const EXAMPLES: &str = "\
 The rules default to vu2023. After training, the generations meet each other, the teacher and the --against bot.

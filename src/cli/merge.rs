@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::error::{Result, require};
-use crate::experiment::context::Context;
-use crate::experiment::dataset;
-use crate::experiment::shard::Shard;
-use crate::experiment::tournament::merge::{is_shard, merge};
 use crate::input::names::unknown;
+use crate::stages::context::Context;
+use crate::stages::dataset;
+use crate::stages::tournament::merge::{is_shard, merge};
 use crate::store::document::meta_path;
 use crate::store::folder::check_name;
+use crate::store::shard::Shard;
 use crate::store::staged::parent_of;
 
 const EXAMPLES: &str = "\

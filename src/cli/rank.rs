@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::dataset::Recipe;
-use crate::experiment::ranking::{self, DEFAULT_REPEATS, Kind, Method, Subject};
-use crate::learn::tables::Roles;
+use crate::stages::context::Context;
+use crate::stages::dataset::Recipe;
+use crate::stages::ranking::{self, DEFAULT_REPEATS, Kind, Method, Subject};
+use crate::tables::Roles;
 
 const EXAMPLES: &str = "\
 Examples:

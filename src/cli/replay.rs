@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::output::Output;
+use crate::analysis::records;
+use crate::analysis::replay::Replayer;
 use crate::error::{Result, require};
-use crate::experiment::context::Context;
-use crate::experiment::replay::Replayer;
-use crate::experiment::{dataset::Recipe, records};
 use crate::report::transcript;
+use crate::stages::context::Context;
+use crate::stages::features::FeatureChoice;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +39,12 @@ impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         let encoder = self
             .features
-            .map(|features| Recipe { features, feature_file: self.feature_file, ..Recipe::default() }.encoder(context))
+            .map(|features| {
+                crate::stages::ranking::encoder(
+                    context,
+                    &FeatureChoice { features, feature_file: self.feature_file, ..FeatureChoice::default() },
+                )
+            })
             .transpose()?;
         let replayer = Replayer { encoder, values: self.values };
         let (mut moves, mut has_unchecked) = (0, false);

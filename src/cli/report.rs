@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::overview;
+use crate::stages::context::Context;
+use crate::stages::overview;
 
 const EXAMPLES: &str = "\
 Beside the page go plots/ (SVG) and tables/ (CSV, Markdown and LaTeX).

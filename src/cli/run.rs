@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::study::Study;
-use crate::experiment::study::run::Schedule;
 use crate::input::names::unknown;
 use crate::input::{limits, text};
+use crate::papers::{self, SHIPPED};
 use crate::report::sheet::{Sheet, row};
-use crate::studies::{self, SHIPPED};
+use crate::stages::context::Context;
+use crate::study::Study;
+use crate::study::run::Schedule;
 
 const EXAMPLES: &str = "\
 Finished stages are reused, so a study that was cut off goes on where it stopped.
@@ -48,10 +48,10 @@ pub fn load(context: &Context, given: &str, quick: bool) -> Result<(Study, Conte
     let path = Path::new(given);
     if !path.is_file() && !given.contains(['.', '/']) {
         let (name, text) = shipped(given)?;
-        return Ok((Study::parse(text, name, name, &studies::kinds(), quick)?, context.clone()));
+        return Ok((Study::parse(text, name, name, &papers::kinds(), quick)?, context.clone()));
     }
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let study = Study::parse(&text::read(path, limits::SOURCE_BYTES)?, given, &name, &studies::kinds(), quick)?;
+    let study = Study::parse(&text::read(path, limits::SOURCE_BYTES)?, given, &name, &papers::kinds(), quick)?;
     Ok((study, Context { home: path.parent().unwrap_or(path).into(), ..context.clone() }))
 }
 

@@ -7,9 +7,9 @@ use serde_json::json;
 use super::output::Output;
 use crate::bots::spec::quoted;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::selfplay::{self, Learned, SelfPlay};
 use crate::report::page::Section;
+use crate::stages::context::Context;
+use crate::stages::selfplay::{self, Learned, SelfPlay};
 use crate::store::staged::Staged;
 
 const EXAMPLES: &str = "\

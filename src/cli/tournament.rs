@@ -4,13 +4,13 @@ use serde_json::json;
 
 use super::output::Output;
 use crate::error::{Result, failed};
-use crate::experiment::context::Context;
-use crate::experiment::shard::Shard;
-use crate::experiment::tournament::summary::Summary;
-use crate::experiment::tournament::{self, Played, Start, plan::Settings};
 use crate::input::limits::within;
 use crate::report::page::Section;
 use crate::report::sheet::Cell;
+use crate::stages::context::Context;
+use crate::stages::tournament::summary::Summary;
+use crate::stages::tournament::{self, Played, Start, plan::Settings};
+use crate::store::shard::Shard;
 
 const EXAMPLES: &str = "\
 Examples:

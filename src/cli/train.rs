@@ -7,14 +7,13 @@ use serde_json::json;
 use super::output::Output;
 use crate::bots::spec::quoted;
 use crate::error::Result;
-use crate::experiment::context::Context;
-use crate::experiment::dataset::{Recipe, Source};
-use crate::experiment::training::{Job, Stored, Trained, confusion_sheet};
-use crate::features::Model;
-use crate::learn::learner::{Kind, Learner};
-use crate::learn::tables::Roles;
+use crate::learn::learner::{Learner, LearnerKind};
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stages::context::Context;
+use crate::stages::dataset::{Recipe, Source};
+use crate::stages::training::{Job, Stored, Trained, confusion_sheet};
 use crate::store::folder::slug;
+use crate::tables::Roles;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,7 +67,7 @@ impl Args {
             context.console.note("training was still gaining when it ended; raise --max-epochs or --learning-rate");
         }
         let (learner, Stored { training, model }) = (&self.learner, &trained.stored);
-        if learner.kind != Kind::Mlp
+        if learner.kind != LearnerKind::Mlp
             && (&learner.shape, &learner.schedule) != (&Default::default(), &Default::default())
         {
             context.console.note(format_args!(
@@ -84,14 +83,6 @@ impl Args {
     }
 }
 
-/// For a vote, the sums over its trees.
-pub fn add_tree_sizes(model: &Model, result: &mut serde_json::Value) {
-    if let trees @ [_, ..] = model.predictor.trees() {
-        result["leaves"] = json!(trees.iter().map(|tree| tree.leaves()).sum::<usize>());
-        result["size"] = json!(trees.iter().map(|tree| tree.0.len()).sum::<usize>());
-    }
-}
-
 fn print(name: &str, trained: &Trained, output: &Output) -> Result<()> {
     let (training, model) = (&trained.stored.training, &trained.stored.model);
     let mut result = json!({
@@ -104,7 +95,7 @@ fn print(name: &str, trained: &Trained, output: &Output) -> Result<()> {
         "validation_accuracy": training.validation_accuracy,
         "seconds": trained.seconds,
     });
-    add_tree_sizes(model, &mut result);
+    super::inspect::add_tree_sizes(model, &mut result);
     if let Some(cv) = &training.cv {
         result["cv"] = json!(cv);
         result["cv"]["classes"] = json!(model.label.levels);

@@ -9,10 +9,10 @@ use super::feature::{Cells, Feature, Layout, Reading};
 use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, View};
 use crate::input::names::unknown;
-use crate::learn::sparse::Cell;
-use crate::learn::table::Column;
 use crate::random::GameRng;
 use crate::search::worlds::Worlds;
+use crate::tables::sparse::Cell;
+use crate::tables::table::Column;
 
 /// What it takes, beyond the names of the columns, to compute them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -180,7 +180,7 @@ mod tests {
     use super::*;
 
     use crate::game::testing::random_states;
-    use crate::learn::sparse::dense;
+    use crate::tables::sparse::dense;
 
     #[test]
     fn any_columns_in_any_order_and_case_hold_the_same_values() {

@@ -1,7 +1,7 @@
 //! What a feature is: a name, its columns, and a function that fills them.
 
 use crate::game::{Move, Seat, View};
-use crate::learn::sparse::Cell;
+use crate::tables::sparse::Cell;
 
 /// What a row stands for, and so what its label means and how a model of such rows plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

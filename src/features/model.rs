@@ -8,7 +8,8 @@ use crate::game::Rules;
 use crate::learn::network::{Network, Shape};
 use crate::learn::predictor::Predictor;
 use crate::learn::scaling::Scaling;
-use crate::learn::table::Column;
+use crate::learn::skill::Skill;
+use crate::tables::table::Column;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
@@ -18,7 +19,8 @@ pub struct Model {
     #[serde(flatten)]
     pub extras: Extras,
     pub label: Column,
-    pub predictor: Predictor,
+    #[serde(rename = "predictor")]
+    pub skill: Skill,
 }
 
 impl Model {
@@ -34,29 +36,39 @@ impl Model {
             columns: encoder.columns().iter().map(Column::numeric).collect(),
             extras: encoder.extras().clone(),
             label: Column::binary("won"),
-            predictor: Predictor::Network { scaling: Scaling::default(), network, span: None },
+            skill: Skill::Predicts(Predictor::classifier(Scaling::default(), network)),
         }
     }
 
     /// The network of a model over the `relative` columns.
     pub fn into_policy(self) -> Result<Network> {
         let fits = self.encoder()?.columns() == Encoder::of_list("relative")?.columns();
-        match self.predictor {
-            Predictor::Network { network, .. } if fits => Ok(network),
+        match self.skill.network() {
+            Some(network) if fits => Ok(network.clone()),
             _ => Err(bad_input!("it is not a network over the `relative` features; make one with `schnap selfplay`")),
         }
     }
 
     /// Refuses a stored model whose parts do not fit together.
     pub fn validate(&self) -> Result<()> {
-        let fits = self.predictor.fits(&self.columns, self.label.levels.len());
+        let fits = self.skill.fits(&self.columns, self.label.levels.len());
         require!(fits, "the model is damaged: its weights do not fit its columns. Train it again");
         Ok(())
     }
 
+    /// Its predictor, unless it is an imitator.
+    pub fn predictor(&self) -> Result<&Predictor> {
+        match &self.skill {
+            Skill::Predicts(predictor) => Ok(predictor),
+            Skill::Imitates(_) => {
+                Err(bad_input!("it imitates a teacher and rates no position; use another model here"))
+            }
+        }
+    }
+
     /// Refuses a model that `ml:` could not play with.
     pub fn require_playable(&self) -> Result<()> {
-        if matches!(self.predictor, Predictor::Imitator(_)) { Ok(()) } else { self.encoder().map(drop) }
+        if matches!(self.skill, Skill::Imitates(_)) { Ok(()) } else { self.encoder().map(drop) }
     }
 
     /// What turns a game into this model's input, if it is a model of the game.
@@ -66,10 +78,7 @@ impl Model {
                 "it cannot play, because its columns are not game features. Train on a table from `schnap dataset`"
             )
         })?;
-        require!(
-            !matches!(self.predictor, Predictor::Imitator(_)),
-            "it imitates a teacher and rates no position; use another model here"
-        );
+        self.predictor()?;
         require!(self.label.levels == ["0", "1"], "it cannot play, because its label is not a win (0 or 1)");
         Ok(encoder)
     }

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::learner::Learner;
 use super::predictor::{Scratch, likeliest};
 use super::split::Shuffle;
-use super::table::Table;
 use crate::error::{Result, require};
 use crate::parallel;
 use crate::stats::sample;
+use crate::tables::table::Table;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CrossValidation {

@@ -4,12 +4,12 @@ use rand::seq::SliceRandom;
 
 use super::predictor::{Predictor, Scratch};
 use super::rfe::{self, Solver};
-use super::sparse::{Cell, SparseRows};
 use super::split::Split;
-use super::table::Table;
 use crate::error::Result;
 use crate::random::{Purpose, stream};
 use crate::stats::sample;
+use crate::tables::sparse::{Cell, SparseRows};
+use crate::tables::table::Table;
 
 /// The feature, by number, that each column belongs to.
 fn owners(table: &Table) -> Vec<usize> {

@@ -7,15 +7,15 @@ use super::network::{self, Epoch, Network, Output, Schedule, Shape};
 use super::predictor::Predictor;
 use super::scaling::{Scaling, Span};
 use super::split::{Shuffle, Split, Unit};
-use super::table::Table;
 use super::tree::{Growth, Tree};
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
 use crate::input::names::named;
 use crate::random::{Purpose, below, stream};
+use crate::tables::table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LearnerKind {
     Mlp,
     Logistic,
     C45,
@@ -23,7 +23,7 @@ pub enum Kind {
     Vote,
 }
 
-named!(Kind, "learner", { Mlp => "mlp", Logistic => "logistic", C45 => "c45", Id3 => "id3", Vote => "vote" });
+named!(LearnerKind, "learner", { Mlp => "mlp", Logistic => "logistic", C45 => "c45", Id3 => "id3", Vote => "vote" });
 
 /// Everything that decides what is learned from a table, but for the seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -32,7 +32,7 @@ pub struct Learner {
     /// The method: mlp, logistic, c45, id3 or vote
     #[arg(long = "learner", value_name = "NAME", default_value_t = Self::default().kind)]
     #[serde(rename = "learner")]
-    pub kind: Kind,
+    pub kind: LearnerKind,
     /// Hold out whole games for validation (game), or single rows as the paper did (row)
     #[arg(long, value_name = "UNIT", default_value_t = Self::default().split)]
     pub split: Unit,
@@ -63,7 +63,7 @@ impl Default for Learner {
     fn default() -> Self {
         let (shape, schedule) = Default::default();
         Self {
-            kind: Kind::Mlp,
+            kind: LearnerKind::Mlp,
             split: Unit::Game,
             validation: 0.1,
             no_scale: false,
@@ -115,7 +115,7 @@ impl Learner {
 
     /// Trains on the given rows alone. A network holds some of them out to stop early.
     pub fn fit_rows(&self, table: &Table, rows: &[usize], seed: u64) -> Result<Predictor> {
-        if self.kind == Kind::Mlp {
+        if self.kind == LearnerKind::Mlp {
             return Ok(self.fit(&table.with_rows(rows), seed, |_| ())?.predictor);
         }
         Ok(self.fit_split(table, &Split { training: rows.to_vec(), held_out: Vec::new() }, seed, |_| ())?.0)
@@ -130,15 +130,15 @@ impl Learner {
         on_epoch: impl Fn(&Epoch),
     ) -> Result<(Predictor, Vec<Epoch>)> {
         require!(
-            self.kind == Kind::Mlp || !table.label.is_numeric(),
+            self.kind == LearnerKind::Mlp || !table.label.is_numeric(),
             "only mlp predicts a number; use it, or drop --regression"
         );
         let predictor = match self.kind {
-            Kind::Mlp => return self.network(table, split, seed, on_epoch),
-            Kind::Logistic => self.logistic(table, &split.training)?,
-            Kind::C45 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::C45)]),
-            Kind::Id3 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::Id3)]),
-            Kind::Vote => Predictor::Trees(self.voters(table, &split.training, seed)),
+            LearnerKind::Mlp => return self.network(table, split, seed, on_epoch),
+            LearnerKind::Logistic => self.logistic(table, &split.training)?,
+            LearnerKind::C45 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::C45)]),
+            LearnerKind::Id3 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::Id3)]),
+            LearnerKind::Vote => Predictor::Trees(self.voters(table, &split.training, seed)),
         };
         Ok((predictor, Vec::new()))
     }
@@ -206,13 +206,13 @@ mod tests {
     use super::*;
     use crate::learn::testing::noisy_table;
 
-    fn quick(kind: Kind) -> Learner {
+    fn quick(kind: LearnerKind) -> Learner {
         Learner { kind, schedule: Schedule { learning_rate: 0.01, ..Schedule::default() }, ..Learner::default() }
     }
 
     #[test]
     fn every_learner_finds_a_plain_signal() {
-        for &kind in Kind::ALL {
+        for &kind in LearnerKind::ALL {
             let fitted = quick(kind).fit(&noisy_table(3000, 1), 1, |_| ()).unwrap();
             assert!(fitted.validation_accuracy > 0.8, "{kind}: {}", fitted.validation_accuracy);
         }
@@ -223,7 +223,7 @@ mod tests {
         let mut table = noisy_table(3000, 2);
         table.label.levels.push("2".into());
         table.labels = table.rows.iter().map(|row| ((row[1].1 + 1.0) * 1.5).floor()).collect();
-        for &kind in Kind::ALL {
+        for &kind in LearnerKind::ALL {
             let fitted = quick(kind).fit(&table, 1, |_| ()).unwrap();
             assert!(fitted.validation_accuracy > 0.9, "{kind}: {}", fitted.validation_accuracy);
         }
@@ -252,12 +252,12 @@ mod tests {
     #[test]
     fn early_stopping_keeps_the_best_epoch_and_a_fixed_count_runs_in_full() {
         let table = noisy_table(400, 3);
-        let stopped = quick(Kind::Mlp).fit(&table, 1, |_| ()).unwrap();
+        let stopped = quick(LearnerKind::Mlp).fit(&table, 1, |_| ()).unwrap();
         let best = stopped.curve.iter().min_by(|a, b| a.validation_loss.total_cmp(&b.validation_loss)).unwrap();
         assert!(stopped.curve.len() < 200);
         assert_eq!(stopped.validation_accuracy, best.validation_accuracy);
 
-        let mut fixed = quick(Kind::Mlp);
+        let mut fixed = quick(LearnerKind::Mlp);
         fixed.schedule.epochs = Some(stopped.curve.len() + 5);
         assert_eq!(fixed.fit(&table, 1, |_| ()).unwrap().curve.len(), stopped.curve.len() + 5);
     }

@@ -5,8 +5,8 @@ use linfa::traits::Fit;
 use linfa_logistic::{LogisticRegression, MultiLogisticRegression};
 use ndarray::{Array1, Array2, Axis};
 
-use super::sparse::SparseRows;
 use crate::error::{Error, Result, failed};
+use crate::tables::sparse::SparseRows;
 
 const MOST_ITERATIONS: u64 = 5_000;
 /// The length of the gradient at which a fit ends, where the order of near-equal weights matters.

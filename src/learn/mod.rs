@@ -11,10 +11,8 @@ mod newton;
 pub mod predictor;
 pub mod rfe;
 pub mod scaling;
-pub mod sparse;
+pub mod skill;
 pub mod split;
-pub mod table;
-pub mod tables;
 #[cfg(test)]
 pub mod testing;
 pub mod tree;

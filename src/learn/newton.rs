@@ -5,8 +5,8 @@
 
 use ndarray::Array2;
 
-use super::sparse::SparseRows;
 use crate::stats::matrix::invert;
+use crate::tables::sparse::SparseRows;
 
 const MOST_STEPS: usize = 200;
 /// A step this small changes no weight that matters.

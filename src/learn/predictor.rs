@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::imitation::Imitator;
 use super::network::{Network, Pass};
 use super::scaling::{Scaling, Span};
-use super::sparse::{Cell, SparseRows};
-use super::table::{Column, Table};
 use super::tree::{self, Tree};
 use crate::stats::sample;
+use crate::tables::sparse::{Cell, SparseRows};
+use crate::tables::table::{Column, Table};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,8 +22,6 @@ pub enum Predictor {
     },
     /// One tree, or a vote of several.
     Trees(Vec<Tree>),
-    /// It chooses among options rather than judging a row, and so predicts nothing.
-    Imitator(Imitator),
 }
 
 /// Memory that one caller reuses between predictions.
@@ -41,11 +38,31 @@ pub fn likeliest(values: &[f64]) -> usize {
 }
 
 impl Predictor {
+    /// A network that tells classes apart.
+    pub fn classifier(scaling: Scaling, network: Network) -> Self {
+        Self::Network { scaling, network, span: None }
+    }
+
+    /// Its trees, unless it is a network.
+    pub fn into_trees(self) -> Option<Vec<Tree>> {
+        match self {
+            Self::Trees(trees) => Some(trees),
+            Self::Network { .. } => None,
+        }
+    }
+
+    /// Its network, unless it is made of trees.
+    pub fn network(&self) -> Option<&Network> {
+        match self {
+            Self::Network { network, .. } => Some(network),
+            Self::Trees(_) => None,
+        }
+    }
+
     /// The probability of each class, or the one predicted number.
     pub fn predict<'a>(&self, row: &[Cell], scratch: &'a mut Scratch) -> &'a [f64] {
         match self {
             Self::Trees(trees) => tree::vote(trees, row, &mut scratch.answer),
-            Self::Imitator(_) => scratch.answer.clear(),
             Self::Network { scaling, network, span } => {
                 scratch.row.clear();
                 scratch.row.push(scaling.apply(row).map(|(column, value)| (column, value as f32)));
@@ -82,12 +99,7 @@ impl Predictor {
             Self::Network { scaling, network, .. } => {
                 scaling.fits(columns.len()) && network.fits(columns.len(), classes)
             }
-            Self::Trees(trees) | Self::Imitator(Imitator::Trees(trees)) => are_sound(trees),
-            Self::Imitator(Imitator::Rules(_)) => true,
+            Self::Trees(trees) => are_sound(trees),
         }
-    }
-
-    pub fn trees(&self) -> &[Tree] {
-        if let Self::Trees(trees) | Self::Imitator(Imitator::Trees(trees)) = self { trees } else { &[] }
     }
 }

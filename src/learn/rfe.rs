@@ -7,10 +7,10 @@ use super::network::{Network, Output};
 use super::newton::Newton;
 use super::predictor::Predictor;
 use super::scaling::Scaling;
-use super::sparse::SparseRows;
-use super::table::Table;
 use crate::error::Result;
 use crate::input::names::named;
+use crate::tables::sparse::SparseRows;
+use crate::tables::table::Table;
 
 /// Weights this close count as equal. Complementary columns tie exactly, and rounding must not pick between them.
 const TIE: f64 = 1e-6;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sparse::{Cell, SparseRows, value_at};
-use super::table::Table;
 use crate::stats::sample;
+use crate::tables::sparse::{Cell, SparseRows, value_at};
+use crate::tables::table::Table;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Scaled {

@@ -2,10 +2,10 @@
 
 use rand::seq::SliceRandom;
 
-use super::table::Table;
 use crate::error::{Result, require};
 use crate::input::names::named;
 use crate::random::{Purpose, stream};
+use crate::tables::table::Table;
 
 /// What is kept together. Split by row, a model can recognise the games of its validation rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

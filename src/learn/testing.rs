@@ -1,7 +1,7 @@
 //! A synthetic table for the tests of every learner.
 
-use super::table::Table;
 use crate::random::GameRng;
+use crate::tables::table::Table;
 
 /// Groups of ten rows. `strong` and `weak` decide the label with some noise; `pair` is one-hot and, like `idle`,
 /// says nothing.

@@ -1,7 +1,7 @@
 //! A table as CSV, Markdown, LaTeX and HTML. In each of them, text stays text.
 
 use super::sheet::{Cell, Sheet};
-use crate::learn::tables::csv_out::{inert, line};
+use crate::tables::csv_out::{inert, line};
 
 pub fn html_text(text: &str) -> String {
     let escaped = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");

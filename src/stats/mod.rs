@@ -2,6 +2,7 @@
 //!
 //! Transcendental functions come from `libm`, so that results repeat across machines.
 
+pub mod estimate;
 pub mod groups;
 pub mod holm;
 pub mod matrix;

@@ -15,22 +15,22 @@ pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SCHNAP_SOU
 
 /// A kind of file. Raise its version when older releases would misread it, and keep reading the older versions.
 #[derive(Clone, Copy, Debug)]
-pub struct Format {
+pub struct DocumentKind {
     pub name: &'static str,
     pub version: u32,
 }
 
-pub const DATASET: Format = Format { name: "schnap-dataset", version: 1 };
-pub const RANKING: Format = Format { name: "schnap-ranking", version: 1 };
-pub const MODEL: Format = Format { name: "schnap-model", version: 1 };
-pub const CURVE: Format = Format { name: "schnap-curve", version: 1 };
-pub const TOURNAMENT: Format = Format { name: "schnap-tournament", version: 1 };
-pub const STUDY: Format = Format { name: "schnap-study", version: 1 };
-pub const CHECKPOINT: Format = Format { name: "schnap-checkpoint", version: 1 };
-pub const ITERATION: Format = Format { name: "schnap-iteration", version: 1 };
-pub const PROGRESS: Format = Format { name: "schnap-progress", version: 1 };
-pub const PART: Format = Format { name: "schnap-part", version: 1 };
-pub const TIMING: Format = Format { name: "schnap-timing", version: 1 };
+pub const DATASET: DocumentKind = DocumentKind { name: "schnap-dataset", version: 1 };
+pub const RANKING: DocumentKind = DocumentKind { name: "schnap-ranking", version: 1 };
+pub const MODEL: DocumentKind = DocumentKind { name: "schnap-model", version: 1 };
+pub const CURVE: DocumentKind = DocumentKind { name: "schnap-curve", version: 1 };
+pub const TOURNAMENT: DocumentKind = DocumentKind { name: "schnap-tournament", version: 1 };
+pub const STUDY: DocumentKind = DocumentKind { name: "schnap-study", version: 1 };
+pub const CHECKPOINT: DocumentKind = DocumentKind { name: "schnap-checkpoint", version: 1 };
+pub const ITERATION: DocumentKind = DocumentKind { name: "schnap-iteration", version: 1 };
+pub const PROGRESS: DocumentKind = DocumentKind { name: "schnap-progress", version: 1 };
+pub const PART: DocumentKind = DocumentKind { name: "schnap-part", version: 1 };
+pub const TIMING: DocumentKind = DocumentKind { name: "schnap-timing", version: 1 };
 
 /// The digest of each input, by a name that does not depend on the working folder.
 pub type Inputs = BTreeMap<String, String>;
@@ -47,12 +47,12 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    pub fn new(format: Format, seed: u64, settings: Value, inputs: Inputs) -> Self {
+    pub fn new(format: DocumentKind, seed: u64, settings: Value, inputs: Inputs) -> Self {
         Self { format: format.name.into(), version: format.version, build: BUILD.into(), seed, settings, inputs }
     }
 
     /// The same origin for a file of another format that is written along with this one.
-    pub fn for_format(&self, format: Format) -> Self {
+    pub fn for_format(&self, format: DocumentKind) -> Self {
         Self { format: format.name.into(), version: format.version, ..self.clone() }
     }
 
@@ -101,7 +101,7 @@ impl<T: Serialize> Document<T> {
 }
 
 impl<T: DeserializeOwned> Document<T> {
-    pub fn parse(text: &str, origin: &str, format: Format) -> Result<Self> {
+    pub fn parse(text: &str, origin: &str, format: DocumentKind) -> Result<Self> {
         #[derive(Deserialize)]
         struct Stamp {
             format: Option<String>,
@@ -118,7 +118,7 @@ impl<T: DeserializeOwned> Document<T> {
             _ => json::syntax_error(origin, 1, &error),
         };
         let stamp: Stamp = serde_json::from_str(text).map_err(damaged)?;
-        let Format { name, version: newest } = format;
+        let DocumentKind { name, version: newest } = format;
         require!(stamp.format.as_deref() == Some(name), "{origin} is not a {name} file; name one that is");
         let version = stamp.version.unwrap_or(0);
         require!(
@@ -131,12 +131,12 @@ impl<T: DeserializeOwned> Document<T> {
         })
     }
 
-    pub fn read(path: &Path, format: Format) -> Result<Self> {
+    pub fn read(path: &Path, format: DocumentKind) -> Result<Self> {
         Self::parse(&text::read(path, limits::DOCUMENT_BYTES)?, &path.display().to_string(), format)
     }
 
     /// The body of the file at `path`, if it is sound and has exactly this provenance.
-    pub fn reusable(path: &Path, format: Format, wanted: &Provenance) -> Option<T> {
+    pub fn reusable(path: &Path, format: DocumentKind, wanted: &Provenance) -> Option<T> {
         Self::read(path, format).ok().filter(|found| found.provenance == *wanted).map(|found| found.body)
     }
 }

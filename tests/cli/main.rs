@@ -2,15 +2,20 @@
 
 mod bad_input;
 mod baselines;
+mod clean;
 mod docs;
+mod features;
 mod learners;
 mod outside;
+mod papers;
 mod pipeline;
 mod python;
 mod reference;
 mod sandbox;
+mod stages;
 mod stored;
 mod strong_play;
 mod study;
 mod survival;
+mod tables;
 mod tournament;

@@ -8,11 +8,10 @@ use serde_json::{Value, json};
 
 use self::flags::Flags;
 use super::output::Output;
+use crate::analysis::records;
+use crate::analysis::values::{Analyst, Reviewed};
 use crate::bots::spec::Spec;
 use crate::error::{Result, failed, require};
-use crate::experiment::analysis::{Analyst, Reviewed};
-use crate::experiment::context::Context;
-use crate::experiment::{players, records, training};
 use crate::game::position::Position;
 use crate::game::record::Record;
 use crate::game::{Game, Move, Seat, Turn, View};
@@ -20,6 +19,8 @@ use crate::input::json::from_loose_value;
 use crate::input::limits::{self, within};
 use crate::random::GameRng;
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stages::context::Context;
+use crate::stages::players;
 
 const EXAMPLES: &str = "\
 A move's value is its game points with all cards open, averaged over the worlds that fit what the mover knows.
@@ -65,7 +66,7 @@ fn choice(context: &Context, spec: &str, position: &Position, view: &View, game:
         .flat_map(|name| players::model_path(context, name))
     {
         let needs_tricks =
-            training::read_model(&path)?.body.model.encoder().is_ok_and(|encoder| encoder.needs_tricks());
+            crate::store::model::read(&path)?.body.model.encoder().is_ok_and(|encoder| encoder.needs_tricks());
         require!(
             !needs_tricks,
             "the model {} needs to know who won which cards; add `won` to the position",
@@ -90,7 +91,7 @@ impl Args {
         context.note_other_rules("the position", view.rules());
         let choice =
             self.bot.as_deref().map(|spec| choice(context, spec, position, &view, game.as_ref())).transpose()?;
-        let analysis = Analyst::new(context, self.worlds.unwrap_or(400)).position(&view)?;
+        let analysis = Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(400)).position(&view)?;
         let mut result = json!(analysis);
         choice.into_iter().for_each(|choice| result["choice"] = json!(choice));
         output.item(&result, || {
@@ -120,8 +121,10 @@ impl Args {
         let (game, illegal) = record.legal_part()?;
         illegal.map_or(Ok(()), Err)?;
         let bar = context.console.bar(format!("game {number}"), game.moves().len() as u64, "moves");
-        let (reviews, names) =
-            (Analyst::new(context, self.worlds.unwrap_or(100)).game(&game, || bar.inc(1))?, record.names());
+        let (reviews, names) = (
+            Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(100)).game(&game, || bar.inc(1))?,
+            record.names(),
+        );
         drop(bar);
         let lost = Seat::BOTH
             .map(|seat| reviews.iter().filter(|one| one.seat == seat).fold(0.0, |sum, one| sum + one.played.loss));

@@ -15,12 +15,12 @@ use crate::arena::referee::{self, Seated};
 use crate::arena::round::MATCH_POINTS;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
-use crate::experiment::context::Context;
-use crate::experiment::players;
 use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Seat};
 use crate::random::Purpose;
 use crate::report::transcript::outcome_sentence;
+use crate::stages::context::Context;
+use crate::stages::players;
 use crate::store::staged::Staged;
 
 const EXAMPLES: &str = "\

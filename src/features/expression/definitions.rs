@@ -10,7 +10,7 @@ use crate::error::{Error, Result, bad_input};
 use crate::features::{catalogue, sets};
 use crate::game::Card;
 use crate::input::limits::{self, within};
-use crate::learn::table::{GROUP, LABEL};
+use crate::tables::table::{GROUP, LABEL};
 
 /// A definition as datasets and models store it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

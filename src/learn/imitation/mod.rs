@@ -6,12 +6,12 @@ mod theory;
 use serde::{Deserialize, Serialize};
 
 pub use self::theory::Theory;
-use super::learner::{Kind, Learner};
-use super::sparse::Cell;
-use super::table::{Column, Table};
+use super::learner::{Learner, LearnerKind};
 use super::tree::{self, Growth, Tree};
 use crate::error::Result;
 use crate::input::names::named;
+use crate::tables::sparse::Cell;
+use crate::tables::table::{Column, Table};
 
 /// A set of options, the weakest in the lowest bit.
 pub type Options = u8;
@@ -86,17 +86,23 @@ impl Domain {
             .collect()
     }
 
-    fn trees(&self, lessons: &[Lesson], kind: Kind, seed: u64) -> Result<Imitator> {
+    fn trees(&self, lessons: &[Lesson], kind: LearnerKind, seed: u64) -> Result<Imitator> {
         let (columns, label) = self.columns();
         let mut table = Table { columns, label, ..Table::default() };
         lessons.iter().for_each(|lesson| table.push(&self.row(&lesson.case), lesson.choice as f64, lesson.group));
         let learner = Learner { kind, voters: Growth::Id3, ..Learner::default() };
-        Ok(Imitator::Trees(learner.fit_rows(&table, &(0..table.len()).collect::<Vec<_>>(), seed)?.trees().to_vec()))
+        Ok(Imitator::Trees(
+            learner.fit_rows(&table, &(0..table.len()).collect::<Vec<_>>(), seed)?.into_trees().unwrap_or_default(),
+        ))
     }
 
     pub fn learn(&self, method: Method, theory_text: &str, lessons: &[Lesson], seed: u64) -> Result<Imitator> {
         if matches!(method, Method::Tree | Method::Vote) {
-            return self.trees(lessons, if method == Method::Tree { Kind::Id3 } else { Kind::Vote }, seed);
+            return self.trees(
+                lessons,
+                if method == Method::Tree { LearnerKind::Id3 } else { LearnerKind::Vote },
+                seed,
+            );
         }
         let (mut theory, mut text) =
             (Theory::parse(theory_text, self)?, format!("{}\n\n# Learned\n", theory_text.trim_end()));

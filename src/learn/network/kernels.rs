@@ -5,7 +5,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use crate::learn::sparse::Cell;
+use crate::tables::sparse::Cell;
 
 pub const LANE: usize = 16;
 

@@ -6,7 +6,7 @@ use pulp::{Arch, Simd, WithSimd};
 use super::kernels::{LANE, Lane, Scalars, add_product, add_sparse_outer, add_sparse_product};
 use super::output::Score;
 use super::{Layer, Network};
-use crate::learn::sparse::Cell;
+use crate::tables::sparse::Cell;
 
 pub type Batch<'a> = [&'a [Cell<f32>]];
 
@@ -154,8 +154,8 @@ mod tests {
 
     use super::*;
     use crate::learn::network::{Activation, Shape};
-    use crate::learn::sparse::dense;
     use crate::learn::testing::noisy_table;
+    use crate::tables::sparse::dense;
 
     /// The loss of one row, computed plainly and in double precision.
     fn plain_loss(network: &Network, layers: &[Array2<f64>], row: &[Cell], class: usize) -> f64 {

@@ -10,9 +10,9 @@ use super::{Network, Pass, Shape};
 use crate::error::{Result, failed, require};
 use crate::input::limits::{self, within};
 use crate::input::names::named;
-use crate::learn::sparse::SparseRows;
 use crate::random::{Purpose, stream};
 use crate::stats::sample::explained;
+use crate::tables::sparse::SparseRows;
 
 /// A smaller improvement does not count as a gain.
 const LEAST_GAIN: f64 = 1e-4;

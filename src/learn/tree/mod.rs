@@ -9,8 +9,8 @@ mod text;
 use serde::{Deserialize, Serialize};
 
 pub use self::grow::Growth;
-use super::sparse::{Cell, value_at};
-use super::table::{Column, Table};
+use crate::tables::sparse::{Cell, value_at};
+use crate::tables::table::{Column, Table};
 
 /// J48 takes numbers this close to be equal, and ties decide the shape of its trees.
 const SLACK: f64 = 1e-6;

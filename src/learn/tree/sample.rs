@@ -1,8 +1,8 @@
 //! Training rows laid out by column, and weighted subsets of them.
 
 use super::{SLACK, Test};
-use crate::learn::sparse::SparseRows;
-use crate::learn::table::{Column, Table};
+use crate::tables::sparse::SparseRows;
+use crate::tables::table::{Column, Table};
 
 pub const MISSING: u32 = u32::MAX;
 

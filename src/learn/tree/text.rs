@@ -1,7 +1,7 @@
 //! A tree in the words and the layout that Weka uses.
 
 use super::{Node, SLACK, Tree, first_largest};
-use crate::learn::table::Column;
+use crate::tables::table::Column;
 
 /// Without trailing zeros.
 fn rounded(value: f64, decimals: i32) -> f64 {

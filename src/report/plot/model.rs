@@ -5,8 +5,8 @@ use plotters::style::text_anchor::HPos;
 
 use super::{Axis, COLOURS, Canvas, Drawn, HeatMap, INK, Plot, width_of, write};
 use crate::learn::network::Network;
-use crate::learn::table::Column;
 use crate::learn::tree::Tree;
+use crate::tables::table::Column;
 
 /// A tree is cut off at the depth that keeps it within so many rows.
 const MOST_ROWS: usize = 64;

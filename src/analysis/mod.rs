@@ -1,0 +1,5 @@
+//! What games tell: the values of moves, and whether a record is true.
+
+pub mod records;
+pub mod replay;
+pub mod values;

@@ -1,0 +1,63 @@
+//! `[counts.NAME]`: the draughts paper's tree over six counts, on Schnapsen.
+
+use serde::{Deserialize, Serialize};
+
+use super::trees::{self, FOLDS};
+use crate::arena::dealer::Dealer;
+use crate::arena::watch;
+use crate::bots::spec::Spec;
+use crate::error::Result;
+use crate::game::{CardSet, Seat, State};
+use crate::input::limits::{self, within};
+use crate::random::Purpose;
+use crate::stages::players;
+use crate::study::{Findings, Job, Outline, Step};
+
+const COLUMNS: [&str; 6] = ["p1_points", "p2_points", "p1_trumps", "p2_trumps", "p1_high", "p2_high"];
+const ABLATIONS: [&str; 3] = ["points", "trumps", "high"];
+
+#[derive(Serialize, Deserialize)]
+pub struct Counts {
+    teacher: String,
+    games: u64,
+}
+
+impl Default for Counts {
+    fn default() -> Self {
+        Self { teacher: "rdeep".into(), games: 5000 }
+    }
+}
+
+/// Each player's points, trumps, and aces and tens.
+fn counts(state: &State) -> impl Iterator<Item = f64> {
+    let trumps = Seat::BOTH.map(|seat| (state.hand(seat) & CardSet::of_suit(state.board.trump())).len() as u8);
+    let high = Seat::BOTH.map(|seat| state.hand(seat).iter().filter(|card| card.points() >= 10).count() as u8);
+    [state.points().0, trumps, high].into_iter().flatten().map(f64::from)
+}
+
+impl Step for Counts {
+    fn outline(&self, job: &Job) -> Result<Outline> {
+        job.at("games", within("the number of games", self.games, FOLDS, limits::DATASET_GAMES))?;
+        let mut outline = Outline {
+            figures: trees::figures(&["middle", "final"], &ABLATIONS),
+            ..Outline::new(format!("{} games of {}", self.games, self.teacher))
+        };
+        job.needs_bots("teacher", &[job.at("teacher", Spec::parse(&self.teacher))?], &mut outline).map(|()| outline)
+    }
+
+    fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
+        let lineup = players::lineup(&job.repeat(0, 1), &[Spec::parse(&self.teacher)?, Spec::parse(&self.teacher)?])?;
+        let dealer = Dealer::new(lineup.rules, job.context.seed(), Purpose::Dataset);
+        let [mut middle, mut last] = [(); 2].map(|()| trees::table(&COLUMNS, "p1_won"));
+        for game in watch::games(&dealer, &lineup.players, self.games, job.context.threads)? {
+            let won = game.state.outcome().is_some_and(|outcome| outcome.winner == Seat::P1).into();
+            last.push_dense(counts(&game.state), won);
+            game.steps()
+                .find(|(state, _)| state.board.stock_size == 4)
+                .into_iter()
+                .for_each(|(state, _)| middle.push_dense(counts(&state), won));
+        }
+        trees::examine(job, "middle", &middle, &ABLATIONS, findings)?;
+        trees::examine(job, "final", &last, &ABLATIONS, findings)
+    }
+}

@@ -1,0 +1,3 @@
+//! The choice of features.
+
+pub use super::dataset::Recipe as FeatureChoice;

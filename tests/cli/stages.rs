@@ -1,0 +1,1 @@
+//! Every stage, as a command and in a study.
