@@ -51,8 +51,13 @@ impl<T, C> Drop for Leaving<'_, T, C> {
 
 impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
     fn claim(&self, wanted: u64, threads: usize) -> Option<Range<u64>> {
-        let is_behind = |queue: &mut Queue<T, C>| queue.ended.is_none() && queue.finished.len() >= BACKLOG * threads;
-        let mut queue = self.progressed.wait_while(self.lock(), is_behind).unwrap_or_else(PoisonError::into_inner);
+        let is_behind = |queue: &mut Queue<T, C>| {
+            queue.ended.is_none() && queue.finished.len() >= BACKLOG * threads
+        };
+        let mut queue = self
+            .progressed
+            .wait_while(self.lock(), is_behind)
+            .unwrap_or_else(PoisonError::into_inner);
         let Range { start, end } = queue.unclaimed;
         if queue.ended.is_some() || start >= end {
             return None;
@@ -109,7 +114,11 @@ pub fn in_order<W: Send, T: Send>(
         while let Some(chunk) = shared.claim(size, threads) {
             let started = Instant::now();
             let result = work(worker, chunk.clone());
-            size = if started.elapsed() < CHUNK_TIME { (2 * size).min(largest_chunk) } else { size.div_ceil(2) };
+            size = if started.elapsed() < CHUNK_TIME {
+                (2 * size).min(largest_chunk)
+            } else {
+                size.div_ceil(2)
+            };
             shared.deliver(chunk, result);
         }
     };
@@ -126,18 +135,32 @@ pub fn in_order<W: Send, T: Send>(
 }
 
 /// Applies `work` to each of `count` indices on up to `threads` threads.
-pub fn map<T: Send>(threads: usize, count: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+pub fn map<T: Send>(
+    threads: usize,
+    count: usize,
+    work: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     let mut results = Vec::with_capacity(count);
     let keep = |result| {
         results.push(result);
         Ok(ControlFlow::Continue(()))
     };
-    in_order(&mut vec![(); threads.min(count)], 0..count as u64, 1, |(), chunk| work(chunk.start as usize), keep)?;
+    in_order(
+        &mut vec![(); threads.min(count)],
+        0..count as u64,
+        1,
+        |(), chunk| work(chunk.start as usize),
+        keep,
+    )?;
     Ok(results)
 }
 
 /// Runs `work` on each item with its index, sharing the items evenly among up to `threads` threads.
-pub fn for_each<T: Send>(threads: usize, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) -> Result<()> {
+pub fn for_each<T: Send>(
+    threads: usize,
+    items: &mut [T],
+    work: impl Fn(usize, &mut T) + Sync,
+) -> Result<()> {
     let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
     let visit = |index: usize| {
         work(index, &mut items[index].lock().unwrap_or_else(PoisonError::into_inner));
@@ -156,15 +179,23 @@ mod tests {
         let mut seen = Vec::new();
         let consume = |chunk: Range<u64>| {
             seen.extend(chunk);
-            Ok(if seen.len() >= 50_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if seen.len() >= 50_000 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
         };
         in_order(&mut [(); 5], 3..u64::MAX, 64, |(), chunk| Ok(chunk), consume).unwrap();
-        assert!((50_000..50_064).contains(&seen.len()) && seen.iter().copied().eq(3..3 + seen.len() as u64));
+        assert!(
+            (50_000..50_064).contains(&seen.len())
+                && seen.iter().copied().eq(3..3 + seen.len() as u64)
+        );
     }
 
     #[test]
     fn the_earliest_failure_is_the_one_reported() {
-        let outcome = map(4, 100, |index| if index < 40 { Ok(index) } else { Err(failed!("item {index}")) });
+        let outcome =
+            map(4, 100, |index| if index < 40 { Ok(index) } else { Err(failed!("item {index}")) });
         assert_eq!(outcome.unwrap_err().to_string(), "item 40");
     }
 }

@@ -14,11 +14,15 @@ const MOST_LINES: usize = 20_000;
 
 /// The next JSON value, with its place. It may be indented over several lines.
 fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
-    let Some(mut text) = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty())).transpose()? else {
+    let Some(mut text) =
+        lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty())).transpose()?
+    else {
         return Ok(None);
     };
     let (place, first_line) = (lines.place(), lines.number());
-    let is_open = |text: &str| serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof());
+    let is_open = |text: &str| {
+        serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof())
+    };
     // A whole line is one value; only an opening that is left unfinished goes on.
     let mut goes_on = !text.trim_end().ends_with('}') && is_open(&text);
     while goes_on
@@ -33,7 +37,8 @@ fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
         );
         goes_on = !line.trim_end().ends_with(['}', ']']) || is_open(&text);
     }
-    let value = serde_json::from_str(&text).map_err(|error| json::syntax_error(lines.origin(), first_line, &error))?;
+    let value = serde_json::from_str(&text)
+        .map_err(|error| json::syntax_error(lines.origin(), first_line, &error))?;
     Ok(Some((place, value)))
 }
 
@@ -43,7 +48,10 @@ pub fn for_each(path: &Path, mut visit: impl FnMut(usize, Record) -> Result<()>)
 }
 
 /// The same for any JSON values. A list stands for its items.
-pub fn for_each_value(path: &Path, mut visit: impl FnMut(usize, Value) -> Result<()>) -> Result<usize> {
+pub fn for_each_value(
+    path: &Path,
+    mut visit: impl FnMut(usize, Value) -> Result<()>,
+) -> Result<usize> {
     let mut lines = Lines::open(path, limits::STREAM_BYTES)?;
     let mut count = 0;
     while let Some((place, value)) = next_value(&mut lines)? {

@@ -32,14 +32,18 @@ fn agree<T: PartialEq + Serialize>(field: &str, stated: Option<T>, found: Option
 }
 
 fn values_in(state: &State) -> Option<BTreeMap<Move, serde_json::Number>> {
-    let values = state.legal_moves().iter().map(|action| (action, exact_move_value(state, action).into()));
+    let values =
+        state.legal_moves().iter().map(|action| (action, exact_move_value(state, action).into()));
     (state.board.stock_size == 0).then(|| values.collect())
 }
 
 impl Replayer {
     fn complete_step(&self, stated: &Step, step: &mut Step, before: &State) -> Result<()> {
         agree("seat", stated.seat, step.seat)?;
-        let listed = stated.legal.as_ref().map(|moves| moves.iter().copied().collect::<MoveSet>().sorted_as_text());
+        let listed = stated
+            .legal
+            .as_ref()
+            .map(|moves| moves.iter().copied().collect::<MoveSet>().sorted_as_text());
         agree("legal", listed.as_ref(), step.legal.as_ref())?;
 
         step.features.clone_from(&stated.features);
@@ -47,8 +51,14 @@ impl Replayer {
             let mut row = Vec::new();
             encoder.encode(&before.view(before.to_move()), step.action, &mut row);
             let found = dense(&row, encoder.columns().len());
-            agree("the number of features", stated.features.as_ref().map(Vec::len), Some(found.len()))?;
-            for ((stated, found), name) in stated.features.iter().flatten().zip(&found).zip(encoder.columns()) {
+            agree(
+                "the number of features",
+                stated.features.as_ref().map(Vec::len),
+                Some(found.len()),
+            )?;
+            for ((stated, found), name) in
+                stated.features.iter().flatten().zip(&found).zip(encoder.columns())
+            {
                 if (stated - found).abs() > TOLERANCE {
                     return Err(differs(&format!("features: {name}"), stated, found));
                 }
@@ -77,7 +87,8 @@ impl Replayer {
         let (game, illegal) = stated.legal_part()?;
         let mut record = Record::of(&game, stated.occasion.clone());
         for (index, (before, _)) in game.steps().enumerate() {
-            let completed = self.complete_step(&stated.steps[index], &mut record.steps[index], &before);
+            let completed =
+                self.complete_step(&stated.steps[index], &mut record.steps[index], &before);
             completed.map_err(|error| error.at(format_args!("step {}", index + 1)))?;
         }
         if let Some(illegal) = illegal {

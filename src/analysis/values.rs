@@ -59,7 +59,11 @@ pub struct Analyst {
 
 impl Analyst {
     pub fn new(threads: usize, seed: u64, samples: u32) -> Self {
-        Self { solvers: (0..threads).map(|_| Solver::new()).collect(), samples, seed: repeat_seed(seed, 0) }
+        Self {
+            solvers: (0..threads).map(|_| Solver::new()).collect(),
+            samples,
+            seed: repeat_seed(seed, 0),
+        }
     }
 
     pub fn position(&mut self, view: &View) -> Result<Analysis> {
@@ -67,8 +71,12 @@ impl Analyst {
         let worlds = possible.all_or_sample(FEW_WORLDS, self.samples, &mut GameRng::new(self.seed));
         let exact = worlds.len() as u64 == possible.count();
         let solve = |solver: &mut Solver, chunk: Range<u64>| {
-            let values = |world| ByMove::new(moves, |action| solver.move_value(world, action).into());
-            Ok(worlds[chunk.start as usize..chunk.end as usize].iter().map(values).collect::<Vec<_>>())
+            let values =
+                |world| ByMove::new(moves, |action| solver.move_value(world, action).into());
+            Ok(worlds[chunk.start as usize..chunk.end as usize]
+                .iter()
+                .map(values)
+                .collect::<Vec<_>>())
         };
         let mut solved: Vec<ByMove> = Vec::new();
         parallel::in_order(&mut self.solvers, 0..worlds.len() as u64, 256, solve, |chunk| {
@@ -80,10 +88,17 @@ impl Analyst {
         let best = means.best(moves).sorted_as_text();
         let valued = |action: Move| {
             let losses = over(&|world| world[best[0]] - world[action]);
-            let loss_margin =
-                sample::interval(&losses).filter(|_| !exact).map_or(0.0, |[low, high]| (high - low) / 2.0);
+            let loss_margin = sample::interval(&losses)
+                .filter(|_| !exact)
+                .map_or(0.0, |[low, high]| (high - low) / 2.0);
             let win_chance = sample::mean(&over(&|world| f64::from(world[action] > 0.0)));
-            Valued { action, value: means[action], win_chance, loss: sample::mean(&losses), loss_margin }
+            Valued {
+                action,
+                value: means[action],
+                win_chance,
+                loss: sample::mean(&losses),
+                loss_margin,
+            }
         };
         let mut moves: Vec<Valued> = moves.sorted_as_text().into_iter().map(valued).collect();
         moves.sort_by(|a, b| b.value.total_cmp(&a.value));
@@ -93,14 +108,26 @@ impl Analyst {
     /// Judges each move by what its player could know.
     pub fn game(&mut self, game: &Game, on_move: impl Fn()) -> Result<Vec<Reviewed>> {
         let mut reviews = Vec::new();
-        let steps =
-            game.steps().enumerate().filter(|(_, (state, _))| !game.starts_in_phase_two || state.board.stock_size == 0);
+        let steps = game
+            .steps()
+            .enumerate()
+            .filter(|(_, (state, _))| !game.starts_in_phase_two || state.board.stock_size == 0);
         for (index, (state, action)) in steps {
-            let Analysis { moves, best, exact, .. } = self.position(&state.view(state.to_move()))?;
-            reviews.extend(moves.into_iter().find(|valued| valued.action == action).map(|played| {
-                let blunder = played.loss - played.loss_margin >= BLUNDER - 1e-9;
-                Reviewed { step: index + 1, seat: state.to_move(), played, best, exact, blunder }
-            }));
+            let Analysis { moves, best, exact, .. } =
+                self.position(&state.view(state.to_move()))?;
+            reviews.extend(moves.into_iter().find(|valued| valued.action == action).map(
+                |played| {
+                    let blunder = played.loss - played.loss_margin >= BLUNDER - 1e-9;
+                    Reviewed {
+                        step: index + 1,
+                        seat: state.to_move(),
+                        played,
+                        best,
+                        exact,
+                        blunder,
+                    }
+                },
+            ));
             on_move();
         }
         Ok(reviews)

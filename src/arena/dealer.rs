@@ -43,9 +43,13 @@ impl Dealer {
         let mut rng = stream(self.seed, self.purpose, number);
         let seeds = [[rng.next_u64(), rng.next_u64()], [rng.next_u64(), rng.next_u64()]];
         loop {
-            let deal = self.fixed.unwrap_or_else(|| Deal::shuffled(&mut rng, Seat::P1.flipped_if(number % 2 == 1)));
+            let deal = self
+                .fixed
+                .unwrap_or_else(|| Deal::shuffled(&mut rng, Seat::P1.flipped_if(number % 2 == 1)));
             let mut game = Game::new(self.rules, deal);
-            if !self.starts_in_phase_two || reach_phase_two(&mut game, &mut GameRng::new(rng.next_u64())) {
+            if !self.starts_in_phase_two
+                || reach_phase_two(&mut game, &mut GameRng::new(rng.next_u64()))
+            {
                 return Dealt { game, seeds };
             }
         }
@@ -67,15 +71,24 @@ mod tests {
 
     #[test]
     fn a_start_in_phase_two_has_level_points_and_full_hands() {
-        let dealer = Dealer { starts_in_phase_two: true, ..Dealer::new(Rules::Standard, 1, Purpose::Tournament) };
+        let dealer = Dealer {
+            starts_in_phase_two: true,
+            ..Dealer::new(Rules::Standard, 1, Purpose::Tournament)
+        };
         for number in 0..200 {
             let state = dealer.deal(number).game.state;
             let tricks = (state.board.won.0[0] | state.board.won.0[1]).points();
             assert_eq!(
-                (state.board.stock_size, state.board.pending.0, state.hands.0.map(|hand| hand.len())),
+                (
+                    state.board.stock_size,
+                    state.board.pending.0,
+                    state.hands.0.map(|hand| hand.len())
+                ),
                 (0, [0, 0], [5, 5])
             );
-            assert!(state.points().0[0] == state.points().0[1] && state.points().0[0] >= tricks / 2);
+            assert!(
+                state.points().0[0] == state.points().0[1] && state.points().0[0] >= tricks / 2
+            );
         }
     }
 

@@ -56,21 +56,38 @@ impl BatchShare {
             let (seat, moves) = (state.to_move(), state.legal_moves());
             let values = self.policy.rate(network, &state.view(seat), moves);
             let best = values.best(moves);
-            let action = if rng.fraction() < exploration { moves } else { best.or(moves) }.choose(&mut rng);
-            self.rows.push(self.policy.row(moves.iter().take_while(|&other| other != action).count()));
-            steps.push(Step { seat, highest: values.highest(moves), was_greedy: best.contains(action) });
+            let action =
+                if rng.fraction() < exploration { moves } else { best.or(moves) }.choose(&mut rng);
+            self.rows
+                .push(self.policy.row(moves.iter().take_while(|&other| other != action).count()));
+            steps.push(Step {
+                seat,
+                highest: values.highest(moves),
+                was_greedy: best.contains(action),
+            });
             state.play_unchecked(action);
         };
-        let (mut returns, first) = (BySeat(Seat::BOTH.map(|seat| worth(outcome.value_for(seat)))), self.targets.len());
+        let (mut returns, first) =
+            (BySeat(Seat::BOTH.map(|seat| worth(outcome.value_for(seat)))), self.targets.len());
         for Step { seat, highest, was_greedy } in steps.into_iter().rev() {
             self.targets.push(returns[seat] as f32);
-            returns[seat] = if was_greedy { LAMBDA * returns[seat] + (1.0 - LAMBDA) * highest } else { highest };
+            returns[seat] = if was_greedy {
+                LAMBDA * returns[seat] + (1.0 - LAMBDA) * highest
+            } else {
+                highest
+            };
         }
         self.targets[first..].reverse();
     }
 
     /// Plays the games and adds their gradient.
-    pub fn learn_from(&mut self, network: &Network, dealer: &Dealer, games: Range<u64>, exploration: f64) {
+    pub fn learn_from(
+        &mut self,
+        network: &Network,
+        dealer: &Dealer,
+        games: Range<u64>,
+        exploration: f64,
+    ) {
         self.rows.clear();
         self.targets.clear();
         games.for_each(|number| self.play(network, dealer, number, exploration));

@@ -80,7 +80,12 @@ impl Conditions {
         let mut kept = Vec::new();
         let games = Seat::BOTH.map(|a_seat| {
             let a_leads = first.game.state.to_move() == a_seat;
-            let mut result = GameResult { a_seat, a_leads, sides: [Side::default(); 2], ending: Ending::LastTrick };
+            let mut result = GameResult {
+                a_seat,
+                a_leads,
+                sides: [Side::default(); 2],
+                ending: Ending::LastTrick,
+            };
             self.play_deal(&first, opponents, timed, &mut result, &mut kept);
             let mut next = first_number + 1;
             while self.matches && result.sides[result.winner()].game_points < MATCH_POINTS {
@@ -102,20 +107,32 @@ impl Conditions {
         result: &mut GameResult,
         kept: &mut Vec<Kept>,
     ) {
-        let (a_seat, [a_score, b_score]) = (result.a_seat, result.sides.map(|side| side.game_points));
+        let (a_seat, [a_score, b_score]) =
+            (result.a_seat, result.sides.map(|side| side.game_points));
         let ([a, b], [a_clock, b_clock]) = (&mut opponents.bots, &mut *opponents.clocks);
         let [a_rng, b_rng] = dealt.generators(a_seat);
         let mut players = BySeat::new(
             a_seat,
-            Seated { bot: *a, rng: a_rng, match_score: [a_score, b_score], clock: timed.then_some(a_clock) },
-            Seated { bot: *b, rng: b_rng, match_score: [b_score, a_score], clock: timed.then_some(b_clock) },
+            Seated {
+                bot: *a,
+                rng: a_rng,
+                match_score: [a_score, b_score],
+                clock: timed.then_some(a_clock),
+            },
+            Seated {
+                bot: *b,
+                rng: b_rng,
+                match_score: [b_score, a_score],
+                clock: timed.then_some(b_clock),
+            },
         );
         let mut game = dealt.game;
         let verdict = referee::play(&mut game, &mut players);
 
         result.ending = verdict.outcome.ending;
         for (side, seat) in result.sides.iter_mut().zip([a_seat, a_seat.other()]) {
-            let (won, [marriages, exchanges, closings]) = (verdict.outcome.winner == seat, verdict.declared[seat]);
+            let (won, [marriages, exchanges, closings]) =
+                (verdict.outcome.winner == seat, verdict.declared[seat]);
             side.game_points += u8::from(won) * verdict.outcome.game_points;
             side.points = game.state.points()[seat];
             side.marriages += marriages;

@@ -33,7 +33,9 @@ impl Tally {
 
     /// Adds the totals of other rounds of the same pairing.
     pub(crate) fn absorb(&mut self, other: &Self) {
-        let add = |sums: &mut [u64], parts: &[u64]| sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+        let add = |sums: &mut [u64], parts: &[u64]| {
+            sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part)
+        };
         add(&mut self.pairs.0, &other.pairs.0);
         add(self.batches.0.as_flattened_mut(), other.batches.0.as_flattened());
         add(&mut self.game_points, &other.game_points);

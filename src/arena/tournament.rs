@@ -72,11 +72,15 @@ impl<'a> Hall<'a> {
     ) -> Result<()> {
         let work = |desk: &mut Desk, numbers: Range<u64>| {
             let mut clocks = [Clock::default(); 2];
-            let mut opponents = Opponents { bots: desk.seat(self.players, pairing)?, clocks: &mut clocks };
-            let rounds: Vec<Round> = numbers.map(|number| self.conditions.play(number, &mut opponents)).collect();
+            let mut opponents =
+                Opponents { bots: desk.seat(self.players, pairing)?, clocks: &mut clocks };
+            let rounds: Vec<Round> =
+                numbers.map(|number| self.conditions.play(number, &mut opponents)).collect();
             Ok((rounds, clocks))
         };
-        parallel::in_order(&mut self.desks, rounds, LARGEST_CHUNK, work, |(rounds, clocks)| consume(&rounds, clocks))
+        parallel::in_order(&mut self.desks, rounds, LARGEST_CHUNK, work, |(rounds, clocks)| {
+            consume(&rounds, clocks)
+        })
     }
 
     /// The totals of a pairing's first `rounds` rounds.
@@ -120,7 +124,9 @@ impl Tournament {
     /// # Errors
     /// If `games` is odd or 0, or a bot cannot start.
     pub fn play(&self, a: &Player, b: &Player, games: u64) -> Result<Tally> {
-        let conditions = Conditions::of_deals(Dealer::new(self.rules, self.seed, Purpose::Tournament));
-        Hall::new(conditions, &[a.clone(), b.clone()], self.threads).tally([0, 1], rounds_for(games)?)
+        let conditions =
+            Conditions::of_deals(Dealer::new(self.rules, self.seed, Purpose::Tournament));
+        Hall::new(conditions, &[a.clone(), b.clone()], self.threads)
+            .tally([0, 1], rounds_for(games)?)
     }
 }

@@ -69,7 +69,10 @@ pub struct Player {
 
 impl Player {
     /// A player whose bots `make` builds, one for each thread.
-    pub fn new<B: Bot + 'static>(name: impl Into<String>, make: impl Fn() -> B + Send + Sync + 'static) -> Self {
+    pub fn new<B: Bot + 'static>(
+        name: impl Into<String>,
+        make: impl Fn() -> B + Send + Sync + 'static,
+    ) -> Self {
         Self { name: name.into(), factory: factory(make) }
     }
 
@@ -89,7 +92,10 @@ impl Player {
 
 /// The first move with the highest score.
 #[inline]
-pub fn first_best(moves: impl Iterator<Item = Move>, mut score: impl FnMut(Move) -> f64) -> Result<Move, Forfeit> {
+pub fn first_best(
+    moves: impl Iterator<Item = Move>,
+    mut score: impl FnMut(Move) -> f64,
+) -> Result<Move, Forfeit> {
     let scored = moves.map(|action| (action, score(action)));
     let best = scored.reduce(|best, next| if next.1 > best.1 { next } else { best });
     best.map(|(action, _)| action).ok_or_else(|| Forfeit::new("it has no move to choose from"))

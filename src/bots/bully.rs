@@ -24,14 +24,18 @@ impl Bot for Bully {
         let (view, cards) = (turn.view(), turn.legal_moves().plain_cards());
         let suit_led = view.led().map_or(CardSet::EMPTY, |lead| CardSet::of_suit(lead.suit()));
         let preferred = (cards & CardSet::of_suit(view.trump())).or(cards & suit_led);
-        let highest = Rank::ALL.iter().fold(CardSet::EMPTY, |found, &rank| found.or(cards & CardSet::of_rank(rank)));
+        let highest = Rank::ALL
+            .iter()
+            .fold(CardSet::EMPTY, |found, &rank| found.or(cards & CardSet::of_rank(rank)));
         match (self.style, preferred.first()) {
             (Style::Of2023, _) => Ok(MoveSet::playing(preferred.or(highest)).choose(rng)),
             (Style::Of2019, Some(card)) => Ok(Move::play(card)),
             // The last such move: that is a marriage, if the highest card can lead one.
             (Style::Of2019, None) => {
-                let moves =
-                    turn.legal_moves().iter().filter(|action| action.card().is_some_and(|card| highest.contains(card)));
+                let moves = turn
+                    .legal_moves()
+                    .iter()
+                    .filter(|action| action.card().is_some_and(|card| highest.contains(card)));
                 first_best(moves, |action| action.index() as f64)
             }
         }

@@ -21,7 +21,9 @@ impl Resources for Untrained {
 
     fn model(&self, set: &str, _: &str) -> Result<Model> {
         let definitions =
-            Definitions::parse("guess = points(opponent_known) - count(unseen & trumps)", "")?.stored().to_vec();
+            Definitions::parse("guess = points(opponent_known) - count(unseen & trumps)", "")?
+                .stored()
+                .to_vec();
         let extras = Extras { definitions, sampled_world: set == "control" };
         Model::untrained(&sets::encoder(set, &extras, &|| unreachable!())?)
     }
@@ -59,14 +61,19 @@ const SPECS: &[&str] = &[
 
 fn bots(spec: &str) -> Vec<Box<dyn Bot>> {
     let spec = Spec::parse(spec).unwrap();
-    Rules::ALL.iter().map(|&rules| build(&spec, &Untrained(rules)).unwrap().bot().unwrap()).collect()
+    Rules::ALL
+        .iter()
+        .map(|&rules| build(&spec, &Untrained(rules)).unwrap().bot().unwrap())
+        .collect()
 }
 
 #[test]
 fn every_bot_is_under_test() {
     // Outside bots see only the protocol's messages, which have a test of their own.
     for entry in BOTS.iter().filter(|entry| !["exec", "py"].contains(&entry.name)) {
-        let is_in = |spec: &&str| Spec::parse(spec).unwrap().parts.iter().any(|part| part.kind == entry.name);
+        let is_in = |spec: &&str| {
+            Spec::parse(spec).unwrap().parts.iter().any(|part| part.kind == entry.name)
+        };
         assert!(SPECS.iter().any(is_in), "add {} to SPECS", entry.name);
     }
 }
@@ -74,14 +81,16 @@ fn every_bot_is_under_test() {
 #[test]
 fn rearranging_hidden_cards_never_changes_a_move() {
     let mut rng = GameRng::new(1);
-    let twins: Vec<(Game, Game)> = unfinished_games(45).map(|game| (game, rearranged(&game, &mut rng))).collect();
+    let twins: Vec<(Game, Game)> =
+        unfinished_games(45).map(|game| (game, rearranged(&game, &mut rng))).collect();
     assert!(twins.iter().filter(|(game, twin)| game.state != twin.state).count() > twins.len() / 2);
     for spec in SPECS {
         let mut bots = bots(spec);
         for (seed, (game, twin)) in (0..).zip(&twins) {
             let bot = &mut bots[game.state.board.rules as usize];
-            let [first, second] =
-                [game, twin].map(|game| bot.choose(&Turn::in_game(game, [0; 2]), &mut GameRng::new(seed)).unwrap());
+            let [first, second] = [game, twin].map(|game| {
+                bot.choose(&Turn::in_game(game, [0; 2]), &mut GameRng::new(seed)).unwrap()
+            });
             assert_eq!(first, second, "{spec} in {game:?}");
             assert!(game.state.legal_moves().contains(first), "{spec} played {first} in {game:?}");
         }
@@ -91,10 +100,16 @@ fn rearranging_hidden_cards_never_changes_a_move() {
 #[test]
 fn minimax_and_alphabeta_make_the_same_moves() {
     for options in ["", ":depth=3:heuristic=hand"] {
-        let [mut plain, mut pruned] = ["minimax", "alphabeta"].map(|name| bots(&format!("{name}{options}")).remove(0));
-        for game in unfinished_games(60).filter(|game| game.state.view(game.state.to_move()).unseen().len() <= 9) {
+        let [mut plain, mut pruned] =
+            ["minimax", "alphabeta"].map(|name| bots(&format!("{name}{options}")).remove(0));
+        for game in unfinished_games(60)
+            .filter(|game| game.state.view(game.state.to_move()).unseen().len() <= 9)
+        {
             let turn = Turn::in_game(&game, [0; 2]);
-            assert_eq!(plain.choose(&turn, &mut GameRng::new(1)), pruned.choose(&turn, &mut GameRng::new(1)));
+            assert_eq!(
+                plain.choose(&turn, &mut GameRng::new(1)),
+                pruned.choose(&turn, &mut GameRng::new(1))
+            );
         }
     }
 }

@@ -17,12 +17,18 @@ pub const ENTRY: Entry = Entry {
             default: "1000",
             meaning: "sampled worlds to walk down the tree for each decision",
         },
-        Setting { key: "exploration", default: "4", meaning: "the weight of the exploration bonus, in game points" },
+        Setting {
+            key: "exploration",
+            default: "4",
+            meaning: "the weight of the exploration bonus, in game points",
+        },
         CLOSES,
     ],
     build: |options, _| {
-        let (iterations, exploration) =
-            (options.number("iterations", 1, limits::ITERATIONS)?, options.number("exploration", 0.0, 100.0)?);
+        let (iterations, exploration) = (
+            options.number("iterations", 1, limits::ITERATIONS)?,
+            options.number("exploration", 0.0, 100.0)?,
+        );
         let closes = options.flag("close")?;
         Ok(factory(move || Ismcts::new(iterations, exploration, closes)))
     },
@@ -31,6 +37,7 @@ pub const ENTRY: Entry = Entry {
 impl Bot for Ismcts {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let moves = allowed(turn, self.closes);
-        Ok(if moves.len() == 1 { moves } else { self.visits(&turn.view(), rng).best(moves) }.choose(rng))
+        Ok(if moves.len() == 1 { moves } else { self.visits(&turn.view(), rng).best(moves) }
+            .choose(rng))
     }
 }

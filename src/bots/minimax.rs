@@ -11,7 +11,11 @@ use crate::search::minimax::Search;
 use crate::search::worlds::Worlds;
 
 const OPTIONS: &[Setting] = &[
-    Setting { key: "depth", default: "", meaning: "moves to look ahead (default: to the end, which is exact)" },
+    Setting {
+        key: "depth",
+        default: "",
+        meaning: "moves to look ahead (default: to the end, which is exact)",
+    },
     HEURISTIC,
 ];
 
@@ -30,7 +34,11 @@ pub const ALPHABETA: Entry = Entry {
 };
 
 fn build(options: &Options, resources: &dyn Resources, pruning: bool) -> Result<Factory> {
-    let depth = if options.text("depth").is_some() { options.number("depth", 1, 1_000)? } else { Search::TO_THE_END };
+    let depth = if options.text("depth").is_some() {
+        options.number("depth", 1, 1_000)?
+    } else {
+        Search::TO_THE_END
+    };
     let heuristic = Heuristic::new(options, resources)?;
     Ok(factory(move || Minimax { pruning, depth, heuristic: heuristic.clone() }))
 }

@@ -16,7 +16,11 @@ use crate::random::GameRng;
 pub const ENTRY: Entry = Entry {
     name: "ml",
     meaning: "plays the move that a trained model rates best",
-    options: &[Setting { key: "model", default: "", meaning: "the name of a stored model, or the path of its file" }],
+    options: &[Setting {
+        key: "model",
+        default: "",
+        meaning: "the name of a stored model, or the path of its file",
+    }],
     build,
 };
 
@@ -24,13 +28,15 @@ fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let name = options.required("model")?;
     let model = resources.model(name, "turn")?;
     if let Some(trained) = model.rules.filter(|&trained| trained != resources.rules()) {
-        resources
-            .note(format!("model `{name}` was trained under {trained} rules and plays under {}", resources.rules()));
+        resources.note(format!(
+            "model `{name}` was trained under {trained} rules and plays under {}",
+            resources.rules()
+        ));
     }
     let built = match &model.skill {
-        Skill::Imitates(imitator) => {
-            Pupil::new(imitator, &cases::DOMAIN).map(Arc::new).map(|pupil| factory(move || Imitating(pupil.clone())))
-        }
+        Skill::Imitates(imitator) => Pupil::new(imitator, &cases::DOMAIN)
+            .map(Arc::new)
+            .map(|pupil| factory(move || Imitating(pupil.clone()))),
         _ => Judge::new(model).map(|judge| factory(move || Ml(judge.clone()))),
     };
     built.map_err(|error| error.at(format_args!("model `{name}`")))
@@ -46,15 +52,22 @@ impl Ml {
         let after = view.after(action);
         // Just past 1 and 0, so that no rounded estimate ties with a certainty.
         let certainty = |won: bool| if won { 1.0 + 1e-9 } else { -1e-9 };
-        after.outcome().map_or_else(|| self.0.chance(&after, None), |outcome| certainty(outcome.winner == view.seat()))
+        after.outcome().map_or_else(
+            || self.0.chance(&after, None),
+            |outcome| certainty(outcome.winner == view.seat()),
+        )
     }
 }
 
 impl Bot for Ml {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let (view, moves) =
-            (self.0.encoder().outlook(&turn.view(), rng), self.0.encoder().expressible(turn.legal_moves()));
-        first_best(moves.iter(), |action| if moves.len() == 1 { 0.0 } else { self.chance_of_winning(&view, action) })
+        let (view, moves) = (
+            self.0.encoder().outlook(&turn.view(), rng),
+            self.0.encoder().expressible(turn.legal_moves()),
+        );
+        first_best(moves.iter(), |action| {
+            if moves.len() == 1 { 0.0 } else { self.chance_of_winning(&view, action) }
+        })
     }
 }
 

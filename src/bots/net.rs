@@ -12,8 +12,11 @@ use crate::game::{Move, Rules, Turn};
 use crate::learn::network::Network;
 use crate::random::GameRng;
 
-pub const MODEL: Setting =
-    Setting { key: "model", default: "", meaning: "a model from `schnap selfplay` (default: the built-in one)" };
+pub const MODEL: Setting = Setting {
+    key: "model",
+    default: "",
+    meaning: "a model from `schnap selfplay` (default: the built-in one)",
+};
 
 pub const ENTRY: Entry = Entry {
     name: "net",
@@ -30,8 +33,10 @@ fn unpacked(bytes: &[u8]) -> Arc<Network> {
 }
 
 /// The two course rule sets differ only in a move that `vu2023` lacks, so they share a network.
-static COURSE: LazyLock<Arc<Network>> = LazyLock::new(|| unpacked(include_bytes!("networks/course.net")));
-static STANDARD: LazyLock<Arc<Network>> = LazyLock::new(|| unpacked(include_bytes!("networks/standard.net")));
+static COURSE: LazyLock<Arc<Network>> =
+    LazyLock::new(|| unpacked(include_bytes!("networks/course.net")));
+static STANDARD: LazyLock<Arc<Network>> =
+    LazyLock::new(|| unpacked(include_bytes!("networks/standard.net")));
 
 /// The network that the options name, or the built-in one for the rules.
 pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Network>> {
@@ -42,12 +47,18 @@ pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Netwo
                 .into_policy()
                 .map_err(|error| error.at(format_args!("model `{name}`")))?,
         )),
-        None => Ok(Arc::clone(if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE })),
+        None => {
+            Ok(Arc::clone(if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE }))
+        }
     }
 }
 
 pub fn player(name: &str, network: Arc<Network>) -> Player {
-    Player::new(name, move || Net { network: network.clone(), closes: true, policy: Policy::default() })
+    Player::new(name, move || Net {
+        network: network.clone(),
+        closes: true,
+        policy: Policy::default(),
+    })
 }
 
 struct Net {

@@ -39,8 +39,11 @@ pub enum Style {
 
 named!(Style, "style", { Of2019 => "2019", Of2023 => "2023" });
 
-pub const STYLE: Setting =
-    Setting { key: "style", default: "", meaning: "the framework to imitate: 2019 (default under vu2019) or 2023" };
+pub const STYLE: Setting = Setting {
+    key: "style",
+    default: "",
+    meaning: "the framework to imitate: 2019 (default under vu2019) or 2023",
+};
 pub const CLOSE: Setting =
     Setting { key: "close", default: "no", meaning: "whether it may close the stock: yes or no" };
 
@@ -59,13 +62,17 @@ impl<'a> Options<'a> {
         let keys = || entry.options.iter().map(|setting| setting.key);
         let mut given = Vec::new();
         let bare = part.value.as_deref().map(|value| (keys().next().unwrap_or("value"), value));
-        for (key, value) in
-            bare.into_iter().chain(part.options.iter().map(|(key, value)| (key.as_str(), value.as_str())))
+        for (key, value) in bare
+            .into_iter()
+            .chain(part.options.iter().map(|(key, value)| (key.as_str(), value.as_str())))
         {
             let known = keys().find(|known| *known != ANY_KEY && known.eq_ignore_ascii_case(key));
             let known = known.or(keys().any(|known| known == ANY_KEY).then_some(key));
             let key = known.ok_or_else(|| unknown("option", key, keys().chain(["name"])))?;
-            require!(given.iter().all(|&(other, _)| other != key), "`{key}` is given twice; keep one");
+            require!(
+                given.iter().all(|&(other, _)| other != key),
+                "`{key}` is given twice; keep one"
+            );
             given.push((key, value));
         }
         Ok(Self { entry, given })
@@ -73,25 +80,41 @@ impl<'a> Options<'a> {
 
     /// The value given, else the default, if there is one.
     pub fn text(&self, key: &str) -> Option<&'a str> {
-        let default = || self.entry.options.iter().find(|setting| setting.key == key).map(|setting| setting.default);
+        let default = || {
+            self.entry
+                .options
+                .iter()
+                .find(|setting| setting.key == key)
+                .map(|setting| setting.default)
+        };
         let given = self.given.iter().find(|(other, _)| *other == key).map(|(_, value)| *value);
         given.or_else(|| default().filter(|default| !default.is_empty()))
     }
 
     /// The options that only [`ANY_KEY`] allows.
     pub fn others(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.given.iter().copied().filter(|(key, _)| self.entry.options.iter().all(|setting| setting.key != *key))
+        self.given
+            .iter()
+            .copied()
+            .filter(|(key, _)| self.entry.options.iter().all(|setting| setting.key != *key))
     }
 
     pub fn required(&self, key: &str) -> Result<&'a str> {
         let name = self.entry.name;
-        self.text(key).ok_or_else(|| bad_input!("it needs a {key}; write {name}:{}", key.to_uppercase()))
+        self.text(key)
+            .ok_or_else(|| bad_input!("it needs a {key}; write {name}:{}", key.to_uppercase()))
     }
 
-    pub fn number<T: FromStr + PartialOrd + Display>(&self, key: &str, low: T, high: T) -> Result<T> {
+    pub fn number<T: FromStr + PartialOrd + Display>(
+        &self,
+        key: &str,
+        low: T,
+        high: T,
+    ) -> Result<T> {
         let text = self.required(key)?;
-        let value =
-            text.parse().map_err(|_| bad_input!("{key} is `{}`; give a number from {low} to {high}", echo(text)))?;
+        let value = text.parse().map_err(|_| {
+            bad_input!("{key} is `{}`; give a number from {low} to {high}", echo(text))
+        })?;
         within(key, value, low, high)
     }
 

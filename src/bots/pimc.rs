@@ -13,9 +13,13 @@ use crate::search::worlds::Worlds;
 pub const ENTRY: Entry = Entry {
     name: "pimc",
     meaning: "solves sampled worlds with open cards, or all of them when they are few",
-    options: &[Setting { key: "worlds", default: "16", meaning: "worlds to sample for each decision" }, CLOSES],
+    options: &[
+        Setting { key: "worlds", default: "16", meaning: "worlds to sample for each decision" },
+        CLOSES,
+    ],
     build: |options, _| {
-        let (worlds, closes) = (options.number("worlds", 1, limits::SAMPLES)?, options.flag("close")?);
+        let (worlds, closes) =
+            (options.number("worlds", 1, limits::SAMPLES)?, options.flag("close")?);
         Ok(factory(move || Pimc { worlds, closes, solver: Solver::new() }))
     },
 };
@@ -34,7 +38,9 @@ impl Bot for Pimc {
         let mut moves = allowed(turn, self.closes);
         if moves.len() > 1 {
             let worlds = Worlds::new(&turn.view()).all_or_sample(FEW_WORLDS, self.worlds, rng);
-            moves = solved(&mut self.solver, worlds.iter().map(|world| (world, 1.0)), moves, f64::from).best(moves);
+            moves =
+                solved(&mut self.solver, worlds.iter().map(|world| (world, 1.0)), moves, f64::from)
+                    .best(moves);
         }
         // With open cards a declaration can always wait, but in the real game a later chance may not come.
         // Closing, which cannot be undone, must be better than every other move.

@@ -38,7 +38,9 @@ impl Policy {
         self.pass.forward_sharing(network, &self.situation, &rows[..moves.len()]);
         let mut rows = 0..;
         ByMove::new(moves, |_| {
-            f64::from(1.0 / (1.0 + libm::expf(-self.pass.outputs(network, rows.next().unwrap_or(0))[0])))
+            f64::from(
+                1.0 / (1.0 + libm::expf(-self.pass.outputs(network, rows.next().unwrap_or(0))[0])),
+            )
         })
     }
 

@@ -15,8 +15,16 @@ pub const ENTRY: Entry = Entry {
     name: "rdeep",
     meaning: "scores each move by random rollouts in sampled worlds",
     options: &[
-        Setting { key: "samples", default: "4", meaning: "worlds for each move (2019: also rollouts in each world)" },
-        Setting { key: "depth", default: "8", meaning: "length of a rollout: moves (2019) or tricks (2023)" },
+        Setting {
+            key: "samples",
+            default: "4",
+            meaning: "worlds for each move (2019: also rollouts in each world)",
+        },
+        Setting {
+            key: "depth",
+            default: "8",
+            meaning: "length of a rollout: moves (2019) or tricks (2023)",
+        },
         HEURISTIC,
         STYLE,
         CLOSE,
@@ -24,7 +32,8 @@ pub const ENTRY: Entry = Entry {
     build: |options, resources| {
         let style = options.style(resources.rules())?;
         // The 2019 style plays samples × samples rollouts, and may look no further than its own move.
-        let (most_samples, least_depth) = if style == Style::Of2019 { (1_000, 0) } else { (limits::SAMPLES, 1) };
+        let (most_samples, least_depth) =
+            if style == Style::Of2019 { (1_000, 0) } else { (limits::SAMPLES, 1) };
         let samples = options.number("samples", 1, most_samples)?;
         let bot = Rdeep {
             samples,
@@ -99,6 +108,7 @@ dispatched! {
 impl Bot for Rdeep {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let moves = allowed(turn, self.closes);
-        Ok(if moves.len() == 1 { moves } else { best_moves(self, &turn.view(), moves, rng) }.choose(rng))
+        Ok(if moves.len() == 1 { moves } else { best_moves(self, &turn.view(), moves, rng) }
+            .choose(rng))
     }
 }

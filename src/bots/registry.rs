@@ -3,8 +3,8 @@
 use super::options::{Entry, Options};
 use super::spec::{Part, Spec};
 use super::{
-    Player, Resources, bot::Factory, bully, expert, ismcts, kb, minimax, ml, net, outside, phases, pimc, rand, rdeep,
-    rule,
+    Player, Resources, bot::Factory, bully, expert, ismcts, kb, minimax, ml, net, outside, phases,
+    pimc, rand, rdeep, rule,
 };
 use crate::error::{Result, require};
 use crate::input::names::{echo, unknown};
@@ -34,12 +34,15 @@ fn build_part(part: &Part, resources: &dyn Resources) -> Result<Factory> {
         "`{0}` is a file, not a bot's name; write py:{0}",
         echo(&part.kind)
     );
-    let entry = entry.ok_or_else(|| unknown("bot", &part.kind, BOTS.iter().map(|entry| entry.name)))?;
+    let entry =
+        entry.ok_or_else(|| unknown("bot", &part.kind, BOTS.iter().map(|entry| entry.name)))?;
     let built = Options::new(entry, part).and_then(|options| (entry.build)(&options, resources));
     built.map_err(|error| {
         error.at(format_args!(
             "bot `{}`",
-            echo(&[&part.kind].into_iter().chain(&part.value).cloned().collect::<Vec<_>>().join(":"))
+            echo(
+                &[&part.kind].into_iter().chain(&part.value).cloned().collect::<Vec<_>>().join(":")
+            )
         ))
     })
 }

@@ -37,7 +37,9 @@ impl Bot for Rule {
         match view.led() {
             None => extreme(cards, 1.0),
             Some(lead) => extreme(
-                (cards & CardSet::of_suit(lead.suit())).or(cards & CardSet::of_suit(view.trump())).or(cards),
+                (cards & CardSet::of_suit(lead.suit()))
+                    .or(cards & CardSet::of_suit(view.trump()))
+                    .or(cards),
                 -1.0,
             ),
         }

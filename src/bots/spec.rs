@@ -36,13 +36,22 @@ fn unquoted(text: &str) -> String {
 
 fn parse_part(text: &str) -> Result<Part> {
     let mut pieces = split(text, ':');
-    let mut part = Part { kind: pieces.next().unwrap_or_default().to_lowercase(), value: None, options: Vec::new() };
+    let mut part = Part {
+        kind: pieces.next().unwrap_or_default().to_lowercase(),
+        value: None,
+        options: Vec::new(),
+    };
     require!(!part.kind.is_empty(), "a bot's name is missing; `schnap bots` lists them");
-    let is_key = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    let is_key = |key: &str| {
+        !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+    };
     for (index, piece) in pieces.enumerate() {
         if let Some((key, value)) = piece.split_once('=').filter(|(key, _)| is_key(key.trim())) {
             let key = key.trim().to_owned();
-            require!(part.options.iter().all(|(other, _)| *other != key), "`{key}` is given twice; keep one");
+            require!(
+                part.options.iter().all(|(other, _)| *other != key),
+                "`{key}` is given twice; keep one"
+            );
             part.options.push((key, unquoted(value)));
         } else {
             require!(
@@ -59,7 +68,12 @@ fn parse_part(text: &str) -> Result<Part> {
 impl Spec {
     pub fn parse(text: &str) -> Result<Self> {
         let mut specs = Self::parse_list(text)?;
-        require!(specs.len() == 1, "`{}` names {} bots, but one is needed here", echo(text), specs.len());
+        require!(
+            specs.len() == 1,
+            "`{}` names {} bots, but one is needed here",
+            echo(text),
+            specs.len()
+        );
         Ok(specs.remove(0))
     }
 
@@ -71,16 +85,23 @@ impl Spec {
         );
         limits::within("the number of bots", split(text, ',').count(), 1, limits::BOTS)?;
         split(text, ',')
-            .map(|one| Self::parse_one(one).map_err(|error| error.at(format_args!("bot `{}`", echo(one)))))
+            .map(|one| {
+                Self::parse_one(one).map_err(|error| error.at(format_args!("bot `{}`", echo(one))))
+            })
             .collect()
     }
 
     fn parse_one(text: &str) -> Result<Self> {
         require!(!text.contains(char::is_control), "it holds a control character; remove that");
         let mut parts = split(text, '+').map(parse_part).collect::<Result<Vec<_>>>()?;
-        require!(parts.len() <= 2, "`+` joins two bots, one for each phase; this has {}", parts.len());
-        let names =
-            parts.iter_mut().flat_map(|part| part.options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("name")));
+        require!(
+            parts.len() <= 2,
+            "`+` joins two bots, one for each phase; this has {}",
+            parts.len()
+        );
+        let names = parts.iter_mut().flat_map(|part| {
+            part.options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("name"))
+        });
         let mut names: Vec<String> = names.map(|(_, name)| name).collect();
         require!(names.len() <= 1, "`name` is given twice; keep one");
         for name in &names {
@@ -92,9 +113,15 @@ impl Spec {
     /// The values that may name a stored model.
     pub fn models(&self) -> impl Iterator<Item = &str> {
         self.parts.iter().flat_map(|part| {
-            let options =
-                part.options.iter().filter(|(key, _)| ["model", "heuristic"].contains(&key.to_lowercase().as_str()));
-            part.value.iter().filter(|_| part.kind == "ml").chain(options.map(|(_, value)| value)).map(String::as_str)
+            let options = part
+                .options
+                .iter()
+                .filter(|(key, _)| ["model", "heuristic"].contains(&key.to_lowercase().as_str()));
+            part.value
+                .iter()
+                .filter(|_| part.kind == "ml")
+                .chain(options.map(|(_, value)| value))
+                .map(String::as_str)
         })
     }
 
@@ -115,23 +142,39 @@ mod tests {
 
     #[test]
     fn quotes_protect_separators_and_a_name_covers_both_phases() {
-        let specs = Spec::parse_list(r#"rand, ml:"a,b:c+d=e":name="my bot" + AlphaBeta:depth=3"#).unwrap();
+        let specs =
+            Spec::parse_list(r#"rand, ml:"a,b:c+d=e":name="my bot" + AlphaBeta:depth=3"#).unwrap();
         assert_eq!(specs.iter().map(Spec::label).collect::<Vec<_>>(), ["rand", "my bot"]);
-        assert_eq!(specs[1].parts[0], Part { kind: "ml".into(), value: Some("a,b:c+d=e".into()), options: vec![] });
+        assert_eq!(
+            specs[1].parts[0],
+            Part { kind: "ml".into(), value: Some("a,b:c+d=e".into()), options: vec![] }
+        );
         assert_eq!(specs[1].parts[1].options, [("depth".into(), "3".into())]);
     }
 
     #[test]
     fn malformed_specs_are_refused() {
-        for text in
-            ["", "rand,", "a+b+c", "a:\"b", "a:b:c", "a:x=1:x=2", "a:name=", "a:name=x+b:name=y", "a:", "a:name=\x1b"]
-        {
+        for text in [
+            "",
+            "rand,",
+            "a+b+c",
+            "a:\"b",
+            "a:b:c",
+            "a:x=1:x=2",
+            "a:name=",
+            "a:name=x+b:name=y",
+            "a:",
+            "a:name=\x1b",
+        ] {
             assert!(Spec::parse_list(text).is_err(), "{text}");
         }
     }
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        fuzz(&[r#"rand,ml:"a,b":name=x+alphabeta:depth=3,rdeep:8:depth=4:style=2019"#], Spec::parse_list);
+        fuzz(
+            &[r#"rand,ml:"a,b":name=x+alphabeta:depth=3,rdeep:8:depth=4:style=2019"#],
+            Spec::parse_list,
+        );
     }
 }

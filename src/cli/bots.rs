@@ -60,10 +60,12 @@ impl Args {
 fn list(output: &Output) -> Result<()> {
     output.result(&json!({ "bots": BOTS }), || {
         let rows = BOTS.iter().flat_map(|bot| {
-            let options = bot
-                .options
-                .iter()
-                .map(|option| row![format!("  {}={}", option.key, option.default), format!("  {}", option.meaning)]);
+            let options = bot.options.iter().map(|option| {
+                row![
+                    format!("  {}={}", option.key, option.default),
+                    format!("  {}", option.meaning)
+                ]
+            });
             [row![bot.name, bot.meaning]].into_iter().chain(options)
         });
         format!("{}\n{SYNTAX}", Sheet::new(["bot and options", "meaning"], rows))

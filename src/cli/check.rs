@@ -46,12 +46,16 @@ impl Args {
             "there are no accepted figures in {}; make them with --update",
             path.display()
         );
+        let accepted = path
+            .exists()
+            .then(|| Document::<Summary>::read(&path, STUDY).map(|found| found.body))
+            .transpose();
         let accepted =
-            path.exists().then(|| Document::<Summary>::read(&path, STUDY).map(|found| found.body)).transpose();
-        let accepted = if self.update { accepted.ok().flatten() } else { accepted? }.unwrap_or_default();
+            if self.update { accepted.ok().flatten() } else { accepted? }.unwrap_or_default();
         let update = self.update.then(|| Staged::new(&path)).transpose()?;
 
-        let scratch = tempfile::tempdir().map_err(|cause| unwritable(&std::env::temp_dir(), &cause))?;
+        let scratch =
+            tempfile::tempdir().map_err(|cause| unwritable(&std::env::temp_dir(), &cause))?;
         let mut schedule = Schedule::new(&study, &context)?;
         (schedule.context.folder, schedule.context.reuse) = (Folder(scratch.path().into()), false);
         let summary = schedule.run()?.summary;
@@ -60,22 +64,30 @@ impl Args {
             file.write(&summary.pretty())?;
             file.commit()?;
         }
-        output.result(&json!({ "figures": count, "moved": moved, "updated": self.update }), || {
-            let shown = |figure: Option<Figure>| figure.map_or("absent".into(), |figure| figure.to_string());
-            let sheet = Sheet::new(
-                ["figure", "accepted", "now"],
-                moved.iter().map(|one| row![&one.figure, shown(one.accepted), shown(one.now)]),
-            );
-            match (moved.len(), self.update) {
-                (0, _) => format!("All {count} figures are as in {}\n", path.display()),
-                (_, true) => format!("{sheet}\nAccepted into {}\n", path.display()),
-                (_, false) => sheet.to_string(),
-            }
-        })?;
+        output.result(
+            &json!({ "figures": count, "moved": moved, "updated": self.update }),
+            || {
+                let shown = |figure: Option<Figure>| {
+                    figure.map_or("absent".into(), |figure| figure.to_string())
+                };
+                let sheet = Sheet::new(
+                    ["figure", "accepted", "now"],
+                    moved.iter().map(|one| row![&one.figure, shown(one.accepted), shown(one.now)]),
+                );
+                match (moved.len(), self.update) {
+                    (0, _) => format!("All {count} figures are as in {}\n", path.display()),
+                    (_, true) => format!("{sheet}\nAccepted into {}\n", path.display()),
+                    (_, false) => sheet.to_string(),
+                }
+            },
+        )?;
         if moved.is_empty() || self.update {
             Ok(())
         } else {
-            Err(failed!("{} of {count} figures moved; if that is meant, accept them with --update", moved.len()))
+            Err(failed!(
+                "{} of {count} figures moved; if that is meant, accept them with --update",
+                moved.len()
+            ))
         }
     }
 }

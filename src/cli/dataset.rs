@@ -35,15 +35,21 @@ pub struct Args {
 }
 
 pub fn print(Dataset { path, meta, .. }: &Dataset, output: &Output) -> Result<()> {
-    output.result(&json!({ "path": path.to_string_lossy(), "rows": meta.rows, "columns": meta.columns }), || {
-        format!("{} rows of {} columns: {}\n", meta.rows, meta.columns, path.display())
-    })
+    output.result(
+        &json!({ "path": path.to_string_lossy(), "rows": meta.rows, "columns": meta.columns }),
+        || format!("{} rows of {} columns: {}\n", meta.rows, meta.columns, path.display()),
+    )
 }
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let ending =
-            self.out.as_ref().and_then(|out| out.extension()).unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending = self
+            .out
+            .as_ref()
+            .and_then(|out| out.extension())
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         require!(
             !["xlsx", "xls", "ods", "parquet", "json", "gz", "zip"].contains(&ending.as_str()),
             "a table cannot be written as .{ending}; name a .csv, which spreadsheets and pandas open"

@@ -34,7 +34,12 @@ impl Args {
         rounds_for(self.test_games)?;
         let ((path, stored), bot) = (self.settings.breed(context, &self.name)?, &self.settings.bot);
         let bots = vec![format!("{bot}:heuristic={}", quoted(&self.name)), bot.clone()];
-        let test = Settings { bots, games: self.test_games, phase_two: self.settings.phase_two, ..Settings::default() };
+        let test = Settings {
+            bots,
+            games: self.test_games,
+            phase_two: self.settings.phase_two,
+            ..Settings::default()
+        };
         let played = tournament::play(context, &test.plan(context, None)?, Start::ResumeIfSame)?;
         let weights: serde_json::Value = evolve::weights(&stored.model).into_iter().collect();
         let result = json!({ "model": path.to_string_lossy(), "weights": weights, "fitness": stored.training.fitness, "pairings": played.summary.body.pairings });

@@ -15,13 +15,16 @@ pub fn run(output: &Output) -> Result<()> {
         set_rows.push(row![set.name, encoder.columns().len(), set.meaning]);
         set_values.push(json!({ "name": set.name, "meaning": set.meaning, "features": encoder.features(), "columns": encoder.columns().len() }));
     }
-    for (name, meaning) in sets::RANKED.into_iter().chain([(sets::OWN, "the features in your --feature-file")]) {
+    for (name, meaning) in
+        sets::RANKED.into_iter().chain([(sets::OWN, "the features in your --feature-file")])
+    {
         set_rows.push(row![name, Cell::Empty, meaning]);
         set_values.push(json!({ "name": name, "meaning": meaning }));
     }
     let features = catalogue()
         .map(|feature| json!({ "name": feature.name, "meaning": feature.meaning, "columns": feature.columns() }));
-    let words: Vec<_> = WORDS.iter().map(|word| json!({ "name": word.name, "meaning": word.about })).collect();
+    let words: Vec<_> =
+        WORDS.iter().map(|word| json!({ "name": word.name, "meaning": word.about })).collect();
     output.result(&json!({ "words": words, "features": features.collect::<Vec<_>>(), "sets": set_values }), || {
         let rows = catalogue().map(|feature| row![feature.name, feature.columns().len(), feature.meaning]);
         format!(

@@ -34,8 +34,13 @@ impl Args {
         output.result(&json!({ "models": models.collect::<Vec<_>>() }), || {
             let mut section = Section::new("", "");
             imitate::show(&agreements, &mut section);
-            let bots: Vec<String> = agreements.iter().map(|(name, _)| format!("ml:{}", quoted(name))).collect();
-            format!("{}\nAgreement is on held-out games. They play as {}\n", section.plain(), bots.join(","))
+            let bots: Vec<String> =
+                agreements.iter().map(|(name, _)| format!("ml:{}", quoted(name))).collect();
+            format!(
+                "{}\nAgreement is on held-out games. They play as {}\n",
+                section.plain(),
+                bots.join(",")
+            )
         })
     }
 }

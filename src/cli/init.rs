@@ -28,12 +28,19 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &Output) -> Result<()> {
-        let given_file = Some(Path::new(&self.study)).filter(|path| self.out.is_none() && path.extension().is_some());
+        let given_file = Some(Path::new(&self.study))
+            .filter(|path| self.out.is_none() && path.extension().is_some());
         let (name, text) = shipped(if given_file.is_some() { "starter" } else { &self.study })?;
-        let path = self.out.clone().or(given_file.map(Path::to_owned)).unwrap_or_else(|| format!("{name}.toml").into());
+        let path = self
+            .out
+            .clone()
+            .or(given_file.map(Path::to_owned))
+            .unwrap_or_else(|| format!("{name}.toml").into());
         require!(!path.exists(), "{} exists already; name another file with --out", path.display());
         Staged::holding(&path, text.as_bytes())?.commit()?;
         let path = path.to_string_lossy();
-        output.result(&json!({ "path": path }), || format!("Wrote {path}. Edit it, then: schnap run {path}\n"))
+        output.result(&json!({ "path": path }), || {
+            format!("Wrote {path}. Edit it, then: schnap run {path}\n")
+        })
     }
 }

@@ -43,17 +43,33 @@ impl Args {
             .filter(|(_, name)| name.to_lowercase().contains(&self.columns.to_lowercase()))
             .take(MOST_INPUTS)
             .collect();
-        require!(!inputs.is_empty(), "no column's name holds `{}`; leave out --columns to see them", self.columns);
+        require!(
+            !inputs.is_empty(),
+            "no column's name holds `{}`; leave out --columns to see them",
+            self.columns
+        );
         let weights = network.layers()[0].weights();
         let size = |input: usize| {
-            if weights.ncols() == 1 { weights[(input, 0)] } else { weights.row(input).dot(&weights.row(input)).sqrt() }
+            if weights.ncols() == 1 {
+                weights[(input, 0)]
+            } else {
+                weights.row(input).dot(&weights.row(input)).sqrt()
+            }
         };
-        let mut strongest: Vec<(&String, f32)> = inputs.iter().map(|(input, name)| (name, size(*input))).collect();
+        let mut strongest: Vec<(&String, f32)> =
+            inputs.iter().map(|(input, name)| (name, size(*input))).collect();
         strongest.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        let rows = strongest.into_iter().take(20).map(|(name, size)| row![name, Cell::Number(size.into(), 3)]);
-        let sizes: Vec<String> = network.layers().iter().map(|layer| layer.outputs().to_string()).collect();
+        let rows = strongest
+            .into_iter()
+            .take(20)
+            .map(|(name, size)| row![name, Cell::Number(size.into(), 3)]);
+        let sizes: Vec<String> =
+            network.layers().iter().map(|layer| layer.outputs().to_string()).collect();
         let sheet = Sheet::new(
-            ["strongest inputs", if weights.ncols() == 1 { "weight" } else { "length of its weights" }],
+            [
+                "strongest inputs",
+                if weights.ncols() == 1 { "weight" } else { "length of its weights" },
+            ],
             rows,
         );
         Ok((
@@ -65,7 +81,8 @@ impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         let path = players::model_path(context, &self.model)?;
         let model = crate::store::model::read(&path)?.body.model;
-        let (trees, Model { columns, label, .. }) = (model.skill.trees().unwrap_or_default(), &model);
+        let (trees, Model { columns, label, .. }) =
+            (model.skill.trees().unwrap_or_default(), &model);
         let (text, svg) = match (&model.skill, model.skill.network()) {
             (_, Some(network)) => self.network(&model, network)?,
             (Skill::Imitates(Imitator::Rules(rules)), _) => (rules.clone(), None),
@@ -76,14 +93,16 @@ impl Args {
         };
         require!(svg.is_some() || self.out.is_none(), "rules have no picture; leave out --out");
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let picture = svg
-            .as_ref()
-            .map(|_| self.out.unwrap_or_else(|| context.folder.0.join("plots").join(format!("model-{name}.svg"))));
+        let picture = svg.as_ref().map(|_| {
+            self.out
+                .unwrap_or_else(|| context.folder.0.join("plots").join(format!("model-{name}.svg")))
+        });
         if let Some((svg, picture)) = svg.zip(picture.as_ref()) {
             context.store(vec![Staged::holding(picture, svg.as_bytes())?])?;
             context.console.note(format_args!("the picture is in {}", picture.display()));
         }
-        let mut result = json!({ "text": text, "picture": picture.as_ref().map(|path| path.to_string_lossy()) });
+        let mut result =
+            json!({ "text": text, "picture": picture.as_ref().map(|path| path.to_string_lossy()) });
         add_tree_sizes(&model, &mut result);
         output.result(&result, || text.replace(|c: char| c.is_control() && c != '\n', " "))
     }

@@ -47,19 +47,25 @@ impl Args {
         let mut section = Section::new("", "");
         lineage.body.show(&mut section);
 
-        let (bots, teacher): (Vec<String>, _) =
-            (lineage.body.generations.iter().map(Generation::bot).collect(), &self.iteration.recipe.teacher);
+        let (bots, teacher): (Vec<String>, _) = (
+            lineage.body.generations.iter().map(Generation::bot).collect(),
+            &self.iteration.recipe.teacher,
+        );
         let all = Settings { bots: bots.clone(), games: self.test_games, ..Settings::default() };
         let (with_teacher, baseline) =
             ([vec![teacher.clone()], bots].concat(), Some(Spec::parse(teacher)?.label().into()));
         let tournaments = [
             ("round-robin", all.clone()),
             ("teacher", Settings { against: Some(teacher.clone()), ..all.clone() }),
-            ("against", Settings { bots: with_teacher, against: Some(self.against), baseline, ..all }),
+            (
+                "against",
+                Settings { bots: with_teacher, against: Some(self.against), baseline, ..all },
+            ),
         ];
         let mut result = json!(lineage);
-        for (name, settings) in
-            tournaments.iter().filter(|(_, one)| one.games > 0 && (one.against.is_some() || one.bots.len() > 1))
+        for (name, settings) in tournaments
+            .iter()
+            .filter(|(_, one)| one.games > 0 && (one.against.is_some() || one.bots.len() > 1))
         {
             let played = tournament::play(
                 context,

@@ -48,14 +48,17 @@ pub fn print_shard(shard: Shard, path: &Path, output: &Output) -> Result<()> {
 
 /// The shards that one argument stands for.
 fn shards_in(context: &Context, given: &Path) -> Result<Vec<PathBuf>> {
-    let path = if given.exists() { given.into() } else { context.folder.shards(&given.to_string_lossy()) };
+    let path =
+        if given.exists() { given.into() } else { context.folder.shards(&given.to_string_lossy()) };
     if path.is_file() || is_shard(&path) {
         return Ok(vec![path]);
     }
-    let entries = path
-        .read_dir()
-        .map_err(|_| unknown("shard or name", &given.to_string_lossy(), context.folder.names("shards", "")))?;
-    let is_finished = |path: &PathBuf| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let entries = path.read_dir().map_err(|_| {
+        unknown("shard or name", &given.to_string_lossy(), context.folder.names("shards", ""))
+    })?;
+    let is_finished = |path: &PathBuf| {
+        !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
     Ok(entries
         .flatten()
         .map(|entry| entry.path())
@@ -68,14 +71,22 @@ impl Args {
     pub fn run(mut self, context: &Context, output: &Output) -> Result<()> {
         let name = self.name.as_deref().map(check_name).transpose()?;
         self.shards.extend(name.filter(|_| self.shards.is_empty()).map(PathBuf::from));
-        let shards = self.shards.iter().map(|given| shards_in(context, given)).collect::<Result<Vec<_>>>()?.concat();
+        let shards = self
+            .shards
+            .iter()
+            .map(|given| shards_in(context, given))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         let tournaments = shards.iter().filter(|path| is_shard(path)).count();
         require!(
             tournaments == 0 || tournaments == shards.len(),
             "some of these shards are foreign: merge a tournament and a dataset apart"
         );
         if tournaments == 0 {
-            return super::dataset::print(&dataset::merge(context, &shards, self.out.as_deref())?, output);
+            return super::dataset::print(
+                &dataset::merge(context, &shards, self.out.as_deref())?,
+                output,
+            );
         }
         require!(self.out.is_none(), "--out is for datasets; a tournament takes --name and --dir");
         super::tournament::print(&merge(context, &shards, name)?, false, output)

@@ -99,7 +99,9 @@ fn run(cli: Cli) -> Result<()> {
     let (context, output) = (&cli.global.context()?, &Output { json: cli.global.json });
     let hint = match cli.command {
         Command::Tournament(_) => "; go on with the same command and --resume",
-        Command::Run(_) | Command::Selfplay(_) | Command::Iterate(_) => "; the same command goes on from here",
+        Command::Run(_) | Command::Selfplay(_) | Command::Iterate(_) => {
+            "; the same command goes on from here"
+        }
         _ => "",
     };
     let interrupted = move || {

@@ -15,7 +15,9 @@ impl Output {
     pub fn text(&self, text: &str) -> Result<()> {
         let mut stdout = std::io::stdout().lock();
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(failed!("cannot write to stdout: {cause}")),
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                Err(failed!("cannot write to stdout: {cause}"))
+            }
             _ => Ok(()),
         }
     }

@@ -17,7 +17,12 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The true win rates to be told from 50%
-    #[arg(long, value_name = "SHARES", value_delimiter = ',', default_value = "0.51,0.52,0.53,0.55,0.6,0.7")]
+    #[arg(
+        long,
+        value_name = "SHARES",
+        value_delimiter = ',',
+        default_value = "0.51,0.52,0.53,0.55,0.6,0.7"
+    )]
     win_rate: Vec<f64>,
     /// The wanted chance of a significant result
     #[arg(long, value_name = "CHANCE", default_value_t = 0.8)]
@@ -29,8 +34,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, output: &Output) -> Result<()> {
-        let (power, split) =
-            (within("--power", self.power, 0.5, 0.9999)?, within("--split-deals", self.split_deals, 0.0, 1.0)?);
+        let (power, split) = (
+            within("--power", self.power, 0.5, 0.9999)?,
+            within("--split-deals", self.split_deals, 0.0, 1.0)?,
+        );
         for &rate in &self.win_rate {
             require!(
                 (within("--win-rate", rate, 0.0, 1.0)? - 0.5).abs() >= 1e-5,
@@ -38,13 +45,17 @@ impl Args {
             );
         }
         let needs = || self.win_rate.iter().map(|&rate| (rate, games_needed(rate, power, split)));
-        let listed: Vec<_> = needs().map(|(rate, games)| json!({ "win_rate": rate, "games": games })).collect();
+        let listed: Vec<_> =
+            needs().map(|(rate, games)| json!({ "win_rate": rate, "games": games })).collect();
         output.result(&json!({ "power": power, "split_deals": split, "needs": listed }), || {
             let sheet = Sheet::new(
                 ["true win rate", "games needed"],
                 needs().map(|(rate, games)| row![Cell::Rate(rate), games]),
             );
-            format!("{sheet}\nWith that many games, the chance of p < 0.05 is {}.\n", Cell::Rate(power))
+            format!(
+                "{sheet}\nWith that many games, the chance of p < 0.05 is {}.\n",
+                Cell::Rate(power)
+            )
         })
     }
 }

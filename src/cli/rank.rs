@@ -51,21 +51,30 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, context: &Context, output: &Output) -> Result<()> {
-        let flags =
-            [(self.grouped, Kind::Grouped), (self.permutation, Kind::Permutation), (self.ablation, Kind::Ablation)];
-        self.method.method = flags.into_iter().find(|(given, _)| *given).map_or(Kind::Rfe, |(_, kind)| kind);
+        let flags = [
+            (self.grouped, Kind::Grouped),
+            (self.permutation, Kind::Permutation),
+            (self.ablation, Kind::Ablation),
+        ];
+        self.method.method =
+            flags.into_iter().find(|(given, _)| *given).map_or(Kind::Rfe, |(_, kind)| kind);
         if self.data.is_some() && ![1, DEFAULT_REPEATS].contains(&self.repeats) {
-            context.console.note("--repeats has no effect with --data: one table gives one ranking");
+            context
+                .console
+                .note("--repeats has no effect with --data: one table gives one ranking");
         }
-        let subject = self
-            .data
-            .as_ref()
-            .map_or(Subject::Games(&self.recipe, self.repeats), |path| Subject::File(path, &self.roles));
+        let subject =
+            self.data.as_ref().map_or(Subject::Games(&self.recipe, self.repeats), |path| {
+                Subject::File(path, &self.roles)
+            });
         let (path, document) = ranking::make(context, &subject, &self.method, || ())?;
         output.result(&document, || {
             let ranking = &document.body;
-            let columns =
-                if self.columns { format!("{}\n", ranking.sheet(&ranking.columns, "column")) } else { String::new() };
+            let columns = if self.columns {
+                format!("{}\n", ranking.sheet(&ranking.columns, "column"))
+            } else {
+                String::new()
+            };
             format!(
                 "{columns}{}\n{}\nStored in {}\n",
                 ranking.sheet(&ranking.features, "feature"),

@@ -42,7 +42,11 @@ impl Args {
             .map(|features| {
                 crate::stages::ranking::encoder(
                     context,
-                    &FeatureChoice { features, feature_file: self.feature_file, ..FeatureChoice::default() },
+                    &FeatureChoice {
+                        features,
+                        feature_file: self.feature_file,
+                        ..FeatureChoice::default()
+                    },
                 )
             })
             .transpose()?;
@@ -55,7 +59,8 @@ impl Args {
             if moves == 0 {
                 context.note_other_rules("the record", stated.rules);
             }
-            has_unchecked |= replayer.encoder.is_none() && stated.steps.iter().any(|step| step.features.is_some());
+            has_unchecked |= replayer.encoder.is_none()
+                && stated.steps.iter().any(|step| step.features.is_some());
             let (record, game) = replayer.replay(stated)?;
             moves += record.steps.len();
             match (output.json, self.game) {
@@ -65,7 +70,9 @@ impl Args {
             }
         })?;
         if has_unchecked {
-            context.console.note("the records' features were not checked; name their set with --features");
+            context
+                .console
+                .note("the records' features were not checked; name their set with --features");
         }
         if let Some(wanted) = self.game {
             require!(
@@ -74,7 +81,9 @@ impl Args {
                 self.file.display()
             );
         } else if !output.json {
-            output.text(&format!("Replayed {games} games and {moves} moves without a difference.\n"))?;
+            output.text(&format!(
+                "Replayed {games} games and {moves} moves without a difference.\n"
+            ))?;
         }
         Ok(())
     }

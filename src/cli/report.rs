@@ -28,8 +28,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let (page, path) =
-            (overview::page(context, &self.names)?, self.out.unwrap_or_else(|| context.folder.0.join("report.html")));
+        let (page, path) = (
+            overview::page(context, &self.names)?,
+            self.out.unwrap_or_else(|| context.folder.0.join("report.html")),
+        );
         context.store_each(page.files(&path))?;
         let titles: Vec<&String> = page.sections.iter().map(|section| &section.title).collect();
         output.result(&json!({ "report": path.to_string_lossy(), "sections": titles }), || {

@@ -51,7 +51,13 @@ pub fn load(context: &Context, given: &str, quick: bool) -> Result<(Study, Conte
         return Ok((Study::parse(text, name, name, &papers::kinds(), quick)?, context.clone()));
     }
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let study = Study::parse(&text::read(path, limits::SOURCE_BYTES)?, given, &name, &papers::kinds(), quick)?;
+    let study = Study::parse(
+        &text::read(path, limits::SOURCE_BYTES)?,
+        given,
+        &name,
+        &papers::kinds(),
+        quick,
+    )?;
     Ok((study, Context { home: path.parent().unwrap_or(path).into(), ..context.clone() }))
 }
 
@@ -61,15 +67,22 @@ impl Args {
         let schedule = Schedule::new(&study, &context)?;
         if self.dry_run {
             let plan = schedule.plan();
-            let stages: Vec<_> =
-                plan.iter().map(|[kind, name, work]| json!({ "kind": kind, "name": name, "work": work })).collect();
+            let stages: Vec<_> = plan
+                .iter()
+                .map(|[kind, name, work]| json!({ "kind": kind, "name": name, "work": work }))
+                .collect();
             return output.result(&json!({ "name": study.name, "stages": stages }), || {
-                Sheet::new(["stage", "name", "work"], plan.iter().map(|&[kind, name, work]| row![kind, name, work]))
-                    .to_string()
+                Sheet::new(
+                    ["stage", "name", "work"],
+                    plan.iter().map(|&[kind, name, work]| row![kind, name, work]),
+                )
+                .to_string()
             });
         }
         let finished = schedule.run()?;
         let report = finished.store(&context)?;
-        output.result(&finished.summary, || format!("{}\nReport: {}\n", finished.plain(), report.display()))
+        output.result(&finished.summary, || {
+            format!("{}\nReport: {}\n", finished.plain(), report.display())
+        })
     }
 }

@@ -38,7 +38,9 @@ impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         self.pack.as_ref().map(Staged::new).transpose()?;
         let Learned { path, curve, network } = self.settings.train(context, &self.name)?;
-        self.pack.map(|file| context.store(vec![Staged::holding(file, &network.pack())?])).transpose()?;
+        self.pack
+            .map(|file| context.store(vec![Staged::holding(file, &network.pack())?]))
+            .transpose()?;
         output.result(&json!({ "model": path.to_string_lossy(), "games": self.settings.games, "curve": curve }), || {
             let mut section = Section::new("", "");
             selfplay::show(&curve, &mut section);

@@ -46,8 +46,9 @@ pub fn print(played: &Played, with_timing: bool, output: &Output) -> Result<()> 
     let Played { folder, summary, timing } = played;
     let mut result = json!(summary);
     for bot in result["bots"].as_array_mut().into_iter().flatten().filter(|_| with_timing) {
-        bot["seconds_per_move"] =
-            json!(bot["name"].as_str().and_then(|name| timing.microseconds(name)).map(|time| time / 1e6));
+        bot["seconds_per_move"] = json!(
+            bot["name"].as_str().and_then(|name| timing.microseconds(name)).map(|time| time / 1e6)
+        );
     }
     output.result(&result, || {
         let (settings, mut section) = (&summary.provenance.settings, Section::new("", ""));
@@ -65,7 +66,9 @@ pub fn print(played: &Played, with_timing: bool, output: &Output) -> Result<()> 
 impl Args {
     fn gate(&self, context: &Context, summary: &Summary, least: f64) -> Result<()> {
         let is_gated = |name: &String| {
-            self.settings.against.is_some() || !summary.sweep.is_empty() || *name == summary.pairings[0].a
+            self.settings.against.is_some()
+                || !summary.sweep.is_empty()
+                || *name == summary.pairings[0].a
         };
         for pairing in summary.pairings.iter().filter(|pairing| is_gated(&pairing.a)) {
             let (found, interval, least_shown) =
@@ -87,11 +90,17 @@ impl Args {
         self.min_win_rate.map(|least| within("--min-win-rate", least, 0.0, 1.0)).transpose()?;
         let plan = self.settings.plan(context, self.name.as_deref())?;
         if self.settings.deal.is_some() {
-            context.console.note("every game has the same deal, so the intervals say nothing about other deals");
+            context.console.note(
+                "every game has the same deal, so the intervals say nothing about other deals",
+            );
         }
         let start = if self.resume { Start::Resume } else { Start::Anew };
         if let Some(shard) = self.shard {
-            return super::merge::print_shard(shard, &tournament::play_shard(context, &plan, shard, start)?, output);
+            return super::merge::print_shard(
+                shard,
+                &tournament::play_shard(context, &plan, shard, start)?,
+                output,
+            );
         }
         let played = tournament::play(context, &plan, start)?;
         for bot in played.summary.body.bots.iter().filter(|bot| output.json && bot.forfeits > 0) {

@@ -44,27 +44,36 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let table_name = self.data.as_ref().map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
-        let name =
-            self.name.unwrap_or_else(|| slug(table_name.as_deref().unwrap_or(&self.recipe.features.to_lowercase())));
+        let table_name =
+            self.data.as_ref().map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
+        let name = self.name.unwrap_or_else(|| {
+            slug(table_name.as_deref().unwrap_or(&self.recipe.features.to_lowercase()))
+        });
         let job = Job { context, name: &name, learner: &self.learner };
         job.check()?;
         let data = match self.data {
             Some(path) => path,
             None => {
                 let announce = |path: &std::path::Path| {
-                    context.console.note(format_args!("making the dataset {} first", path.display()))
+                    context
+                        .console
+                        .note(format_args!("making the dataset {} first", path.display()))
                 };
-                Source::new(context, &self.recipe)?.write(context, &Default::default(), announce)?.path
+                Source::new(context, &self.recipe)?
+                    .write(context, &Default::default(), announce)?
+                    .path
             }
         };
         let trained = job.on_file(&data, &self.roles)?;
         if trained.reused {
             context.console.note("this model is stored already, and is reused");
         }
-        if trained.stored.training.epochs == self.learner.schedule.max_epochs && self.learner.schedule.epochs.is_none()
+        if trained.stored.training.epochs == self.learner.schedule.max_epochs
+            && self.learner.schedule.epochs.is_none()
         {
-            context.console.note("training was still gaining when it ended; raise --max-epochs or --learning-rate");
+            context.console.note(
+                "training was still gaining when it ended; raise --max-epochs or --learning-rate",
+            );
         }
         let (learner, Stored { training, model }) = (&self.learner, &trained.stored);
         if learner.kind != LearnerKind::Mlp
@@ -137,7 +146,11 @@ fn print(name: &str, trained: &Trained, output: &Output) -> Result<()> {
                 cv.kappa
             )
         });
-        let plays = if model.encoder().is_ok() { format!("; it plays as ml:{}", quoted(name)) } else { String::new() };
+        let plays = if model.encoder().is_ok() {
+            format!("; it plays as ml:{}", quoted(name))
+        } else {
+            String::new()
+        };
         format!("{sheet}{folded}\nStored in {}{plays}\n", trained.path.display())
     })
 }

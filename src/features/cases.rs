@@ -28,14 +28,28 @@ pub fn case(view: &View) -> (Case, Vec<Card>) {
         view.points(view.seat()) > view.points(view.seat().other()),
     ];
     let option = |&card: &Card| {
-        let ([ace, ten, king, queen, jack], couple) =
-            (std::array::from_fn(|rank| card.rank() as usize == rank), CardSet::couple(card.suit()));
-        let (suit_led, higher_rank) =
-            (led.is_some_and(|lead| lead.suit() == card.suit()), led.is_some_and(|lead| card.points() > lead.points()));
+        let ([ace, ten, king, queen, jack], couple) = (
+            std::array::from_fn(|rank| card.rank() as usize == rank),
+            CardSet::couple(card.suit()),
+        );
+        let (suit_led, higher_rank) = (
+            led.is_some_and(|lead| lead.suit() == card.suit()),
+            led.is_some_and(|lead| card.points() > lead.points()),
+        );
         let married = (king || queen) && view.hand() & couple == couple;
         (
             legal.contains(card),
-            [card.suit() == view.trump(), ace, ten, king, queen, jack, suit_led, higher_rank, married],
+            [
+                card.suit() == view.trump(),
+                ace,
+                ten,
+                king,
+                queen,
+                jack,
+                suit_led,
+                higher_rank,
+                married,
+            ],
         )
     };
     (Case::new(&situation, cards.iter().map(option)), cards)
@@ -44,9 +58,14 @@ pub fn case(view: &View) -> (Case, Vec<Card>) {
 /// Whether each of the domain's concepts holds.
 pub fn concepts(view: &View) -> Vec<bool> {
     let moves = view.legal_moves();
-    let can_take =
-        view.led().is_some_and(|lead| !(moves.plain_cards() & CardSet::beating(lead, view.trump())).is_empty());
-    vec![can_take, is_led(view, Rank::Ace) || is_led(view, Rank::Ten), moves.iter().any(|action| action.is_marriage())]
+    let can_take = view.led().is_some_and(|lead| {
+        !(moves.plain_cards() & CardSet::beating(lead, view.trump())).is_empty()
+    });
+    vec![
+        can_take,
+        is_led(view, Rank::Ace) || is_led(view, Rank::Ten),
+        moves.iter().any(|action| action.is_marriage()),
+    ]
 }
 
 #[cfg(test)]

@@ -49,17 +49,21 @@ pub struct Encoder {
 
 fn find(name: &str, own: &Definitions) -> Result<Part> {
     let built_in = catalogue().map(|feature| (feature.name, Origin::BuiltIn(feature)));
-    let known = built_in.chain(own.features().map(|(name, term)| (name, Origin::Defined(term.clone()))));
+    let known =
+        built_in.chain(own.features().map(|(name, term)| (name, Origin::Defined(term.clone()))));
     let found = known.clone().find(|(other, _)| other.eq_ignore_ascii_case(name));
-    let (name, origin) = found.ok_or_else(|| unknown("feature", name, known.map(|(name, _)| name)))?;
-    let items = if let Origin::BuiltIn(feature) = origin { feature.columns() } else { vec![name.into()] };
+    let (name, origin) =
+        found.ok_or_else(|| unknown("feature", name, known.map(|(name, _)| name)))?;
+    let items =
+        if let Origin::BuiltIn(feature) = origin { feature.columns() } else { vec![name.into()] };
     Ok(Part { name: name.into(), origin, slots: vec![None; items.len()], items })
 }
 
 /// Users' features go with either layout of the built-in ones, and have one of their own when they stand alone.
 fn common_layout(parts: &[Part]) -> Result<Layout> {
-    let mut built_in =
-        parts.iter().filter_map(|part| if let Origin::BuiltIn(feature) = part.origin { Some(feature) } else { None });
+    let mut built_in = parts.iter().filter_map(|part| {
+        if let Origin::BuiltIn(feature) = part.origin { Some(feature) } else { None }
+    });
     let Some(first) = built_in.next() else { return Ok(Layout::AfterMove) };
     for other in built_in {
         let (a, b) = (first.name, other.name);
@@ -75,8 +79,12 @@ impl Encoder {
     /// Every column of the named features.
     pub fn of_features(names: &[String], extras: &Extras) -> Result<Self> {
         let own = Definitions::of_stored(&extras.definitions)?;
-        let columns = names.iter().map(|name| Ok(find(name, &own)?.items)).collect::<Result<Vec<_>>>()?;
-        Self::of_columns(&columns.concat().into_iter().map(Column::numeric).collect::<Vec<_>>(), extras)
+        let columns =
+            names.iter().map(|name| Ok(find(name, &own)?.items)).collect::<Result<Vec<_>>>()?;
+        Self::of_columns(
+            &columns.concat().into_iter().map(Column::numeric).collect::<Vec<_>>(),
+            extras,
+        )
     }
 
     /// Every column of a list of built-in features and fixed sets.
@@ -89,14 +97,21 @@ impl Encoder {
         let own = Definitions::of_stored(&extras.definitions)?;
         let (mut parts, mut columns) = (Vec::<Part>::new(), Vec::new());
         for (index, column) in wanted.iter().enumerate() {
-            let place = parts.iter().take_while(|part| !part.name.eq_ignore_ascii_case(column.feature())).count();
+            let place = parts
+                .iter()
+                .take_while(|part| !part.name.eq_ignore_ascii_case(column.feature()))
+                .count();
             if place == parts.len() {
                 parts.push(find(column.feature(), &own)?);
             }
             let part = &mut parts[place];
             let item = part.items.iter().position(|name| name.eq_ignore_ascii_case(&column.name));
             let item = item.ok_or_else(|| unknown("column", &column.name, &part.items))?;
-            require!(part.slots[item].replace(index as u32).is_none(), "column `{}` is named twice", column.name);
+            require!(
+                part.slots[item].replace(index as u32).is_none(),
+                "column `{}` is named twice",
+                column.name
+            );
             columns.push(part.items[item].clone());
         }
         require!(!parts.is_empty(), "no feature is named; `schnap features` lists them");
@@ -136,12 +151,20 @@ impl Encoder {
 
     /// The legal moves that these columns can tell apart.
     pub fn expressible(&self, legal: MoveSet) -> MoveSet {
-        if self.layout == Layout::Action { legal.without_closing().without_queen_leads() } else { legal }
+        if self.layout == Layout::Action {
+            legal.without_closing().without_queen_leads()
+        } else {
+            legal
+        }
     }
 
     /// Sets `row` to the row of a view in which `action` is made.
     pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
-        self.fill(&if self.layout == Layout::AfterMove { view.after(action) } else { *view }, action, row);
+        self.fill(
+            &if self.layout == Layout::AfterMove { view.after(action) } else { *view },
+            action,
+            row,
+        );
     }
 
     /// Whether a row is about a position alone, so that [`Self::encode_position`] can make it.
@@ -186,9 +209,11 @@ mod tests {
     fn any_columns_in_any_order_and_case_hold_the_same_values() {
         let all = Encoder::of_list("all").unwrap();
         let picks = [100, 3, 166, 0, 50];
-        let some =
-            Encoder::of_columns(&picks.map(|pick| Column::numeric(all.columns()[pick].to_uppercase())), all.extras())
-                .unwrap();
+        let some = Encoder::of_columns(
+            &picks.map(|pick| Column::numeric(all.columns()[pick].to_uppercase())),
+            all.extras(),
+        )
+        .unwrap();
         let (mut whole, mut part) = (Vec::new(), Vec::new());
         for view in random_states(10).map(|state| state.view(state.to_move())) {
             all.encode(&view, Move::CLOSE, &mut whole);

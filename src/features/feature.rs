@@ -79,5 +79,8 @@ pub fn names<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
 
 /// Each of `firsts` joined to each of `seconds`, as in `AC_unknown`.
 pub fn crossed(firsts: Vec<String>, seconds: &[&str]) -> Vec<String> {
-    firsts.iter().flat_map(|first| seconds.iter().map(move |second| format!("{first}_{second}"))).collect()
+    firsts
+        .iter()
+        .flat_map(|first| seconds.iter().map(move |second| format!("{first}_{second}")))
+        .collect()
 }

@@ -26,7 +26,10 @@ pub struct Model {
 impl Model {
     /// A network with random weights, which stands in for a model that is yet to be trained.
     pub fn untrained(encoder: &Encoder) -> Result<Self> {
-        Ok(Self::of_network(encoder, Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?))
+        Ok(Self::of_network(
+            encoder,
+            Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?,
+        ))
     }
 
     /// A network that takes the encoder's columns as they are.
@@ -45,7 +48,9 @@ impl Model {
         let fits = self.encoder()?.columns() == Encoder::of_list("relative")?.columns();
         match self.skill.network() {
             Some(network) if fits => Ok(network.clone()),
-            _ => Err(bad_input!("it is not a network over the `relative` features; make one with `schnap selfplay`")),
+            _ => Err(bad_input!(
+                "it is not a network over the `relative` features; make one with `schnap selfplay`"
+            )),
         }
     }
 
@@ -60,9 +65,9 @@ impl Model {
     pub fn predictor(&self) -> Result<&Predictor> {
         match &self.skill {
             Skill::Predicts(predictor) => Ok(predictor),
-            Skill::Imitates(_) => {
-                Err(bad_input!("it imitates a teacher and rates no position; use another model here"))
-            }
+            Skill::Imitates(_) => Err(bad_input!(
+                "it imitates a teacher and rates no position; use another model here"
+            )),
         }
     }
 
@@ -79,7 +84,10 @@ impl Model {
             )
         })?;
         self.predictor()?;
-        require!(self.label.levels == ["0", "1"], "it cannot play, because its label is not a win (0 or 1)");
+        require!(
+            self.label.levels == ["0", "1"],
+            "it cannot play, because its label is not a win (0 or 1)"
+        );
         Ok(encoder)
     }
 }

@@ -18,7 +18,9 @@ const fn group(
 }
 
 pub const FEATURES: &[Feature] = &[
-    number("trump_count", "share of the hand that is trumps", |view| hand_share(view, CardSet::of_suit(view.trump()))),
+    number("trump_count", "share of the hand that is trumps", |view| {
+        hand_share(view, CardSet::of_suit(view.trump()))
+    }),
     number("cheap_cards", "share of the hand that is kings, queens or jacks", |view| {
         hand_share(view, CardSet::DECK - high())
     }),
@@ -35,10 +37,24 @@ pub const FEATURES: &[Feature] = &[
     }),
     number("p1_points", "seat 0's share of the counted points", |view| view.board.points.share(P1)),
     number("p2_points", "seat 1's share of the counted points", |view| view.board.points.share(P2)),
-    number("p1_pending", "seat 0's share of the pending points", |view| view.board.pending.share(P1)),
-    number("p2_pending", "seat 1's share of the pending points", |view| view.board.pending.share(P2)),
-    group("trump_suit", "the trump suit", || names(Suit::ALL), |view, cells| cells.mark(view.trump() as u8)),
-    group("phase", "phase one or two", || names(["one", "two"]), |view, cells| cells.mark(!view.is_stock_open())),
+    number("p1_pending", "seat 0's share of the pending points", |view| {
+        view.board.pending.share(P1)
+    }),
+    number("p2_pending", "seat 1's share of the pending points", |view| {
+        view.board.pending.share(P2)
+    }),
+    group(
+        "trump_suit",
+        "the trump suit",
+        || names(Suit::ALL),
+        |view, cells| cells.mark(view.trump() as u8),
+    ),
+    group(
+        "phase",
+        "phase one or two",
+        || names(["one", "two"]),
+        |view, cells| cells.mark(!view.is_stock_open()),
+    ),
     number("stock_size", "cards in the stock / 10", |view| f64::from(view.stock_size()) / 10.0),
     group("leader", "who leads the trick", seats, |view, cells| cells.mark(view.leader() as u8)),
     group("turn", "who is to move", seats, |view, cells| cells.mark(view.to_move() as u8)),
@@ -89,7 +105,8 @@ fn perspective(view: &View, cells: &mut Cells) {
     // A led card stays in its owner's hand until the trick ends.
     let mut hands = BySeat(Seat::BOTH.map(|seat| view.known_hand(seat)));
     hands[view.leader()] |= view.led().into_iter().collect();
-    let known = [view.face_up().into_iter().collect(), hands[P1], hands[P2], view.won(P1), view.won(P2)];
+    let known =
+        [view.face_up().into_iter().collect(), hands[P1], hands[P2], view.won(P1), view.won(P2)];
     for card in CardSet::DECK.iter() {
         cells.mark(card.index() * PLACES.len() + place_of(card, known));
     }

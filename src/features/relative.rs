@@ -3,7 +3,9 @@
 //! Suits are numbered by their role, trumps first, so that positions that differ only in the suits' names are alike.
 
 use super::feature::{Feature, Layout, Reading, crossed, names};
-use crate::game::{Card, CardSet, Move, MoveKind, Rank, Suit, View, WINNING_POINTS, game_points_against};
+use crate::game::{
+    Card, CardSet, Move, MoveKind, Rank, Suit, View, WINNING_POINTS, game_points_against,
+};
 
 pub const FEATURES: &[Feature] = &[
     Feature {
@@ -60,12 +62,20 @@ pub const SITUATION_COLUMNS: usize = CARD_COLUMNS + size(SITUATION);
 pub const COLUMNS: usize = SITUATION_COLUMNS + size(OPTION);
 
 fn block_items(blocks: &Blocks) -> Vec<String> {
-    blocks.iter().flat_map(|&(name, size)| (0..size).map(move |item| format!("{name}_{item}"))).collect()
+    blocks
+        .iter()
+        .flat_map(|&(name, size)| (0..size).map(move |item| format!("{name}_{item}")))
+        .collect()
 }
 
 fn situation_items() -> Vec<String> {
-    let cards: Vec<String> = (0..20).map(|card| format!("{}{}", Rank::ALL[card % 5], card / 5)).collect();
-    [crossed(names(PLACES), &cards.iter().map(String::as_str).collect::<Vec<_>>()), block_items(SITUATION)].concat()
+    let cards: Vec<String> =
+        (0..20).map(|card| format!("{}{}", Rank::ALL[card % 5], card / 5)).collect();
+    [
+        crossed(names(PLACES), &cards.iter().map(String::as_str).collect::<Vec<_>>()),
+        block_items(SITUATION),
+    ]
+    .concat()
 }
 
 fn option_items() -> Vec<String> {
@@ -104,13 +114,18 @@ fn in_suit(cards: CardSet, suit: Suit) -> u32 {
 impl<'a> Relative<'a> {
     #[inline]
     pub fn new(view: &'a View) -> Self {
-        let threats = view.opponent_known() | (view.unseen() - view.board.lacks[view.seat().other()]);
+        let threats =
+            view.opponent_known() | (view.unseen() - view.board.lacks[view.seat().other()]);
         let led: CardSet = view.led().into_iter().collect();
         let mut keys = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades].map(|suit| {
             let held = in_suit(view.hand(), suit);
-            let role =
-                u32::from(suit == view.trump()) << 4 | u32::from(in_suit(led, suit) != 0) << 3 | held.count_ones();
-            !(role << 17 | (31 - held) << 12 | in_suit(threats, suit) << 7 | in_suit(view.opponent_known(), suit) << 2)
+            let role = u32::from(suit == view.trump()) << 4
+                | u32::from(in_suit(led, suit) != 0) << 3
+                | held.count_ones();
+            !(role << 17
+                | (31 - held) << 12
+                | in_suit(threats, suit) << 7
+                | in_suit(view.opponent_known(), suit) << 2)
                 & !3
                 | suit as u32
         });
@@ -122,7 +137,10 @@ impl<'a> Relative<'a> {
 
     #[inline(always)]
     fn renamed(&self, cards: CardSet) -> CardSet {
-        CardSet((0..4).fold(0, |renamed, role| renamed | in_suit(cards, self.order[role]) << (5 * role)))
+        CardSet(
+            (0..4)
+                .fold(0, |renamed, role| renamed | in_suit(cards, self.order[role]) << (5 * role)),
+        )
     }
 
     /// Marks the position's columns, in ascending order.
@@ -144,15 +162,20 @@ impl<'a> Relative<'a> {
         let holding = |role: usize| Some(in_suit(view.hand(), self.order[role]) as usize);
         let marriages = self.renamed(self.threats).married_kings().0;
         let points = |seat| Some(usize::from(view.points(seat).min(65).div_ceil(2)));
-        let total =
-            |seat| Some(usize::from((view.points(seat) + view.pending(seat)).min(WINNING_POINTS) * 2 / 11).min(11));
+        let total = |seat| {
+            Some(
+                usize::from((view.points(seat) + view.pending(seat)).min(WINNING_POINTS) * 2 / 11)
+                    .min(11),
+            )
+        };
         let stage = if view.closed().is_some() {
             6 + usize::from(view.hand().len() > 3)
         } else {
             usize::from(view.stock_size() / 2)
         };
         let closed = view.closed().map_or(0, |closing| {
-            3 * usize::from(closing.by == me) + usize::from(game_points_against(closing.other_points))
+            3 * usize::from(closing.by == me)
+                + usize::from(game_points_against(closing.other_points))
         });
         let items = [
             holding(0),
@@ -175,22 +198,33 @@ impl<'a> Relative<'a> {
     #[inline]
     pub fn option(&self, action: Move, mut mark: impl FnMut(usize)) {
         let view = self.view;
-        let Some(card) = action.card() else { return mark(64 + usize::from(action == Move::CLOSE)) };
+        let Some(card) = action.card() else {
+            return mark(64 + usize::from(action == Move::CLOSE));
+        };
         let place = self.renamed(CardSet::only(card)).0.trailing_zeros() as usize;
         let takes = view.led().map(|lead| CardSet::beating(lead, view.trump()).contains(card));
         let kind = match (action.kind(), takes) {
-            (MoveKind::Marry(_), _) => 60 + 2 * usize::from(place < 5) + usize::from(card.rank() == Rank::Queen),
+            (MoveKind::Marry(_), _) => {
+                60 + 2 * usize::from(place < 5) + usize::from(card.rank() == Rank::Queen)
+            }
             (_, None) => place,
             (_, Some(takes)) => 20 + 20 * usize::from(takes) + place,
         };
         let role = if takes.is_some() { 2 } else { usize::from(place < 5) };
         let higher = 5 * role + (CardSet::above(card) & self.threats).len();
-        let partner = (CardSet::couple(card.suit()).contains(card) && !action.is_marriage()).then(|| {
-            let partner = CardSet::couple(card.suit()) - CardSet::only(card);
-            let places = [view.hand(), view.unseen(), view.face_up().into_iter().collect()];
-            4 * usize::from(place < 5) + places.iter().take_while(|&&cards| (cards & partner).is_empty()).count()
-        });
-        mark_blocks(OPTION, 0, [Some(kind), Some(higher), partner, self.taker_points(action, card, takes)], &mut mark);
+        let partner =
+            (CardSet::couple(card.suit()).contains(card) && !action.is_marriage()).then(|| {
+                let partner = CardSet::couple(card.suit()) - CardSet::only(card);
+                let places = [view.hand(), view.unseen(), view.face_up().into_iter().collect()];
+                4 * usize::from(place < 5)
+                    + places.iter().take_while(|&&cards| (cards & partner).is_empty()).count()
+            });
+        mark_blocks(
+            OPTION,
+            0,
+            [Some(kind), Some(higher), partner, self.taker_points(action, card, takes)],
+            &mut mark,
+        );
     }
 
     /// The points, in threes, of whoever takes the trick; for a lead, the mover's if they take it with no gain.
@@ -198,9 +232,13 @@ impl<'a> Relative<'a> {
     fn taker_points(&self, action: Move, card: Card, takes: Option<bool>) -> Option<usize> {
         let (view, loses) = (self.view, takes == Some(false));
         let taker = view.seat().flipped_if(loses);
-        let marriage = if action.is_marriage() { view.board.marriage_points(card.suit()) } else { 0 };
-        let points =
-            view.points(taker) + view.pending(taker) + marriage + card.points() + view.led().map_or(0, Card::points);
+        let marriage =
+            if action.is_marriage() { view.board.marriage_points(card.suit()) } else { 0 };
+        let points = view.points(taker)
+            + view.pending(taker)
+            + marriage
+            + card.points()
+            + view.led().map_or(0, Card::points);
         Some(23 * usize::from(loses) + usize::from(points.min(WINNING_POINTS) / 3))
     }
 }
@@ -222,8 +260,10 @@ mod tests {
         };
         for whole in random_games(200).filter(|game| game.state.board.closed.is_none()) {
             let Deal { hands, stock, leader } = whole.deal;
-            let twin = Deal::new(hands.0.map(|hand| hand.map(turned)), stock.map(turned), leader).unwrap();
-            let [mut game, mut twin] = [whole.deal, twin].map(|deal| Game::new(whole.state.board.rules, deal));
+            let twin =
+                Deal::new(hands.0.map(|hand| hand.map(turned)), stock.map(turned), leader).unwrap();
+            let [mut game, mut twin] =
+                [whole.deal, twin].map(|deal| Game::new(whole.state.board.rules, deal));
             for &action in whole.moves() {
                 assert_eq!(inputs(&game), inputs(&twin));
                 let card = action.card().map(turned);

@@ -12,7 +12,8 @@ pub struct Set {
     members: fn() -> Vec<&'static str>,
 }
 
-const POINTS: [&str; 6] = ["p1_near66", "p2_near66", "p1_pending", "p2_pending", "p1_points", "p2_points"];
+const POINTS: [&str; 6] =
+    ["p1_near66", "p2_near66", "p1_pending", "p2_pending", "p1_points", "p2_points"];
 
 pub const FIXED: &[Set] = &[
     Set { name: "all", meaning: "the twenty position features", members: position_names },
@@ -24,27 +25,41 @@ pub const FIXED: &[Set] = &[
     Set {
         name: "paper-top11",
         meaning: "the eleven best in the paper's ranking",
-        members: || [&POINTS[..], &["p1_near33", "p2_near33", "leader", "trump_count", "perspective"]].concat(),
+        members: || {
+            [&POINTS[..], &["p1_near33", "p2_near33", "leader", "trump_count", "perspective"]]
+                .concat()
+        },
     },
     Set {
         name: "paper-bottom11",
         meaning: "the eleven worst in the paper's ranking",
         members: || {
             let hand = ["marriage", "cheap_cards", "trump_jack", "high_cards", "trump_count"];
-            [&hand[..], &["phase", "turn", "opponent_card", "stock_size", "trump_suit", "perspective"]].concat()
+            [
+                &hand[..],
+                &["phase", "turn", "opponent_card", "stock_size", "trump_suit", "perspective"],
+            ]
+            .concat()
         },
     },
     Set {
         name: "paper-mixed",
         meaning: "places 1-6 and 12-16 in the paper's ranking",
-        members: || [&POINTS[..], &["trump_suit", "stock_size", "opponent_card", "turn", "high_cards"]].concat(),
+        members: || {
+            [&POINTS[..], &["trump_suit", "stock_size", "opponent_card", "turn", "high_cards"]]
+                .concat()
+        },
     },
     Set {
         name: "state-action",
         meaning: "the course framework's position and move",
         members: || state_action::FEATURES.iter().map(|feature| feature.name).collect(),
     },
-    Set { name: "relative", meaning: "the inputs of self-play networks", members: || vec!["situation", "option"] },
+    Set {
+        name: "relative",
+        meaning: "the inputs of self-play networks",
+        members: || vec!["situation", "option"],
+    },
 ];
 
 /// The sets that come from a ranking, with their meaning.
@@ -62,10 +77,15 @@ fn position_names() -> Vec<&'static str> {
 pub type Ranked<'a> = &'a dyn Fn() -> Result<Vec<String>>;
 
 fn ranked_members(name: &str, ranked: Ranked) -> Result<Option<Vec<String>>> {
-    let count = |prefix: &str| name.strip_prefix(prefix).and_then(|digits| digits.parse::<usize>().ok());
+    let count =
+        |prefix: &str| name.strip_prefix(prefix).and_then(|digits| digits.parse::<usize>().ok());
     if name == "mixed" {
         let order = ranked()?;
-        require!(order.len() >= 16, "`mixed` needs a ranking of 16 features or more; this one has {}", order.len());
+        require!(
+            order.len() >= 16,
+            "`mixed` needs a ranking of 16 features or more; this one has {}",
+            order.len()
+        );
         return Ok(Some([&order[..6], &order[11..16]].concat()));
     }
     let Some(wanted) = count("top").or(count("bottom")) else { return Ok(None) };
@@ -79,7 +99,9 @@ fn ranked_members(name: &str, ranked: Ranked) -> Result<Option<Vec<String>>> {
 pub const OWN: &str = "own";
 
 pub fn is_set(name: &str) -> bool {
-    let is_ranked = |prefix| name.strip_prefix(prefix).is_some_and(|digits: &str| digits.parse::<usize>().is_ok());
+    let is_ranked = |prefix| {
+        name.strip_prefix(prefix).is_some_and(|digits: &str| digits.parse::<usize>().is_ok())
+    };
     [OWN, "mixed"].contains(&name)
         || is_ranked("top")
         || is_ranked("bottom")
@@ -92,7 +114,9 @@ pub fn expand(list: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
     let known = || catalogue().map(|feature| feature.name).chain(own.iter().copied());
     let place = |name: &str| known().position(|other| other == name);
     let mut features: Vec<String> = Vec::new();
-    for name in list.split(',').map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty()) {
+    for name in
+        list.split(',').map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty())
+    {
         let mut members = match FIXED.iter().find(|set| set.name == name) {
             Some(set) => (set.members)().into_iter().map(String::from).collect(),
             None if place(&name).is_some() => vec![name],
@@ -104,7 +128,8 @@ pub fn expand(list: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
                 own.iter().map(|&name| name.into()).collect()
             }
             None => ranked_members(&name, ranked)?.ok_or_else(|| {
-                let sets = RANKED.iter().map(|(name, _)| *name).chain(FIXED.iter().map(|set| set.name));
+                let sets =
+                    RANKED.iter().map(|(name, _)| *name).chain(FIXED.iter().map(|set| set.name));
                 unknown("feature or set", &name, sets.chain(known()))
             })?,
         };
@@ -130,8 +155,13 @@ pub fn encoder(list: &str, extras: &Extras, ranked: Ranked) -> Result<Encoder> {
 /// Finds what is wrong with a list without making a ranking first.
 pub fn check(list: &str, extras: &Extras) -> Result<()> {
     let own = Definitions::of_stored(&extras.definitions)?;
-    let stand_in =
-        || Ok(position_names().into_iter().chain(own.features().map(|(name, _)| name)).map(String::from).collect());
+    let stand_in = || {
+        Ok(position_names()
+            .into_iter()
+            .chain(own.features().map(|(name, _)| name))
+            .map(String::from)
+            .collect())
+    };
     encoder(list, extras, &stand_in).map(drop)
 }
 
@@ -160,6 +190,12 @@ mod tests {
             ["turn", "trump_count", "cheap_cards"]
         );
         assert_eq!(expand("mixed", &[], &reversed).unwrap()[..5], position_names()[4..9]);
-        assert!(["top21", "top0", "all,lead", ",", "own"].iter().all(|list| check(list, &Extras::default()).is_err()));
+        assert!(
+            ["top21", "top0", "all,lead", ",", "own"].iter().all(|list| check(
+                list,
+                &Extras::default()
+            )
+            .is_err())
+        );
     }
 }

@@ -11,19 +11,41 @@ const fn feature(name: &'static str, meaning: &'static str, reading: Reading) ->
 }
 
 pub const FEATURES: &[Feature] = &[
-    feature("mover_points", "the mover's counted points", Reading::Number(|view| view.points(view.seat()).into())),
-    feature("mover_pending", "the mover's pending points", Reading::Number(|view| view.pending(view.seat()).into())),
-    feature("other_points", "the opponent's counted points", Reading::Number(|view| opponent_score(view).0.into())),
-    feature("other_pending", "the opponent's pending points", Reading::Number(|view| opponent_score(view).1.into())),
+    feature(
+        "mover_points",
+        "the mover's counted points",
+        Reading::Number(|view| view.points(view.seat()).into()),
+    ),
+    feature(
+        "mover_pending",
+        "the mover's pending points",
+        Reading::Number(|view| view.pending(view.seat()).into()),
+    ),
+    feature(
+        "other_points",
+        "the opponent's counted points",
+        Reading::Number(|view| opponent_score(view).0.into()),
+    ),
+    feature(
+        "other_pending",
+        "the opponent's pending points",
+        Reading::Number(|view| opponent_score(view).1.into()),
+    ),
     feature(
         "trump",
         "the trump suit",
-        Reading::Group { items: || names(SUITS), fill: |view, cells| cells.mark(suit_slot(view.trump())) },
+        Reading::Group {
+            items: || names(SUITS),
+            fill: |view, cells| cells.mark(suit_slot(view.trump())),
+        },
     ),
     feature(
         "stage",
         "phase two or one",
-        Reading::Group { items: || names(["two", "one"]), fill: |view, cells| cells.mark(view.is_stock_open()) },
+        Reading::Group {
+            items: || names(["two", "one"]),
+            fill: |view, cells| cells.mark(view.is_stock_open()),
+        },
     ),
     feature("stock_cards", "cards in the stock", Reading::Number(|view| view.stock_size().into())),
     feature(
@@ -39,12 +61,21 @@ pub const FEATURES: &[Feature] = &[
         "where each card was before the trick",
         Reading::Group { items: || crossed(names(deck()), &PLACES), fill: cards },
     ),
-    feature("lead", "the leader's move: kind, rank and suit", Reading::MoveGroup { items: move_items, fill: lead }),
-    feature("reply", "the follower's move: kind, rank and suit", Reading::MoveGroup { items: move_items, fill: reply }),
+    feature(
+        "lead",
+        "the leader's move: kind, rank and suit",
+        Reading::MoveGroup { items: move_items, fill: lead },
+    ),
+    feature(
+        "reply",
+        "the follower's move: kind, rank and suit",
+        Reading::MoveGroup { items: move_items, fill: reply },
+    ),
 ];
 
 const SUITS: [Suit; 4] = [Diamonds, Spades, Clubs, Hearts];
-const PLACES: [&str; 6] = ["unknown", "face_up", "other_won", "other_hand", "mover_won", "mover_hand"];
+const PLACES: [&str; 6] =
+    ["unknown", "face_up", "other_won", "other_hand", "mover_won", "mover_hand"];
 const KINDS: [&str; 3] = ["plain", "exchange", "marriage"];
 /// The framework keeps a slot for each rank of a full deck.
 const RANKS: [&str; 13] = ["K", "Q", "J", "T", "9", "8", "7", "6", "5", "4", "3", "2", "A"];
@@ -62,9 +93,15 @@ fn deck() -> impl Iterator<Item = Card> {
 /// The opponent's counted and pending points without a marriage that they have just led.
 fn opponent_score(view: &View) -> (u8, u8) {
     let (points, pending) = (view.points(view.seat().other()), view.pending(view.seat().other()));
-    let declared =
-        view.led().filter(|_| view.board.led_marriage).map_or(0, |card| view.board.marriage_points(card.suit()));
-    if pending >= declared { (points, pending - declared) } else { (points.saturating_sub(declared), pending) }
+    let declared = view
+        .led()
+        .filter(|_| view.board.led_marriage)
+        .map_or(0, |card| view.board.marriage_points(card.suit()));
+    if pending >= declared {
+        (points, pending - declared)
+    } else {
+        (points.saturating_sub(declared), pending)
+    }
 }
 
 fn cards(view: &View, cells: &mut Cells) {
@@ -74,14 +111,25 @@ fn cards(view: &View, cells: &mut Cells) {
     } else {
         view.board.shown[other] - view.won(me) - view.won(other)
     };
-    let known = [view.face_up().into_iter().collect(), view.won(other), other_hand, view.won(me), view.hand()];
+    let known = [
+        view.face_up().into_iter().collect(),
+        view.won(other),
+        other_hand,
+        view.won(me),
+        view.hand(),
+    ];
     for (nth, card) in deck().enumerate() {
         cells.mark(nth * PLACES.len() + place_of(card, known));
     }
 }
 
 fn move_items() -> Vec<String> {
-    [names(KINDS), crossed(names(["rank"]), &RANKS), crossed(names(["suit"]), &SUITS.map(Suit::name))].concat()
+    [
+        names(KINDS),
+        crossed(names(["rank"]), &RANKS),
+        crossed(names(["suit"]), &SUITS.map(Suit::name)),
+    ]
+    .concat()
 }
 
 fn mark_move(view: &View, action: Move, cells: &mut Cells) {

@@ -62,7 +62,10 @@ pub const fn game_points_against(loser_points: u8) -> u8 {
 /// The cards that may answer a lead in phase two: beat in suit, else follow suit, else trump, else anything.
 #[inline]
 pub fn replies(hand: CardSet, lead: Card, trump: Suit) -> CardSet {
-    (hand & CardSet::above(lead)).or(hand & CardSet::of_suit(lead.suit())).or(hand & CardSet::of_suit(trump)).or(hand)
+    (hand & CardSet::above(lead))
+        .or(hand & CardSet::of_suit(lead.suit()))
+        .or(hand & CardSet::of_suit(trump))
+        .or(hand)
 }
 
 impl Closing {
@@ -151,7 +154,8 @@ impl Board {
 
     /// The move that put the led card on the table.
     pub fn lead_move(&self) -> Option<Move> {
-        self.led.map(|card| Move::marry(card).filter(|_| self.led_marriage).unwrap_or(Move::play(card)))
+        self.led
+            .map(|card| Move::marry(card).filter(|_| self.led_marriage).unwrap_or(Move::play(card)))
     }
 
     /// The cards that a player has shown and still holds.
@@ -180,7 +184,8 @@ impl Board {
     pub fn leads(&self, hand: CardSet) -> MoveSet {
         let kings = MoveSet::king_marriages(hand).0;
         let queens = if self.rules.allows_queen_lead() { kings << 1 } else { 0 };
-        let exchange = u32::from(self.is_open() & hand.contains(self.trump_jack())) << Move::EXCHANGE.index();
+        let exchange =
+            u32::from(self.is_open() & hand.contains(self.trump_jack())) << Move::EXCHANGE.index();
         let close = u32::from(self.is_open() & self.rules.allows_closing()) << Move::CLOSE.index();
         MoveSet(hand.0 | kings | queens | exchange | close)
     }
@@ -211,7 +216,8 @@ impl Board {
                 self.shown[leader] |= taken;
             }
             MoveKind::Close => {
-                self.closed = Some(Closing { by: leader, other_points: self.points[leader.other()] });
+                self.closed =
+                    Some(Closing { by: leader, other_points: self.points[leader.other()] });
                 self.tricks_left = 5;
             }
         }
@@ -242,7 +248,10 @@ impl Board {
         }
         let winner = self.leader.flipped_if(CardSet::beating(lead, self.trump()).contains(reply));
         self.won[winner] |= CardSet::only(lead) | CardSet::only(reply);
-        let points = self.points[winner] + lead.points() + reply.points() + std::mem::take(&mut self.pending[winner]);
+        let points = self.points[winner]
+            + lead.points()
+            + reply.points()
+            + std::mem::take(&mut self.pending[winner]);
         self.points[winner] = points;
         (self.leader, self.led, self.led_marriage) = (winner, None, false);
         self.tricks_left -= 1;
@@ -262,7 +271,8 @@ impl Board {
 
     /// A reply shows that the follower holds no card that the rules would have forced instead.
     fn note_lacking(&mut self, lead: Card, reply: Card) {
-        let duties = [CardSet::above(lead), CardSet::of_suit(lead.suit()), CardSet::of_suit(self.trump())];
+        let duties =
+            [CardSet::above(lead), CardSet::of_suit(lead.suit()), CardSet::of_suit(self.trump())];
         for duty in duties.into_iter().take_while(|duty| !duty.contains(reply)) {
             self.lacks[self.leader.other()] |= duty;
         }
@@ -273,9 +283,13 @@ impl Board {
     fn finish(&mut self, scorer: Seat) {
         let reached = self.points[scorer] >= WINNING_POINTS;
         let (winner, game_points, ending) = match self.closed {
-            Some(closing) if reached && closing.by == scorer => (scorer, closing.reward(), Ending::Reached66),
+            Some(closing) if reached && closing.by == scorer => {
+                (scorer, closing.reward(), Ending::Reached66)
+            }
             Some(closing) => (closing.by.other(), closing.penalty(), Ending::CloserFailed),
-            None if reached => (scorer, game_points_against(self.points[scorer.other()]), Ending::Reached66),
+            None if reached => {
+                (scorer, game_points_against(self.points[scorer.other()]), Ending::Reached66)
+            }
             None => (scorer, 1, Ending::LastTrick),
         };
         self.outcome = Some(Outcome { winner, game_points, ending });

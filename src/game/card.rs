@@ -120,9 +120,14 @@ impl FromStr for Card {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let plain = text.trim().replace("10", "T");
-        let parts = plain.split_at_checked(1).and_then(|(rank, suit)| Some((rank.parse().ok()?, suit.parse().ok()?)));
+        let parts = plain
+            .split_at_checked(1)
+            .and_then(|(rank, suit)| Some((rank.parse().ok()?, suit.parse().ok()?)));
         parts.map(|(rank, suit)| Self::new(rank, suit)).ok_or_else(|| {
-            bad_input!("`{}` is not a card. Write a rank (A T K Q J), then a suit (C D H S), as in TH", echo(text))
+            bad_input!(
+                "`{}` is not a card. Write a rank (A T K Q J), then a suit (C D H S), as in TH",
+                echo(text)
+            )
         })
     }
 }

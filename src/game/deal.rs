@@ -23,8 +23,12 @@ impl Deal {
     pub fn new(hands: [[Card; 5]; 2], stock: [Card; 10], leader: Seat) -> Result<Self> {
         let cards = || hands.as_flattened().iter().chain(&stock).copied();
         let absent = CardSet::DECK - cards().collect();
-        let doubled: CardSet = cards().filter(|&card| cards().filter(|&other| other == card).count() > 1).collect();
-        require!(absent.is_empty(), "the deal has {doubled} more than once and lacks {absent}; deal each card once");
+        let doubled: CardSet =
+            cards().filter(|&card| cards().filter(|&other| other == card).count() > 1).collect();
+        require!(
+            absent.is_empty(),
+            "the deal has {doubled} more than once and lacks {absent}; deal each card once"
+        );
         Ok(Self { hands: BySeat(hands), stock, leader })
     }
 
@@ -35,7 +39,11 @@ impl Deal {
             deck.swap(last, below(rng, last as u32 + 1) as usize);
         }
         let hand = |first: usize| std::array::from_fn(|nth| deck[first + nth]);
-        Self { hands: BySeat([hand(0), hand(5)]), stock: std::array::from_fn(|nth| deck[10 + nth]), leader }
+        Self {
+            hands: BySeat([hand(0), hand(5)]),
+            stock: std::array::from_fn(|nth| deck[10 + nth]),
+            leader,
+        }
     }
 }
 
@@ -43,8 +51,11 @@ impl Deal {
 impl std::fmt::Display for Deal {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let parts = [&self.hands[self.leader][..], &self.hands[self.leader.other()], &self.stock];
-        formatter
-            .write_str(&parts.map(|cards| cards.iter().map(Card::to_string).collect::<Vec<_>>().join(" ")).join(" / "))
+        formatter.write_str(
+            &parts
+                .map(|cards| cards.iter().map(Card::to_string).collect::<Vec<_>>().join(" "))
+                .join(" / "),
+        )
     }
 }
 
@@ -55,9 +66,10 @@ impl std::str::FromStr for Deal {
     fn from_str(text: &str) -> Result<Self> {
         let parts = text.split('/').map(Card::parse_list).collect::<Result<Vec<_>>>()?;
         let sized = || match &parts[..] {
-            [leader, follower, stock] => {
-                Some(([leader[..].try_into().ok()?, follower[..].try_into().ok()?], stock[..].try_into().ok()?))
-            }
+            [leader, follower, stock] => Some((
+                [leader[..].try_into().ok()?, follower[..].try_into().ok()?],
+                stock[..].try_into().ok()?,
+            )),
             _ => None,
         };
         let (hands, stock) = sized().ok_or_else(|| {

@@ -30,7 +30,13 @@ impl Game {
     #[inline]
     pub fn new(rules: Rules, deal: Deal) -> Self {
         let state = State::new(rules, &deal);
-        Self { deal, state, moves: [Move::CLOSE; MOST_MOVES], length: 0, starts_in_phase_two: false }
+        Self {
+            deal,
+            state,
+            moves: [Move::CLOSE; MOST_MOVES],
+            length: 0,
+            starts_in_phase_two: false,
+        }
     }
 
     #[inline]
@@ -54,7 +60,8 @@ impl Game {
 
     /// Ends the deal with the highest loss for `seat`.
     pub fn forfeit(&mut self, seat: Seat) {
-        self.state.board.outcome = Some(Outcome { winner: seat.other(), game_points: 3, ending: Ending::Forfeit });
+        self.state.board.outcome =
+            Some(Outcome { winner: seat.other(), game_points: 3, ending: Ending::Forfeit });
     }
 
     /// Each move with the state before it.
@@ -115,7 +122,11 @@ impl History<'_> {
             let card = (after.hand(self.seat) - before.hand(self.seat))
                 .first()
                 .filter(|_| after.board.stock_size < before.board.stock_size)?;
-            Some((usize::from(10 - before.board.stock_size) + usize::from(after.board.leader != self.seat), card))
+            Some((
+                usize::from(10 - before.board.stock_size)
+                    + usize::from(after.board.leader != self.seat),
+                card,
+            ))
         })
     }
 
@@ -130,7 +141,8 @@ impl History<'_> {
             return Some(self.game.deal);
         }
         let (leader, face_up) = self.opening();
-        let mut deal = super::stand_in::game(&self.view(), face_up, leader, self.moves()).ok()?.deal;
+        let mut deal =
+            super::stand_in::game(&self.view(), face_up, leader, self.moves()).ok()?.deal;
         deal.hands[self.seat] = self.game.deal.hands[self.seat];
         self.draws().for_each(|(place, card)| deal.stock[place] = card);
         Some(deal)

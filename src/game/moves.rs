@@ -67,7 +67,10 @@ impl Move {
             0..Self::FIRST_MARRIAGE => MoveKind::Play(Card::from_index(self.0 as u32)),
             Self::FIRST_MARRIAGE..28 => {
                 let nth = (self.0 - Self::FIRST_MARRIAGE) as usize;
-                MoveKind::Marry(Card::new(Rank::ALL[Rank::King as usize + nth % 2], Suit::ALL[nth / 2]))
+                MoveKind::Marry(Card::new(
+                    Rank::ALL[Rank::King as usize + nth % 2],
+                    Suit::ALL[nth / 2],
+                ))
             }
             28 => MoveKind::Exchange,
             _ => MoveKind::Close,
@@ -119,7 +122,10 @@ impl FromStr for Move {
             _ => plain.parse().ok().map(Self::play),
         };
         parsed.ok_or_else(|| {
-            bad_input!("`{}` is not a move. Write a card (TH), marry:KH, marry:QH, exchange or close", echo(text))
+            bad_input!(
+                "`{}` is not a move. Write a card (TH), marry:KH, marry:QH, exchange or close",
+                echo(text)
+            )
         })
     }
 }

@@ -89,7 +89,10 @@ impl Record {
     /// The players' names, or their seats.
     pub fn names(&self) -> BySeat<String> {
         let name = |seat: Seat| {
-            self.occasion.bots.as_ref().map_or_else(|| format!("seat {}", seat as u8), |bots| echo(&bots[seat]))
+            self.occasion
+                .bots
+                .as_ref()
+                .map_or_else(|| format!("seat {}", seat as u8), |bots| echo(&bots[seat]))
         };
         BySeat(Seat::BOTH.map(name))
     }
@@ -97,7 +100,10 @@ impl Record {
     /// Plays the record's moves up to the first illegal one, and says what is wrong with that.
     pub fn legal_part(&self) -> Result<(Game, Option<Error>)> {
         let version = self.version.unwrap_or(VERSION);
-        require!(version <= VERSION, "the record has version {version}, newer than {VERSION}; upgrade schnap");
+        require!(
+            version <= VERSION,
+            "the record has version {version}, newer than {VERSION}; upgrade schnap"
+        );
         let mut game = Game::new(self.rules, Deal::new(self.hands, self.stock, self.leader)?);
         game.starts_in_phase_two = self.phase_two_start;
         for (index, step) in self.steps.iter().enumerate() {
@@ -126,7 +132,8 @@ mod tests {
  serde_json::json!({ "rules": rules, "hands": hands, "stock": stock, "leader": leader, "steps": steps, "phase_two_start": false }).to_string()
 }).collect();
         fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {
-            let record: Record = serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))?;
+            let record: Record =
+                serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))?;
             record.legal_part().map(|(game, _)| Record::of(&game, Occasion::default()))
         });
     }

@@ -40,7 +40,10 @@ impl TryFrom<u8> for Seat {
     type Error = String;
 
     fn try_from(number: u8) -> Result<Self, String> {
-        Self::BOTH.get(usize::from(number)).copied().ok_or_else(|| format!("a seat is 0 or 1, not {number}"))
+        Self::BOTH
+            .get(usize::from(number))
+            .copied()
+            .ok_or_else(|| format!("a seat is 0 or 1, not {number}"))
     }
 }
 

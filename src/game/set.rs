@@ -135,7 +135,9 @@ macro_rules! bit_set {
 
         impl fmt::Display for $set {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str(&self.iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" "))
+                formatter.write_str(
+                    &self.iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" "),
+                )
             }
         }
 
@@ -259,8 +261,11 @@ mod tests {
     fn marriages_are_found_in_every_combination_of_suits() {
         for chosen in 0..16 {
             let suits = Suit::ALL.iter().copied().filter(|&suit| chosen >> suit as u8 & 1 == 1);
-            let hand = suits.clone().fold(CardSet::of_rank(Rank::Queen), |hand, suit| hand | CardSet::couple(suit));
-            let expected = suits.filter_map(|suit| Move::marry(Card::new(Rank::King, suit))).collect();
+            let hand = suits
+                .clone()
+                .fold(CardSet::of_rank(Rank::Queen), |hand, suit| hand | CardSet::couple(suit));
+            let expected =
+                suits.filter_map(|suit| Move::marry(Card::new(Rank::King, suit))).collect();
             assert_eq!(MoveSet::king_marriages(hand), expected);
         }
     }

@@ -88,7 +88,11 @@ impl State {
     /// The moves of the player to move; none once the deal is over.
     #[inline(always)]
     pub fn legal_moves(&self) -> MoveSet {
-        if self.outcome().is_some() { MoveSet::EMPTY } else { self.board.legal_moves(self.hands[self.to_move()]) }
+        if self.outcome().is_some() {
+            MoveSet::EMPTY
+        } else {
+            self.board.legal_moves(self.hands[self.to_move()])
+        }
     }
 
     /// What one player knows.
@@ -96,7 +100,8 @@ impl State {
     pub fn view(&self, seat: Seat) -> View {
         let opponent = seat.other();
         let all_dealt = self.board.stock_size == 0;
-        let opponent_known = if all_dealt { self.hands[opponent] } else { self.board.known_hand(opponent) };
+        let opponent_known =
+            if all_dealt { self.hands[opponent] } else { self.board.known_hand(opponent) };
         View { board: self.board, seat, hand: self.hands[seat], opponent_known }
     }
 
@@ -140,7 +145,8 @@ impl State {
         if self.board.follow(lead, reply) {
             let winner = self.board.leader;
             self.hands[winner] |= CardSet::only(self.stock.draw());
-            let second = if self.board.stock_size == 0 { self.board.trump_card } else { self.stock.draw() };
+            let second =
+                if self.board.stock_size == 0 { self.board.trump_card } else { self.stock.draw() };
             self.hands[winner.other()] |= CardSet::only(second);
         }
     }
@@ -168,11 +174,19 @@ mod tests {
                 }
                 let State { board, hands, mut stock } = before.after(action);
                 let mut cards: Vec<Card> = (1..board.stock_size).map(|_| stock.draw()).collect();
-                cards.extend((board.stock_size > 0).then_some(board.trump_card).into_iter().chain(board.led));
+                cards.extend(
+                    (board.stock_size > 0).then_some(board.trump_card).into_iter().chain(board.led),
+                );
                 cards.extend(hands.0.iter().chain(&board.won.0).flat_map(|set| set.iter()));
                 assert_eq!((cards.len(), CardSet::from_iter(cards)), (20, CardSet::DECK));
 
-                let held: u32 = board.points.0.iter().chain(&board.pending.0).map(|&points| u32::from(points)).sum();
+                let held: u32 = board
+                    .points
+                    .0
+                    .iter()
+                    .chain(&board.pending.0)
+                    .map(|&points| u32::from(points))
+                    .sum();
                 assert_eq!(held, declared + u32::from((board.won.0[0] | board.won.0[1]).points()));
             }
         }

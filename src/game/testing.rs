@@ -40,8 +40,13 @@ pub fn rearranged(game: &Game, rng: &mut GameRng) -> Game {
     let unseen = game.state.view(seat).unseen();
     let attempt = |rng: &mut GameRng| {
         let (mut deal, mut left) = (game.deal, unseen);
-        for card in
-            deal.hands.0.as_flattened_mut().iter_mut().chain(&mut deal.stock).filter(|card| unseen.contains(**card))
+        for card in deal
+            .hands
+            .0
+            .as_flattened_mut()
+            .iter_mut()
+            .chain(&mut deal.stock)
+            .filter(|card| unseen.contains(**card))
         {
             *card = left.choose(rng);
             left -= CardSet::only(*card);

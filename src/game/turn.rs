@@ -21,12 +21,22 @@ enum Source<'a> {
 impl<'a> Turn<'a> {
     #[inline(always)]
     pub(crate) fn in_game(game: &'a Game, match_score: [u8; 2]) -> Self {
-        Self { source: Source::Game(game), seat: game.state.to_move(), legal: game.state.legal_moves(), match_score }
+        Self {
+            source: Source::Game(game),
+            seat: game.state.to_move(),
+            legal: game.state.legal_moves(),
+            match_score,
+        }
     }
 
     /// A turn in a position whose past is not known.
     pub fn at(view: &'a View) -> Self {
-        Self { source: Source::Position(view), seat: view.seat(), legal: view.legal_moves(), match_score: [0; 2] }
+        Self {
+            source: Source::Position(view),
+            seat: view.seat(),
+            legal: view.legal_moves(),
+            match_score: [0; 2],
+        }
     }
 
     /// What the player knows now.

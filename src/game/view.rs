@@ -36,7 +36,12 @@ impl View {
     #[inline]
     pub fn unseen(&self) -> CardSet {
         let on_table: CardSet = self.face_up().into_iter().chain(self.led()).collect();
-        CardSet::DECK - self.hand - self.opponent_known - self.won(Seat::P1) - self.won(Seat::P2) - on_table
+        CardSet::DECK
+            - self.hand
+            - self.opponent_known
+            - self.won(Seat::P1)
+            - self.won(Seat::P2)
+            - on_table
     }
 
     /// The trump suit.
@@ -123,7 +128,8 @@ impl View {
                 self.hand -= CardSet::only(reply);
                 if self.board.follow(lead, reply) && self.board.stock_size == 0 {
                     let won_trick = self.board.leader == self.seat;
-                    let takes_face_up = if won_trick { &mut self.opponent_known } else { &mut self.hand };
+                    let takes_face_up =
+                        if won_trick { &mut self.opponent_known } else { &mut self.hand };
                     *takes_face_up |= CardSet::only(self.board.trump_card);
                 }
             }

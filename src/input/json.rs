@@ -14,20 +14,26 @@ pub fn cause(error: &serde_json::Error) -> String {
 /// A syntax error in `origin`, whose text begins on line `first_line`.
 pub fn syntax_error(origin: &str, first_line: usize, error: &serde_json::Error) -> Error {
     let line = first_line + error.line().saturating_sub(1);
-    let remedy = if error.is_eof() { "The file is cut short; make or copy it again" } else { "It must be JSON" };
+    let remedy = if error.is_eof() {
+        "The file is cut short; make or copy it again"
+    } else {
+        "It must be JSON"
+    };
     bad_input!("{origin}, line {line}, column {}: {}. {remedy}", error.column(), cause(error))
 }
 
 fn with_plain_keys(value: Value) -> Value {
     match value {
-        Value::Object(fields) => {
-            fields.into_iter().map(|(key, value)| (key.trim().to_lowercase(), with_plain_keys(value))).collect()
-        }
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(key, value)| (key.trim().to_lowercase(), with_plain_keys(value)))
+            .collect(),
         Value::Array(items) => items.into_iter().map(with_plain_keys).collect(),
         // pandas writes whole numbers as 2.0.
         Value::Number(number)
-            if let Some(whole) =
-                number.as_f64().filter(|value| number.is_f64() && value.fract() == 0.0 && value.abs() < 1e15) =>
+            if let Some(whole) = number
+                .as_f64()
+                .filter(|value| number.is_f64() && value.fract() == 0.0 && value.abs() < 1e15) =>
         {
             (whole as i64).into()
         }
@@ -37,8 +43,10 @@ fn with_plain_keys(value: Value) -> Value {
 
 /// Reads a value whose keys may be in any letter case.
 pub fn from_loose_value<T: DeserializeOwned>(value: Value) -> Result<T> {
-    serde_path_to_error::deserialize(with_plain_keys(value)).map_err(|error| match error.path().to_string().as_str() {
-        "." => bad_input!("{}", error.inner()),
-        field => bad_input!("field `{field}`: {}", error.inner()),
+    serde_path_to_error::deserialize(with_plain_keys(value)).map_err(|error| {
+        match error.path().to_string().as_str() {
+            "." => bad_input!("{}", error.inner()),
+            field => bad_input!("field `{field}`: {}", error.inner()),
+        }
     })
 }

@@ -43,6 +43,9 @@ pub const NAME_BYTES: usize = 120;
 
 /// Refuses a value outside `low..=high`.
 pub fn within<T: PartialOrd + Display>(what: &str, value: T, low: T, high: T) -> Result<T> {
-    require!(value >= low && value <= high, "{what} is {value}; choose a value from {low} to {high}");
+    require!(
+        value >= low && value <= high,
+        "{what} is {value}; choose a value from {low} to {high}"
+    );
     Ok(value)
 }

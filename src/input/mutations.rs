@@ -84,10 +84,13 @@ fn mutated(text: &str, rng: &mut GameRng) -> String {
 #[track_caller]
 pub fn fuzz<T, E: std::fmt::Display>(samples: &[&str], parse: impl Fn(&str) -> Result<T, E>) {
     let count = std::env::var("SCHNAP_MUTATIONS").map_or(4000, |count| count.parse().unwrap());
-    samples.iter().for_each(|sample| assert_eq!(parse(sample).err().map(|error| error.to_string()), None));
+    samples
+        .iter()
+        .for_each(|sample| assert_eq!(parse(sample).err().map(|error| error.to_string()), None));
     let accepts = |seed: &usize| {
         let text = mutated(samples[seed % samples.len()], &mut GameRng::new(*seed as u64));
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(&text).is_ok()));
+        let outcome =
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(&text).is_ok()));
         outcome.unwrap_or_else(|_| panic!("mutation {seed} made the parser panic: {text:?}"))
     };
     assert!((1..count).contains(&(0..count).filter(accepts).count()));

@@ -7,7 +7,11 @@ const LONGEST_LIST: usize = 32;
 
 /// A user's text made fit for a one-line message: short, and free of control characters.
 pub fn echo(text: &str) -> String {
-    let shown: String = text.chars().take(LONGEST_ECHO).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    let shown: String = text
+        .chars()
+        .take(LONGEST_ECHO)
+        .map(|c| if c.is_control() { '\u{fffd}' } else { c })
+        .collect();
     if text.chars().nth(LONGEST_ECHO).is_some() { format!("{shown}…") } else { shown }
 }
 
@@ -16,17 +20,26 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     let given = echo(given).to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
-        strsim::jaro_winkler(&given, &name).max(strsim::normalized_damerau_levenshtein(&given, &name))
+        strsim::jaro_winkler(&given, &name)
+            .max(strsim::normalized_damerau_levenshtein(&given, &name))
     };
     let scored = known.into_iter().map(|name| (likeness(name), name));
-    scored.filter(|(score, _)| *score >= 0.7).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+    scored
+        .filter(|(score, _)| *score >= 0.7)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, name)| name)
 }
 
 /// "unknown bot `rdep`; did you mean `rdeep`? Choose from: …"
-pub fn unknown<S: AsRef<str>>(kind: &str, given: &str, known: impl IntoIterator<Item = S>) -> Error {
+pub fn unknown<S: AsRef<str>>(
+    kind: &str,
+    given: &str,
+    known: impl IntoIterator<Item = S>,
+) -> Error {
     let known: Vec<S> = known.into_iter().collect();
     let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    let hint = nearest(given, known.iter().copied()).map_or(".".into(), |name| format!("; did you mean `{name}`?"));
+    let hint = nearest(given, known.iter().copied())
+        .map_or(".".into(), |name| format!("; did you mean `{name}`?"));
     let choices = match known.len() {
         0 => " There is none to choose from.".into(),
         1..=LONGEST_LIST => format!(" Choose from: {}", known.join(", ")),
@@ -78,7 +91,9 @@ macro_rules! serde_as_text {
 
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <String as serde::Deserialize>::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+                <String as serde::Deserialize>::deserialize(deserializer)?
+                    .parse()
+                    .map_err(serde::de::Error::custom)
             }
         }
     };

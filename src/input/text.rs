@@ -28,8 +28,13 @@ impl<'a> Lines<'a> {
     pub fn open(path: &Path, most_bytes: u64) -> Result<Self> {
         let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
         let size = file.metadata().map_or(0, |about| about.len());
-        require!(size <= most_bytes, "{} has {size} bytes; the limit for such a file is {most_bytes}", path.display());
-        Self::new(file, path.display().to_string(), most_bytes).map_err(|cause| unreadable(path, &cause))
+        require!(
+            size <= most_bytes,
+            "{} has {size} bytes; the limit for such a file is {most_bytes}",
+            path.display()
+        );
+        Self::new(file, path.display().to_string(), most_bytes)
+            .map_err(|cause| unreadable(path, &cause))
     }
 
     pub fn new(source: impl Read + 'a, origin: String, most_bytes: u64) -> io::Result<Self> {
@@ -40,7 +45,11 @@ impl<'a> Lines<'a> {
             [0, 1..=127, ..] => Some(UTF_16BE),
             _ => None,
         };
-        let decoded = DecodeReaderBytesBuilder::new().encoding(unmarked).utf8_passthru(true).strip_bom(true).build(raw);
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(unmarked)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(raw);
         let reader = Box::new(BufReader::with_capacity(1 << 16, decoded));
         Ok(Self {
             reader,
@@ -97,8 +106,17 @@ impl<'a> Lines<'a> {
         }
         self.number += 1;
         let length = self.buffer.len() as u64;
-        require!(length <= self.longest_line, "{}: a line may have at most {} bytes", self.place(), self.longest_line);
-        require!(length <= self.bytes_left, "{}: the file is past the size limit for its kind", self.place());
+        require!(
+            length <= self.longest_line,
+            "{}: a line may have at most {} bytes",
+            self.place(),
+            self.longest_line
+        );
+        require!(
+            length <= self.bytes_left,
+            "{}: the file is past the size limit for its kind",
+            self.place()
+        );
         require!(
             memchr::memchr(0, &self.buffer).is_none(),
             "{}: this is not a text file. Save it as plain text (a spreadsheet as CSV)",

@@ -49,10 +49,15 @@ impl Evolution {
 
     /// A blend of two parents, each the best of three, with about a third of its genes mutated.
     fn child(&self, ranked: &[Vec<f64>], rng: &mut GameRng) -> Vec<f64> {
-        let [mother, father] =
-            [(); 2].map(|()| &ranked[(0..3).map(|_| rng.below(ranked.len() as u32)).min().unwrap_or(0) as usize]);
+        let [mother, father] = [(); 2].map(|()| {
+            &ranked[(0..3).map(|_| rng.below(ranked.len() as u32)).min().unwrap_or(0) as usize]
+        });
         normalised(mother.iter().zip(father).map(|(a, b)| {
-            let change = if rng.below(3) == 0 { self.mutation * (rng.fraction() - rng.fraction()) } else { 0.0 };
+            let change = if rng.below(3) == 0 {
+                self.mutation * (rng.fraction() - rng.fraction())
+            } else {
+                0.0
+            };
             a + (1.5 * rng.fraction() - 0.25) * (b - a) + change
         }))
     }
@@ -66,12 +71,15 @@ impl Evolution {
         threads: usize,
         fitness: impl Fn(&[f64], u64) -> Result<f64> + Sync,
     ) -> Result<(Vec<f64>, Vec<Fitness>)> {
-        let (mut rng, mut history) = (GameRng::new(repeat_seed(seed, self.generations)), Vec::new());
-        let mut population: Vec<Vec<f64>> =
-            (0..self.population).map(|_| normalised((0..genes).map(|_| 2.0 * rng.fraction() - 1.0))).collect();
+        let (mut rng, mut history) =
+            (GameRng::new(repeat_seed(seed, self.generations)), Vec::new());
+        let mut population: Vec<Vec<f64>> = (0..self.population)
+            .map(|_| normalised((0..genes).map(|_| 2.0 * rng.fraction() - 1.0)))
+            .collect();
         for generation in 0..self.generations {
             if generation > 0 {
-                let children: Vec<_> = (2..self.population).map(|_| self.child(&population, &mut rng)).collect();
+                let children: Vec<_> =
+                    (2..self.population).map(|_| self.child(&population, &mut rng)).collect();
                 population.splice(2.., children);
             }
             let scores = parallel::map(threads, self.population, |nth| {
@@ -83,7 +91,9 @@ impl Evolution {
             population = scored.into_iter().map(|(_, genes)| genes).collect();
         }
         Ok((
-            normalised((0..genes).map(|gene| population[..self.population / 4].iter().map(|genes| genes[gene]).sum())),
+            normalised((0..genes).map(|gene| {
+                population[..self.population / 4].iter().map(|genes| genes[gene]).sum()
+            })),
             history,
         ))
     }
@@ -97,7 +107,8 @@ mod tests {
     fn it_finds_the_best_direction() {
         let goal = [0.6, 0.0, -0.8, 0.0];
         let closeness = |genes: &[f64]| genes.iter().zip(goal).map(|(a, b)| a * b).sum::<f64>();
-        let (found, history) = Evolution::default().run(4, 1, 2, |genes, _| Ok(closeness(genes))).unwrap();
+        let (found, history) =
+            Evolution::default().run(4, 1, 2, |genes, _| Ok(closeness(genes))).unwrap();
         assert!(closeness(&found) > 0.995 && history[0].mean < 0.5);
     }
 }

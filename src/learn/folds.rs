@@ -27,7 +27,8 @@ fn agreement(confusion: &[Vec<u64>]) -> (f64, f64) {
     let (mut right, mut by_chance) = (0.0, 0.0);
     for (class, row) in confusion.iter().enumerate() {
         right += row[class] as f64 / total;
-        by_chance += row.iter().sum::<u64>() as f64 * confusion.iter().map(|row| row[class]).sum::<u64>() as f64
+        by_chance += row.iter().sum::<u64>() as f64
+            * confusion.iter().map(|row| row[class]).sum::<u64>() as f64
             / (total * total);
     }
     (right, if by_chance < 1.0 { (right - by_chance) / (1.0 - by_chance) } else { 1.0 })
@@ -41,12 +42,20 @@ pub fn cross_validate(
     seed: u64,
     threads: usize,
 ) -> Result<CrossValidation> {
-    require!(!table.label.is_numeric(), "cross-validation counts classes; drop --cv or --regression");
-    let (splits, classes) = (Shuffle::new(table, learner.split, seed)?.folds(folds)?, table.label.levels.len());
+    require!(
+        !table.label.is_numeric(),
+        "cross-validation counts classes; drop --cv or --regression"
+    );
+    let (splits, classes) =
+        (Shuffle::new(table, learner.split, seed)?.folds(folds)?, table.label.levels.len());
     let predictions = parallel::map(threads, folds, |fold| {
-        let (predictor, mut scratch) = (learner.fit_rows(table, &splits[fold].training, seed)?, Scratch::default());
+        let (predictor, mut scratch) =
+            (learner.fit_rows(table, &splits[fold].training, seed)?, Scratch::default());
         let pair = |&row: &usize| {
-            (table.labels[row] as usize, likeliest(predictor.predict(table.rows.row(row), &mut scratch)))
+            (
+                table.labels[row] as usize,
+                likeliest(predictor.predict(table.rows.row(row), &mut scratch)),
+            )
         };
         Ok(splits[fold].held_out.iter().map(pair).collect::<Vec<_>>())
     })?;
@@ -58,7 +67,8 @@ pub fn cross_validate(
         .collect();
     let (accuracy, kappa) = agreement(&confusion);
     let ci95 = sample::interval(&shares).map(|[low, high]| {
-        [accuracy - (high - low) / 2.0, accuracy + (high - low) / 2.0].map(|end| end.clamp(0.0, 1.0))
+        [accuracy - (high - low) / 2.0, accuracy + (high - low) / 2.0]
+            .map(|end| end.clamp(0.0, 1.0))
     });
     Ok(CrossValidation { folds, accuracy, ci95, kappa, confusion })
 }

@@ -31,14 +31,18 @@ pub fn eliminate(
     let (owners, count) = (owners(table), table.features().len());
     let (mut remaining, mut ranks): (Vec<usize>, _) = ((0..count).collect(), vec![1.0; count]);
     while remaining.len() > keep {
-        let kept = rows.filter_map(|cell| remaining.binary_search(&owners[cell.0 as usize]).is_ok().then_some(cell));
+        let kept = rows.filter_map(|cell| {
+            remaining.binary_search(&owners[cell.0 as usize]).is_ok().then_some(cell)
+        });
         let weights = solver.fit(&kept, owners.len(), &table.labels)?;
         let mut parts = vec![vec![0.0; rows.len()]; count];
         for (index, row) in kept.iter().enumerate() {
-            row.iter()
-                .for_each(|&(column, value)| parts[owners[column as usize]][index] += weights[column as usize] * value);
+            row.iter().for_each(|&(column, value)| {
+                parts[owners[column as usize]][index] += weights[column as usize] * value
+            });
         }
-        let spreads: Vec<f64> = remaining.iter().map(|&feature| sample::deviation(&parts[feature])).collect();
+        let spreads: Vec<f64> =
+            remaining.iter().map(|&feature| sample::deviation(&parts[feature])).collect();
         let (place, _) = rfe::weakest(spreads.into_iter(), solver.tie());
         ranks[remaining[place]] = (remaining.len() - keep + 1) as f64;
         remaining.remove(place);
@@ -51,10 +55,17 @@ pub fn eliminate(
 pub type Fit<'a> = &'a dyn Fn(&Table) -> Result<Predictor>;
 
 /// The mean log loss on the held-out rows, each of which `row_at` gives by its place among them.
-fn loss(predictor: &Predictor, table: &Table, split: &Split, row_at: impl Fn(usize) -> Vec<Cell>) -> f64 {
+fn loss(
+    predictor: &Predictor,
+    table: &Table,
+    split: &Split,
+    row_at: impl Fn(usize) -> Vec<Cell>,
+) -> f64 {
     let mut scratch = Scratch::default();
     let surprise = |(place, &row): (usize, &usize)| {
-        -libm::log(predictor.predict(&row_at(place), &mut scratch)[table.labels[row] as usize].max(1e-15))
+        -libm::log(
+            predictor.predict(&row_at(place), &mut scratch)[table.labels[row] as usize].max(1e-15),
+        )
     };
     sample::mean(&split.held_out.iter().enumerate().map(surprise).collect::<Vec<_>>())
 }
@@ -64,9 +75,16 @@ fn plain_loss(predictor: &Predictor, table: &Table, split: &Split) -> f64 {
 }
 
 /// How much the held-out log loss rises when each feature's values are shuffled among the rows.
-pub fn permutation(table: &Table, split: &Split, fit: Fit, seed: u64, on_feature: impl Fn()) -> Result<Vec<f64>> {
+pub fn permutation(
+    table: &Table,
+    split: &Split,
+    fit: Fit,
+    seed: u64,
+    on_feature: impl Fn(),
+) -> Result<Vec<f64>> {
     const SHUFFLES: usize = 5;
-    let (predictor, owners, mut rng) = (fit(table)?, owners(table), stream(seed, Purpose::Split, 1));
+    let (predictor, owners, mut rng) =
+        (fit(table)?, owners(table), stream(seed, Purpose::Split, 1));
     let (baseline, mut donors) = (plain_loss(&predictor, table, split), split.held_out.clone());
     let rise = |feature: usize| {
         let losses = [(); SHUFFLES].map(|()| {
@@ -118,8 +136,11 @@ mod tests {
         assert_eq!((ranks.len(), ranks[1], ranks[3]), (4, 1.0, 2.0));
 
         let split = Shuffle::new(&table, Unit::Game, 1).unwrap().hold_out(0.2);
-        let fit = |table: &Table| Solver::Newton.predictor(table, &split.training, Default::default());
-        for rises in [permutation(&table, &split, &fit, 1, || ()), ablation(&table, &split, &fit, || ())] {
+        let fit =
+            |table: &Table| Solver::Newton.predictor(table, &split.training, Default::default());
+        for rises in
+            [permutation(&table, &split, &fit, 1, || ()), ablation(&table, &split, &fit, || ())]
+        {
             let [idle, strong, pair, weak] = rises.unwrap()[..] else { panic!("four features") };
             assert!(strong > weak && weak > 0.05 && idle.abs() < 0.01 && pair.abs() < 0.01);
         }

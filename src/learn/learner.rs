@@ -88,9 +88,14 @@ pub struct Fitted {
 impl Learner {
     pub fn validate(&self) -> Result<()> {
         let share = self.validation;
-        require!(share > 0.0 && share < 1.0, "validation is {share}; give a share between 0 and 1, such as 0.1");
+        require!(
+            share > 0.0 && share < 1.0,
+            "validation is {share}; give a share between 0 and 1, such as 0.1"
+        );
         within("the number of trees", self.trees, 1, limits::REPEATS)?;
-        self.cv.map(|folds| within("the number of folds", folds, 2, limits::REPEATS)).transpose()?;
+        self.cv
+            .map(|folds| within("the number of folds", folds, 2, limits::REPEATS))
+            .transpose()?;
         self.shape.validate()?;
         self.schedule.validate()
     }
@@ -118,7 +123,14 @@ impl Learner {
         if self.kind == LearnerKind::Mlp {
             return Ok(self.fit(&table.with_rows(rows), seed, |_| ())?.predictor);
         }
-        Ok(self.fit_split(table, &Split { training: rows.to_vec(), held_out: Vec::new() }, seed, |_| ())?.0)
+        Ok(self
+            .fit_split(
+                table,
+                &Split { training: rows.to_vec(), held_out: Vec::new() },
+                seed,
+                |_| (),
+            )?
+            .0)
     }
 
     /// Trains on the split's training rows. A network watches the held-out ones to stop early.
@@ -136,8 +148,12 @@ impl Learner {
         let predictor = match self.kind {
             LearnerKind::Mlp => return self.network(table, split, seed, on_epoch),
             LearnerKind::Logistic => self.logistic(table, &split.training)?,
-            LearnerKind::C45 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::C45)]),
-            LearnerKind::Id3 => Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::Id3)]),
+            LearnerKind::C45 => {
+                Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::C45)])
+            }
+            LearnerKind::Id3 => {
+                Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::Id3)])
+            }
             LearnerKind::Vote => Predictor::Trees(self.voters(table, &split.training, seed)),
         };
         Ok((predictor, Vec::new()))
@@ -155,16 +171,21 @@ impl Learner {
         seed: u64,
         on_epoch: impl Fn(&Epoch),
     ) -> Result<(Predictor, Vec<Epoch>)> {
-        let (scaling, span) =
-            (self.scaling(table, &split.training)?, table.label.is_numeric().then(|| Span::of(&table.labels)));
+        let (scaling, span) = (
+            self.scaling(table, &split.training)?,
+            table.label.is_numeric().then(|| Span::of(&table.labels)),
+        );
         let examples = |rows: &[usize]| network::Examples {
             rows: scaling.rows(table, rows, |value| value as f32),
             targets: rows
                 .iter()
-                .map(|&row| span.map_or(table.labels[row], |span| span.shrink(table.labels[row])) as f32)
+                .map(|&row| {
+                    span.map_or(table.labels[row], |span| span.shrink(table.labels[row])) as f32
+                })
                 .collect(),
         };
-        let start = Network::random(table.columns.len(), &self.shape, table.label.levels.len(), seed)?;
+        let start =
+            Network::random(table.columns.len(), &self.shape, table.label.levels.len(), seed)?;
         let (network, curve) = network::train(
             start,
             [&examples(&split.training), &examples(&split.held_out)],
@@ -178,11 +199,19 @@ impl Learner {
 
     fn logistic(&self, table: &Table, rows: &[usize]) -> Result<Predictor> {
         let (scaling, classes) = (self.scaling(table, rows)?, table.label.levels.len());
-        let matrix = logistic::dense_matrix(&scaling.rows(table, rows, |value| value), table.columns.len());
-        let weights = logistic::fit(matrix, &rows.iter().map(|&row| table.labels[row]).collect::<Vec<_>>(), classes)?;
+        let matrix =
+            logistic::dense_matrix(&scaling.rows(table, rows, |value| value), table.columns.len());
+        let weights = logistic::fit(
+            matrix,
+            &rows.iter().map(|&row| table.labels[row]).collect::<Vec<_>>(),
+            classes,
+        )?;
         Ok(Predictor::Network {
             scaling,
-            network: Network::linear(&weights.mapv(|weight| weight as f32), Output::for_classes(classes)),
+            network: Network::linear(
+                &weights.mapv(|weight| weight as f32),
+                Output::for_classes(classes),
+            ),
             span: None,
         })
     }
@@ -190,7 +219,8 @@ impl Learner {
     fn voters(&self, table: &Table, rows: &[usize], seed: u64) -> Vec<Tree> {
         let (mut rows, mut rng) = (rows.to_vec(), stream(seed, Purpose::Training, 2));
         rows.sort_by_key(|&row| table.groups[row]);
-        let games: Vec<&[usize]> = rows.chunk_by(|&a, &b| table.groups[a] == table.groups[b]).collect();
+        let games: Vec<&[usize]> =
+            rows.chunk_by(|&a, &b| table.groups[a] == table.groups[b]).collect();
         let mut drawn = || {
             (0..games.len())
                 .flat_map(|_| games[below(&mut rng, games.len() as u32) as usize])
@@ -207,7 +237,11 @@ mod tests {
     use crate::learn::testing::noisy_table;
 
     fn quick(kind: LearnerKind) -> Learner {
-        Learner { kind, schedule: Schedule { learning_rate: 0.01, ..Schedule::default() }, ..Learner::default() }
+        Learner {
+            kind,
+            schedule: Schedule { learning_rate: 0.01, ..Schedule::default() },
+            ..Learner::default()
+        }
     }
 
     #[test]
@@ -233,18 +267,27 @@ mod tests {
     fn rprop_fits_a_number_and_groups_stay_apart() {
         let mut table = noisy_table(1000, 4).with_columns(|column| column.name != "idle");
         table.label.levels.clear();
-        table.labels = table.rows.iter().map(|row| 50.0 + 20.0 * row[0].1 - 10.0 * row[2].1).collect();
+        table.labels =
+            table.rows.iter().map(|row| 50.0 + 20.0 * row[0].1 - 10.0 * row[2].1).collect();
         for activation in [network::Activation::Sigmoid, network::Activation::Tanh] {
             let shape = Shape { hidden: vec![6], activation, groups: 2, ..Shape::default() };
-            let schedule = Schedule { optimizer: network::Optimizer::Rprop, epochs: Some(150), ..Schedule::default() };
-            let fitted = Learner { shape, schedule, ..Learner::default() }.fit(&table, 1, |_| ()).unwrap();
-            assert!(fitted.validation_accuracy > 0.98, "{activation}: {}", fitted.validation_accuracy);
+            let schedule = Schedule {
+                optimizer: network::Optimizer::Rprop,
+                epochs: Some(150),
+                ..Schedule::default()
+            };
+            let fitted =
+                Learner { shape, schedule, ..Learner::default() }.fit(&table, 1, |_| ()).unwrap();
+            assert!(
+                fitted.validation_accuracy > 0.98,
+                "{activation}: {}",
+                fitted.validation_accuracy
+            );
             let Predictor::Network { network, .. } = fitted.predictor else { panic!("a network") };
             let weights = network.layers()[0].weights();
             assert!(
-                weights
-                    .indexed_iter()
-                    .all(|((input, unit), &weight)| (weight == 0.0) == (input < 4 && input / 2 != unit / 3))
+                weights.indexed_iter().all(|((input, unit), &weight)| (weight == 0.0)
+                    == (input < 4 && input / 2 != unit / 3))
             );
         }
     }
@@ -253,7 +296,11 @@ mod tests {
     fn early_stopping_keeps_the_best_epoch_and_a_fixed_count_runs_in_full() {
         let table = noisy_table(400, 3);
         let stopped = quick(LearnerKind::Mlp).fit(&table, 1, |_| ()).unwrap();
-        let best = stopped.curve.iter().min_by(|a, b| a.validation_loss.total_cmp(&b.validation_loss)).unwrap();
+        let best = stopped
+            .curve
+            .iter()
+            .min_by(|a, b| a.validation_loss.total_cmp(&b.validation_loss))
+            .unwrap();
         assert!(stopped.curve.len() < 200);
         assert_eq!(stopped.validation_accuracy, best.validation_accuracy);
 

@@ -33,7 +33,8 @@ pub fn fit_binary(matrix: Array2<f64>, labels: &[f64]) -> Result<Vec<f64>> {
 
 fn fit_within(matrix: Array2<f64>, labels: &[f64], tolerance: f64) -> Result<Vec<f64>> {
     let targets: Array1<bool> = labels.iter().map(|&label| label == 1.0).collect();
-    let settings = LogisticRegression::new().max_iterations(MOST_ITERATIONS).gradient_tolerance(tolerance);
+    let settings =
+        LogisticRegression::new().max_iterations(MOST_ITERATIONS).gradient_tolerance(tolerance);
     let fitted = settings.alpha(1.0).fit(&Dataset::new(matrix, targets)).map_err(refused)?;
     // linfa takes the more frequent label as its positive class.
     let sign = if fitted.labels().pos.class { 1.0 } else { -1.0 };
@@ -48,14 +49,24 @@ pub fn fit(matrix: Array2<f64>, labels: &[f64], classes: usize) -> Result<Array2
     }
     let width = matrix.ncols();
     let targets: Array1<usize> = labels.iter().map(|&label| label as usize).collect();
-    let settings =
-        MultiLogisticRegression::new().max_iterations(MOST_ITERATIONS).gradient_tolerance(tolerance).alpha(1.0);
+    let settings = MultiLogisticRegression::new()
+        .max_iterations(MOST_ITERATIONS)
+        .gradient_tolerance(tolerance)
+        .alpha(1.0);
     let fitted = settings.fit(&Dataset::new(matrix, targets)).map_err(refused)?;
     // A class that the training rows lack is never predicted.
-    let mut weights = Array2::from_shape_fn((width + 1, classes), |(row, _)| if row == width { -50.0 } else { 0.0 });
+    let mut weights =
+        Array2::from_shape_fn(
+            (width + 1, classes),
+            |(row, _)| if row == width { -50.0 } else { 0.0 },
+        );
     for (nth, &class) in fitted.classes().iter().enumerate() {
         let learned = fitted.params().column(nth).into_iter().chain([&fitted.intercept()[nth]]);
-        weights.column_mut(class).iter_mut().zip(learned).for_each(|(slot, &weight)| *slot = weight);
+        weights
+            .column_mut(class)
+            .iter_mut()
+            .zip(learned)
+            .for_each(|(slot, &weight)| *slot = weight);
     }
     Ok(weights)
 }

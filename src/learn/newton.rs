@@ -34,8 +34,13 @@ impl<'a> Newton<'a> {
         let mut rows = SparseRows::default();
         features.iter().for_each(|row| rows.push(row.iter().copied().chain([(width as u32, 1.0)])));
         let inverse_hessian = Array2::zeros((0, 0));
-        let mut solver =
-            Self { rows, labels, weights: vec![0.0; width + 1], active: (0..=width).collect(), inverse_hessian };
+        let mut solver = Self {
+            rows,
+            labels,
+            weights: vec![0.0; width + 1],
+            active: (0..=width).collect(),
+            inverse_hessian,
+        };
         solver.rebuild_hessian();
         solver
     }
@@ -99,7 +104,8 @@ impl<'a> Newton<'a> {
 
     #[inline]
     fn probability(&self, row: &[(u32, f64)]) -> f64 {
-        let margin: f64 = row.iter().map(|&(column, value)| self.weights[column as usize] * value).sum();
+        let margin: f64 =
+            row.iter().map(|&(column, value)| self.weights[column as usize] * value).sum();
         1.0 / (1.0 + libm::exp(-margin))
     }
 
@@ -125,11 +131,15 @@ impl<'a> Newton<'a> {
             let curvature = (probability * (1.0 - probability)).max(1e-12);
             for (nth, &(first, value)) in row.iter().enumerate() {
                 let sums = &mut lower[first as usize * size..][..size];
-                row[..=nth].iter().for_each(|&(second, other)| sums[second as usize] += curvature * value * other);
+                row[..=nth].iter().for_each(|&(second, other)| {
+                    sums[second as usize] += curvature * value * other
+                });
             }
         }
         let penalty = |a: usize, b: usize| f64::from(a == b && a + 1 < size);
-        let hessian = Array2::from_shape_fn((size, size), |(a, b)| lower[a.max(b) * size + a.min(b)] + penalty(a, b));
+        let hessian = Array2::from_shape_fn((size, size), |(a, b)| {
+            lower[a.max(b) * size + a.min(b)] + penalty(a, b)
+        });
         self.inverse_hessian = invert(hessian, &self.active);
     }
 }
@@ -151,7 +161,11 @@ mod tests {
                 solver.solve(|_, _| false);
                 let reference = fit_binary(matrix.clone(), labels).unwrap();
                 for (ours, theirs) in solver.weights().iter().zip(&reference) {
-                    assert!((ours - theirs).abs() < 1e-4, "{:?} against {reference:?}", solver.weights());
+                    assert!(
+                        (ours - theirs).abs() < 1e-4,
+                        "{:?} against {reference:?}",
+                        solver.weights()
+                    );
                 }
                 solver.drop_column(dropped);
                 matrix.column_mut(dropped).fill(0.0);

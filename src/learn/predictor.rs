@@ -80,21 +80,26 @@ impl Predictor {
         if table.label.is_numeric() {
             let errors: Vec<f64> = rows
                 .iter()
-                .map(|&row| (self.predict(table.rows.row(row), &mut scratch)[0] - table.labels[row]).powi(2))
+                .map(|&row| {
+                    (self.predict(table.rows.row(row), &mut scratch)[0] - table.labels[row]).powi(2)
+                })
                 .collect();
             return sample::explained(
                 sample::mean(&errors),
                 &rows.iter().map(|&row| table.labels[row]).collect::<Vec<_>>(),
             );
         }
-        let mut is_right =
-            |row: usize| likeliest(self.predict(table.rows.row(row), &mut scratch)) as f64 == table.labels[row];
+        let mut is_right = |row: usize| {
+            likeliest(self.predict(table.rows.row(row), &mut scratch)) as f64 == table.labels[row]
+        };
         rows.iter().filter(|&&row| is_right(row)).count() as f64 / rows.len() as f64
     }
 
     /// Whether a stored predictor takes rows of these columns and answers for `classes` classes.
     pub fn fits(&self, columns: &[Column], classes: usize) -> bool {
-        let are_sound = |trees: &[Tree]| !trees.is_empty() && trees.iter().all(|tree| tree.fits(columns, classes));
+        let are_sound = |trees: &[Tree]| {
+            !trees.is_empty() && trees.iter().all(|tree| tree.fits(columns, classes))
+        };
         match self {
             Self::Network { scaling, network, .. } => {
                 scaling.fits(columns.len()) && network.fits(columns.len(), classes)

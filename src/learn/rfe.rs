@@ -43,9 +43,14 @@ impl Solver {
     /// A logistic regression on the given rows of a table with two classes.
     pub fn predictor(self, table: &Table, rows: &[usize], scaling: Scaling) -> Result<Predictor> {
         let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
-        let weights = self.fit(&scaling.rows(table, rows, |value| value), table.columns.len(), &labels)?;
+        let weights =
+            self.fit(&scaling.rows(table, rows, |value| value), table.columns.len(), &labels)?;
         let weights = Array2::from_shape_fn((weights.len(), 1), |(input, _)| weights[input] as f32);
-        Ok(Predictor::Network { scaling, network: Network::linear(&weights, Output::Logistic), span: None })
+        Ok(Predictor::Network {
+            scaling,
+            network: Network::linear(&weights, Output::Logistic),
+            span: None,
+        })
     }
 }
 
@@ -83,7 +88,8 @@ pub fn rank_columns(
             newton.drop_column(remaining[place]);
             place
         } else {
-            let weights = fit_binary(dense_matrix(rows, width).select(Axis(1), &remaining), labels)?;
+            let weights =
+                fit_binary(dense_matrix(rows, width).select(Axis(1), &remaining), labels)?;
             weakest(weights[..remaining.len()].iter().map(|weight| weight.abs()), LINFA_TIE).0
         };
         ranks[remaining[place]] = remaining.len() - keep + 1;
@@ -102,7 +108,8 @@ mod tests {
     fn both_solvers_find_the_telling_columns_and_drop_the_later_of_a_pair() {
         for seed in 0..5 {
             let table = noisy_table(1500, seed);
-            let rank = |solver| rank_columns(&table.rows, 5, &table.labels, 1, solver, || ()).unwrap();
+            let rank =
+                |solver| rank_columns(&table.rows, 5, &table.labels, 1, solver, || ()).unwrap();
             let ranks = rank(Solver::Newton);
             assert_eq!((ranks[1], ranks[4]), (1, 2));
             assert!(ranks[3] > ranks[2]);

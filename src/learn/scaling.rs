@@ -23,25 +23,36 @@ impl Scaling {
         for &(column, value) in rows.iter().flat_map(|&row| table.rows.row(row)) {
             is_wide[column as usize] |= value.abs() > 1.0;
         }
-        let scaled = (0..is_wide.len() as u32).filter(|&column| is_wide[column as usize]).map(|column| {
-            let values: Vec<f64> = rows.iter().map(|&row| value_at(table.rows.row(row), column)).collect();
-            let deviation = sample::deviation(&values);
-            Scaled { column, mean: sample::mean(&values), deviation: if deviation > 0.0 { deviation } else { 1.0 } }
-        });
+        let scaled =
+            (0..is_wide.len() as u32).filter(|&column| is_wide[column as usize]).map(|column| {
+                let values: Vec<f64> =
+                    rows.iter().map(|&row| value_at(table.rows.row(row), column)).collect();
+                let deviation = sample::deviation(&values);
+                Scaled {
+                    column,
+                    mean: sample::mean(&values),
+                    deviation: if deviation > 0.0 { deviation } else { 1.0 },
+                }
+            });
         Self(scaled.collect())
     }
 
     /// Whether this can apply to rows of `width` columns.
     pub fn fits(&self, width: usize) -> bool {
         self.0.is_sorted_by(|a, b| a.column < b.column)
-            && self.0.iter().all(|scaled| (scaled.column as usize) < width && scaled.deviation > 0.0)
+            && self
+                .0
+                .iter()
+                .all(|scaled| (scaled.column as usize) < width && scaled.deviation > 0.0)
     }
 
     #[inline]
     pub fn apply<'a>(&'a self, row: &'a [Cell]) -> impl Iterator<Item = Cell> + 'a {
         let (mut cells, mut scales) = (row.iter().copied().peekable(), self.0.iter().peekable());
         std::iter::from_fn(move || {
-            let Some(scaled) = scales.next_if(|scaled| cells.peek().is_none_or(|cell| scaled.column <= cell.0)) else {
+            let Some(scaled) =
+                scales.next_if(|scaled| cells.peek().is_none_or(|cell| scaled.column <= cell.0))
+            else {
                 return cells.next();
             };
             let value = cells.next_if(|cell| cell.0 == scaled.column).map_or(0.0, |cell| cell.1);
@@ -50,10 +61,17 @@ impl Scaling {
     }
 
     /// The given rows of a table, scaled and converted.
-    pub fn rows<T: Copy>(&self, table: &Table, rows: &[usize], convert: impl Fn(f64) -> T) -> SparseRows<T> {
+    pub fn rows<T: Copy>(
+        &self,
+        table: &Table,
+        rows: &[usize],
+        convert: impl Fn(f64) -> T,
+    ) -> SparseRows<T> {
         let mut scaled = SparseRows::default();
         for &row in rows {
-            scaled.push(self.apply(table.rows.row(row)).map(|(column, value)| (column, convert(value))));
+            scaled.push(
+                self.apply(table.rows.row(row)).map(|(column, value)| (column, convert(value))),
+            );
         }
         scaled
     }
@@ -65,7 +83,10 @@ pub struct Span([f64; 2]);
 
 impl Span {
     pub fn of(values: &[f64]) -> Self {
-        Self([values.iter().copied().fold(f64::MAX, f64::min), values.iter().copied().fold(f64::MIN, f64::max)])
+        Self([
+            values.iter().copied().fold(f64::MAX, f64::min),
+            values.iter().copied().fold(f64::MIN, f64::max),
+        ])
     }
 
     pub fn shrink(self, value: f64) -> f64 {

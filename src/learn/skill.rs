@@ -29,7 +29,9 @@ impl Skill {
     /// Its trees, if it is made of trees.
     pub fn trees(&self) -> Option<&[Tree]> {
         match self {
-            Self::Predicts(Predictor::Trees(trees)) | Self::Imitates(Imitator::Trees(trees)) => Some(trees),
+            Self::Predicts(Predictor::Trees(trees)) | Self::Imitates(Imitator::Trees(trees)) => {
+                Some(trees)
+            }
             _ => None,
         }
     }

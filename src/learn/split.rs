@@ -35,10 +35,14 @@ impl Shuffle {
         let mut units: Vec<u32> = (0..table.len()).map(unit_of).collect();
         units.sort_unstable();
         units.dedup();
-        require!(units.len() > 1, "the table has a single {unit}, so none can be held out; add more");
+        require!(
+            units.len() > 1,
+            "the table has a single {unit}, so none can be held out; add more"
+        );
         let mut places: Vec<usize> = (0..units.len()).collect();
         places.shuffle(&mut stream(seed, Purpose::Split, 0));
-        let place_of_row = (0..table.len()).map(|row| places[units.partition_point(|&unit| unit < unit_of(row))]);
+        let place_of_row =
+            (0..table.len()).map(|row| places[units.partition_point(|&unit| unit < unit_of(row))]);
         Ok(Self { place_of_row: place_of_row.collect(), units: units.len() })
     }
 
@@ -55,7 +59,8 @@ impl Shuffle {
     }
 
     fn holding_out(&self, is_held: impl Fn(usize) -> bool) -> Split {
-        let (held_out, training) = (0..self.place_of_row.len()).partition(|&row| is_held(self.place_of_row[row]));
+        let (held_out, training) =
+            (0..self.place_of_row.len()).partition(|&row| is_held(self.place_of_row[row]));
         Split { training, held_out }
     }
 }
@@ -70,7 +75,9 @@ mod tests {
         let table = noisy_table(1000, 1);
         for (unit, expect_shared) in [(Unit::Game, false), (Unit::Row, true)] {
             let Split { training, held_out } = Shuffle::new(&table, unit, 3).unwrap().hold_out(0.1);
-            let shared = held_out.iter().any(|&a| training.iter().any(|&b| table.groups[a] == table.groups[b]));
+            let shared = held_out
+                .iter()
+                .any(|&a| training.iter().any(|&b| table.groups[a] == table.groups[b]));
             assert_eq!((held_out.len(), training.len(), shared), (100, 900, expect_shared));
         }
     }

@@ -13,7 +13,8 @@ use crate::random::Purpose;
 use crate::stages::players;
 use crate::study::{Findings, Job, Outline, Step};
 
-const COLUMNS: [&str; 6] = ["p1_points", "p2_points", "p1_trumps", "p2_trumps", "p1_high", "p2_high"];
+const COLUMNS: [&str; 6] =
+    ["p1_points", "p2_points", "p1_trumps", "p2_trumps", "p1_high", "p2_high"];
 const ABLATIONS: [&str; 3] = ["points", "trumps", "high"];
 
 #[derive(Serialize, Deserialize)]
@@ -30,8 +31,10 @@ impl Default for Counts {
 
 /// Each player's points, trumps, and aces and tens.
 fn counts(state: &State) -> impl Iterator<Item = f64> {
-    let trumps = Seat::BOTH.map(|seat| (state.hand(seat) & CardSet::of_suit(state.board.trump())).len() as u8);
-    let high = Seat::BOTH.map(|seat| state.hand(seat).iter().filter(|card| card.points() >= 10).count() as u8);
+    let trumps = Seat::BOTH
+        .map(|seat| (state.hand(seat) & CardSet::of_suit(state.board.trump())).len() as u8);
+    let high = Seat::BOTH
+        .map(|seat| state.hand(seat).iter().filter(|card| card.points() >= 10).count() as u8);
     [state.points().0, trumps, high].into_iter().flatten().map(f64::from)
 }
 
@@ -42,11 +45,15 @@ impl Step for Counts {
             figures: trees::figures(&["middle", "final"], &ABLATIONS),
             ..Outline::new(format!("{} games of {}", self.games, self.teacher))
         };
-        job.needs_bots("teacher", &[job.at("teacher", Spec::parse(&self.teacher))?], &mut outline).map(|()| outline)
+        job.needs_bots("teacher", &[job.at("teacher", Spec::parse(&self.teacher))?], &mut outline)
+            .map(|()| outline)
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let lineup = players::lineup(&job.repeat(0, 1), &[Spec::parse(&self.teacher)?, Spec::parse(&self.teacher)?])?;
+        let lineup = players::lineup(
+            &job.repeat(0, 1),
+            &[Spec::parse(&self.teacher)?, Spec::parse(&self.teacher)?],
+        )?;
         let dealer = Dealer::new(lineup.rules, job.context.seed(), Purpose::Dataset);
         let [mut middle, mut last] = [(); 2].map(|()| trees::table(&COLUMNS, "p1_won"));
         for game in watch::games(&dealer, &lineup.players, self.games, job.context.threads)? {

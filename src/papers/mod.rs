@@ -42,6 +42,9 @@ pub fn kinds() -> Vec<StepKind> {
 #[cfg(test)]
 fn reference(name: &str) -> String {
     let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/reference");
-    std::fs::read_to_string(format!("{}/{name}", std::env::var("SCHNAP_REFERENCE").unwrap_or(committed.into())))
-        .unwrap()
+    std::fs::read_to_string(format!(
+        "{}/{name}",
+        std::env::var("SCHNAP_REFERENCE").unwrap_or(committed.into())
+    ))
+    .unwrap()
 }

@@ -53,13 +53,21 @@ impl Step for Agreement {
             starts_in_phase_two: true,
             ..Dealer::new(job.context.rules(), job.context.seed(), Purpose::Tournament)
         };
-        let states: Vec<State> = (0..self.positions).map(|number| dealer.deal(number).game.state).collect();
-        let ([plain, pruned], count) = ([false, true].map(|pruning| search_all(&states, pruning)), states.len() as f64);
+        let states: Vec<State> =
+            (0..self.positions).map(|number| dealer.deal(number).game.state).collect();
+        let ([plain, pruned], count) =
+            ([false, true].map(|pruning| search_all(&states, pruning)), states.len() as f64);
         let agreed = plain.0.iter().zip(&pruned.0).filter(|(a, b)| a == b).count();
-        let rows = [("minimax", &plain), ("alphabeta", &pruned)].map(|(name, (_, nodes, seconds))| {
-            row![name, Cell::Number(*nodes as f64 / count, 0), Cell::Number(1e6 * seconds / count, 1)]
-        });
-        let caption = format!("Means for a position. The two chose the same move in {agreed} of {count}.");
+        let rows =
+            [("minimax", &plain), ("alphabeta", &pruned)].map(|(name, (_, nodes, seconds))| {
+                row![
+                    name,
+                    Cell::Number(*nodes as f64 / count, 0),
+                    Cell::Number(1e6 * seconds / count, 1)
+                ]
+            });
+        let caption =
+            format!("Means for a position. The two chose the same move in {agreed} of {count}.");
         findings.section.table("search", caption, Sheet::new(["search", "nodes", "µs"], rows));
         findings.add("same_move", Figure::rate(agreed as f64 / count));
         findings.add("node_ratio", Figure::number(plain.1 as f64 / pruned.1 as f64));

@@ -46,7 +46,11 @@ impl Section {
     }
 
     pub fn plot(&mut self, name: &str, caption: impl Into<String>, plot: &impl Plot) {
-        self.blocks.push(Block::Picture { name: name.into(), caption: caption.into(), svg: plot.svg() });
+        self.blocks.push(Block::Picture {
+            name: name.into(),
+            caption: caption.into(),
+            svg: plot.svg(),
+        });
     }
 
     /// The texts and tables, for a terminal.
@@ -100,9 +104,14 @@ impl Page {
                     }
                     Block::Table { name, caption, sheet } => {
                         let stem = free_name("tables", name);
-                        let forms =
-                            [("csv", sheet.csv()), ("md", sheet.markdown().into()), ("tex", sheet.latex().into())];
-                        files.extend(forms.map(|(extension, bytes)| (format!("{stem}.{extension}"), bytes)));
+                        let forms = [
+                            ("csv", sheet.csv()),
+                            ("md", sheet.markdown().into()),
+                            ("tex", sheet.latex().into()),
+                        ];
+                        files.extend(
+                            forms.map(|(extension, bytes)| (format!("{stem}.{extension}"), bytes)),
+                        );
                         let (rows, table) = (sheet.rows.len(), sheet.html());
                         let table = if rows > LONG_TABLE {
                             format!("<details><summary>{rows} rows</summary>{table}</details>")
@@ -114,8 +123,9 @@ impl Page {
                 };
             }
         }
-        let link =
-            |(index, section): (usize, &Section)| format!("<a href=\"#s{index}\">{}</a>", html_text(&section.title));
+        let link = |(index, section): (usize, &Section)| {
+            format!("<a href=\"#s{index}\">{}</a>", html_text(&section.title))
+        };
         let html = format!(
             "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

@@ -64,8 +64,12 @@ impl fmt::Display for Cell {
             Self::Count(count) => write!(formatter, "{count}"),
             Self::Number(value, decimals) => write!(formatter, "{value:.decimals$}"),
             Self::Rate(rate) => write!(formatter, "{:.1}%", 100.0 * rate),
-            Self::RateRange([low, high]) => write!(formatter, "{:.1}–{:.1}%", 100.0 * low, 100.0 * high),
-            Self::Range([low, high], decimals) => write!(formatter, "{low:.decimals$} to {high:.decimals$}"),
+            Self::RateRange([low, high]) => {
+                write!(formatter, "{:.1}–{:.1}%", 100.0 * low, 100.0 * high)
+            }
+            Self::Range([low, high], decimals) => {
+                write!(formatter, "{low:.decimals$} to {high:.decimals$}")
+            }
             Self::PValue(p) if p < 0.001 => formatter.write_str("<0.001"),
             Self::PValue(p) => write!(formatter, "{p:.3}"),
             Self::Score([a, b]) => write!(formatter, "{a}:{b}"),
@@ -88,8 +92,14 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new<S: ToString>(header: impl IntoIterator<Item = S>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
-        Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: rows.into_iter().collect() }
+    pub fn new<S: ToString>(
+        header: impl IntoIterator<Item = S>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
+        Self {
+            header: header.into_iter().map(|name| name.to_string()).collect(),
+            rows: rows.into_iter().collect(),
+        }
     }
 
     pub fn without_empty_columns(mut self) -> Self {
@@ -116,7 +126,11 @@ impl fmt::Display for Sheet {
         table.set_header(&self.header).add_rows(&self.rows);
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, if index + 1 < self.header.len() { 2 } else { 0 }));
-            column.set_cell_alignment(if self.is_numeric(index) { CellAlignment::Right } else { CellAlignment::Left });
+            column.set_cell_alignment(if self.is_numeric(index) {
+                CellAlignment::Right
+            } else {
+                CellAlignment::Left
+            });
         }
         writeln!(formatter, "{}", table.trim_fmt())
     }

@@ -38,10 +38,24 @@ pub fn tell(game: &Game, names: &BySeat<String>) -> String {
         }
     }
     let sheet = Sheet::new(
-        ["trick", &names[Seat::P1], &names[Seat::P2], "leader", "lead", "reply", "taken by", "points"],
+        [
+            "trick",
+            &names[Seat::P1],
+            &names[Seat::P2],
+            "leader",
+            "lead",
+            "reply",
+            "taken by",
+            "points",
+        ],
         rows,
     );
-    let end =
-        game.state.outcome().map_or("The deal is not finished.".into(), |outcome| outcome_sentence(outcome, names));
-    format!("Rules {}; the face-up card is {}.\n\n{sheet}\n{end}\n", game.state.board.rules, game.deal.stock[9])
+    let end = game
+        .state
+        .outcome()
+        .map_or("The deal is not finished.".into(), |outcome| outcome_sentence(outcome, names));
+    format!(
+        "Rules {}; the face-up card is {}.\n\n{sheet}\n{end}\n",
+        game.state.board.rules, game.deal.stock[9]
+    )
 }

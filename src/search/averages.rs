@@ -53,7 +53,9 @@ pub fn solved<'a>(
 ) -> ByMove {
     let (mut sums, mut total) = (ByMove::default(), 0.0);
     for (world, weight) in worlds {
-        moves.iter().for_each(|action| sums[action] += weight * worth(solver.move_value(world, action)));
+        moves
+            .iter()
+            .for_each(|action| sums[action] += weight * worth(solver.move_value(world, action)));
         total += weight;
     }
     ByMove::new(moves, |action| sums[action] / total)

@@ -35,15 +35,25 @@ impl Ismcts {
 
     fn add(&mut self, parent: usize, action: Move) -> usize {
         let child = self.nodes.len();
-        let next_sibling =
-            self.nodes.get_mut(parent).map_or(0, |parent| std::mem::replace(&mut parent.first_child, child));
-        self.nodes.push(Node { action, visits: 0, availability: 1, total: 0, first_child: 0, next_sibling });
+        let next_sibling = self
+            .nodes
+            .get_mut(parent)
+            .map_or(0, |parent| std::mem::replace(&mut parent.first_child, child));
+        self.nodes.push(Node {
+            action,
+            visits: 0,
+            availability: 1,
+            total: 0,
+            first_child: 0,
+            next_sibling,
+        });
         child
     }
 
     /// The child to go to, and whether it is new.
     fn select(&mut self, parent: usize, legal: MoveSet, rng: &mut GameRng) -> (usize, bool) {
-        let (mut untried, mut best, mut child) = (legal, (f64::NEG_INFINITY, 0), self.nodes[parent].first_child);
+        let (mut untried, mut best, mut child) =
+            (legal, (f64::NEG_INFINITY, 0), self.nodes[parent].first_child);
         while child != 0 {
             let node = &mut self.nodes[child];
             if legal.contains(node.action) {
@@ -51,14 +61,19 @@ impl Ismcts {
                 node.availability += 1;
                 let visits = f64::from(node.visits);
                 let bound = f64::from(node.total) / visits
-                    + self.exploration * (f64::from(libm::logf(node.availability as f32)) / visits).sqrt();
+                    + self.exploration
+                        * (f64::from(libm::logf(node.availability as f32)) / visits).sqrt();
                 if bound > best.0 {
                     best = (bound, child);
                 }
             }
             child = node.next_sibling;
         }
-        if untried.is_empty() { (best.1, false) } else { (self.add(parent, untried.choose(rng)), true) }
+        if untried.is_empty() {
+            (best.1, false)
+        } else {
+            (self.add(parent, untried.choose(rng)), true)
+        }
     }
 
     /// Seat 0's game points after random play that misses no marriage or exchange, and perfect play in phase two.
@@ -82,7 +97,11 @@ impl Ismcts {
                 let may_close = self.closes || state.to_move() != view.seat();
                 (node, is_new) = self.select(
                     node,
-                    if may_close { state.legal_moves() } else { state.legal_moves().without_closing() },
+                    if may_close {
+                        state.legal_moves()
+                    } else {
+                        state.legal_moves().without_closing()
+                    },
                     rng,
                 );
                 path.push((node, state.to_move()));

@@ -26,7 +26,14 @@ impl<'a> Search<'a> {
         self.value(&state.after(action), state.to_move(), depth - 1, floor, f64::INFINITY)
     }
 
-    fn value(&mut self, state: &State, seat: Seat, depth: u32, mut floor: f64, mut ceiling: f64) -> f64 {
+    fn value(
+        &mut self,
+        state: &State,
+        seat: Seat,
+        depth: u32,
+        mut floor: f64,
+        mut ceiling: f64,
+    ) -> f64 {
         self.nodes += 1;
         if let Some(outcome) = state.outcome() {
             return f64::from(outcome.value_for(seat));
@@ -55,7 +62,8 @@ impl<'a> Search<'a> {
 
 /// The mover's exact game points after a move.
 pub fn exact_move_value(state: &State, action: Move) -> i8 {
-    Search::new(true, &|_, _| 0.0).move_value(state, action, Search::TO_THE_END, f64::NEG_INFINITY) as i8
+    Search::new(true, &|_, _| 0.0).move_value(state, action, Search::TO_THE_END, f64::NEG_INFINITY)
+        as i8
 }
 
 #[cfg(test)]
@@ -68,7 +76,9 @@ mod tests {
         let lead = |state: &State, seat: Seat| (f64::from(state.points()[seat]) - 33.0) / 100.0;
         let (mut plain, mut pruned) = (Search::new(false, &lead), Search::new(true, &lead));
         for state in random_states(150).filter(|state| !state.board.is_open()) {
-            for (action, depth) in state.legal_moves().iter().zip([Search::TO_THE_END, 3, 4].into_iter().cycle()) {
+            for (action, depth) in
+                state.legal_moves().iter().zip([Search::TO_THE_END, 3, 4].into_iter().cycle())
+            {
                 let expected = plain.move_value(&state, action, depth, f64::NEG_INFINITY);
                 assert_eq!(pruned.move_value(&state, action, depth, f64::NEG_INFINITY), expected);
             }

@@ -27,7 +27,8 @@ pub fn play_tricks(state: &mut State, first: Move, tricks: u32, rng: &mut GameRn
         if state.outcome().is_some() {
             return;
         }
-        state.lead(state.board.leads(state.hands[state.board.leader]).without_closing().choose(rng));
+        state
+            .lead(state.board.leads(state.hands[state.board.leader]).without_closing().choose(rng));
         answer(state, rng);
     }
 }
@@ -36,6 +37,9 @@ pub fn play_tricks(state: &mut State, first: Move, tricks: u32, rng: &mut GameRn
 #[inline(always)]
 fn answer(state: &mut State, rng: &mut GameRng) {
     if let (Some(lead), None) = (state.board.led, state.outcome()) {
-        state.follow(lead, state.board.answers(state.hands[state.board.leader.other()], lead).choose(rng));
+        state.follow(
+            lead,
+            state.board.answers(state.hands[state.board.leader.other()], lead).choose(rng),
+        );
     }
 }

@@ -75,20 +75,29 @@ impl Worlds {
 
     /// Every set of unseen cards that the opponent may hold.
     pub(crate) fn holdings(&self) -> impl Iterator<Item = CardSet> + '_ {
-        let picks = (0u32..1 << self.candidate_count).filter(|pick| pick.count_ones() as usize == self.held);
+        let picks = (0u32..1 << self.candidate_count)
+            .filter(|pick| pick.count_ones() as usize == self.held);
         picks.map(|pick| CardSet(pick).iter().map(|nth| self.candidates[nth.index()]).collect())
     }
 
     /// The unseen cards that may be anywhere and are not `held`.
     pub(crate) fn rest(&self, held: CardSet) -> Vec<Card> {
-        self.candidates[..self.candidate_count].iter().copied().filter(|&card| !held.contains(card)).collect()
+        self.candidates[..self.candidate_count]
+            .iter()
+            .copied()
+            .filter(|&card| !held.contains(card))
+            .collect()
     }
 
     /// How many worlds [`Self::for_each`] visits.
     pub(crate) fn count(&self) -> u64 {
         let factorial = |number: usize| (1..=number as u64).product::<u64>();
         let orders = factorial(self.candidate_count) / factorial(self.held);
-        if self.view.is_stock_open() { orders } else { orders / factorial(self.candidate_count - self.held) }
+        if self.view.is_stock_open() {
+            orders
+        } else {
+            orders / factorial(self.candidate_count - self.held)
+        }
     }
 
     /// Every world if there are at most `few`, and else a sample of `samples`.
@@ -149,13 +158,19 @@ mod tests {
     fn the_true_hand_is_among_the_holdings() {
         for state in random_states(90) {
             let view = state.view(Seat::P1);
-            assert!(Worlds::new(&view).holdings().any(|held| held | view.opponent_known == state.hand(Seat::P2)));
+            assert!(
+                Worlds::new(&view)
+                    .holdings()
+                    .any(|held| held | view.opponent_known == state.hand(Seat::P2))
+            );
         }
     }
 
     #[test]
     fn sampling_is_uniform_over_the_enumerated_worlds() {
-        let late = |view: &View| view.stock_size() == 4 && view.is_stock_open() && view.unseen().len() == 8;
+        let late = |view: &View| {
+            view.stock_size() == 4 && view.is_stock_open() && view.unseen().len() == 8
+        };
         let view = random_states(30).map(|state| state.view(state.to_move())).find(late).unwrap();
         let worlds = Worlds::new(&view);
         let mut counts = HashMap::new();
@@ -166,7 +181,8 @@ mod tests {
         for _ in 0..100 * counts.len() {
             *counts.get_mut(&worlds.sample(&mut rng)).unwrap() += 1.0;
         }
-        let chi_square: f64 = counts.values().map(|seen: &f64| (seen - 100.0).powi(2) / 100.0).sum();
+        let chi_square: f64 =
+            counts.values().map(|seen: &f64| (seen - 100.0).powi(2) / 100.0).sum();
         assert!((255.0..425.0).contains(&chi_square), "{chi_square} with 335 degrees of freedom");
     }
 }

@@ -15,7 +15,8 @@ pub struct Console {
 impl Console {
     pub fn new(quiet: bool) -> Self {
         let shows_bars = !quiet && std::io::stderr().is_terminal();
-        let target = if shows_bars { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        let target =
+            if shows_bars { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
         Self { quiet, bars: MultiProgress::with_draw_target(target) }
     }
 
@@ -48,8 +49,12 @@ impl Console {
 
     /// A bar that disappears when it is dropped.
     pub fn bar(&self, task: impl Into<String>, total: u64, unit: &'static str) -> ProgressBar {
-        let style = ProgressStyle::with_template(BAR).expect("the template is valid").progress_chars("=> ");
-        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden()).with_style(style);
-        self.bars.add(bar.with_message(task.into()).with_prefix(unit).with_finish(ProgressFinish::AndClear))
+        let style =
+            ProgressStyle::with_template(BAR).expect("the template is valid").progress_chars("=> ");
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
+            .with_style(style);
+        self.bars.add(
+            bar.with_message(task.into()).with_prefix(unit).with_finish(ProgressFinish::AndClear),
+        )
     }
 }

@@ -55,7 +55,9 @@ impl Context {
 
     /// The file that a user means by a path.
     pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
-        Some(self.home.join(&path)).filter(|beside| beside.exists()).unwrap_or_else(|| path.as_ref().into())
+        Some(self.home.join(&path))
+            .filter(|beside| beside.exists())
+            .unwrap_or_else(|| path.as_ref().into())
     }
 
     /// The same context with these rules, unless the user chose some.
@@ -68,11 +70,20 @@ impl Context {
 
     /// The context for one of several jobs that run side by side, with its share of the threads.
     pub fn for_one_of(&self, jobs: usize, seed: u64) -> Self {
-        Self { chosen_seed: Some(seed), threads: (self.threads / jobs.max(1)).max(1), ..self.clone() }
+        Self {
+            chosen_seed: Some(seed),
+            threads: (self.threads / jobs.max(1)).max(1),
+            ..self.clone()
+        }
     }
 
     /// The body of a stored document that was made in exactly the wanted way.
-    pub fn reusable<T: DeserializeOwned>(&self, path: &Path, format: DocumentKind, wanted: &Provenance) -> Option<T> {
+    pub fn reusable<T: DeserializeOwned>(
+        &self,
+        path: &Path,
+        format: DocumentKind,
+        wanted: &Provenance,
+    ) -> Option<T> {
         self.reuse.then(|| Document::reusable(path, format, wanted)).flatten()
     }
 
@@ -83,7 +94,8 @@ impl Context {
 
     /// Stores files that each stand alone, with one note for all that they replace.
     pub fn store_each(&self, files: impl Iterator<Item = Result<Staged>>) -> Result<()> {
-        let backups = files.map(|file| self.folder.replace(vec![file?])).collect::<Result<Vec<_>>>()?;
+        let backups =
+            files.map(|file| self.folder.replace(vec![file?])).collect::<Result<Vec<_>>>()?;
         if let count @ 1.. = backups.iter().flatten().count() {
             self.console.note(format_args!(
                 "{count} replaced files are kept as backups in {}",
@@ -102,8 +114,10 @@ impl Context {
 
     pub fn tell_of_backup(&self, backup: Option<PathBuf>) {
         if let Some(backup) = backup {
-            self.console
-                .note(format_args!("the result that this one replaces is kept as a backup in {}", backup.display()));
+            self.console.note(format_args!(
+                "the result that this one replaces is kept as a backup in {}",
+                backup.display()
+            ));
         }
     }
 }

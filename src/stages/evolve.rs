@@ -82,7 +82,11 @@ pub fn show_fitness(history: &[Fitness], section: &mut Section) {
         places: Vec::new(),
         series,
     };
-    section.plot("fitness", "Fitness while evolving. The best is partly the luckiest, so it overstates.", &plot);
+    section.plot(
+        "fitness",
+        "Fitness while evolving. The best is partly the luckiest, so it overstates.",
+        &plot,
+    );
 }
 
 /// Each column's name and weight.
@@ -108,11 +112,15 @@ impl Breeding {
         self.evolution.validate()?;
         rounds_for(self.games)?;
         let encoder = if self.features.is_none() && self.feature_file.is_none() {
-            let definitions =
-                Definitions::parse(include_str!("../../configs/evaluation.features"), "evaluation.features")?
-                    .stored()
-                    .to_vec();
-            sets::encoder(sets::OWN, &Extras { definitions, ..Extras::default() }, &|| Ok(Vec::new()))?
+            let definitions = Definitions::parse(
+                include_str!("../../configs/evaluation.features"),
+                "evaluation.features",
+            )?
+            .stored()
+            .to_vec();
+            sets::encoder(sets::OWN, &Extras { definitions, ..Extras::default() }, &|| {
+                Ok(Vec::new())
+            })?
         } else {
             Recipe {
                 features: self.features.clone().unwrap_or(sets::OWN.into()),
@@ -122,38 +130,53 @@ impl Breeding {
             .encoder(context)?
         };
         let spec = Spec::parse(&self.bot)?;
-        players::with_heuristic(context, &spec, &model(&encoder, &vec![0.0; encoder.columns().len()]))
-            .map(|_| (encoder, spec))
+        players::with_heuristic(
+            context,
+            &spec,
+            &model(&encoder, &vec![0.0; encoder.columns().len()]),
+        )
+        .map(|_| (encoder, spec))
     }
 
     pub fn breed(&self, context: &Context, name: &str) -> Result<(PathBuf, Stored)> {
         let (encoder, spec) = self.validate(context)?;
         let lineup = players::lineup(context, std::slice::from_ref(&spec))?;
         let context = &context.preferring(Some(lineup.rules));
-        let settings =
-            json!({ "evolve": self, "columns": encoder.columns(), "extras": encoder.extras(), "rules": lineup.rules });
-        training::reuse_or_make(context, name, Provenance::new(MODEL, context.seed(), settings, lineup.inputs), || {
-            let bar = context.console.bar(
-                "evolving",
-                (self.evolution.generations * self.evolution.population) as u64,
-                "candidates",
-            );
-            let (genes, fitness) =
-                self.evolution.run(encoder.columns().len(), context.seed(), context.threads, |genes, seed| {
-                    let players =
-                        [players::with_heuristic(context, &spec, &model(&encoder, genes))?, lineup.players[0].clone()];
-                    let dealer = Dealer {
-                        starts_in_phase_two: self.phase_two,
-                        ..Dealer::new(lineup.rules, seed, Purpose::Tuning)
-                    };
-                    let tally = Hall::new(Conditions::of_deals(dealer), &players, 1).tally([0, 1], self.games / 2)?;
-                    bar.inc(1);
-                    Ok(tally.win_rate())
-                })?;
-            Ok(Stored {
-                training: Training { fitness, ..Training::default() },
-                model: Model { rules: Some(lineup.rules), ..model(&encoder, &genes) },
-            })
-        })
+        let settings = json!({ "evolve": self, "columns": encoder.columns(), "extras": encoder.extras(), "rules": lineup.rules });
+        training::reuse_or_make(
+            context,
+            name,
+            Provenance::new(MODEL, context.seed(), settings, lineup.inputs),
+            || {
+                let bar = context.console.bar(
+                    "evolving",
+                    (self.evolution.generations * self.evolution.population) as u64,
+                    "candidates",
+                );
+                let (genes, fitness) = self.evolution.run(
+                    encoder.columns().len(),
+                    context.seed(),
+                    context.threads,
+                    |genes, seed| {
+                        let players = [
+                            players::with_heuristic(context, &spec, &model(&encoder, genes))?,
+                            lineup.players[0].clone(),
+                        ];
+                        let dealer = Dealer {
+                            starts_in_phase_two: self.phase_two,
+                            ..Dealer::new(lineup.rules, seed, Purpose::Tuning)
+                        };
+                        let tally = Hall::new(Conditions::of_deals(dealer), &players, 1)
+                            .tally([0, 1], self.games / 2)?;
+                        bar.inc(1);
+                        Ok(tally.win_rate())
+                    },
+                )?;
+                Ok(Stored {
+                    training: Training { fitness, ..Training::default() },
+                    model: Model { rules: Some(lineup.rules), ..model(&encoder, &genes) },
+                })
+            },
+        )
     }
 }

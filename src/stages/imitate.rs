@@ -31,7 +31,12 @@ const HELD_OUT: usize = 5;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Imitation {
     /// tree (ID3), vote (of ten), rules (explained by the theory), or concepts (rules, after learning three concepts)
-    #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = "tree,vote,rules,concepts")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        value_delimiter = ',',
+        default_value = "tree,vote,rules,concepts"
+    )]
     pub learner: Vec<Method>,
     /// The bot whose choice of card is learned
     #[arg(long, value_name = "BOT", default_value_t = Self::default().teacher)]
@@ -51,7 +56,8 @@ impl Default for Imitation {
 }
 
 fn lessons(games: &[Game]) -> Vec<Lesson> {
-    let steps = (0..).zip(games).flat_map(|(group, game)| game.steps().map(move |step| (group, step)));
+    let steps =
+        (0..).zip(games).flat_map(|(group, game)| game.steps().map(move |step| (group, step)));
     let lessons = steps.filter_map(|(group, (state, action))| {
         let view = state.view(state.to_move());
         let (case, cards) = cases::case(&view);
@@ -66,10 +72,13 @@ fn lessons(games: &[Game]) -> Vec<Lesson> {
 }
 
 pub fn show(agreements: &[(String, Agreement)], section: &mut Section) {
-    let rows = agreements
-        .iter()
-        .map(|(name, one)| [row![name, one.forced[1], one.unforced[1]], one.shares().map(Cell::Rate).into()].concat());
-    let sheet = Sheet::new(["model", "forced moves", "unforced moves", "agreement", "on forced", "on unforced"], rows);
+    let rows = agreements.iter().map(|(name, one)| {
+        [row![name, one.forced[1], one.unforced[1]], one.shares().map(Cell::Rate).into()].concat()
+    });
+    let sheet = Sheet::new(
+        ["model", "forced moves", "unforced moves", "agreement", "on forced", "on unforced"],
+        rows,
+    );
     section.table(
         "agreement",
         "On held-out games. A forced move has one legal card, which a tree must have learned to find.",
@@ -82,7 +91,11 @@ impl Imitation {
     pub fn model_names(&self, name: &str) -> Vec<String> {
         self.learner
             .iter()
-            .map(|method| if self.learner.len() > 1 { format!("{name}-{method}") } else { name.into() })
+            .map(
+                |method| {
+                    if self.learner.len() > 1 { format!("{name}-{method}") } else { name.into() }
+                },
+            )
             .collect()
     }
 
@@ -101,21 +114,25 @@ impl Imitation {
         let (dealer, mut games, mut agreements) =
             (Dealer::new(lineup.rules, context.seed(), Purpose::Dataset), Vec::new(), Vec::new());
         for (&method, name) in self.learner.iter().zip(self.model_names(name)) {
-            let settings =
-                json!({ "imitate": method, "teacher": self.teacher, "games": self.games, "rules": lineup.rules });
+            let settings = json!({ "imitate": method, "teacher": self.teacher, "games": self.games, "rules": lineup.rules });
             let (_, stored) = training::reuse_or_make(
                 context,
                 &name,
                 Provenance::new(MODEL, context.seed(), settings, lineup.inputs.clone()),
                 || {
                     if games.is_empty() {
-                        games = watch::games(&dealer, &lineup.players, self.games, context.threads)?;
+                        games =
+                            watch::games(&dealer, &lineup.players, self.games, context.threads)?;
                     }
                     let (held_out, taught) = games.split_at(games.len() / HELD_OUT);
-                    let (imitator, (columns, label)) =
-                        (DOMAIN.learn(method, &theory, &lessons(taught), context.seed())?, DOMAIN.columns());
+                    let (imitator, (columns, label)) = (
+                        DOMAIN.learn(method, &theory, &lessons(taught), context.seed())?,
+                        DOMAIN.columns(),
+                    );
                     let training = Training {
-                        agreement: Some(Pupil::new(&imitator, &DOMAIN)?.agreement(&lessons(held_out))),
+                        agreement: Some(
+                            Pupil::new(&imitator, &DOMAIN)?.agreement(&lessons(held_out)),
+                        ),
                         ..Training::default()
                     };
                     Ok(Stored {

@@ -53,8 +53,12 @@ pub struct Iteration {
 
 impl Default for Iteration {
     fn default() -> Self {
-        let recipe =
-            Recipe { features: "state-action".into(), teacher: "rand".into(), games: 1500, ..Recipe::default() };
+        let recipe = Recipe {
+            features: "state-action".into(),
+            teacher: "rand".into(),
+            games: 1500,
+            ..Recipe::default()
+        };
         let mut learner = Learner::default();
         learner.shape = Shape { hidden: vec![30], activation: Activation::Tanh, ..learner.shape };
         Self { generations: 7, parents: Parents::Recent, recipe, learner }
@@ -111,14 +115,18 @@ impl Iteration {
         let names = self.model_names(name)?;
         names.iter().try_for_each(|name| Job { context, name, learner: &self.learner }.check())?;
         let _claim = context.folder.claim("iteration", name)?;
-        let (mut generations, mut sources, mut inputs) = (Vec::new(), Vec::<(Source, Context)>::new(), Inputs::new());
+        let (mut generations, mut sources, mut inputs) =
+            (Vec::new(), Vec::<(Source, Context)>::new(), Inputs::new());
         let (mut table, mut watched, mut history) = (Table::default(), 0, Vec::new());
         for (index, model) in names.into_iter().enumerate() {
             let parents = self.parents(&generations);
             let mut context = context.for_one_of(1, repeat_seed(context.seed(), index));
             context.aliases.retain(|alias, _| !alias.starts_with(&format!("{name}-")));
-            let recipe =
-                Recipe { teacher: parents[0].clone(), opponent: Some(parents[1].clone()), ..self.recipe.clone() };
+            let recipe = Recipe {
+                teacher: parents[0].clone(),
+                opponent: Some(parents[1].clone()),
+                ..self.recipe.clone()
+            };
             let source = Source::new(&context, &recipe)?;
             let (origin, made) = (source.origin(), source.provenance(context.seed()));
             history.push(made.settings);
@@ -137,7 +145,11 @@ impl Iteration {
                 None => {
                     for (source, context) in sources.drain(..) {
                         let games = source.table(&context)?;
-                        table = Table { columns: games.columns.clone(), label: games.label.clone(), ..table };
+                        table = Table {
+                            columns: games.columns.clone(),
+                            label: games.label.clone(),
+                            ..table
+                        };
                         table.append(&games, watched);
                         watched += self.recipe.games as u32;
                     }
@@ -157,7 +169,8 @@ impl Iteration {
             provenance: Provenance::new(ITERATION, context.seed(), json!(self), inputs),
             body: Lineage { generations },
         };
-        context.store(vec![Staged::holding(context.folder.iteration(name), &document.pretty())?])?;
+        context
+            .store(vec![Staged::holding(context.folder.iteration(name), &document.pretty())?])?;
         Ok(document)
     }
 }
@@ -167,10 +180,24 @@ impl Lineage {
         let points = (1..)
             .zip(&self.generations)
             .map(|(number, one): (usize, _)| (number.to_string(), one.validation_accuracy.into()));
-        let plot = Lines::over(Axis::plain("generation"), Axis::rate("validation accuracy"), points.collect());
-        section.plot("accuracy", "Each generation's accuracy on the games held out from its own data.", &plot);
+        let plot = Lines::over(
+            Axis::plain("generation"),
+            Axis::rate("validation accuracy"),
+            points.collect(),
+        );
+        section.plot(
+            "accuracy",
+            "Each generation's accuracy on the games held out from its own data.",
+            &plot,
+        );
         let rows = self.generations.iter().map(|one| {
-            row![&one.model, one.parents.join(" vs "), one.rows, one.epochs, Cell::Rate(one.validation_accuracy)]
+            row![
+                &one.model,
+                one.parents.join(" vs "),
+                one.rows,
+                one.epochs,
+                Cell::Rate(one.validation_accuracy)
+            ]
         });
         section.table(
             "generations",

@@ -29,7 +29,9 @@ pub fn page(context: &Context, wanted: &[String]) -> Result<Page> {
     if let Some(absent) = wanted.iter().find(|name| !known.contains(name)) {
         return Err(unknown("tournament, ranking or model", absent, &known));
     }
-    stored.iter_mut().for_each(|names| names.retain(|name| wanted.is_empty() || wanted.contains(name)));
+    stored
+        .iter_mut()
+        .for_each(|names| names.retain(|name| wanted.is_empty() || wanted.contains(name)));
     let [tournaments, rankings, iterations, models] = stored;
 
     let mut sections = Vec::new();
@@ -40,7 +42,9 @@ pub fn page(context: &Context, wanted: &[String]) -> Result<Page> {
     };
     for name in &tournaments {
         let played = tournament::read(context, name)?;
-        add(name, format!("Tournament {name}"), &|section| played.summary.body.show(&played.timing, section, true));
+        add(name, format!("Tournament {name}"), &|section| {
+            played.summary.body.show(&played.timing, section, true)
+        });
     }
     for name in &rankings {
         let ranking = Document::<Ranking>::read(&folder.ranking(name), RANKING)?.body;
@@ -50,7 +54,8 @@ pub fn page(context: &Context, wanted: &[String]) -> Result<Page> {
         let lineage = Document::<Lineage>::read(&folder.iteration(name), ITERATION)?.body;
         add(name, format!("Generations {name}"), &|section| lineage.show(section));
     }
-    let summarised = |name: &String| Ok((name.clone(), vec![training::read_trained(context, name)?.outcome()]));
+    let summarised =
+        |name: &String| Ok((name.clone(), vec![training::read_trained(context, name)?.outcome()]));
     let models = models.iter().map(summarised).collect::<Result<Vec<_>>>()?;
     let (models, others): (Vec<_>, Vec<_>) =
         models.into_iter().partition(|(_, outcomes)| outcomes[0].training.rows > 0);
@@ -58,7 +63,9 @@ pub fn page(context: &Context, wanted: &[String]) -> Result<Page> {
         let training = &outcomes[0].training;
         add(name, format!("Model {name}"), &|section| match training.agreement {
             Some(agreement) => super::imitate::show(&[(name.clone(), agreement)], section),
-            None if training.fitness.is_empty() => super::selfplay::show(&training.strength, section),
+            None if training.fitness.is_empty() => {
+                super::selfplay::show(&training.strength, section)
+            }
             None => super::evolve::show_fitness(&training.fitness, section),
         });
     }

@@ -56,7 +56,11 @@ impl<'a> Files<'a> {
         if folder.0 != Path::new(Folder::DEFAULT) {
             command += &format!(" --dir {}", word(&folder.0.to_string_lossy()));
         }
-        bad_input!("there is no model `{}` in {}{hint}. Make it with: {command}", echo(name), folder.0.display())
+        bad_input!(
+            "there is no model `{}` in {}{hint}. Make it with: {command}",
+            echo(name),
+            folder.0.display()
+        )
     }
 }
 
@@ -69,7 +73,11 @@ pub fn model_path(context: &Context, name: &str) -> Result<PathBuf> {
     if check_name(name).is_err() || name.ends_with(".json") && !stored.exists() {
         return Ok(context.locate(name));
     }
-    if stored.exists() { Ok(stored) } else { Err(Files::new(context, context.rules()).missing_model(name)) }
+    if stored.exists() {
+        Ok(stored)
+    } else {
+        Err(Files::new(context, context.rules()).missing_model(name))
+    }
 }
 
 impl Resources for Files<'_> {
@@ -101,10 +109,14 @@ impl Resources for Files<'_> {
 
     fn depends_on(&self, file: &Path) {
         // By content and bare name, so that a copy of the project elsewhere counts as the same.
-        let (Some(name), Ok(digest)) = (file.file_name().filter(|_| file.is_file()), digest::of_file(file)) else {
+        let (Some(name), Ok(digest)) =
+            (file.file_name().filter(|_| file.is_file()), digest::of_file(file))
+        else {
             return;
         };
-        self.inputs.borrow_mut().insert(format!("file {} {}", name.to_string_lossy(), &digest[..4]), digest);
+        self.inputs
+            .borrow_mut()
+            .insert(format!("file {} {}", name.to_string_lossy(), &digest[..4]), digest);
     }
 
     fn move_time(&self) -> std::time::Duration {
@@ -137,9 +149,9 @@ pub fn implied_rules(specs: &[Spec]) -> Option<Rules> {
 pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
     let rules = context.preferring(implied_rules(specs)).rules();
     if rules != context.rules() {
-        context
-            .console
-            .note(format_args!("a py: bot implies the {rules} rules of its framework; --rules chooses others"));
+        context.console.note(format_args!(
+            "a py: bot implies the {rules} rules of its framework; --rules chooses others"
+        ));
     }
     let files = Files { entrants: specs.len(), ..Files::new(context, rules) };
     let players = registry::build_all(specs, &files)?;
@@ -161,7 +173,9 @@ impl Player {
     /// # Errors
     /// If the spec, or a file that it names, is at fault.
     pub fn from_spec(spec: &str, rules: Rules) -> Result<Self> {
-        Ok(lineup(&Context::plain().preferring(Some(rules)), &[Spec::parse(spec)?])?.players.remove(0))
+        Ok(lineup(&Context::plain().preferring(Some(rules)), &[Spec::parse(spec)?])?
+            .players
+            .remove(0))
     }
 }
 
@@ -171,12 +185,16 @@ pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
     for name in context.folder.models() {
         let model = training::read_trained(context, &name)?.stored.model;
         let fits = model.require_playable().and_then(|()| match model.rules {
-            Some(trained) if trained != context.rules() => Err(bad_input!("it was trained under {trained} rules")),
+            Some(trained) if trained != context.rules() => {
+                Err(bad_input!("it was trained under {trained} rules"))
+            }
             _ => Ok(()),
         });
         match fits {
             Ok(()) => specs.push(Spec::parse(&format!("ml:{}", quoted(&name)))?),
-            Err(reason) => context.console.note(format_args!("model `{name}` is left out: {reason}")),
+            Err(reason) => {
+                context.console.note(format_args!("model `{name}` is left out: {reason}"))
+            }
         }
     }
     Ok(specs)

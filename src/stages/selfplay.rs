@@ -93,9 +93,9 @@ pub struct Learned {
 }
 
 pub fn show(curve: &[Milestone], section: &mut Section) {
-    let points = curve
-        .iter()
-        .map(|point| ((point.games as f64 / 1e6).to_string(), Estimate::within(point.win_rate, point.ci95)));
+    let points = curve.iter().map(|point| {
+        ((point.games as f64 / 1e6).to_string(), Estimate::within(point.win_rate, point.ci95))
+    });
     let plot = Lines::over(
         Axis::plain("million games of self-play"),
         Axis::win_rate("wins against the test opponent"),
@@ -108,7 +108,9 @@ pub fn show(curve: &[Milestone], section: &mut Section) {
 fn sheet(curve: &[Milestone]) -> Sheet {
     Sheet::new(
         ["games", "win rate", "95% interval"],
-        curve.iter().map(|point| row![point.games, Cell::Rate(point.win_rate), Cell::RateRange(point.ci95)]),
+        curve.iter().map(|point| {
+            row![point.games, Cell::Rate(point.win_rate), Cell::RateRange(point.ci95)]
+        }),
     )
 }
 
@@ -122,8 +124,15 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn measure(&self, at: &Checkpoint) -> Result<Milestone> {
-        let conditions = Conditions::of_deals(Dealer::new(self.opponent.rules, self.context.seed(), Purpose::Tuning));
-        let players = [net::player("self-play", Arc::new(at.network.clone())), self.opponent.players[0].clone()];
+        let conditions = Conditions::of_deals(Dealer::new(
+            self.opponent.rules,
+            self.context.seed(),
+            Purpose::Tuning,
+        ));
+        let players = [
+            net::player("self-play", Arc::new(at.network.clone())),
+            self.opponent.players[0].clone(),
+        ];
         let tally = Hall::new(conditions, &players, self.context.threads)
             .tally([0, 1], rounds_for(self.settings.test_games)?)?;
         Ok(Milestone { games: at.games, win_rate: tally.win_rate(), ci95: tally.ci95() })
@@ -132,18 +141,25 @@ impl Run<'_> {
     fn learn(&self, at: &mut Checkpoint) -> Result<()> {
         let SelfPlay { games, exploration, learning_rate, .. } = *self.settings;
         let dealer = Dealer::new(self.opponent.rules, self.context.seed(), Purpose::SelfPlay);
-        let (mut shards, mut saved) = ([(); SHARDS].map(|()| BatchShare::new(&at.network)), Instant::now());
+        let (mut shards, mut saved) =
+            ([(); SHARDS].map(|()| BatchShare::new(&at.network)), Instant::now());
         let bar = self.context.console.bar("self-play", games, "games").with_position(at.games);
         while at.games < games {
             let start = |shard: usize| (at.games + shard as u64 * SHARD_GAMES).min(games);
             parallel::for_each(self.context.threads, &mut shards, |nth, shard| {
                 shard.learn_from(&at.network, &dealer, start(nth)..start(nth + 1), exploration)
             })?;
-            let (rows, rate) =
-                (shards.iter().map(BatchShare::rows).sum(), learning_rate * (1.0 - at.games as f64 / games as f64));
+            let (rows, rate) = (
+                shards.iter().map(BatchShare::rows).sum(),
+                learning_rate * (1.0 - at.games as f64 / games as f64),
+            );
             let [first, others @ ..] = &mut shards;
             others.iter_mut().for_each(|other| {
-                first.gradient.iter_mut().zip(&mut other.gradient).for_each(|(sum, part)| sum.absorb(part))
+                first
+                    .gradient
+                    .iter_mut()
+                    .zip(&mut other.gradient)
+                    .for_each(|(sum, part)| sum.absorb(part))
             });
             at.adam.step(&mut at.network, &mut first.gradient, rows, rate as f32, 0.0);
 
@@ -163,7 +179,8 @@ impl Run<'_> {
             if saved.elapsed() > CHECKPOINT_TIME {
                 Staged::holding(
                     &self.checkpoint_path,
-                    &Document { provenance: self.provenance.for_format(CHECKPOINT), body: &*at }.compact(),
+                    &Document { provenance: self.provenance.for_format(CHECKPOINT), body: &*at }
+                        .compact(),
                 )?
                 .commit()?;
                 saved = Instant::now();
@@ -173,10 +190,17 @@ impl Run<'_> {
     }
 
     fn resumed(&self) -> Option<Checkpoint> {
-        let found: Checkpoint =
-            self.context.reusable(&self.checkpoint_path, CHECKPOINT, &self.provenance.for_format(CHECKPOINT))?;
-        self.context.console.note(format_args!("resuming from the checkpoint after {} games", found.games));
-        Some(found).filter(|found| found.network.fits(relative::COLUMNS, 2) && found.adam.fits(&found.network))
+        let found: Checkpoint = self.context.reusable(
+            &self.checkpoint_path,
+            CHECKPOINT,
+            &self.provenance.for_format(CHECKPOINT),
+        )?;
+        self.context
+            .console
+            .note(format_args!("resuming from the checkpoint after {} games", found.games));
+        Some(found).filter(|found| {
+            found.network.fits(relative::COLUMNS, 2) && found.adam.fits(&found.network)
+        })
     }
 }
 
@@ -198,10 +222,19 @@ impl SelfPlay {
     pub fn train(&self, context: &Context, name: &str) -> Result<Learned> {
         let shape = self.validate()?;
         let mut opponent = players::lineup(context, &[Spec::parse(&self.against)?])?;
-        let network = match self.from.as_deref().map(|from| players::model_path(context, from)).transpose()? {
+        let network = match self
+            .from
+            .as_deref()
+            .map(|from| players::model_path(context, from))
+            .transpose()?
+        {
             Some(from) => {
                 opponent.inputs.insert("from".into(), digest::of_file(&from)?);
-                crate::store::model::read(&from)?.body.model.into_policy().map_err(|error| error.at(from.display()))?
+                crate::store::model::read(&from)?
+                    .body
+                    .model
+                    .into_policy()
+                    .map_err(|error| error.at(from.display()))?
             }
             None => Network::random(relative::COLUMNS, &shape, 2, context.seed())?,
         };
@@ -211,7 +244,8 @@ impl SelfPlay {
             json!({ "selfplay": self, "rules": opponent.rules }),
             opponent.inputs.clone(),
         );
-        let checkpoint_path = context.folder.checkpoint(&format!("{}-{}", check_name(name)?, provenance.tag()));
+        let checkpoint_path =
+            context.folder.checkpoint(&format!("{}-{}", check_name(name)?, provenance.tag()));
         let run = Run { settings: self, context, opponent, provenance, checkpoint_path };
         let (path, Stored { training, model }) =
             training::reuse_or_make(context, name, run.provenance.clone(), || {
@@ -227,10 +261,15 @@ impl SelfPlay {
                     rules: Some(run.opponent.rules),
                     ..Model::of_network(&Encoder::of_list("relative")?, at.network)
                 };
-                Ok(Stored { training: Training { strength: at.curve, ..Training::default() }, model })
+                Ok(Stored {
+                    training: Training { strength: at.curve, ..Training::default() },
+                    model,
+                })
             })?;
-        let (curve, meta) =
-            (context.folder.curve(name), Document { provenance: run.provenance.for_format(CURVE), body: () });
+        let (curve, meta) = (
+            context.folder.curve(name),
+            Document { provenance: run.provenance.for_format(CURVE), body: () },
+        );
         context.store(vec![
             Staged::holding(&curve, &sheet(&training.strength).csv())?,
             Staged::holding(meta_path(&curve), &meta.pretty())?,

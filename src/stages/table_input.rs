@@ -20,7 +20,9 @@ fn recognise_memory(table: &mut Table, framework: &[String]) {
     let stock = framework.iter().take_while(|name| *name != "stock_cards").count() as u32;
     let rows: Vec<usize> = (0..table.len()).collect();
     let (mut game, mut after_winner) = (0, false);
-    for run in rows.chunk_by(|&a, &b| value_at(table.rows.row(a), stock) >= value_at(table.rows.row(b), stock)) {
+    for run in rows
+        .chunk_by(|&a, &b| value_at(table.rows.row(a), stock) >= value_at(table.rows.row(b), stock))
+    {
         let has_only = |label: f64| run.iter().all(|&row| table.labels[row] == label);
         game += u32::from(!(after_winner && has_only(0.0)));
         after_winner = has_only(1.0);
@@ -31,11 +33,17 @@ fn recognise_memory(table: &mut Table, framework: &[String]) {
 /// Reads a table, with its `.meta.json` if it has one.
 pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<(Table, Option<DatasetMeta>)> {
     let beside = meta_path(path);
-    let meta =
-        beside.exists().then(|| Document::<DatasetMeta>::read(&beside, DATASET)).transpose()?.map(|found| found.body);
+    let meta = beside
+        .exists()
+        .then(|| Document::<DatasetMeta>::read(&beside, DATASET))
+        .transpose()?
+        .map(|found| found.body);
     let (mut table, format) = tables::read(path, roles, &|message| context.console.note(message))?;
     table.require_varied_labels().map_err(|error| error.at(path.display()))?;
-    if roles.label.is_none() && format == Format::Csv && !table.label.name.eq_ignore_ascii_case(LABEL) {
+    if roles.label.is_none()
+        && format == Format::Csv
+        && !table.label.name.eq_ignore_ascii_case(LABEL)
+    {
         context.console.note(format_args!(
             "{} has no column `{LABEL}`, so its last, `{}`, is the label; --label names another",
             path.display(),
@@ -57,14 +65,22 @@ pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<(Table, Opt
     // Game columns get their usual spelling back, whatever letter case a spreadsheet gave them.
     let extras = meta.as_ref().map(|meta| meta.extras.clone()).unwrap_or_default();
     if let Ok(encoder) = Encoder::of_columns(&table.columns, &extras) {
-        table.columns.iter_mut().zip(encoder.columns()).for_each(|(column, name)| column.name.clone_from(name));
+        table
+            .columns
+            .iter_mut()
+            .zip(encoder.columns())
+            .for_each(|(column, name)| column.name.clone_from(name));
     }
     Ok((table, meta))
 }
 
 /// Refuses a table that cannot be read twice, once for its digest and once for its rows.
 pub fn table_digest(path: &Path) -> Result<String> {
-    require!(path.is_file() || !path.exists(), "{} is not a regular file; save the table to one first", path.display());
+    require!(
+        path.is_file() || !path.exists(),
+        "{} is not a regular file; save the table to one first",
+        path.display()
+    );
     let size = path.metadata().map_or(0, |about| about.len());
     crate::input::limits::within(
         &format!("the size of {} in bytes", path.display()),

@@ -46,21 +46,27 @@ pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
     let (mut forfeits, mut clock) = (Vec::new(), Clock::default());
     let mut play = |first: u64, forfeits: &mut Vec<Fault>| {
         let mut results: Vec<GameResult> = Vec::new();
-        let played = Hall::new(conditions, &players, 1).play([0, 1], first..rounds, |rounds, [own, _]| {
-            clock.add(own);
-            for round in rounds {
-                results.extend(round.games);
-                let faults =
-                    round.kept.iter().filter_map(|kept| Some((kept.game.moves().to_vec(), kept.forfeit.clone()?)));
-                forfeits.extend(faults.map(|(moves, Forfeit { reason, stderr })| Fault {
-                    deal: round.number,
-                    moves,
-                    reason,
-                    stderr,
-                }));
-            }
-            Ok(if forfeits.len() >= ENOUGH_FAULTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        });
+        let played =
+            Hall::new(conditions, &players, 1).play([0, 1], first..rounds, |rounds, [own, _]| {
+                clock.add(own);
+                for round in rounds {
+                    results.extend(round.games);
+                    let faults = round.kept.iter().filter_map(|kept| {
+                        Some((kept.game.moves().to_vec(), kept.forfeit.clone()?))
+                    });
+                    forfeits.extend(faults.map(|(moves, Forfeit { reason, stderr })| Fault {
+                        deal: round.number,
+                        moves,
+                        reason,
+                        stderr,
+                    }));
+                }
+                Ok(if forfeits.len() >= ENOUGH_FAULTS {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                })
+            });
         played.map(|()| results)
     };
     let results = play(0, &mut forfeits)?;

@@ -24,7 +24,8 @@ pub struct Anova {
 /// One-way analysis of variance of the share won in each deal. `None` if nothing varies within the groups.
 pub fn anova(groups: &[Pairs]) -> Option<Anova> {
     let deals: u64 = groups.iter().map(|group| group.deals()).sum();
-    let grand_mean = groups.iter().map(|group| group.wins()).sum::<u64>() as f64 / (2 * deals) as f64;
+    let grand_mean =
+        groups.iter().map(|group| group.wins()).sum::<u64>() as f64 / (2 * deals) as f64;
     let (mut between, mut within) = (0.0, 0.0);
     for group in groups {
         between += group.deals() as f64 * (group.win_rate() - grand_mean).powi(2);
@@ -33,7 +34,8 @@ pub fn anova(groups: &[Pairs]) -> Option<Anova> {
         }
     }
     let freedom = [(groups.len() as u64).checked_sub(1)?, deals - groups.len() as u64];
-    let distribution = FisherSnedecor::new(freedom[0] as f64, freedom[1] as f64).ok().filter(|_| within > 0.0)?;
+    let distribution =
+        FisherSnedecor::new(freedom[0] as f64, freedom[1] as f64).ok().filter(|_| within > 0.0)?;
     let f = between / freedom[0] as f64 / (within / freedom[1] as f64);
     Some(Anova { f, degrees_of_freedom: freedom, p_value: distribution.sf(f).max(SMALLEST_P) })
 }

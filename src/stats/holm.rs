@@ -20,6 +20,9 @@ mod tests {
     #[test]
     fn agrees_with_statsmodels_multipletests() {
         let adjusted = super::adjust(&[0.01, 0.04, 0.03, 0.005, 0.7]);
-        adjusted.into_iter().zip([0.04, 0.09, 0.09, 0.025, 0.7]).for_each(|(found, known)| assert_close(found, known));
+        adjusted
+            .into_iter()
+            .zip([0.04, 0.09, 0.09, 0.025, 0.7])
+            .for_each(|(found, known)| assert_close(found, known));
     }
 }

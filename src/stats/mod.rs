@@ -28,5 +28,8 @@ pub fn bisect(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64
 #[cfg(test)]
 #[track_caller]
 pub fn assert_close(found: f64, expected: f64) {
-    assert!((found - expected).abs() <= 1e-7 * expected.abs().max(1e-12), "{found} is not {expected}");
+    assert!(
+        (found - expected).abs() <= 1e-7 * expected.abs().max(1e-12),
+        "{found} is not {expected}"
+    );
 }

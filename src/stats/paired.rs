@@ -39,7 +39,8 @@ impl Pairs {
     /// The score statistic against a true win rate of `rate`.
     fn z(self, rate: f64) -> f64 {
         let [lost, _, won] = self.0.map(|count| count as f64);
-        let (deals, edge, lose_both) = (self.deals() as f64, 2.0 * rate - 1.0, self.likeliest_chances(rate)[0]);
+        let (deals, edge, lose_both) =
+            (self.deals() as f64, 2.0 * rate - 1.0, self.likeliest_chances(rate)[0]);
         let variance = deals * (2.0 * lose_both + edge * (1.0 - edge));
         let excess = won - lost - deals * edge;
         if excess == 0.0 { 0.0 } else { excess / variance.max(0.0).sqrt() }
@@ -65,7 +66,8 @@ pub fn simulate(chances: [f64; 3], deals: u64, rng: &mut crate::random::GameRng)
     let mut pairs = Pairs::default();
     for _ in 0..deals {
         let draw = rng.fraction();
-        pairs.0[usize::from(draw >= chances[0]) + usize::from(draw >= chances[0] + chances[1])] += 1;
+        pairs.0[usize::from(draw >= chances[0]) + usize::from(draw >= chances[0] + chances[1])] +=
+            1;
     }
     pairs
 }
@@ -90,9 +92,17 @@ mod tests {
 
     #[test]
     fn extremes_give_finite_intervals_with_width() {
-        for pairs in [[50, 0, 0], [0, 0, 50], [0, 50, 0], [0, 0, 1], [0, 0, 5_000_000_000]].map(Pairs) {
+        for pairs in
+            [[50, 0, 0], [0, 0, 50], [0, 50, 0], [0, 0, 1], [0, 0, 5_000_000_000]].map(Pairs)
+        {
             let [low, high] = pairs.interval();
-            assert!(0.0 <= low && low <= pairs.win_rate() && pairs.win_rate() <= high && high <= 1.0 && low < high);
+            assert!(
+                0.0 <= low
+                    && low <= pairs.win_rate()
+                    && pairs.win_rate() <= high
+                    && high <= 1.0
+                    && low < high
+            );
             assert!(pairs.p_value() > 0.0 && pairs.p_value() <= 1.0);
         }
         assert_eq!(Pairs([0, 50, 0]).p_value(), 1.0);
@@ -101,12 +111,17 @@ mod tests {
     #[test]
     fn intervals_cover_93_to_97_percent() {
         let mut rng = GameRng::new(1);
-        for chances in [[0.25, 0.5, 0.25], [0.1, 0.75, 0.15], [0.02, 0.3, 0.68], [0.45, 0.1, 0.45]] {
+        for chances in [[0.25, 0.5, 0.25], [0.1, 0.75, 0.15], [0.02, 0.3, 0.68], [0.45, 0.1, 0.45]]
+        {
             for deals in [50, 500] {
                 let truth = chances[1] / 2.0 + chances[2];
                 let intervals = (0..4000).map(|_| simulate(chances, deals, &mut rng).interval());
-                let covered = intervals.filter(|[low, high]| (*low..=*high).contains(&truth)).count();
-                assert!((3720..=3880).contains(&covered), "{covered} of 4000 for {chances:?} and {deals} deals");
+                let covered =
+                    intervals.filter(|[low, high]| (*low..=*high).contains(&truth)).count();
+                assert!(
+                    (3720..=3880).contains(&covered),
+                    "{covered} of 4000 for {chances:?} and {deals} deals"
+                );
             }
         }
     }

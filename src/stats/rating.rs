@@ -48,10 +48,12 @@ fn fit(players: usize, pairings: &[([usize; 2], &Batches)]) -> (Vec<f64>, Array2
     let (mut strengths, mut inverse) = (vec![0.0; players], Array2::zeros((0, 0)));
     for _ in 0..100 {
         // The ones tie the mean to 0, which the games alone leave open.
-        let (mut information, mut slope) = (Array2::<f64>::ones((players, players)), vec![0.0; players]);
+        let (mut information, mut slope) =
+            (Array2::<f64>::ones((players, players)), vec![0.0; players]);
         for &([a, b], batches) in pairings {
             let (expected, games) = (chance(&strengths, [a, b]), batches.total(1) + 1.0);
-            let (excess, weight) = (batches.total(0) + 0.5 - games * expected, games * expected * (1.0 - expected));
+            let (excess, weight) =
+                (batches.total(0) + 0.5 - games * expected, games * expected * (1.0 - expected));
             for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
                 slope[own] += sign * excess;
                 information[(own, own)] += weight;
@@ -61,7 +63,10 @@ fn fit(players: usize, pairings: &[([usize; 2], &Batches)]) -> (Vec<f64>, Array2
         inverse = invert(information, &everyone);
         let step = times(&inverse, &slope);
         let largest = step.iter().fold(0.0, |largest: f64, change| largest.max(change.abs()));
-        strengths.iter_mut().zip(step).for_each(|(strength, change)| *strength += change / largest.max(1.0));
+        strengths
+            .iter_mut()
+            .zip(step)
+            .for_each(|(strength, change)| *strength += change / largest.max(1.0));
         if largest < 1e-10 {
             break;
         }
@@ -72,13 +77,16 @@ fn fit(players: usize, pairings: &[([usize; 2], &Batches)]) -> (Vec<f64>, Array2
 /// Rates players whom the pairings connect.
 pub fn rate(players: usize, pairings: &[([usize; 2], &Batches)]) -> Vec<Rating> {
     let (strengths, inverse) = fit(players, pairings);
-    let used =
-        (0..BATCHES).filter(|&batch| pairings.iter().any(|(_, batches)| batches.0[batch][1] > 0)).count().max(2) as f64;
+    let used = (0..BATCHES)
+        .filter(|&batch| pairings.iter().any(|(_, batches)| batches.0[batch][1] > 0))
+        .count()
+        .max(2) as f64;
     let mut variances = vec![0.0; players];
     for batch in 0..BATCHES {
         let mut slope = vec![0.0; players];
         for &([a, b], batches) in pairings {
-            let excess = batches.0[batch][0] as f64 - batches.0[batch][1] as f64 * batches.total(0) / batches.total(1);
+            let excess = batches.0[batch][0] as f64
+                - batches.0[batch][1] as f64 * batches.total(0) / batches.total(1);
             slope[a] += excess;
             slope[b] -= excess;
         }
@@ -90,8 +98,9 @@ pub fn rate(players: usize, pairings: &[([usize; 2], &Batches)]) -> Vec<Rating> 
     for &([a, b], _) in pairings {
         let expected = chance(&strengths, [a, b]);
         let drawn_game = 0.5 - expected * (1.0 - expected);
-        (0..players)
-            .for_each(|player| variances[player] += drawn_game * (inverse[(player, a)] - inverse[(player, b)]).powi(2));
+        (0..players).for_each(|player| {
+            variances[player] += drawn_game * (inverse[(player, a)] - inverse[(player, b)]).powi(2)
+        });
     }
     let reach = t95(used - 1.0);
     let rating = |(strength, variance): (f64, f64)| {
@@ -141,11 +150,15 @@ mod tests {
                 for (batches, pairing) in results.iter_mut().zip(ROUND_ROBIN) {
                     batches.add(
                         deal,
-                        [luck, rng.fraction()].iter().filter(|&&draw| draw < chance(&truth, pairing)).count() as u64,
+                        [luck, rng.fraction()]
+                            .iter()
+                            .filter(|&&draw| draw < chance(&truth, pairing))
+                            .count() as u64,
                     );
                 }
             }
-            let [low, high] = rate(3, &ROUND_ROBIN.into_iter().zip(&results).collect::<Vec<_>>())[0].ci95;
+            let [low, high] =
+                rate(3, &ROUND_ROBIN.into_iter().zip(&results).collect::<Vec<_>>())[0].ci95;
             (low..=high).contains(&(ELO_PER_LOGIT * truth[0]))
         };
         let covered = (0..2000).filter(|_| covers()).count();

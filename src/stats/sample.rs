@@ -17,7 +17,8 @@ pub fn deviation(values: &[f64]) -> f64 {
 
 /// The chance that Student's t is at least as far from 0 as `t`.
 pub fn t_two_sided_p(t: f64, freedom: f64) -> f64 {
-    StudentsT::new(0.0, 1.0, freedom).map_or(1.0, |student| (2.0 * student.sf(t.abs())).max(super::normal::SMALLEST_P))
+    StudentsT::new(0.0, 1.0, freedom)
+        .map_or(1.0, |student| (2.0 * student.sf(t.abs())).max(super::normal::SMALLEST_P))
 }
 
 /// The 97.5% quantile of Student's t.
@@ -35,7 +36,11 @@ pub fn interval(values: &[f64]) -> Option<[f64; 2]> {
 /// The two-sided p-value of a one-sample t-test for a true mean of `expected`.
 pub fn p_value(values: &[f64], expected: f64) -> f64 {
     let (count, excess) = (values.len() as f64, mean(values) - expected);
-    if excess == 0.0 { 1.0 } else { t_two_sided_p(excess * count.sqrt() / deviation(values), count - 1.0) }
+    if excess == 0.0 {
+        1.0
+    } else {
+        t_two_sided_p(excess * count.sqrt() / deviation(values), count - 1.0)
+    }
 }
 
 /// Pearson's correlation; 0 if either side is constant.
@@ -47,8 +52,12 @@ pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
 
 /// Each value's place from 1, the smallest first. Equal values share the mean of their places.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
-    let count = |holds: &dyn Fn(f64) -> bool| values.iter().filter(|&&other| holds(other)).count() as f64;
-    values.iter().map(|&value| count(&|other| other < value) + (count(&|other| other == value) + 1.0) / 2.0).collect()
+    let count =
+        |holds: &dyn Fn(f64) -> bool| values.iter().filter(|&&other| holds(other)).count() as f64;
+    values
+        .iter()
+        .map(|&value| count(&|other| other < value) + (count(&|other| other == value) + 1.0) / 2.0)
+        .collect()
 }
 
 /// The share of the values' variance that predictions with this mean squared error explain; 0 if there is none.

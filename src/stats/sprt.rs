@@ -27,7 +27,8 @@ named!(Decision, "decision", { Accepted => "accepted", Rejected => "rejected", I
 impl Sprt {
     pub fn log_likelihood_ratio(self, pairs: Pairs) -> f64 {
         // One more deal of each kind keeps an early run of luck from making an outcome look impossible.
-        let [null, alternative] = self.0.map(|rate| Pairs(pairs.0.map(|count| count + 1)).likeliest_chances(rate));
+        let [null, alternative] =
+            self.0.map(|rate| Pairs(pairs.0.map(|count| count + 1)).likeliest_chances(rate));
         let seen = (0..3).filter(|&wins| pairs.0[wins] > 0);
         seen.map(|wins| pairs.0[wins] as f64 * libm::log(alternative[wins] / null[wins])).sum()
     }
@@ -52,8 +53,9 @@ impl FromStr for Sprt {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let rates =
-            text.split_once(',').and_then(|(low, high)| Some([low.trim().parse().ok()?, high.trim().parse().ok()?]));
+        let rates = text
+            .split_once(',')
+            .and_then(|(low, high)| Some([low.trim().parse().ok()?, high.trim().parse().ok()?]));
         rates.filter(|&[low, high]| 0.0 < low && low < high && high < 1.0).map(Self).ok_or_else(|| {
             bad_input!("`{}` is not two win rates between 0 and 1, the lower first; write them as 0.5,0.55", echo(text))
         })

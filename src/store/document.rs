@@ -48,7 +48,14 @@ pub struct Provenance {
 
 impl Provenance {
     pub fn new(format: DocumentKind, seed: u64, settings: Value, inputs: Inputs) -> Self {
-        Self { format: format.name.into(), version: format.version, build: BUILD.into(), seed, settings, inputs }
+        Self {
+            format: format.name.into(),
+            version: format.version,
+            build: BUILD.into(),
+            seed,
+            settings,
+            inputs,
+        }
     }
 
     /// The same origin for a file of another format that is written along with this one.
@@ -62,8 +69,11 @@ impl Provenance {
         let setting = settings
             .find(|(key, value)| other.settings.get(key) != Some(value))
             .map(|(key, _)| format!("the setting `{key}`"));
-        let input =
-            self.inputs.keys().chain(other.inputs.keys()).find(|key| self.inputs.get(*key) != other.inputs.get(*key));
+        let input = self
+            .inputs
+            .keys()
+            .chain(other.inputs.keys())
+            .find(|key| self.inputs.get(*key) != other.inputs.get(*key));
         let seed = (self.seed != other.seed).then(|| "the seed".into());
         setting
             .or(seed)
@@ -73,8 +83,9 @@ impl Provenance {
 
     /// Eight characters that stand for the seed, settings and inputs in a default name.
     pub fn tag(&self) -> String {
-        let mut tag =
-            digest::of_bytes(serde_json::json!([self.seed, self.settings, self.inputs]).to_string().as_bytes());
+        let mut tag = digest::of_bytes(
+            serde_json::json!([self.seed, self.settings, self.inputs]).to_string().as_bytes(),
+        );
         tag.truncate(8);
         tag
     }
@@ -119,7 +130,10 @@ impl<T: DeserializeOwned> Document<T> {
         };
         let stamp: Stamp = serde_json::from_str(text).map_err(damaged)?;
         let DocumentKind { name, version: newest } = format;
-        require!(stamp.format.as_deref() == Some(name), "{origin} is not a {name} file; name one that is");
+        require!(
+            stamp.format.as_deref() == Some(name),
+            "{origin} is not a {name} file; name one that is"
+        );
         let version = stamp.version.unwrap_or(0);
         require!(
             version <= u64::from(newest),
@@ -137,7 +151,10 @@ impl<T: DeserializeOwned> Document<T> {
 
     /// The body of the file at `path`, if it is sound and has exactly this provenance.
     pub fn reusable(path: &Path, format: DocumentKind, wanted: &Provenance) -> Option<T> {
-        Self::read(path, format).ok().filter(|found| found.provenance == *wanted).map(|found| found.body)
+        Self::read(path, format)
+            .ok()
+            .filter(|found| found.provenance == *wanted)
+            .map(|found| found.body)
     }
 }
 

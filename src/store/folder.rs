@@ -11,7 +11,9 @@ use crate::input::names::echo;
 
 /// Refuses a name that could not be a file's, or would lead out of the folder.
 pub fn check_name(name: &str) -> Result<&str> {
-    let is_safe = !name.starts_with('.') && !name.contains(['/', '\\', '"']) && !name.contains(char::is_control);
+    let is_safe = !name.starts_with('.')
+        && !name.contains(['/', '\\', '"'])
+        && !name.contains(char::is_control);
     require!(
         is_safe && (1..=limits::NAME_BYTES).contains(&name.len()) && name.trim() == name,
         "`{}` cannot be a name. Use 1 to {} characters, without slashes, quotes or a dot in front",
@@ -23,12 +25,18 @@ pub fn check_name(name: &str) -> Result<&str> {
 
 /// A short, plain name for any text.
 pub fn slug(text: &str) -> String {
-    let words: Vec<&str> =
-        text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = text
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
     let joined = words.join("-");
     match joined.len() {
         1..=60 => joined,
-        _ => format!("{}{}", &joined[..joined.len().min(50)], &digest::of_bytes(text.as_bytes())[..8]),
+        _ => format!(
+            "{}{}",
+            &joined[..joined.len().min(50)],
+            &digest::of_bytes(text.as_bytes())[..8]
+        ),
     }
 }
 
@@ -86,8 +94,11 @@ impl Folder {
     /// The names of the stored artifacts of a kind, in order, given what follows the name in their paths.
     pub fn names(&self, kind: &str, ending: &str) -> Vec<String> {
         let entries = fs::read_dir(self.0.join(kind)).into_iter().flatten().flatten();
-        let name = |entry: fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(ending)?.to_owned());
-        let mut names: Vec<String> = entries.filter_map(name).filter(|name| check_name(name).is_ok()).collect();
+        let name = |entry: fs::DirEntry| {
+            Some(entry.file_name().to_str()?.strip_suffix(ending)?.to_owned())
+        };
+        let mut names: Vec<String> =
+            entries.filter_map(name).filter(|name| check_name(name).is_ok()).collect();
         names.sort();
         names
     }
@@ -103,8 +114,8 @@ impl Folder {
 
     fn lock_file(&self, name: &str) -> Result<File> {
         let locks = self.0.join(".locks");
-        let opened =
-            fs::create_dir_all(&locks).and_then(|()| File::options().create(true).append(true).open(locks.join(name)));
+        let opened = fs::create_dir_all(&locks)
+            .and_then(|()| File::options().create(true).append(true).open(locks.join(name)));
         opened.map_err(|cause| unwritable(&self.0, &cause))
     }
 
@@ -125,7 +136,8 @@ impl Folder {
     pub fn next_game(&self) -> Result<(PathBuf, Lock)> {
         self.lock_file("replacing")?;
         let free = |number: u64| {
-            let path = Some(self.0.join("games").join(format!("{number}.jsonl"))).filter(|path| !path.exists())?;
+            let path = Some(self.0.join("games").join(format!("{number}.jsonl")))
+                .filter(|path| !path.exists())?;
             Some((path, self.claim("game", &number.to_string()).ok()?))
         };
         (1..1_000_000)
@@ -145,7 +157,11 @@ impl Folder {
         let kind = parent_of(path).strip_prefix(&self.0).unwrap_or(Path::new("elsewhere"));
         let kind: PathBuf = kind.iter().filter(|part| *part != "..").collect();
         let place = |number: u64| {
-            self.0.join("backups").join(number.to_string()).join(&kind).join(path.file_name().unwrap_or_default())
+            self.0
+                .join("backups")
+                .join(number.to_string())
+                .join(&kind)
+                .join(path.file_name().unwrap_or_default())
         };
         let free = (1..).map(place).find(|place| !place.exists()).unwrap_or_default();
         fs::create_dir_all(parent_of(&free)).map_err(|cause| write_failed(&free, &cause))?;
@@ -158,7 +174,8 @@ impl Folder {
         files.iter_mut().try_for_each(Staged::settle)?;
         let _lock = self.exclusive()?;
         let differs = |file: &Staged| {
-            file.destination().exists() && digest::of_file(file.destination()).ok() != Some(file.digest())
+            file.destination().exists()
+                && digest::of_file(file.destination()).ok() != Some(file.digest())
         };
         let mut backups = Vec::new();
         if files.first().is_some_and(differs) {
@@ -181,7 +198,12 @@ impl Folder {
     }
 
     /// Moves a finished folder into place. An old one is kept, and its place returned, unless `is_redundant`.
-    pub fn replace_folder(&self, finished: &Path, destination: &Path, is_redundant: bool) -> Result<Option<PathBuf>> {
+    pub fn replace_folder(
+        &self,
+        finished: &Path,
+        destination: &Path,
+        is_redundant: bool,
+    ) -> Result<Option<PathBuf>> {
         let _lock = self.exclusive()?;
         let backup = destination.exists().then(|| self.backup_place(destination)).transpose()?;
         if let Some(backup) = &backup {
@@ -201,7 +223,8 @@ mod tests {
 
     #[test]
     fn names_cannot_leave_the_folder() {
-        for name in ["", "..", "../x", "/etc/x", "a/b", "a\\b", ".hidden", "a\nb", &"x".repeat(200)] {
+        for name in ["", "..", "../x", "/etc/x", "a/b", "a\\b", ".hidden", "a\nb", &"x".repeat(200)]
+        {
             assert!(check_name(name).is_err(), "{name}");
         }
         for text in ["../..", "", "é", "ml:../x", &"long ".repeat(99)] {
@@ -213,8 +236,11 @@ mod tests {
     fn each_different_version_of_a_file_is_kept() {
         let home = tempfile::tempdir().unwrap();
         let folder = Folder(home.path().into());
-        let write =
-            |text: &str| folder.replace(vec![Staged::holding(folder.model("m"), text.as_bytes()).unwrap()]).unwrap();
+        let write = |text: &str| {
+            folder
+                .replace(vec![Staged::holding(folder.model("m"), text.as_bytes()).unwrap()])
+                .unwrap()
+        };
         let backups = ["one", "one", "two", "three"]
             .map(write)
             .map(|place| place.map(|place| fs::read_to_string(place).unwrap()));

@@ -44,15 +44,17 @@ impl std::str::FromStr for Shard {
         let parsed = text.split_once('/').and_then(|(number, count)| {
             Some(Self { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
         });
-        parsed.filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= limits::SHARDS).ok_or_else(
-            || {
+        parsed
+            .filter(|shard| {
+                (1..=shard.count).contains(&shard.number) && shard.count <= limits::SHARDS
+            })
+            .ok_or_else(|| {
                 bad_input!(
                     "`{}` is not a shard. Write I/N, with I from 1 to N and N at most {}",
                     echo(text),
                     limits::SHARDS
                 )
-            },
-        )
+            })
     }
 }
 
@@ -69,8 +71,9 @@ pub struct Piece<T> {
 /// Puts the pieces in order, and refuses them unless they are all of one run, each once.
 pub fn complete_set<T>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>> {
     pieces.sort_by_key(|piece| piece.shard.number);
-    let first =
-        pieces.first().ok_or_else(|| bad_input!("there is no finished shard to merge; make them with --shard I/N"))?;
+    let first = pieces.first().ok_or_else(|| {
+        bad_input!("there is no finished shard to merge; make them with --shard I/N")
+    })?;
     for [before, piece] in pieces.array_windows() {
         let (other, path) = (first.path.display(), piece.path.display());
         let difference = first
@@ -90,14 +93,24 @@ pub fn complete_set<T>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>> {
         );
     }
     let count = first.shard.count;
-    let missing = (1..=count).filter(|number| pieces.binary_search_by_key(number, |piece| piece.shard.number).is_err());
-    let missing: Vec<String> = missing.take(20).map(|number| Shard { number, count }.to_string()).collect();
-    require!(missing.is_empty(), "missing shards: {}. Run each with --shard, then merge again", missing.join(", "));
+    let missing = (1..=count)
+        .filter(|number| pieces.binary_search_by_key(number, |piece| piece.shard.number).is_err());
+    let missing: Vec<String> =
+        missing.take(20).map(|number| Shard { number, count }.to_string()).collect();
+    require!(
+        missing.is_empty(),
+        "missing shards: {}. Run each with --shard, then merge again",
+        missing.join(", ")
+    );
     Ok(pieces)
 }
 
 /// Passes some bytes of a shard's file to `write`, a chunk at a time. The range may reach past the file's end.
-pub fn copy_bytes(path: &Path, bytes: Range<u64>, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+pub fn copy_bytes(
+    path: &Path,
+    bytes: Range<u64>,
+    mut write: impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
     let fault = |cause| unreadable(path, &cause);
     let mut file = File::open(path).map_err(fault)?;
     file.seek(SeekFrom::Start(bytes.start)).map_err(fault)?;

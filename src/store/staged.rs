@@ -13,7 +13,10 @@ use crate::error::{Error, Result, bad_input, failed, require};
 
 /// For a place found unwritable before the work starts.
 pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
-    bad_input!("cannot write to {}: {cause}. Choose another place with --dir or --out", path.display())
+    bad_input!(
+        "cannot write to {}: {cause}. Choose another place with --dir or --out",
+        path.display()
+    )
 }
 
 /// For a write that fails along the way.
@@ -63,17 +66,22 @@ impl Staged {
     pub fn new(destination: impl Into<PathBuf>) -> Result<Self> {
         let destination = destination.into();
         // Renaming over a link or a device would replace that, not what it stands for.
-        let destination =
-            fs::canonicalize(&destination).ok().filter(|_| destination.is_symlink()).unwrap_or(destination);
-        let is_free = destination.is_file() || !destination.exists() && destination.file_name().is_some();
+        let destination = fs::canonicalize(&destination)
+            .ok()
+            .filter(|_| destination.is_symlink())
+            .unwrap_or(destination);
+        let is_free =
+            destination.is_file() || !destination.exists() && destination.file_name().is_some();
         require!(is_free, "{} is not a regular file; name one to write to", destination.display());
         let folder = parent_of(&destination);
         let mut builder = tempfile::Builder::new();
         // Results are for sharing: let the umask decide, as for any other new file.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let file = fs::create_dir_all(folder).and_then(|()| builder.prefix(".staged-").tempfile_in(folder));
-        let file = BufWriter::with_capacity(1 << 16, file.map_err(|cause| unwritable(folder, &cause))?);
+        let file = fs::create_dir_all(folder)
+            .and_then(|()| builder.prefix(".staged-").tempfile_in(folder));
+        let file =
+            BufWriter::with_capacity(1 << 16, file.map_err(|cause| unwritable(folder, &cause))?);
         let path = file.get_ref().path().to_owned();
         unfinished().push(path.clone());
         Ok(Self { _listed: Listed(path), file, destination, hasher: Xxh3::new() })
@@ -109,6 +117,8 @@ impl Staged {
     pub fn commit(mut self) -> Result<()> {
         self.settle()?;
         let (file, _) = self.file.into_parts();
-        file.persist(&self.destination).map(drop).map_err(|cause| write_failed(&self.destination, &cause.error))
+        file.persist(&self.destination)
+            .map(drop)
+            .map_err(|cause| write_failed(&self.destination, &cause.error))
     }
 }

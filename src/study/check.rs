@@ -16,7 +16,8 @@ pub struct Moved {
 
 /// Only the last bits of a distribution function may differ between machines.
 fn agree(a: &Figure, b: &Figure) -> bool {
-    let numbers = |figure: &Figure| [figure.estimate.value].into_iter().chain(figure.estimate.ends());
+    let numbers =
+        |figure: &Figure| [figure.estimate.value].into_iter().chain(figure.estimate.ends());
     numbers(a).zip(numbers(b)).all(|(a, b)| (a - b).abs() <= 1e-9 * a.abs().max(1.0))
 }
 

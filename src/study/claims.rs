@@ -66,10 +66,14 @@ fn is_above(a: Estimate, b: Estimate) -> Verdict {
 impl Claim {
     /// Each figure that it names, with the key that does.
     pub fn figures(&self) -> Vec<(&'static str, &String)> {
-        let bounds =
-            self.above.iter().map(|bound| ("above", bound)).chain(self.below.iter().map(|bound| ("below", bound)));
-        let named =
-            bounds.filter_map(|(key, bound)| if let Bound::Figure(name) = bound { Some((key, name)) } else { None });
+        let bounds = self
+            .above
+            .iter()
+            .map(|bound| ("above", bound))
+            .chain(self.below.iter().map(|bound| ("below", bound)));
+        let named = bounds.filter_map(|(key, bound)| {
+            if let Bound::Figure(name) = bound { Some((key, name)) } else { None }
+        });
         self.ours.iter().map(|name| ("ours", name)).chain(named).collect()
     }
 
@@ -94,8 +98,11 @@ impl Claim {
         let mut verdict = Verdict::Holds;
         for name in &self.ours {
             let ours = find(name)?.estimate;
-            for (bound, is_floor) in
-                self.above.iter().map(|bound| (bound, true)).chain(self.below.iter().map(|bound| (bound, false)))
+            for (bound, is_floor) in self
+                .above
+                .iter()
+                .map(|bound| (bound, true))
+                .chain(self.below.iter().map(|bound| (bound, false)))
             {
                 verdict = verdict.min(if is_floor {
                     is_above(ours, resolve(bound)?)
@@ -105,35 +112,56 @@ impl Claim {
             }
             if let Some(near) = self.near {
                 let reach = ours.ends()[usize::from(near > ours.value)] - ours.value;
-                verdict = verdict.min(if (ours.value - near).abs() <= libm::hypot(reach, self.within) {
-                    Verdict::Holds
-                } else {
-                    Verdict::Fails
-                });
+                verdict =
+                    verdict.min(if (ours.value - near).abs() <= libm::hypot(reach, self.within) {
+                        Verdict::Holds
+                    } else {
+                        Verdict::Fails
+                    });
             }
         }
-        let named = self.figures().into_iter().map(|(_, name)| find(name)).collect::<Result<Vec<_>>>()?;
+        let named =
+            self.figures().into_iter().map(|(_, name)| find(name)).collect::<Result<Vec<_>>>()?;
         let (ours, others) = named.split_at(self.ours.len());
         let listed = |figures: &[Figure]| match figures {
-            [] | [_] | [_, _] => figures.iter().map(Figure::to_string).collect::<Vec<_>>().join(", "),
+            [] | [_] | [_, _] => {
+                figures.iter().map(Figure::to_string).collect::<Vec<_>>().join(", ")
+            }
             _ => figures
                 .iter()
-                .map(|figure| Figure { estimate: figure.estimate.value.into(), ..*figure }.to_string())
+                .map(|figure| {
+                    Figure { estimate: figure.estimate.value.into(), ..*figure }.to_string()
+                })
                 .collect::<Vec<_>>()
                 .join(", "),
         };
-        let ours =
-            if others.is_empty() { listed(ours) } else { format!("{} against {}", listed(ours), listed(others)) };
+        let ours = if others.is_empty() {
+            listed(ours)
+        } else {
+            format!("{} against {}", listed(ours), listed(others))
+        };
         let is_timed = named.iter().any(|figure| figure.is_timed);
-        Ok(Judgement { claim: self.text.clone(), paper: self.paper.clone(), ours, verdict, is_timed })
+        Ok(Judgement {
+            claim: self.text.clone(),
+            paper: self.paper.clone(),
+            ours,
+            verdict,
+            is_timed,
+        })
     }
 }
 
 pub fn sheet(judgements: &[Judgement]) -> Sheet {
-    let rows = judgements
-        .iter()
-        .map(|one| row![&one.claim, Some(&one.paper).filter(|paper| !paper.is_empty()), &one.ours, one.verdict.name()]);
-    Sheet::new(["claim", "the paper", "ours (95% interval)", "verdict"], rows).without_empty_columns()
+    let rows = judgements.iter().map(|one| {
+        row![
+            &one.claim,
+            Some(&one.paper).filter(|paper| !paper.is_empty()),
+            &one.ours,
+            one.verdict.name()
+        ]
+    });
+    Sheet::new(["claim", "the paper", "ours (95% interval)", "verdict"], rows)
+        .without_empty_columns()
 }
 
 #[cfg(test)]
@@ -148,8 +176,14 @@ mod tests {
         let figures = BTreeMap::from([figure("a", 0.55), figure("b", 0.52), figure("c", 0.4)]);
         let about_a = || Claim { ours: vec!["a".into()], ..Claim::default() };
         for (claim, expected) in [
-            (Claim { above: vec![Bound::Number(0.5), Bound::Figure("c".into())], ..about_a() }, Verdict::Holds),
-            (Claim { above: vec![Bound::Number(0.5), Bound::Figure("b".into())], ..about_a() }, Verdict::Undecided),
+            (
+                Claim { above: vec![Bound::Number(0.5), Bound::Figure("c".into())], ..about_a() },
+                Verdict::Holds,
+            ),
+            (
+                Claim { above: vec![Bound::Number(0.5), Bound::Figure("b".into())], ..about_a() },
+                Verdict::Undecided,
+            ),
             (Claim { below: vec![Bound::Figure("c".into())], ..about_a() }, Verdict::Fails),
             (Claim { near: Some(0.51), within: 0.03, ..about_a() }, Verdict::Holds),
             (Claim { near: Some(0.51), ..about_a() }, Verdict::Fails),

@@ -43,7 +43,13 @@ impl Entry {
         joined(self.kind, &self.name)
     }
 
-    fn parse(source: &Source, kind: StepKind, name: String, value: Value, quick: bool) -> Result<Self> {
+    fn parse(
+        source: &Source,
+        kind: StepKind,
+        name: String,
+        value: Value,
+        quick: bool,
+    ) -> Result<Self> {
         let path = joined(kind.name, &name);
         let mut fields = source.table(value, &path)?;
         require!(
@@ -52,10 +58,15 @@ impl Entry {
             source.place(&path)
         );
         let shortcuts = joined(&path, "quick");
-        let quick_fields =
-            fields.shift_remove("quick").map(|value| source.table(value, &shortcuts)).transpose()?.unwrap_or_default();
-        let common: Fields =
-            ["title", "about", "rules"].iter().filter_map(|key| fields.shift_remove_entry(*key)).collect();
+        let quick_fields = fields
+            .shift_remove("quick")
+            .map(|value| source.table(value, &shortcuts))
+            .transpose()?
+            .unwrap_or_default();
+        let common: Fields = ["title", "about", "rules"]
+            .iter()
+            .filter_map(|key| fields.shift_remove_entry(*key))
+            .collect();
         let common = source.overlay(Common::default(), &common, &path, &[])?;
         // Both forms are read, so that a slip in either shows at once.
         let layers = [(path, fields), (shortcuts, quick_fields)];
@@ -77,7 +88,13 @@ pub struct Study {
 
 impl Study {
     /// `name` serves if the file gives none.
-    pub fn parse(text: &str, origin: &str, name: &str, kinds: &[StepKind], quick: bool) -> Result<Self> {
+    pub fn parse(
+        text: &str,
+        origin: &str,
+        name: &str,
+        kinds: &[StepKind],
+        quick: bool,
+    ) -> Result<Self> {
         let (source, mut fields) = Source::parse(text, origin)?;
         let version = fields.get("version").and_then(Value::as_u64).unwrap_or(0);
         require!(
@@ -85,8 +102,10 @@ impl Study {
             "{}: the study has version {version}, newer than {VERSION}; upgrade schnap",
             source.place("version")
         );
-        let tables: Vec<(StepKind, Value)> =
-            kinds.iter().filter_map(|kind| Some((*kind, fields.shift_remove(kind.name)?))).collect();
+        let tables: Vec<(StepKind, Value)> = kinds
+            .iter()
+            .filter_map(|kind| Some((*kind, fields.shift_remove(kind.name)?)))
+            .collect();
         let claims = fields.shift_remove("claim").unwrap_or(Value::Array(Vec::new()));
         let headings: Vec<&str> = kinds.iter().map(|kind| kind.name).chain(["claim"]).collect();
         let header = source.overlay(Header::default(), &fields, "", &headings)?;
@@ -103,7 +122,12 @@ impl Study {
                     entry.name
                 );
                 entries.push(entry);
-                within(&format!("{origin}: the number of stages"), entries.len(), 1, limits::STAGES)?;
+                within(
+                    &format!("{origin}: the number of stages"),
+                    entries.len(),
+                    1,
+                    limits::STAGES,
+                )?;
             }
         }
         require!(
@@ -113,7 +137,10 @@ impl Study {
         entries.sort_by_key(|entry| source.line(&entry.path()));
 
         let Value::Array(claims) = claims else {
-            return Err(bad_input!("{}: write [[claim]], with two brackets", source.place("claim")));
+            return Err(bad_input!(
+                "{}: write [[claim]], with two brackets",
+                source.place("claim")
+            ));
         };
         let claim = |(index, value)| {
             let path = format!("claim.{index}");
@@ -122,7 +149,15 @@ impl Study {
         let claims = claims.into_iter().enumerate().map(claim).collect::<Result<_>>()?;
         let name = header.name.clone().unwrap_or_else(|| slug(name));
         check_name(&name).map_err(|error| error.at(source.place("name")))?;
-        Ok(Self { name, quick, digest: digest::of_bytes(text.as_bytes()), header, source, entries, claims })
+        Ok(Self {
+            name,
+            quick,
+            digest: digest::of_bytes(text.as_bytes()),
+            header,
+            source,
+            entries,
+            claims,
+        })
     }
 }
 
@@ -137,7 +172,8 @@ mod tests {
 [[claim]]\ntext = \"x\"\nours = \"t/ml:a-2/win_rate\"\nabove = 0.5";
         fuzz(&[sample], |text| {
             let study = Study::parse(text, "s.toml", "s", crate::study::KINDS, true)?;
-            crate::study::run::Schedule::new(&study, &crate::stages::context::Context::plain()).map(drop)
+            crate::study::run::Schedule::new(&study, &crate::stages::context::Context::plain())
+                .map(drop)
         });
     }
 }

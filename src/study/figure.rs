@@ -42,11 +42,17 @@ impl std::fmt::Display for Figure {
         };
         match value {
             _ if self.is_rate => write!(formatter, "{}", Cell::Rate(value))?,
-            _ if value != 0.0 && value.abs() < 1e-3 && ci95.is_none() => write!(formatter, "{value:.1e}")?,
+            _ if value != 0.0 && value.abs() < 1e-3 && ci95.is_none() => {
+                write!(formatter, "{value:.1e}")?
+            }
             _ => write!(formatter, "{value:.decimals$}")?,
         }
         ci95.map_or(Ok(()), |ends| {
-            write!(formatter, " ({})", if self.is_rate { Cell::RateRange(ends) } else { Cell::Range(ends, decimals) })
+            write!(
+                formatter,
+                " ({})",
+                if self.is_rate { Cell::RateRange(ends) } else { Cell::Range(ends, decimals) }
+            )
         })
     }
 }

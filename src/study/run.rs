@@ -49,14 +49,23 @@ impl Schedule<'_> {
             ));
             let mut section = Section::new(
                 &entry.name,
-                entry.common.title.clone().unwrap_or_else(|| format!("{} {}", entry.kind, entry.name)),
+                entry
+                    .common
+                    .title
+                    .clone()
+                    .unwrap_or_else(|| format!("{} {}", entry.kind, entry.name)),
             );
             entry.common.about.iter().for_each(|about| section.text(about));
-            let (mut findings, mut job) = (Findings { section, figures: Vec::new(), file: None }, self.job(entry));
+            let (mut findings, mut job) =
+                (Findings { section, figures: Vec::new(), file: None }, self.job(entry));
             job.context.console = job.context.console.without_notes();
             self.placed(entry, entry.stage.run(&job, &mut findings))?;
-            figures
-                .extend(findings.figures.into_iter().map(|(name, figure)| (format!("{}/{name}", entry.name), figure)));
+            figures.extend(
+                findings
+                    .figures
+                    .into_iter()
+                    .map(|(name, figure)| (format!("{}/{name}", entry.name), figure)),
+            );
             sections.insert(index, findings.section);
             self.cast
                 .entry(entry.name.clone())
@@ -64,7 +73,9 @@ impl Schedule<'_> {
         }
 
         let judged = |(index, claim): (usize, &claims::Claim)| {
-            claim.judge(&figures).map_err(|error| error.at(study.source.place(&format!("claim.{index}"))))
+            claim
+                .judge(&figures)
+                .map_err(|error| error.at(study.source.place(&format!("claim.{index}"))))
         };
         let judgements = study.claims.iter().enumerate().map(judged).collect::<Result<Vec<_>>>()?;
         let mut verdicts = Section::new("study", "Claims");
@@ -73,11 +84,16 @@ impl Schedule<'_> {
             "A claim is undecided while the 95% interval lies on both sides of it.",
             claims::sheet(&judgements),
         );
-        let size = if study.quick { " This is the quick form, too small to decide much." } else { "" };
+        let size =
+            if study.quick { " This is the quick form, too small to decide much." } else { "" };
         let page = Page {
             title: study.header.title.clone().unwrap_or_else(|| study.name.clone()),
             about: format!("{} Seed {}.{size}", study.header.about.trim(), self.context.seed()),
-            sections: (!judgements.is_empty()).then_some(verdicts).into_iter().chain(sections.into_values()).collect(),
+            sections: (!judgements.is_empty())
+                .then_some(verdicts)
+                .into_iter()
+                .chain(sections.into_values())
+                .collect(),
         };
 
         let settings = json!({ "quick": study.quick, "rules": self.context.chosen_rules });
@@ -108,16 +124,22 @@ impl Finished {
         let report = folder.join("report.html");
         let mut files = self.page.files(&report);
         let documents = [(SUMMARY, &self.summary), ("timings.json", &self.timings)];
-        let documents = documents.map(|(name, document)| Staged::holding(folder.join(name), &document.pretty()));
+        let documents = documents
+            .map(|(name, document)| Staged::holding(folder.join(name), &document.pretty()));
         context.store(documents.into_iter().chain(files.next()).collect::<Result<_>>()?)?;
         context.store_each(files).map(|()| report)
     }
 
     /// The claims for a terminal, or the stages' tables if there is no claim.
     pub fn plain(&self) -> String {
-        let claims: Vec<&Judgement> = self.summary.body.claims.iter().chain(&self.timings.body.claims).collect();
+        let claims: Vec<&Judgement> =
+            self.summary.body.claims.iter().chain(&self.timings.body.claims).collect();
         let shown = |one: &&Judgement| {
-            let paper = if one.paper.is_empty() { String::new() } else { format!("paper: {}; ", one.paper) };
+            let paper = if one.paper.is_empty() {
+                String::new()
+            } else {
+                format!("paper: {}; ", one.paper)
+            };
             format!("{:<13}  {}\n{:13}    {paper}ours: {}\n", one.verdict, one.claim, "", one.ours)
         };
         let tables = self
@@ -132,6 +154,10 @@ impl Finished {
                 name.strip_suffix("/forfeits")?
             ))
         });
-        format!("{}\n\n{}", self.page.title, forfeits.chain(claims.iter().map(shown)).chain(tables).collect::<String>())
+        format!(
+            "{}\n\n{}",
+            self.page.title,
+            forfeits.chain(claims.iter().map(shown)).chain(tables).collect::<String>()
+        )
     }
 }

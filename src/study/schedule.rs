@@ -24,7 +24,9 @@ pub struct Schedule<'a> {
 
 fn matches(pattern: &str, name: &str) -> bool {
     let (pattern, name) = (pattern.to_lowercase(), name.to_lowercase());
-    pattern.split_once('*').map_or(pattern == name, |(start, end)| name.starts_with(start) && name.ends_with(end))
+    pattern
+        .split_once('*')
+        .map_or(pattern == name, |(start, end)| name.starts_with(start) && name.ends_with(end))
 }
 
 impl<'a> Schedule<'a> {
@@ -50,7 +52,8 @@ impl<'a> Schedule<'a> {
             order: Vec::new(),
         };
         for entry in &study.entries {
-            let (models, repeats) = schedule.placed(entry, entry.stage.models(&schedule.job(entry)))?;
+            let (models, repeats) =
+                schedule.placed(entry, entry.stage.models(&schedule.job(entry)))?;
             for model in &models {
                 schedule.placed(entry, check_name(model))?;
                 let is_free = schedule.cast.values().all(|member| !member.models.contains(model));
@@ -60,9 +63,13 @@ impl<'a> Schedule<'a> {
                     study.source.place(&entry.path())
                 );
             }
-            schedule.cast.insert(entry.name.clone(), Member { kind: entry.kind, models, repeats, ..Member::default() });
+            schedule.cast.insert(
+                entry.name.clone(),
+                Member { kind: entry.kind, models, repeats, ..Member::default() },
+            );
         }
-        let outline = |entry: &Entry| schedule.placed(entry, entry.stage.outline(&schedule.job(entry)));
+        let outline =
+            |entry: &Entry| schedule.placed(entry, entry.stage.outline(&schedule.job(entry)));
         schedule.outlines = study.entries.iter().map(outline).collect::<Result<_>>()?;
         (0..study.entries.len()).try_for_each(|index| schedule.visit(index, &mut Vec::new()))?;
         schedule.check_claims()?;
@@ -72,14 +79,24 @@ impl<'a> Schedule<'a> {
     pub(super) fn job<'b>(&'b self, entry: &'b Entry) -> Job<'b> {
         let chosen_rules = self.forced_rules.or(entry.common.rules).or(self.context.chosen_rules);
         let context = Context { chosen_rules, ..self.context.clone() };
-        Job { name: &entry.name, context, path: entry.path(), source: &self.study.source, cast: &self.cast }
+        Job {
+            name: &entry.name,
+            context,
+            path: entry.path(),
+            source: &self.study.source,
+            cast: &self.cast,
+        }
     }
 
     /// Gives an error the stage's line, unless it has a line of the file already.
     pub(super) fn placed<T>(&self, entry: &Entry, result: Result<T>) -> Result<T> {
         let source = &self.study.source;
         result.map_err(|error| {
-            if error.to_string().starts_with(&source.origin) { error } else { error.at(source.place(&entry.path())) }
+            if error.to_string().starts_with(&source.origin) {
+                error
+            } else {
+                error.at(source.place(&entry.path()))
+            }
         })
     }
 
@@ -93,8 +110,11 @@ impl<'a> Schedule<'a> {
         for (key, name) in self.outlines[index].after.clone() {
             let needed = entries.iter().take_while(|entry| entry.name != name).count();
             if let Some(start) = waiting.iter().position(|&other| other == needed) {
-                let cycle: Vec<&str> =
-                    waiting[start..].iter().chain([&needed]).map(|&other| entries[other].name.as_str()).collect();
+                let cycle: Vec<&str> = waiting[start..]
+                    .iter()
+                    .chain([&needed])
+                    .map(|&other| entries[other].name.as_str())
+                    .collect();
                 let place = self.study.source.place(&joined(&entries[index].path(), key));
                 return Err(bad_input!(
                     "{place}: the stages form a cycle: {}. Give `{key}` something that comes earlier",
@@ -111,13 +131,17 @@ impl<'a> Schedule<'a> {
     fn check_claims(&self) -> Result<()> {
         let stages = self.study.entries.iter().zip(&self.outlines);
         let promised: Vec<String> = stages
-            .flat_map(|(entry, outline)| outline.figures.iter().map(|figure| format!("{}/{figure}", entry.name)))
+            .flat_map(|(entry, outline)| {
+                outline.figures.iter().map(|figure| format!("{}/{figure}", entry.name))
+            })
             .collect();
         for (index, claim) in self.study.claims.iter().enumerate() {
             let place = |key: &str| self.study.source.place(&format!("claim.{index}.{key}"));
             claim.validate().map_err(|error| error.at(place("")))?;
-            if let Some((key, name)) =
-                claim.figures().into_iter().find(|(_, name)| !promised.iter().any(|pattern| matches(pattern, name)))
+            if let Some((key, name)) = claim
+                .figures()
+                .into_iter()
+                .find(|(_, name)| !promised.iter().any(|pattern| matches(pattern, name)))
             {
                 return Err(unknown("figure", name, &promised).at(place(key)));
             }

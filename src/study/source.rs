@@ -55,20 +55,39 @@ impl Source {
             let path = joined(path, &name);
             self.lines.insert(path.clone(), line_of(key.span().start));
             let value = self.value(value.get_ref(), &path, depth + 1, line_of)?;
-            require!(fields.insert(name, value).is_none(), "{}: the key is given twice; keep one", self.place(&path));
+            require!(
+                fields.insert(name, value).is_none(),
+                "{}: the key is given twice; keep one",
+                self.place(&path)
+            );
         }
         Ok(fields)
     }
 
-    fn value(&mut self, value: &DeValue, path: &str, depth: usize, line_of: &dyn Fn(usize) -> usize) -> Result<Value> {
-        require!(depth <= NESTING, "{}: values nest more than {NESTING} deep; flatten them", self.place(path));
+    fn value(
+        &mut self,
+        value: &DeValue,
+        path: &str,
+        depth: usize,
+        line_of: &dyn Fn(usize) -> usize,
+    ) -> Result<Value> {
+        require!(
+            depth <= NESTING,
+            "{}: values nest more than {NESTING} deep; flatten them",
+            self.place(path)
+        );
         let plain = match value {
             DeValue::String(text) => Some(json!(text)),
             DeValue::Boolean(truth) => Some(json!(truth)),
-            DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Value::from),
-            DeValue::Float(number) => {
-                number.as_str().parse().ok().filter(|number: &f64| number.is_finite()).map(Value::from)
+            DeValue::Integer(whole) => {
+                i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Value::from)
             }
+            DeValue::Float(number) => number
+                .as_str()
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(Value::from),
             DeValue::Datetime(_) => None,
             DeValue::Table(table) => Some(self.fields(table, path, depth, line_of)?.into()),
             DeValue::Array(items) => {
@@ -80,12 +99,17 @@ impl Source {
                 Some(items.iter().enumerate().map(item).collect::<Result<_>>()?)
             }
         };
-        plain.ok_or_else(|| bad_input!("{}: write a text or an ordinary number here", self.place(path)))
+        plain.ok_or_else(|| {
+            bad_input!("{}: write a text or an ordinary number here", self.place(path))
+        })
     }
 
     /// The line of a key, or of the nearest table around it.
     pub fn line(&self, path: &str) -> usize {
-        self.lines.get(path).copied().unwrap_or_else(|| path.rsplit_once('.').map_or(1, |(outer, _)| self.line(outer)))
+        self.lines
+            .get(path)
+            .copied()
+            .unwrap_or_else(|| path.rsplit_once('.').map_or(1, |(outer, _)| self.line(outer)))
     }
 
     pub fn place(&self, path: &str) -> String {
@@ -112,17 +136,26 @@ impl Source {
         others: &[&str],
     ) -> Result<T> {
         let (mut whole, mut result) = (json!(base), base);
-        let known: Vec<String> = whole.as_object().into_iter().flat_map(Map::keys).cloned().collect();
+        let known: Vec<String> =
+            whole.as_object().into_iter().flat_map(Map::keys).cloned().collect();
         for (written, value) in fields {
             let (key, place) = (written.replace('-', "_"), self.place(&joined(path, written)));
             if !known.contains(&key) {
-                return Err(
-                    unknown("key", &key, known.iter().map(String::as_str).chain(others.iter().copied())).at(place)
-                );
+                return Err(unknown(
+                    "key",
+                    &key,
+                    known.iter().map(String::as_str).chain(others.iter().copied()),
+                )
+                .at(place));
             }
             // One value may stand for a list of one.
-            whole[&key] = if whole[&key].is_array() && !value.is_array() { json!([value]) } else { value.clone() };
-            result = T::deserialize(&whole).map_err(|cause| bad_input!("{place}: `{key}`: {cause}"))?;
+            whole[&key] = if whole[&key].is_array() && !value.is_array() {
+                json!([value])
+            } else {
+                value.clone()
+            };
+            result =
+                T::deserialize(&whole).map_err(|cause| bad_input!("{place}: `{key}`: {cause}"))?;
         }
         Ok(result)
     }

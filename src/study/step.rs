@@ -45,11 +45,13 @@ pub(super) const COMMON_KEYS: [&str; 4] = ["title", "about", "rules", "quick"];
 
 impl StepKind {
     /// The stage's fields are its keys, and its `Default` gives their defaults.
-    pub const fn new<T: Step + Default + Serialize + DeserializeOwned + 'static>(name: &'static str) -> Self {
+    pub const fn new<T: Step + Default + Serialize + DeserializeOwned + 'static>(
+        name: &'static str,
+    ) -> Self {
         let parse: Parse = |source, layers| {
-            let stage = layers
-                .iter()
-                .try_fold(T::default(), |stage, (path, fields)| source.overlay(stage, fields, path, &COMMON_KEYS))?;
+            let stage = layers.iter().try_fold(T::default(), |stage, (path, fields)| {
+                source.overlay(stage, fields, path, &COMMON_KEYS)
+            })?;
             Ok(Box::new(stage))
         };
         Self { name, parse }
@@ -73,9 +75,17 @@ impl Outline {
 
     /// Promises `item/measure` for each item and measure.
     #[must_use]
-    pub fn measuring<S: AsRef<str>>(mut self, items: impl IntoIterator<Item = S>, measures: &[&str]) -> Self {
+    pub fn measuring<S: AsRef<str>>(
+        mut self,
+        items: impl IntoIterator<Item = S>,
+        measures: &[&str],
+    ) -> Self {
         for item in items {
-            let prefix = if item.as_ref().is_empty() { String::new() } else { format!("{}/", item.as_ref()) };
+            let prefix = if item.as_ref().is_empty() {
+                String::new()
+            } else {
+                format!("{}/", item.as_ref())
+            };
             self.figures.extend(measures.iter().map(|measure| format!("{prefix}{measure}")));
         }
         self
@@ -127,11 +137,19 @@ impl Job<'_> {
 
     /// The context of one repeat: its own seed, and its own training of each of the study's models.
     pub fn repeat(&self, repeat: usize, repeats: usize) -> Context {
-        let seed = if repeats > 1 { repeat_seed(self.context.seed(), repeat) } else { self.context.seed() };
+        let seed = if repeats > 1 {
+            repeat_seed(self.context.seed(), repeat)
+        } else {
+            self.context.seed()
+        };
         let mut context = self.context.for_one_of(1, seed);
         for member in self.cast.values() {
             for model in &member.models {
-                let file = context.folder.model(&Self::repeat_name(model, repeat % member.repeats, member.repeats));
+                let file = context.folder.model(&Self::repeat_name(
+                    model,
+                    repeat % member.repeats,
+                    member.repeats,
+                ));
                 context.aliases.insert(model.clone(), member.is_done.then_some(file));
             }
         }
@@ -151,7 +169,11 @@ impl Job<'_> {
         }
         let (context, provenance) =
             (&self.context, Provenance::new(PART, self.context.seed(), settings, Inputs::new()));
-        let path = context.folder.0.join("parts").join(format!("{}-{}.json", slug(part), provenance.tag()));
+        let path = context.folder.0.join("parts").join(format!(
+            "{}-{}.json",
+            slug(part),
+            provenance.tag()
+        ));
         if let Some(Part { outcome }) = context.reusable(&path, PART, &provenance) {
             return Ok(outcome);
         }
@@ -166,35 +188,54 @@ impl Job<'_> {
 
     /// The stages that train the models in some bots, each with its repeats.
     pub fn trainers(&self, specs: &[Spec]) -> Vec<(String, usize)> {
-        let is_named =
-            |model: &String| specs.iter().any(|spec| spec.models().any(|name| name.eq_ignore_ascii_case(model)));
+        let is_named = |model: &String| {
+            specs.iter().any(|spec| spec.models().any(|name| name.eq_ignore_ascii_case(model)))
+        };
         let trainers = self.cast.iter().filter(|(_, member)| member.models.iter().any(is_named));
         trainers.map(|(name, member)| (name.clone(), member.repeats)).collect()
     }
 
     /// Checks the bots at a key, and notes the stages that train them.
-    pub fn needs_bots(&self, key: &'static str, specs: &[Spec], outline: &mut Outline) -> Result<()> {
+    pub fn needs_bots(
+        &self,
+        key: &'static str,
+        specs: &[Spec],
+        outline: &mut Outline,
+    ) -> Result<()> {
         self.at(key, players::lineup(&self.repeat(0, 1), specs))?;
         outline.after.extend(self.trainers(specs).into_iter().map(|(stage, _)| (key, stage)));
         Ok(())
     }
 
     /// Checks that a key names a stage of the given kind, which is then noted, or else a file.
-    pub fn needs_file(&self, key: &'static str, kind: &str, named: Option<&Path>, outline: &mut Outline) -> Result<()> {
+    pub fn needs_file(
+        &self,
+        key: &'static str,
+        kind: &str,
+        named: Option<&Path>,
+        outline: &mut Outline,
+    ) -> Result<()> {
         let Some(named) = named else { return Ok(()) };
         let name = named.to_string_lossy().to_lowercase();
         if self.cast.get(&name).is_some_and(|member| member.kind == kind) {
             outline.after.push((key, name));
         } else if !self.context.locate(named).is_file() {
-            let stages = self.cast.iter().filter(|(_, member)| member.kind == kind).map(|(name, _)| name);
-            return self.at(key, Err(crate::input::names::unknown(&format!("{kind} or file"), &name, stages)));
+            let stages =
+                self.cast.iter().filter(|(_, member)| member.kind == kind).map(|(name, _)| name);
+            return self.at(
+                key,
+                Err(crate::input::names::unknown(&format!("{kind} or file"), &name, stages)),
+            );
         }
         Ok(())
     }
 
     /// The file that a finished stage of this name wrote, or else the file of this name.
     pub fn file(&self, named: &Path) -> PathBuf {
-        let written = self.cast.get(&named.to_string_lossy().to_lowercase()).and_then(|member| member.file.clone());
+        let written = self
+            .cast
+            .get(&named.to_string_lossy().to_lowercase())
+            .and_then(|member| member.file.clone());
         written.unwrap_or_else(|| self.context.locate(named))
     }
 }

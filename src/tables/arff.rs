@@ -12,8 +12,13 @@ use crate::input::text::Lines;
 use crate::tables::table::{Column, GROUP, LABEL, Table};
 
 fn quoted(name: &str) -> String {
-    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
-    if is_plain { name.into() } else { format!("'{}'", name.replace('\\', "\\\\").replace('\'', "\\'")) }
+    let is_plain =
+        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+    if is_plain {
+        name.into()
+    } else {
+        format!("'{}'", name.replace('\\', "\\\\").replace('\'', "\\'"))
+    }
 }
 
 pub fn header(table: &Table) -> String {
@@ -25,8 +30,12 @@ pub fn header(table: &Table) -> String {
             if column.is_numeric() { "numeric".into() } else { format!("{{{levels}}}") }
         )
     };
-    let attributes: String =
-        [&Column::numeric(GROUP)].into_iter().chain(&table.columns).chain([&table.label]).map(attribute).collect();
+    let attributes: String = [&Column::numeric(GROUP)]
+        .into_iter()
+        .chain(&table.columns)
+        .chain([&table.label])
+        .map(attribute)
+        .collect();
     format!("@relation games\n\n{attributes}\n@data\n")
 }
 
@@ -36,20 +45,30 @@ fn words(line: &str, has_gaps: bool) -> Result<Vec<String>> {
     let (mut words, mut characters, mut awaits_word) = (Vec::new(), line.chars().peekable(), true);
     while let Some(first) = characters.next().filter(|&c| c != '%') {
         match first {
-            ',' => words.extend((std::mem::replace(&mut awaits_word, true) && has_gaps).then(String::new)),
+            ',' => words
+                .extend((std::mem::replace(&mut awaits_word, true) && has_gaps).then(String::new)),
             _ if first.is_whitespace() => {}
             '{' | '}' => words.push(first.into()),
             '\'' | '"' => {
-                let (mut word, unclosed) = (String::new(), || bad_input!("a quote is not closed; close it"));
-                while let Some(next) = Some(characters.next().ok_or_else(unclosed)?).filter(|&next| next != first) {
-                    word.push(if next == '\\' { characters.next().ok_or_else(unclosed)? } else { next });
+                let (mut word, unclosed) =
+                    (String::new(), || bad_input!("a quote is not closed; close it"));
+                while let Some(next) =
+                    Some(characters.next().ok_or_else(unclosed)?).filter(|&next| next != first)
+                {
+                    word.push(if next == '\\' {
+                        characters.next().ok_or_else(unclosed)?
+                    } else {
+                        next
+                    });
                 }
                 words.push(word);
             }
             _ => words.push(
                 [first]
                     .into_iter()
-                    .chain(std::iter::from_fn(|| characters.next_if(|&c| !c.is_whitespace() && !",{}%".contains(c))))
+                    .chain(std::iter::from_fn(|| {
+                        characters.next_if(|&c| !c.is_whitespace() && !",{}%".contains(c))
+                    }))
                     .collect(),
             ),
         }
@@ -60,12 +79,15 @@ fn words(line: &str, has_gaps: bool) -> Result<Vec<String>> {
 
 fn attribute(words: &[String]) -> Result<Column> {
     match words {
-        [name, kind, ..] if ["numeric", "real", "integer"].contains(&kind.to_lowercase().as_str()) => {
+        [name, kind, ..]
+            if ["numeric", "real", "integer"].contains(&kind.to_lowercase().as_str()) =>
+        {
             Ok(Column::numeric(name))
         }
         [name, open, levels @ .., close] if open == "{" && close == "}" && !levels.is_empty() => {
             within("the number of values", levels.len(), 1, limits::COLUMNS)?;
-            let doubled = levels.iter().enumerate().find(|(index, level)| levels[..*index].contains(level));
+            let doubled =
+                levels.iter().enumerate().find(|(index, level)| levels[..*index].contains(level));
             require!(
                 doubled.is_none(),
                 "the value `{}` is listed twice; keep one",
@@ -82,13 +104,21 @@ fn attribute(words: &[String]) -> Result<Column> {
 fn read_header(lines: &mut Lines) -> Result<Vec<Column>> {
     let mut columns = Vec::new();
     while let Some(line) = lines.next().transpose()? {
-        let read =
-            words(&line, false).and_then(|words| match words.first().map(|word| word.to_lowercase()).as_deref() {
+        let read = words(&line, false).and_then(|words| {
+            match words.first().map(|word| word.to_lowercase()).as_deref() {
                 None | Some("@relation") => Ok(false),
-                Some("@attribute") => attribute(&words[1..]).map(|column| columns.push(column)).map(|()| false),
-                Some("@data") => within("the number of attributes", columns.len(), 2, limits::COLUMNS).map(|_| true),
-                Some(other) => Err(unknown("declaration", other, ["@relation", "@attribute", "@data"])),
-            });
+                Some("@attribute") => {
+                    attribute(&words[1..]).map(|column| columns.push(column)).map(|()| false)
+                }
+                Some("@data") => {
+                    within("the number of attributes", columns.len(), 2, limits::COLUMNS)
+                        .map(|_| true)
+                }
+                Some(other) => {
+                    Err(unknown("declaration", other, ["@relation", "@attribute", "@data"]))
+                }
+            }
+        });
         if read.map_err(|error| error.at(lines.place()))? {
             return Ok(columns);
         }
@@ -99,10 +129,13 @@ fn read_header(lines: &mut Lines) -> Result<Vec<Column>> {
 fn value(column: &Column, word: &str) -> Result<f64> {
     let place = || format!("attribute `{}`", echo(&column.name));
     let level = |is_same: &dyn Fn(&String) -> bool| column.levels.iter().position(is_same);
-    match level(&|level| level == word).or_else(|| level(&|level| level.eq_ignore_ascii_case(word))) {
+    match level(&|level| level == word).or_else(|| level(&|level| level.eq_ignore_ascii_case(word)))
+    {
         Some(level) => Ok(level as f64),
         None if word == "?" => Ok(f64::NAN),
-        None if word.is_empty() => Err(bad_input!("{}: the value is empty; write ? for a missing one", place())),
+        None if word.is_empty() => {
+            Err(bad_input!("{}: the value is empty; write ? for a missing one", place()))
+        }
         None if column.is_numeric() => Numbers::default()
             .parse(word, place)?
             .ok_or_else(|| bad_input!("{}: `{}` is not a number; correct it", place(), echo(word))),
@@ -120,12 +153,17 @@ fn row(columns: &[Column], words: &[String]) -> Result<Vec<f64>> {
         );
         return columns.iter().zip(words).map(|(column, word)| value(column, word)).collect();
     }
-    let malformed =
-        || bad_input!("write a sparse row as {{INDEX VALUE, …}}, with indices from 0 to {}", columns.len() - 1);
+    let malformed = || {
+        bad_input!(
+            "write a sparse row as {{INDEX VALUE, …}}, with indices from 0 to {}",
+            columns.len() - 1
+        )
+    };
     let (mut values, (pairs, rest)) = (vec![0.0; columns.len()], words[1..].as_chunks());
     (rest == ["}"]).then_some(()).ok_or_else(malformed)?;
     for [index, word] in pairs {
-        let index: usize = index.parse().ok().filter(|&index| index < columns.len()).ok_or_else(malformed)?;
+        let index: usize =
+            index.parse().ok().filter(|&index| index < columns.len()).ok_or_else(malformed)?;
         values[index] = value(&columns[index], word)?;
     }
     Ok(values)
@@ -133,8 +171,11 @@ fn row(columns: &[Column], words: &[String]) -> Result<Vec<f64>> {
 
 /// Makes a numeric label one of classes, unless it is wanted as a number.
 fn settle_label(table: &mut Table, is_regression: bool) -> Result<()> {
-    let truths: Option<Vec<bool>> = table.label.levels.iter().map(|level| numbers::truth(level)).collect();
-    if let Some(truths) = truths.filter(|truths| truths.len() == 2 && table.label.name.eq_ignore_ascii_case(LABEL)) {
+    let truths: Option<Vec<bool>> =
+        table.label.levels.iter().map(|level| numbers::truth(level)).collect();
+    if let Some(truths) =
+        truths.filter(|truths| truths.len() == 2 && table.label.name.eq_ignore_ascii_case(LABEL))
+    {
         table.labels.iter_mut().for_each(|label| *label = truths[*label as usize].into());
         table.label = Column::binary(LABEL);
     }
@@ -151,17 +192,25 @@ fn settle_label(table: &mut Table, is_regression: bool) -> Result<()> {
 
 pub fn read(mut lines: Lines, wanted: &Roles) -> Result<Table> {
     let columns = read_header(&mut lines)?;
-    let roles = assign_roles(&columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>(), wanted)
-        .map_err(|error| error.at(lines.place()))?;
+    let roles =
+        assign_roles(&columns.iter().map(|column| column.name.clone()).collect::<Vec<_>>(), wanted)
+            .map_err(|error| error.at(lines.place()))?;
     let with_role = |is_wanted: fn(&Role) -> bool| {
-        columns.iter().zip(&roles).filter(move |(_, role)| is_wanted(role)).map(|(column, _)| column.clone())
+        columns
+            .iter()
+            .zip(&roles)
+            .filter(move |(_, role)| is_wanted(role))
+            .map(|(column, _)| column.clone())
     };
     let label = with_role(|role| *role == Role::Label).next().unwrap_or_default();
-    let mut table =
-        Table { columns: with_role(|role| matches!(role, Role::Feature(_))).collect(), label, ..Table::default() };
+    let mut table = Table {
+        columns: with_role(|role| matches!(role, Role::Feature(_))).collect(),
+        label,
+        ..Table::default()
+    };
     let nominal = table.columns.iter().find(|column| !column.is_numeric());
-    table.first_non_number =
-        nominal.map(|column| format!("{}: attribute `{}` is nominal", lines.origin(), echo(&column.name)));
+    table.first_non_number = nominal
+        .map(|column| format!("{}: attribute `{}` is nominal", lines.origin(), echo(&column.name)));
     let mut groups = HashMap::new();
     while let Some(line) = lines.next().transpose()? {
         let words = words(&line, true).map_err(|error| error.at(lines.place()))?;
@@ -169,11 +218,18 @@ pub fn read(mut lines: Lines, wanted: &Roles) -> Result<Table> {
             continue;
         }
         let (mut cells, mut label, mut group) = (Vec::new(), 0.0, table.len() as u32);
-        for ((value, role), column) in
-            row(&columns, &words).map_err(|error| error.at(lines.place()))?.into_iter().zip(&roles).zip(&columns)
+        for ((value, role), column) in row(&columns, &words)
+            .map_err(|error| error.at(lines.place()))?
+            .into_iter()
+            .zip(&roles)
+            .zip(&columns)
         {
             if value.is_nan() {
-                let gap = format!("{}, attribute `{}`: the value is missing", lines.place(), echo(&column.name));
+                let gap = format!(
+                    "{}, attribute `{}`: the value is missing",
+                    lines.place(),
+                    echo(&column.name)
+                );
                 require!(matches!(role, Role::Feature(_)), "{gap}. Fill it in or remove the row");
                 table.first_non_number.get_or_insert(gap);
             }
@@ -187,7 +243,11 @@ pub fn read(mut lines: Lines, wanted: &Roles) -> Result<Table> {
         }
         table.push(&cells, label, group);
     }
-    require!(!table.columns.is_empty(), "{} has no attribute to learn from; add one", lines.origin());
+    require!(
+        !table.columns.is_empty(),
+        "{} has no attribute to learn from; add one",
+        lines.origin()
+    );
     settle_label(&mut table, wanted.regression).map_err(|error| error.at(lines.origin()))?;
     Ok(table)
 }
@@ -197,8 +257,7 @@ mod tests {
     use super::*;
     use crate::input::mutations::fuzz;
 
-    const HEADER: &str =
-        "% note\n@RELATION 'a b'\n@attribute 'x y' REAL\n@attribute kind {'a, b',c}\n@attribute class{p,q}\n@data\n";
+    const HEADER: &str = "% note\n@RELATION 'a b'\n@attribute 'x y' REAL\n@attribute kind {'a, b',c}\n@attribute class{p,q}\n@data\n";
 
     fn parse(text: &str) -> Result<Table> {
         read(Lines::new(text.as_bytes(), "t.arff".into(), 1 << 20).unwrap(), &Roles::default())

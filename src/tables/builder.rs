@@ -64,13 +64,19 @@ pub struct Builder {
 }
 
 pub fn assign_roles(header: &[String], wanted: &Roles) -> Result<Vec<Role>> {
-    let find = |name: &str| header.iter().position(|column| column.eq_ignore_ascii_case(name.trim()));
-    let named =
-        |name: &Option<String>| name.as_ref().map(|name| find(name).ok_or_else(|| unknown("column", name, header)));
+    let find =
+        |name: &str| header.iter().position(|column| column.eq_ignore_ascii_case(name.trim()));
+    let named = |name: &Option<String>| {
+        name.as_ref().map(|name| find(name).ok_or_else(|| unknown("column", name, header)))
+    };
     let last = header.iter().rposition(|name| !name.is_empty()).unwrap_or(0);
     let label = named(&wanted.label).transpose()?.or(find(LABEL)).unwrap_or(last);
     let group = named(&wanted.group).transpose()?.or(find(GROUP).filter(|&group| group != label));
-    require!(group != Some(label), "`{}` cannot be both the label and the group; name two columns", header[label]);
+    require!(
+        group != Some(label),
+        "`{}` cannot be both the label and the group; name two columns",
+        header[label]
+    );
 
     let (mut seen, mut features) = (HashSet::new(), 0);
     let role = |(index, name): (usize, &String)| {
@@ -82,10 +88,20 @@ pub fn assign_roles(header: &[String], wanted: &Roles) -> Result<Vec<Role>> {
             0 if plain.is_empty() || plain == "index" => Role::Index,
             _ if plain.starts_with("unnamed: 0") => Role::Index,
             _ => {
-                require!(!name.is_empty(), "column {} has no name; give it one in the header", index + 1);
-                let is_role =
-                    [Some(label), group].into_iter().flatten().any(|other| header[other].to_lowercase() == plain);
-                require!(seen.insert(plain) && !is_role, "two columns are named `{}`; rename one", echo(name));
+                require!(
+                    !name.is_empty(),
+                    "column {} has no name; give it one in the header",
+                    index + 1
+                );
+                let is_role = [Some(label), group]
+                    .into_iter()
+                    .flatten()
+                    .any(|other| header[other].to_lowercase() == plain);
+                require!(
+                    seen.insert(plain) && !is_role,
+                    "two columns are named `{}`; rename one",
+                    echo(name)
+                );
                 features += 1;
                 Role::Feature(features - 1)
             }
@@ -95,7 +111,12 @@ pub fn assign_roles(header: &[String], wanted: &Roles) -> Result<Vec<Role>> {
 }
 
 impl Builder {
-    pub fn new(origin: &str, header: Vec<String>, wanted: &Roles, numbers: Numbers) -> Result<Self> {
+    pub fn new(
+        origin: &str,
+        header: Vec<String>,
+        wanted: &Roles,
+        numbers: Numbers,
+    ) -> Result<Self> {
         limits::within("the number of columns", header.len(), 1, limits::COLUMNS)?;
         let roles = assign_roles(&header, wanted)?;
         let mut table = Table::default();
@@ -107,7 +128,10 @@ impl Builder {
             }
         }
         let width = table.columns.len();
-        require!(width > 0, "the table has no feature column; separate its cells with commas, semicolons or tabs");
+        require!(
+            width > 0,
+            "the table has no feature column; separate its cells with commas, semicolons or tabs"
+        );
         let words = std::iter::repeat_with(Words::default).take(width).collect();
         let (labels, groups, first_gap, row) = Default::default();
         let has_number = vec![false; width];
@@ -132,7 +156,11 @@ impl Builder {
     }
 
     /// Adds a row that was on the given line.
-    pub fn push<'a>(&mut self, cells: impl ExactSizeIterator<Item = &'a str>, line: u64) -> Result<()> {
+    pub fn push<'a>(
+        &mut self,
+        cells: impl ExactSizeIterator<Item = &'a str>,
+        line: u64,
+    ) -> Result<()> {
         let needed = self.roles.iter().filter(|&&role| role != Role::Blank).count();
         require!(
             (needed..=self.roles.len()).contains(&cells.len()),
@@ -143,7 +171,8 @@ impl Builder {
         let (mut label, mut group) = (0, self.table.len());
         self.row.clear();
         for (index, cell) in cells.enumerate() {
-            let place = || format!("{}, line {line}, column `{}`", self.origin, echo(&self.header[index]));
+            let place =
+                || format!("{}, line {line}, column `{}`", self.origin, echo(&self.header[index]));
             match (self.roles[index], cell) {
                 (Role::Feature(column), "0") => self.has_number[column as usize] = true,
                 (Role::Feature(column), "1") => {
@@ -153,7 +182,9 @@ impl Builder {
                 (Role::Feature(column), _) => {
                     let cell = tidy(cell);
                     let value = if numbers::is_missing(cell) {
-                        self.first_gap.get_or_insert_with(|| format!("{}: the value is missing (`{cell}`)", place()));
+                        self.first_gap.get_or_insert_with(|| {
+                            format!("{}: the value is missing (`{cell}`)", place())
+                        });
                         f64::NAN
                     } else if let Some(number) = self.numbers.parse(cell, place)? {
                         self.has_number[column as usize] = true;
@@ -164,7 +195,10 @@ impl Builder {
                     self.row.extend((value != 0.0).then_some((column, value)));
                 }
                 (Role::Label | Role::Group, _) if numbers::is_missing(tidy(cell)) => {
-                    return Err(bad_input!("{}: the value is missing. Fill it in or remove the row", place()));
+                    return Err(bad_input!(
+                        "{}: the value is missing. Fill it in or remove the row",
+                        place()
+                    ));
                 }
                 (Role::Label, _) => label = self.labels.number(tidy(cell), line),
                 (Role::Group, _) => group = self.groups.number(tidy(cell), line),
@@ -184,7 +218,11 @@ impl Builder {
 
     pub fn finish(mut self) -> Result<Table> {
         std::mem::take(&mut self.numbers).finish()?;
-        require!(self.table.len() > 0, "{} has no rows; give it some under its header", self.origin);
+        require!(
+            self.table.len() > 0,
+            "{} has no rows; give it some under its header",
+            self.origin
+        );
         self.table.first_non_number = self.first_gap.take();
         self.settle_words()?;
         self.settle_labels()?;
@@ -200,19 +238,31 @@ impl Builder {
         let mut values: Vec<Vec<f64>> = vec![Vec::new(); self.words.len()];
         for (index, words) in self.words.iter().enumerate() {
             let Some(first) = words.firsts.first() else { continue };
-            let fault = format!("{} is not a number", self.word_place(&self.table.columns[index].name, first));
-            require!(!self.has_number[index], "{fault}, but other cells of the column are. Correct it");
+            let fault = format!(
+                "{} is not a number",
+                self.word_place(&self.table.columns[index].name, first)
+            );
+            require!(
+                !self.has_number[index],
+                "{fault}, but other cells of the column are. Correct it"
+            );
             let is_word = |(word, _): &(String, u64)| word.len() > 1;
-            values[index] = words.truths().filter(|_| words.firsts.iter().all(is_word)).unwrap_or_else(|| {
-                self.table.first_non_number.get_or_insert(fault);
-                self.table.columns[index].levels = words.firsts.iter().map(|(word, _)| word.clone()).collect();
-                (0..words.firsts.len()).map(|level| level as f64).collect()
-            });
+            values[index] =
+                words.truths().filter(|_| words.firsts.iter().all(is_word)).unwrap_or_else(|| {
+                    self.table.first_non_number.get_or_insert(fault);
+                    self.table.columns[index].levels =
+                        words.firsts.iter().map(|(word, _)| word.clone()).collect();
+                    (0..words.firsts.len()).map(|level| level as f64).collect()
+                });
         }
         if values.iter().any(|column| !column.is_empty()) {
             self.table.rows = self.table.rows.filter_map(|(column, value)| {
                 let settled = &values[column as usize];
-                let value = if settled.is_empty() || value.is_nan() { value } else { settled[value as usize - 1] };
+                let value = if settled.is_empty() || value.is_nan() {
+                    value
+                } else {
+                    settled[value as usize - 1]
+                };
                 (value != 0.0).then_some((column, value))
             });
         }
@@ -224,14 +274,23 @@ impl Builder {
         let (name, firsts) = (self.table.label.name.clone(), &self.labels.firsts);
         let values = if self.is_regression {
             let number = |first: &(String, u64)| {
-                let number = first.0.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.abs() < 1e18);
+                let number = first
+                    .0
+                    .replacen(',', ".", 1)
+                    .parse()
+                    .ok()
+                    .filter(|number: &f64| number.abs() < 1e18);
                 number.ok_or_else(|| {
-                    bad_input!("{} is not a number; correct it, or drop --regression", self.word_place(&name, first))
+                    bad_input!(
+                        "{} is not a number; correct it, or drop --regression",
+                        self.word_place(&name, first)
+                    )
                 })
             };
             firsts.iter().map(number).collect::<Result<_>>()?
         } else if let Some(truths) = self.labels.truths() {
-            self.table.label = Column::binary(if name.eq_ignore_ascii_case(LABEL) { LABEL } else { &name });
+            self.table.label =
+                Column::binary(if name.eq_ignore_ascii_case(LABEL) { LABEL } else { &name });
             truths
         } else {
             let odd = firsts.iter().find(|(word, _)| numbers::truth(word).is_none());
@@ -249,13 +308,17 @@ impl Builder {
                 limits::CLASSES
             );
             let spelled = |word: &str| {
-                word.replacen(',', ".", 1).parse::<f64>().map_or(word.to_owned(), |number| number.to_string())
+                word.replacen(',', ".", 1)
+                    .parse::<f64>()
+                    .map_or(word.to_owned(), |number| number.to_string())
             };
             let key = |word: &str| (word.parse().unwrap_or(0.0), word.to_lowercase());
             let mut levels: Vec<String> = firsts.iter().map(|(word, _)| spelled(word)).collect();
             levels.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
             levels.dedup();
-            let place = |word: &str| levels.iter().position(|level| *level == spelled(word)).unwrap_or(0) as f64;
+            let place = |word: &str| {
+                levels.iter().position(|level| *level == spelled(word)).unwrap_or(0) as f64
+            };
             let values = firsts.iter().map(|(word, _)| place(word)).collect();
             self.table.label.levels = levels;
             values

@@ -37,11 +37,16 @@ pub fn read(mut lines: Lines, roles: &Roles, note: &dyn Fn(String)) -> Result<Ta
     let layout = layout::detect(&sample);
     for (index, line) in sample[..layout.lines_above].iter_mut().enumerate() {
         if line.chars().any(char::is_alphanumeric) && !line.starts_with("sep=") {
-            note(format!("{origin}, line {}: `{}` is taken for a title and skipped", index + 1, echo(line)));
+            note(format!(
+                "{origin}, line {}: `{}` is taken for a title and skipped",
+                index + 1,
+                echo(line)
+            ));
         }
         line.clear();
     }
-    let joined = Joined { lines: sample.into_iter().map(Ok).chain(lines), current: Cursor::default() };
+    let joined =
+        Joined { lines: sample.into_iter().map(Ok).chain(lines), current: Cursor::default() };
     let mut reader = layout::reader_settings(layout.delimiter).from_reader(joined);
     let mut next_row = |record: &mut StringRecord| loop {
         if !reader.read_record(record).map_err(|cause| Error::Input(cause.to_string()))? {
@@ -53,15 +58,17 @@ pub fn read(mut lines: Lines, roles: &Roles, note: &dyn Fn(String)) -> Result<Ta
     };
 
     let mut record = StringRecord::new();
-    let line = next_row(&mut record)?.ok_or_else(|| bad_input!("{origin} is empty; it needs a header and rows"))?;
+    let line = next_row(&mut record)?
+        .ok_or_else(|| bad_input!("{origin} is empty; it needs a header and rows"))?;
     let header: Vec<String> = record.iter().map(|cell| tidy(cell).to_owned()).collect();
     require!(
         !header.iter().all(|name| name.is_empty() || looks_numeric(name)),
         "{origin}, line {line}: the table has no header; add a first row with a name for each column"
     );
-    let numbers = if layout.delimiter == b';' { Numbers::with_decimal_commas() } else { Numbers::default() };
-    let mut builder =
-        Builder::new(&origin, header, roles, numbers).map_err(|error| error.at(format!("{origin}, line {line}")))?;
+    let numbers =
+        if layout.delimiter == b';' { Numbers::with_decimal_commas() } else { Numbers::default() };
+    let mut builder = Builder::new(&origin, header, roles, numbers)
+        .map_err(|error| error.at(format!("{origin}, line {line}")))?;
     if builder.has_index_column() {
         note(format!("{origin}: the column of row numbers is not used as a feature"));
     }
@@ -77,7 +84,11 @@ mod tests {
     use crate::input::mutations::fuzz;
 
     fn parse(text: &str) -> Result<Table> {
-        read(Lines::new(text.as_bytes(), "t.csv".into(), 1 << 20).unwrap(), &Roles::default(), &|_| ())
+        read(
+            Lines::new(text.as_bytes(), "t.csv".into(), 1 << 20).unwrap(),
+            &Roles::default(),
+            &|_| (),
+        )
     }
 
     #[test]
@@ -127,11 +138,16 @@ mod tests {
             (&table.label.levels[..], &table.labels[..]),
             (&["cat", "Dog"].map(String::from)[..], &[0.0, 1.0, 1.0][..])
         );
-        assert!(table.require_numbers("mlp").unwrap_err().to_string().contains("line 3, column `b`"));
+        assert!(
+            table.require_numbers("mlp").unwrap_err().to_string().contains("line 3, column `b`")
+        );
     }
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        fuzz(&["Title\ngame,a,b,won\n7,0.5,x,1\n7,\"2\",y,no\n", ";a;kind\n0;1,5;cat\n1;;dog\n"], parse);
+        fuzz(
+            &["Title\ngame,a,b,won\n7,0.5,x,1\n7,\"2\",y,no\n", ";a;kind\n0;1,5;cat\n1;;dog\n"],
+            parse,
+        );
     }
 }

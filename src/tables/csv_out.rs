@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 /// Text that a spreadsheet shows as text: what would start a formula gets an apostrophe in front.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    let is_formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 

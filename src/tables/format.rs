@@ -25,18 +25,17 @@ impl Format {
 
     pub fn of_name(path: &Path) -> Self {
         let has = |format: &Self| {
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension()))
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension()))
         };
         Self::ALL.iter().copied().find(has).unwrap_or_default()
     }
 
     pub fn header(self, table: &Table) -> Vec<u8> {
         match self {
-            Self::Csv => csv_out::line(
-                [GROUP]
-                    .into_iter()
-                    .chain(table.columns.iter().chain([&table.label]).map(|column| column.name.as_str())),
-            ),
+            Self::Csv => csv_out::line([GROUP].into_iter().chain(
+                table.columns.iter().chain([&table.label]).map(|column| column.name.as_str()),
+            )),
             Self::Arff => arff::header(table).into(),
             Self::Memory => Vec::new(),
         }

@@ -34,22 +34,31 @@ fn outline(line: &str, delimiter: u8) -> Outline {
     let mut reader = reader_settings(delimiter).from_reader(line.as_bytes());
     let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
     let filled = || record.iter().map(tidy).filter(|cell| !cell.is_empty());
-    Outline { cells: record.len(), filled: filled().count(), has_number: filled().any(super::numbers::looks_numeric) }
+    Outline {
+        cells: record.len(),
+        filled: filled().count(),
+        has_number: filled().any(super::numbers::looks_numeric),
+    }
 }
 
 /// The commonest number of cells above one, and how many lines have it.
 fn usual_width(lines: &[Outline]) -> (usize, usize) {
     let count = |width| lines.iter().filter(|line| line.cells == width).count();
     let widths = lines.iter().map(|line| line.cells).filter(|&width| width > 1);
-    widths.map(|width| (width, count(width))).max_by_key(|&(width, count)| (count, width)).unwrap_or((1, 0))
+    widths
+        .map(|width| (width, count(width)))
+        .max_by_key(|&(width, count)| (count, width))
+        .unwrap_or((1, 0))
 }
 
 pub fn detect(first_lines: &[String]) -> Layout {
-    let outlines = |delimiter| first_lines.iter().map(|line| outline(line, delimiter)).collect::<Vec<_>>();
+    let outlines =
+        |delimiter| first_lines.iter().map(|line| outline(line, delimiter)).collect::<Vec<_>>();
     let evenness = |delimiter: &u8| usual_width(&outlines(*delimiter)).1;
     let best = DELIMITERS.iter().map(evenness).max().unwrap_or(0);
     // A ragged row or a title must not hand a file with decimal commas to the comma.
-    let delimiter = DELIMITERS.into_iter().find(|delimiter| 4 * evenness(delimiter) > 3 * best).unwrap_or(b',');
+    let delimiter =
+        DELIMITERS.into_iter().find(|delimiter| 4 * evenness(delimiter) > 3 * best).unwrap_or(b',');
 
     let lines = outlines(delimiter);
     let (width, _) = usual_width(&lines);

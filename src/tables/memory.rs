@@ -15,14 +15,22 @@ pub fn read(mut lines: Lines) -> Result<Table> {
             continue;
         }
         let (values, label) = line.split_once("||").ok_or_else(|| {
-            bad_input!("{}: the `||` and the label are missing. Complete the line or remove it", lines.place())
+            bad_input!(
+                "{}: the `||` and the label are missing. Complete the line or remove it",
+                lines.place()
+            )
         })?;
-        let cells: Vec<&str> =
-            values.split([',', ';', '\t']).chain([label]).map(|cell| cell.trim_matches([' ', '\t', '"'])).collect();
-        let header = || (1..cells.len()).map(|column| format!("x{column}")).chain([LABEL.into()]).collect();
-        let started = builder
-            .take()
-            .map_or_else(|| Builder::new(lines.origin(), header(), &Roles::default(), Numbers::default()), Ok)?;
+        let cells: Vec<&str> = values
+            .split([',', ';', '\t'])
+            .chain([label])
+            .map(|cell| cell.trim_matches([' ', '\t', '"']))
+            .collect();
+        let header =
+            || (1..cells.len()).map(|column| format!("x{column}")).chain([LABEL.into()]).collect();
+        let started = builder.take().map_or_else(
+            || Builder::new(lines.origin(), header(), &Roles::default(), Numbers::default()),
+            Ok,
+        )?;
         builder.insert(started).push(cells.into_iter(), lines.number() as u64)?;
     }
     builder.ok_or_else(|| bad_input!("{} is empty", lines.origin()))?.finish()

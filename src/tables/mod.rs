@@ -40,7 +40,9 @@ pub struct Roles {
 pub fn read(path: &Path, roles: &Roles, note: &dyn Fn(String)) -> Result<(Table, Format)> {
     let open = || Lines::open(path, limits::STREAM_BYTES);
     let is_content = |line: &Result<String>| {
-        !line.as_ref().is_ok_and(|line| line.trim().is_empty() || line.trim_start().starts_with('%'))
+        !line
+            .as_ref()
+            .is_ok_and(|line| line.trim().is_empty() || line.trim_start().starts_with('%'))
     };
     let start = open()?.filter(is_content).take(5).collect::<Result<Vec<_>>>()?;
     let first = start.first().map_or(String::new(), |line| line.trim().to_lowercase());

@@ -48,14 +48,16 @@ impl Numbers {
             None => cell.parse::<f64>().ok().inspect(|_| self.has_point |= cell.contains('.')),
             Some((whole, fraction)) => format!("{whole}.{fraction}").parse().ok().inspect(|_| {
                 let whole = whole.trim_start_matches(['-', '+']);
-                self.comma_is_decimal |= fraction.len() != 3 || whole.len() > 3 || whole.starts_with('0');
+                self.comma_is_decimal |=
+                    fraction.len() != 3 || whole.len() > 3 || whole.starts_with('0');
                 self.first_comma.get_or_insert_with(|| format!("{}: `{cell}`", place()));
             }),
         };
         match number {
-            Some(number) if number.abs() > LARGEST => {
-                Err(bad_input!("{}: `{cell}` is too large; numbers must stay within ±{LARGEST:e}", place()))
-            }
+            Some(number) if number.abs() > LARGEST => Err(bad_input!(
+                "{}: `{cell}` is too large; numbers must stay within ±{LARGEST:e}",
+                place()
+            )),
             _ => Ok(number),
         }
     }

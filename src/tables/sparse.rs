@@ -50,7 +50,10 @@ impl<T: Copy> SparseRows<T> {
     }
 
     /// The same rows with each cell changed, or left out for `None`.
-    pub fn filter_map<U: Copy>(&self, mut change: impl FnMut(Cell<T>) -> Option<Cell<U>>) -> SparseRows<U> {
+    pub fn filter_map<U: Copy>(
+        &self,
+        mut change: impl FnMut(Cell<T>) -> Option<Cell<U>>,
+    ) -> SparseRows<U> {
         let mut changed = SparseRows::default();
         self.iter().for_each(|row| changed.push(row.iter().filter_map(|&cell| change(cell))));
         changed

@@ -52,7 +52,11 @@ pub struct Table {
 impl Table {
     /// An empty table of numbers with the label `won`.
     pub fn of_games(names: &[String]) -> Self {
-        Self { columns: names.iter().map(Column::numeric).collect(), label: Column::binary(LABEL), ..Self::default() }
+        Self {
+            columns: names.iter().map(Column::numeric).collect(),
+            label: Column::binary(LABEL),
+            ..Self::default()
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -67,7 +71,11 @@ impl Table {
 
     /// Adds a row from all its values, as a group of its own.
     pub fn push_dense(&mut self, values: impl IntoIterator<Item = f64>, label: f64) {
-        self.push(&(0..).zip(values).filter(|cell| cell.1 != 0.0).collect::<Vec<_>>(), label, self.len() as u32);
+        self.push(
+            &(0..).zip(values).filter(|cell| cell.1 != 0.0).collect::<Vec<_>>(),
+            label,
+            self.len() as u32,
+        );
     }
 
     /// Adds the rows of a table with the same columns, with `first_group` added to their groups.
@@ -82,7 +90,8 @@ impl Table {
         let (columns, label, first_non_number) =
             (self.columns.clone(), self.label.clone(), self.first_non_number.clone());
         let mut table = Self { columns, label, first_non_number, ..Self::default() };
-        rows.iter().for_each(|&row| table.push(self.rows.row(row), self.labels[row], self.groups[row]));
+        rows.iter()
+            .for_each(|&row| table.push(self.rows.row(row), self.labels[row], self.groups[row]));
         table
     }
 
@@ -109,7 +118,8 @@ impl Table {
             columns.push(column.clone());
             columns.len() as u32 - 1
         };
-        let places: Vec<Option<u32>> = self.columns.iter().map(|column| keep(column).then(|| place(column))).collect();
+        let places: Vec<Option<u32>> =
+            self.columns.iter().map(|column| keep(column).then(|| place(column))).collect();
         Self {
             columns,
             rows: self.rows.filter_map(|(column, value)| Some((places[column as usize]?, value))),
@@ -131,7 +141,9 @@ impl Table {
             self.label.name,
             values.len()
         );
-        self.labels.iter_mut().for_each(|label| *label = values.partition_point(|value| value < label) as f64);
+        self.labels
+            .iter_mut()
+            .for_each(|label| *label = values.partition_point(|value| value < label) as f64);
         self.label.levels = values.iter().map(f64::to_string).collect();
         Ok(())
     }
@@ -152,9 +164,11 @@ impl Table {
     pub fn require_numbers(&self, learner: &str) -> Result<()> {
         let gap = || self.rows.iter().flatten().any(|cell| cell.1.is_nan());
         match &self.first_non_number {
-            Some(place) if gap() || self.columns.iter().any(|column| !column.is_numeric()) => Err(bad_input!(
-                "{place}, but {learner} needs a number in every cell. Fill it in, remove the row, or use --learner c45"
-            )),
+            Some(place) if gap() || self.columns.iter().any(|column| !column.is_numeric()) => {
+                Err(bad_input!(
+                    "{place}, but {learner} needs a number in every cell. Fill it in, remove the row, or use --learner c45"
+                ))
+            }
             _ => Ok(()),
         }
     }

@@ -21,15 +21,23 @@ const GAMES: f64 = 20_000.0;
 fn win_rates_and_game_points_are_within_sampling_error() {
     let sandbox = Sandbox::new();
     for &(rules, bots, their_games, rate, points) in MEASURED {
-        let pairing =
-            &sandbox.json(&format!("tournament --rules {rules} --bots {bots} --games {GAMES}"))["pairings"][0];
-        let three_errors = |deviation: f64| 3.0 * deviation * (1.0 / their_games + 1.0 / GAMES).sqrt();
+        let pairing = &sandbox
+            .json(&format!("tournament --rules {rules} --bots {bots} --games {GAMES}"))["pairings"]
+            [0];
+        let three_errors =
+            |deviation: f64| 3.0 * deviation * (1.0 / their_games + 1.0 / GAMES).sqrt();
         let found = pairing["win_rate"].as_f64().unwrap();
-        assert!((found - rate).abs() < three_errors((rate * (1.0 - rate)).sqrt()), "{rules} {bots}: {found}");
+        assert!(
+            (found - rate).abs() < three_errors((rate * (1.0 - rate)).sqrt()),
+            "{rules} {bots}: {found}"
+        );
         for (side, expected) in points.into_iter().enumerate() {
             let found = pairing["game_points"][side].as_f64().unwrap() / GAMES;
             // A game gives 0 to 3 points, with a deviation near 1; the published figure is rounded.
-            assert!((found - expected).abs() < three_errors(1.0) + 0.005, "{rules} {bots}: {found} game points");
+            assert!(
+                (found - expected).abs() < three_errors(1.0) + 0.005,
+                "{rules} {bots}: {found} game points"
+            );
         }
     }
 }

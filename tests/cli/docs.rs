@@ -20,31 +20,44 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let pages = files_in(&root().join("docs"))
         .into_iter()
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages.chain([root().join("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+    pages
+        .chain([root().join("README.md")])
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
 #[test]
 fn every_command_in_the_manual_runs() {
     let programs = Path::new(env!("CARGO_BIN_EXE_schnap")).parent().unwrap();
     for (path, text) in pages() {
-        let lines = text.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
+        let lines = text
+            .split("```sh\n")
+            .skip(1)
+            .flat_map(|block| block.split("```").next().unwrap().lines());
         let is_ours = |line: &&str| !line.starts_with("cargo ") && !line.starts_with("benches/");
-        let script: String = lines.filter(is_ours).map(|line| line.replace("# slow", "--help") + "\n").collect();
-        let Some(sandbox) =
-            (if script.contains(".py") { with_framework(&path.display().to_string()) } else { Some(Sandbox::new()) })
-        else {
+        let script: String =
+            lines.filter(is_ours).map(|line| line.replace("# slow", "--help") + "\n").collect();
+        let Some(sandbox) = (if script.contains(".py") {
+            with_framework(&path.display().to_string())
+        } else {
+            Some(Sandbox::new())
+        }) else {
             continue;
         };
-        files_in(&root().join("docs/examples"))
-            .iter()
-            .for_each(|file| sandbox.write(file.file_name().unwrap().to_str().unwrap(), fs::read(file).unwrap()));
+        files_in(&root().join("docs/examples")).iter().for_each(|file| {
+            sandbox.write(file.file_name().unwrap().to_str().unwrap(), fs::read(file).unwrap())
+        });
         let mut shell = Command::new("sh");
         shell
             .args(["-exc", &script])
             .current_dir(sandbox.path(""))
             .env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
         let output = shell.stdin(Stdio::null()).output().unwrap();
-        assert!(output.status.success(), "{}: {}", path.display(), String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{}: {}",
+            path.display(),
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
 }
 
@@ -68,12 +81,18 @@ fn each_folder_uses_only_those_above_it() {
     let rows = page.lines().filter_map(|line| line.strip_prefix("| `"));
     let layers: Vec<Vec<&str>> = rows
         .map(|row| {
-            row.split('|').next().unwrap().split(|c: char| !c.is_alphabetic()).filter(|name| !name.is_empty()).collect()
+            row.split('|')
+                .next()
+                .unwrap()
+                .split(|c: char| !c.is_alphabetic())
+                .filter(|name| !name.is_empty())
+                .collect()
         })
         .collect();
     let layer_of = |name: &str| layers.iter().position(|layer| layer.contains(&name));
-    for file in
-        files_in(&root().join("src")).into_iter().filter(|file| !file.ends_with("lib.rs") && !file.ends_with("main.rs"))
+    for file in files_in(&root().join("src"))
+        .into_iter()
+        .filter(|file| !file.ends_with("lib.rs") && !file.ends_with("main.rs"))
     {
         let top = Path::new(file.strip_prefix(root().join("src")).unwrap().iter().next().unwrap())
             .file_stem()
@@ -89,7 +108,11 @@ fn each_folder_uses_only_those_above_it() {
             .skip(1)
             .map(|rest| rest.split(|c: char| !c.is_alphabetic()).next().unwrap())
         {
-            assert!(layer_of(used).is_some() && layer_of(used) <= layer_of(top), "{} uses {used}", file.display());
+            assert!(
+                layer_of(used).is_some() && layer_of(used) <= layer_of(top),
+                "{} uses {used}",
+                file.display()
+            );
         }
     }
 }

@@ -6,15 +6,27 @@ use crate::sandbox::{Sandbox, reference};
 fn reference_trees_are_wekas_node_for_node() {
     let sandbox = Sandbox::new();
     for name in ["numeric", "mixed", "missing"] {
-        let trained =
-            sandbox.json(&format!("train --data '{}' --learner c45 --cv 10", reference(&format!("j48/{name}.arff"))));
-        let expected = std::fs::read_to_string(reference(&format!("j48/{name}.expected.txt"))).unwrap();
+        let trained = sandbox.json(&format!(
+            "train --data '{}' --learner c45 --cv 10",
+            reference(&format!("j48/{name}.arff"))
+        ));
+        let expected =
+            std::fs::read_to_string(reference(&format!("j48/{name}.expected.txt"))).unwrap();
         let (tree, accuracies) = expected.split_once("training accuracy: ").unwrap();
         assert_eq!(sandbox.ok(&format!("inspect {name}")).stdout, tree);
-        let (right, rows) =
-            (accuracies.split('/').next().unwrap().parse::<f64>().unwrap(), trained["rows"].as_f64().unwrap());
-        assert!(trained["training_accuracy"] == right / rows && tree.contains(&format!("size: {}\n", trained["size"])));
-        let confusion = trained["cv"]["confusion"].as_array().unwrap().iter().flat_map(|row| row.as_array().unwrap());
+        let (right, rows) = (
+            accuracies.split('/').next().unwrap().parse::<f64>().unwrap(),
+            trained["rows"].as_f64().unwrap(),
+        );
+        assert!(
+            trained["training_accuracy"] == right / rows
+                && tree.contains(&format!("size: {}\n", trained["size"]))
+        );
+        let confusion = trained["cv"]["confusion"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|row| row.as_array().unwrap());
         assert_eq!(confusion.map(|count| count.as_f64().unwrap()).sum::<f64>(), rows);
         assert!(sandbox.read(&format!("results/local/plots/model-{name}.svg")).contains("&lt;="));
     }
@@ -27,7 +39,11 @@ fn a_damaged_tree_is_refused() {
     sandbox.ok("tournament --bots ml:t,rand --games 10");
     sandbox.write(
         "loop.json",
-        sandbox.read("results/local/models/t.json").replacen("\"children\":[1,", "\"children\":[0,", 1),
+        sandbox.read("results/local/models/t.json").replacen(
+            "\"children\":[1,",
+            "\"children\":[0,",
+            1,
+        ),
     );
     sandbox.fails(2, "inspect loop.json", "damaged");
 }
@@ -36,7 +52,10 @@ fn a_damaged_tree_is_refused() {
 fn imitators_learn_a_deterministic_teacher_and_play() {
     let sandbox = Sandbox::new();
     let models = sandbox.json("imitate --teacher rule --games 400")["models"].take();
-    assert!(models.as_array().unwrap().iter().all(|model| model["unforced"].as_f64() > Some(0.6)), "{models}");
+    assert!(
+        models.as_array().unwrap().iter().all(|model| model["unforced"].as_f64() > Some(0.6)),
+        "{models}"
+    );
     assert!(models[2]["forced"] == 1.0 && models[0]["forced"].as_f64() < Some(1.0));
     assert!(sandbox.ok("inspect imitator-concepts").stdout.contains("\nprize_led <- "));
     let summary = sandbox.json("tournament --against rand --games 400");
@@ -46,7 +65,11 @@ fn imitators_learn_a_deterministic_teacher_and_play() {
     );
 
     sandbox.write("mine.rules", "legal <- leading\nlow <- lowest(legl)");
-    sandbox.fails(2, "imitate --theory mine.rules", "mine.rules: line 2: unknown fact `legl`; did you mean `legal`?");
+    sandbox.fails(
+        2,
+        "imitate --theory mine.rules",
+        "mine.rules: line 2: unknown fact `legl`; did you mean `legal`?",
+    );
 }
 
 #[test]
@@ -61,8 +84,9 @@ fn an_evolved_heuristic_beats_the_default_on_fresh_deals() {
 #[test]
 fn a_network_predicts_a_number_from_a_table() {
     let sandbox = Sandbox::new();
-    let rows: String =
-        (0..400).map(|row| format!("{},{},{}\n", row % 20, row / 20, 3 * (row % 20) - row / 20)).collect();
+    let rows: String = (0..400)
+        .map(|row| format!("{},{},{}\n", row % 20, row / 20, 3 * (row % 20) - row / 20))
+        .collect();
     sandbox.write("t.csv", format!("a,b,y\n{rows}"));
     assert!(
         sandbox.json("train --data t.csv --regression --optimizer rprop --hidden 4 --activation sigmoid --epochs 300")
@@ -71,7 +95,8 @@ fn a_network_predicts_a_number_from_a_table() {
             > Some(0.98)
     );
     assert!(
-        sandbox.ok("inspect t --out w.svg").stdout.contains("2-4-1") && sandbox.read("w.svg").contains("hidden unit")
+        sandbox.ok("inspect t --out w.svg").stdout.contains("2-4-1")
+            && sandbox.read("w.svg").contains("hidden unit")
     );
     sandbox.fails(2, "train --data t.csv --regression --learner c45", "only mlp predicts a number");
 }

@@ -26,7 +26,11 @@ fn a_sound_bot_keeps_one_process_for_each_seat_and_works_everywhere() {
     let pairing = &sandbox
         .json("tournament --bots 'exec:sh mock.sh,exec:sh mock.sh' --games 60 --threads 1 --rules standard")["pairings"]
         [0];
-    assert!(pairing["wins"][0] == 30 && pairing["forfeits"][0] == 0 && sandbox.read("pids").lines().count() == 2);
+    assert!(
+        pairing["wins"][0] == 30
+            && pairing["forfeits"][0] == 0
+            && sandbox.read("pids").lines().count() == 2
+    );
     assert_eq!(sandbox.json("bots --check 'exec:sh mock.sh'")["repeats"], true);
 
     let dataset = "dataset --teacher 'exec:sh mock.sh' --games 10 --out t.csv";
@@ -66,9 +70,12 @@ fn each_fault_forfeits_that_game_with_its_reason_and_the_bot_restarts() {
             "{fault}: {pairing}"
         );
         for record in kept {
-            let says = |field: &str, text: &str| record["forfeit"][field].as_str().unwrap().contains(text);
+            let says =
+                |field: &str, text: &str| record["forfeit"][field].as_str().unwrap().contains(text);
             assert!(
-                record["game_points"] == 3 && says("reason", reason) && says("stderr", "last words"),
+                record["game_points"] == 3
+                    && says("reason", reason)
+                    && says("stderr", "last words"),
                 "{fault}: {}",
                 record["forfeit"]
             );
@@ -114,6 +121,9 @@ fn no_child_outlives_a_killed_runner() {
 #[test]
 fn a_study_tells_of_forfeits_before_its_claims() {
     let sandbox = with_mock();
-    sandbox.write("s.toml", "[tournament.t]\nbots = \"exec:sh mock.sh illegal\"\nagainst = \"rand\"\ngames = 8");
+    sandbox.write(
+        "s.toml",
+        "[tournament.t]\nbots = \"exec:sh mock.sh illegal\"\nagainst = \"rand\"\ngames = 8",
+    );
     assert!(sandbox.ok("run s.toml").stdout.contains("forfeited in the tournament `t`"));
 }

@@ -6,11 +6,18 @@ use crate::sandbox::Sandbox;
 fn the_main_job_runs_in_an_empty_folder() {
     let sandbox = Sandbox::new();
     let trained = sandbox.ok("train --features top11");
-    assert!(trained.stderr.contains("making the default ranking") && trained.stdout.contains("ml:top11"));
+    assert!(
+        trained.stderr.contains("making the default ranking")
+            && trained.stdout.contains("ml:top11")
+    );
 
     let ranking = sandbox.json("rank --rfe");
     let names = |list: &serde_json::Value| {
-        list.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item["name"].as_str().unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
     assert_eq!((names(&ranking["features"]).len(), names(&ranking["columns"]).len()), (20, 167));
     let model = sandbox.read_json("results/local/models/top11.json");
@@ -23,8 +30,14 @@ fn the_main_job_runs_in_an_empty_folder() {
 
     let summary = sandbox.json("tournament --games 1000");
     let pairings = summary["pairings"].as_array().unwrap();
-    let against_rand = pairings.iter().find(|pairing| pairing["a"] == "rand" && pairing["b"] == "ml:top11").unwrap();
-    assert_eq!((pairings.len(), against_rand["verdict"].as_str()), (6, Some("ml:top11 is stronger")));
+    let against_rand = pairings
+        .iter()
+        .find(|pairing| pairing["a"] == "rand" && pairing["b"] == "ml:top11")
+        .unwrap();
+    assert_eq!(
+        (pairings.len(), against_rand["verdict"].as_str()),
+        (6, Some("ml:top11 is stronger"))
+    );
 }
 
 #[test]
@@ -51,7 +64,10 @@ fn a_dataset_is_a_plain_table_that_loads_without_its_meta_file() {
     let made = sandbox.json("dataset --features p1_near66,turn --games 40 --out t.csv");
     let table = sandbox.read("t.csv");
     assert_eq!(table.lines().next(), Some("game,p1_near66,turn.p1,turn.p2,won"));
-    assert_eq!((made["rows"].as_u64(), made["columns"].as_u64()), (Some(table.lines().count() as u64 - 1), Some(3)));
+    assert_eq!(
+        (made["rows"].as_u64(), made["columns"].as_u64()),
+        (Some(table.lines().count() as u64 - 1), Some(3))
+    );
     std::fs::remove_file(sandbox.path("t.meta.json")).unwrap();
     assert_eq!(sandbox.json("train --data t.csv --epochs 3")["epochs"], 3);
     assert_eq!(sandbox.read("results/local/curves/t.csv").lines().count(), 4);
@@ -67,7 +83,11 @@ fn artifacts_are_reused_only_while_everything_matches_and_are_backed_up_when_rep
     let first = sandbox.read("results/local/models/m.json");
     assert!(sandbox.ok(train).stderr.contains("reused"));
     let fresh = sandbox.ok(&format!("{train} --fresh")).stderr;
-    assert!(!fresh.contains("reused") && !fresh.contains("backup") && fresh.contains("rows are held out"));
+    assert!(
+        !fresh.contains("reused")
+            && !fresh.contains("backup")
+            && fresh.contains("rows are held out")
+    );
 
     let table = sandbox.read("t.csv");
     sandbox.write("t.csv", &table[..table.trim_end().rfind('\n').unwrap()]);
@@ -93,13 +113,17 @@ fn a_model_plays_under_other_rules_with_a_note_unless_it_is_not_of_the_game() {
 fn own_features_are_ranked_and_travel_inside_the_model() {
     let sandbox = Sandbox::new();
     sandbox.write("mine.features", "ahead = my_points - opponent_points\nstrength = points(hand) + 10 * count(hand & trumps)\nnoise = count(hand & clubs)");
-    let ranking = sandbox.json("rank --grouped --features own --feature-file mine.features --games 300 --repeats 2");
+    let ranking = sandbox
+        .json("rank --grouped --features own --feature-file mine.features --games 300 --repeats 2");
     assert_eq!(ranking["features"][2]["name"], "noise");
     assert_eq!(
-        sandbox.json("dataset --features turn --feature-file mine.features --games 20 --out t.csv")["columns"],
+        sandbox.json("dataset --features turn --feature-file mine.features --games 20 --out t.csv")
+            ["columns"],
         5
     );
-    sandbox.ok("train --features ahead,strength --feature-file mine.features --learner logistic --name m");
+    sandbox.ok(
+        "train --features ahead,strength --feature-file mine.features --learner logistic --name m",
+    );
     std::fs::remove_file(sandbox.path("mine.features")).unwrap();
     sandbox.ok("train --data t.csv --epochs 1");
     assert_eq!(
@@ -114,7 +138,10 @@ fn outputs_never_destroy_a_file_and_tables_of_one_stem_keep_their_own_rules() {
     sandbox.ok("dataset --features turn --games 20 --rules standard --out t.csv");
     sandbox.ok("dataset --features turn --games 20 --rules vu2023 --out t.arff");
     let notes = sandbox.ok("train --data t.csv --learner c45 --epochs 3 --rules vu2019").stderr;
-    assert!(notes.contains("no effect on c45") && notes.contains("the table has standard rules"), "{notes}");
+    assert!(
+        notes.contains("no effect on c45") && notes.contains("the table has standard rules"),
+        "{notes}"
+    );
     for (command, file) in [("report", "mine.html"), ("inspect t", "mine.svg")] {
         sandbox.write(file, "by hand");
         assert!(sandbox.ok(&format!("{command} --out {file}")).stderr.contains("backup"));

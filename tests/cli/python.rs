@@ -11,7 +11,10 @@ pub fn with_framework(what: &str) -> Option<Sandbox> {
         .args(["-c", "import schnapsen.game"])
         .output()
         .is_ok_and(|output| output.status.success());
-    assert!(is_installed || std::env::var_os("SCHNAP_REQUIRE_PYTHON").is_none(), "pip install schnapsen");
+    assert!(
+        is_installed || std::env::var_os("SCHNAP_REQUIRE_PYTHON").is_none(),
+        "pip install schnapsen"
+    );
     if !is_installed {
         skipped(&format!("{what}: it needs python3 and `pip install schnapsen`"));
     }
@@ -30,9 +33,16 @@ fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
             .contains("implies the vu2023 rules")
     );
     let records = "results/local/tournaments/t/records.jsonl";
-    let native = Command::new("python3").args([sandbox.path("curious.py"), sandbox.path(records)]).output().unwrap();
-    let parse = |text: &str| text.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>();
-    let moves = |record: &Value| record["steps"].as_array().unwrap().iter().map(|step| step["move"].clone()).collect();
+    let native = Command::new("python3")
+        .args([sandbox.path("curious.py"), sandbox.path(records)])
+        .output()
+        .unwrap();
+    let parse = |text: &str| {
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>()
+    };
+    let moves = |record: &Value| {
+        record["steps"].as_array().unwrap().iter().map(|step| step["move"].clone()).collect()
+    };
     assert_eq!(
         parse(&sandbox.read(records)).iter().map(moves).collect::<Vec<Value>>(),
         parse(&String::from_utf8(native.stderr).unwrap())
@@ -40,7 +50,8 @@ fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
 
     for flags in ["--rules vu2019", "--phase-two --matches"] {
         assert_eq!(
-            sandbox.json(&format!("tournament --bots {bot},rdeep --games 40 {flags}"))["pairings"][0]["forfeits"][0],
+            sandbox.json(&format!("tournament --bots {bot},rdeep --games 40 {flags}"))["pairings"]
+                [0]["forfeits"][0],
             0
         );
     }
@@ -50,14 +61,17 @@ fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
 #[test]
 fn the_frameworks_own_bots_get_their_win_rates() {
     let Some(sandbox) = with_framework("the framework's own bots") else { return };
-    for (bot, games, expected) in
-        [("RandBot", 1000, 0.505), ("BullyBot", 1000, 0.483), ("RdeepBot:num_samples=4:depth=8", 100, 0.83)]
-    {
-        let pairing = &sandbox
-            .json(&format!("tournament --bots py:schnapsen.bots:class={bot},rand --games {games} --threads 1"))["pairings"]
-            [0];
+    for (bot, games, expected) in [
+        ("RandBot", 1000, 0.505),
+        ("BullyBot", 1000, 0.483),
+        ("RdeepBot:num_samples=4:depth=8", 100, 0.83),
+    ] {
+        let pairing = &sandbox.json(&format!(
+            "tournament --bots py:schnapsen.bots:class={bot},rand --games {games} --threads 1"
+        ))["pairings"][0];
         assert!(
-            (pairing["win_rate"].as_f64().unwrap() - expected).abs() < 1.5 / f64::from(games).sqrt()
+            (pairing["win_rate"].as_f64().unwrap() - expected).abs()
+                < 1.5 / f64::from(games).sqrt()
                 && pairing["forfeits"][0] == 0,
             "{pairing}"
         );
@@ -91,24 +105,42 @@ class Broken(Bot):
 fn a_bot_in_a_fork_gets_its_arguments_files_and_seeds() {
     let Some(sandbox) = with_framework("loading course projects") else { return };
     sandbox.write("fork/src/schnapsen/bots/mine.py", IN_A_FORK);
-    sandbox.write("fork/src/schnapsen/bots/helper.py", "def pick(rng, moves): return rng.choice(moves)");
+    sandbox.write(
+        "fork/src/schnapsen/bots/helper.py",
+        "def pick(rng, moves): return rng.choice(moves)",
+    );
     sandbox.write("fork/table.txt", "weights");
     let bot = "py:fork/src/schnapsen/bots/mine.py";
     let [one, two] = [1, 2].map(|threads| {
-        sandbox.json(&format!("tournament --bots {bot}:factory=make,rand --games 40 --threads {threads}"))
+        sandbox.json(&format!(
+            "tournament --bots {bot}:factory=make,rand --games 40 --threads {threads}"
+        ))
     });
     assert!(
         one == two
             && one["inputs"].to_string().contains("helper.py")
             && one["inputs"].to_string().contains("table.txt")
     );
-    assert_eq!(one["pairings"][0]["wins"][0], sandbox.read("fork/ends").matches("True").count() / 2);
+    assert_eq!(
+        one["pairings"][0]["wins"][0],
+        sandbox.read("fork/ends").matches("True").count() / 2
+    );
 
-    sandbox.fails(2, &format!("bots --check {bot}:class=Mine:table=x:treshold=1"), "did you mean `threshold`?");
-    sandbox.fails(2, &format!("bots --check {bot}:class=Mine:table=x:threshold=o.5"), "`threshold` takes a number");
+    sandbox.fails(
+        2,
+        &format!("bots --check {bot}:class=Mine:table=x:treshold=1"),
+        "did you mean `threshold`?",
+    );
+    sandbox.fails(
+        2,
+        &format!("bots --check {bot}:class=Mine:table=x:threshold=o.5"),
+        "`threshold` takes a number",
+    );
     let run = sandbox.run(&format!("bots --check {bot}:class=Broken"));
     assert!(
-        run.code == Some(1) && run.stdout.contains("ZeroDivisionError") && run.stdout.contains("mine.py\", line"),
+        run.code == Some(1)
+            && run.stdout.contains("ZeroDivisionError")
+            && run.stdout.contains("mine.py\", line"),
         "{}",
         run.stdout
     );
@@ -138,5 +170,8 @@ fn a_bot_that_cannot_be_built_says_why() {
 fn the_example_of_the_protocol_plays() {
     let Some(sandbox) = with_framework("the exec: example") else { return };
     sandbox.write("lowest.py", include_str!("../../docs/examples/lowest.py"));
-    assert_eq!(sandbox.json("bots --check 'exec:python3 lowest.py' --rules standard")["repeats"], true);
+    assert_eq!(
+        sandbox.json("bots --check 'exec:python3 lowest.py' --rules standard")["repeats"],
+        true
+    );
 }

@@ -15,12 +15,20 @@ fn first_game(file: &str) -> Value {
 #[test]
 fn bare_moves_are_completed_to_what_the_other_engines_recorded() {
     let sandbox = Sandbox::new();
-    for (file, flags) in [("vu2019.jsonl", "--values"), ("vu2023.jsonl", ""), ("standard.jsonl", "")] {
+    for (file, flags) in
+        [("vu2019.jsonl", "--values"), ("vu2023.jsonl", ""), ("standard.jsonl", "")]
+    {
         let games = lines(&std::fs::read_to_string(reference(file)).unwrap());
         let bare = games.iter().map(|game| {
-            let steps: Value =
-                game["steps"].as_array().unwrap().iter().map(|step| json!({ "move": step["move"] })).collect();
-            let fields = ["rules", "hands", "stock", "leader"].into_iter().map(|field| (field, game[field].clone()));
+            let steps: Value = game["steps"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|step| json!({ "move": step["move"] }))
+                .collect();
+            let fields = ["rules", "hands", "stock", "leader"]
+                .into_iter()
+                .map(|field| (field, game[field].clone()));
             format!("{}\n", fields.chain([("steps", steps)]).collect::<Value>())
         });
         sandbox.write("bare.jsonl", bare.collect::<String>());
@@ -38,7 +46,8 @@ fn bare_moves_are_completed_to_what_the_other_engines_recorded() {
 
 #[test]
 fn feature_rows_match() {
-    for (file, set) in [("vu2019-features.jsonl", "all"), ("vu2023-features.jsonl", "state-action")] {
+    for (file, set) in [("vu2019-features.jsonl", "all"), ("vu2023-features.jsonl", "state-action")]
+    {
         Sandbox::new().ok(&format!("replay '{}' --features {set}", reference(file)));
     }
 }
@@ -70,18 +79,27 @@ fn a_changed_field_fails_the_replay_and_is_named() {
 #[test]
 fn an_indented_record_is_shown_trick_by_trick() {
     let sandbox = Sandbox::new();
-    sandbox.write("game.json", serde_json::to_string_pretty(&first_game("standard.jsonl")).unwrap());
+    sandbox
+        .write("game.json", serde_json::to_string_pretty(&first_game("standard.jsonl")).unwrap());
     let shown = sandbox.ok("replay game.json --game 1").stdout;
-    assert!(shown.contains("exchange, QS") && shown.contains("seat 0 wins 3 game points by reaching 66."), "{shown}");
+    assert!(
+        shown.contains("exchange, QS")
+            && shown.contains("seat 0 wins 3 game points by reaching 66."),
+        "{shown}"
+    );
 }
 
 #[test]
 fn records_read_alike_as_a_list_in_utf16_and_with_whole_numbers_as_floats() {
     let (sandbox, game) = (Sandbox::new(), first_game("vu2023.jsonl"));
     sandbox.write("plain.jsonl", game.to_string());
-    let saved =
-        serde_json::to_string_pretty(&[&game]).unwrap().replace("\"seat\": 0", "\"Seat\": 0.0").replace('\n', "\r\n");
-    sandbox
-        .write("saved.json", format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let saved = serde_json::to_string_pretty(&[&game])
+        .unwrap()
+        .replace("\"seat\": 0", "\"Seat\": 0.0")
+        .replace('\n', "\r\n");
+    sandbox.write(
+        "saved.json",
+        format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
     assert_eq!(sandbox.json("replay saved.json"), sandbox.json("replay plain.jsonl"));
 }

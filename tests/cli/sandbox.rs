@@ -17,19 +17,26 @@ pub struct Run {
 /// A file of answers from other programs.
 pub fn reference(name: &str) -> String {
     let committed = || Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/reference");
-    std::env::var_os("SCHNAP_REFERENCE").map_or_else(committed, PathBuf::from).join(name).display().to_string()
+    std::env::var_os("SCHNAP_REFERENCE")
+        .map_or_else(committed, PathBuf::from)
+        .join(name)
+        .display()
+        .to_string()
 }
 
 /// Says what a test leaves out. It writes to stderr itself, since the test harness hides `eprintln!`.
 pub fn skipped(what: &str) {
-    std::io::Write::write_all(&mut std::io::stderr(), format!("\nskipped {what}\n").as_bytes()).unwrap();
+    std::io::Write::write_all(&mut std::io::stderr(), format!("\nskipped {what}\n").as_bytes())
+        .unwrap();
 }
 
 /// Waits for another process to get somewhere. The limit only keeps a failure from hanging.
 #[track_caller]
 pub fn eventually(holds: impl Fn() -> bool) {
-    let waited =
-        (0..6000).take_while(|_| !holds()).map(|_| std::thread::sleep(std::time::Duration::from_millis(10))).count();
+    let waited = (0..6000)
+        .take_while(|_| !holds())
+        .map(|_| std::thread::sleep(std::time::Duration::from_millis(10)))
+        .count();
     assert!(waited < 6000, "it did not happen within a minute");
 }
 
@@ -85,7 +92,8 @@ impl Sandbox {
     #[track_caller]
     pub fn run(&self, arguments: &str) -> Run {
         let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "schnap {arguments}: {stderr}");
         Run { code: output.status.code(), stdout, stderr }
     }
@@ -107,6 +115,10 @@ impl Sandbox {
     pub fn fails(&self, code: i32, arguments: &str, expected: &str) {
         let run = self.run(arguments);
         assert_eq!(run.code, Some(code), "schnap {arguments}: {}", run.stderr);
-        assert!(run.stderr.contains(expected), "schnap {arguments}: expected `{expected}` in: {}", run.stderr);
+        assert!(
+            run.stderr.contains(expected),
+            "schnap {arguments}: expected `{expected}` in: {}",
+            run.stderr
+        );
     }
 }

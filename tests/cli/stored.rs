@@ -7,7 +7,9 @@ use crate::sandbox::Sandbox;
 fn with_version_1() -> Sandbox {
     let sandbox = Sandbox::new();
     let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored/v1/.");
-    assert!(Command::new("cp").args(["-R", samples]).arg(sandbox.path("")).status().unwrap().success());
+    assert!(
+        Command::new("cp").args(["-R", samples]).arg(sandbox.path("")).status().unwrap().success()
+    );
     sandbox
 }
 
@@ -15,10 +17,16 @@ fn with_version_1() -> Sandbox {
 fn stored_models_play_the_games_that_were_recorded_with_them() {
     let sandbox = with_version_1();
     let stored = sandbox.read_json("store/tournaments/models/summary.json");
-    let bots: Vec<&str> =
-        stored["settings"]["bots"].as_array().unwrap().iter().map(|bot| bot.as_str().unwrap()).collect();
-    let again = sandbox
-        .json(&format!("tournament --bots {} --against rule --games 20 --name again --dir store", bots.join(",")));
+    let bots: Vec<&str> = stored["settings"]["bots"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|bot| bot.as_str().unwrap())
+        .collect();
+    let again = sandbox.json(&format!(
+        "tournament --bots {} --against rule --games 20 --name again --dir store",
+        bots.join(",")
+    ));
     assert!(bots.len() >= 8 && again["pairings"] == stored["pairings"]);
 }
 
@@ -27,9 +35,15 @@ fn every_other_stored_format_opens() {
     let sandbox = with_version_1();
     assert_eq!(sandbox.json("report --dir store")["sections"].as_array().unwrap().len(), 8);
     assert!(sandbox.read("store/tables/models-bots.csv").contains("µs a move"));
-    assert_eq!(sandbox.json("train --data table.csv --epochs 1")["rows"], sandbox.read_json("table.meta.json")["rows"]);
+    assert_eq!(
+        sandbox.json("train --data table.csv --epochs 1")["rows"],
+        sandbox.read_json("table.meta.json")["rows"]
+    );
     sandbox.ok("tournament --bots ml:table,rand --games 2");
-    assert_eq!(sandbox.json("dataset --features top1 --ranking ranking.json --games 1")["columns"], 1);
+    assert_eq!(
+        sandbox.json("dataset --features top1 --ranking ranking.json --games 1")["columns"],
+        1
+    );
     assert_eq!(sandbox.json("merge halves --dir store")["pairings"][0]["games"], 4);
     assert_eq!(sandbox.ok("replay records.jsonl --json").stdout, sandbox.read("records.jsonl"));
     assert_eq!(sandbox.json("analyze position.json")["exact"], true);

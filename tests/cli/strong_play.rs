@@ -11,11 +11,13 @@ use crate::sandbox::{Sandbox, reference};
 fn self_play_learns_and_gives_the_same_model_at_any_thread_count() {
     let sandbox = Sandbox::new();
     let [one, three] = [1, 3].map(|threads| {
-        sandbox.json(&format!("selfplay --games 15000 --test-games 200 --threads {threads} --dir on{threads}"))
+        sandbox.json(&format!(
+            "selfplay --games 15000 --test-games 200 --threads {threads} --dir on{threads}"
+        ))
     });
     assert!(one["curve"] == three["curve"] && sandbox.files("on1") == sandbox.files("on3"));
-    let pairings =
-        &sandbox.json("tournament --bots ml:selfplay,net:model=selfplay --against rand --dir on1")["pairings"];
+    let pairings = &sandbox
+        .json("tournament --bots ml:selfplay,net:model=selfplay --against rand --dir on1")["pairings"];
     assert!(pairings[0]["ci95"][0].as_f64() > Some(0.75));
     assert_eq!(pairings[0]["wins"], pairings[1]["wins"]);
 }
@@ -38,8 +40,9 @@ fn search_bots_repeat_at_any_thread_count_and_close_the_stock() {
 #[test]
 fn the_built_in_network_beats_rdeep_under_every_rule_set() {
     for rules in ["vu2019", "vu2023", "standard"] {
-        let pairing =
-            &Sandbox::new().json(&format!("tournament --bots net,rdeep --games 4000 --rules {rules}"))["pairings"][0];
+        let pairing = &Sandbox::new()
+            .json(&format!("tournament --bots net,rdeep --games 4000 --rules {rules}"))["pairings"]
+            [0];
         assert!(pairing["ci95"][0].as_f64() > Some(0.68), "{rules}: {pairing}");
     }
 }
@@ -83,12 +86,18 @@ fn a_recorded_game_loses_what_its_exact_values_say() {
                 - step["values"][step["move"].as_str()?].as_i64()?,
         )
     };
-    let game =
-        games.iter().find(|game| game["steps"].as_array().unwrap().iter().any(|step| loss(step) > Some(0))).unwrap();
+    let game = games
+        .iter()
+        .find(|game| game["steps"].as_array().unwrap().iter().any(|step| loss(step) > Some(0)))
+        .unwrap();
     sandbox.write("g.jsonl", game.to_string());
     let review = sandbox.json("analyze g.jsonl --worlds 4");
-    for (step, reviewed) in game["steps"].as_array().unwrap().iter().zip(review["steps"].as_array().unwrap()) {
-        assert!(loss(step).is_none_or(|loss| reviewed["loss"] == loss as f64 && reviewed["blunder"] == (loss > 0)));
+    for (step, reviewed) in
+        game["steps"].as_array().unwrap().iter().zip(review["steps"].as_array().unwrap())
+    {
+        assert!(loss(step).is_none_or(
+            |loss| reviewed["loss"] == loss as f64 && reviewed["blunder"] == (loss > 0)
+        ));
     }
 }
 
@@ -128,7 +137,12 @@ fn a_person_plays_a_match_that_is_saved_for_replay() {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdin.take().unwrap().write_all(format!("what?\nhint\ntricks\n{}", "1\n".repeat(200)).as_bytes()).unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(format!("what?\nhint\ntricks\n{}", "1\n".repeat(200)).as_bytes())
+        .unwrap();
     let shown = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
     assert!(
         ["Hint: ", "You won none", "took the trick", "The match stands at", "schnap analyze"]

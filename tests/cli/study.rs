@@ -8,16 +8,24 @@ use crate::sandbox::Sandbox;
 fn every_shipped_study_runs_in_its_quick_form() {
     let sandbox = Sandbox::new();
     let help = sandbox.ok("run --help").stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    let shipped =
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/configs")).unwrap().map(|entry| entry.unwrap().path());
-    for path in shipped.filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
+    let shipped = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/configs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for path in shipped.filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+    {
         let name = path.file_stem().unwrap().to_str().unwrap();
         assert!(help.contains(name), "{name} is not built in");
         let summary = sandbox.json(&format!("run {name} --quick"));
-        assert_eq!(summary, sandbox.read_json(&format!("results/local/studies/{name}/summary.json")));
+        assert_eq!(
+            summary,
+            sandbox.read_json(&format!("results/local/studies/{name}/summary.json"))
+        );
         let page = sandbox.read(&format!("results/local/studies/{name}/report.html"));
         assert!(
-            page.contains("<svg") && page.contains("<table") && !page.contains("NaN") && !page.contains(" src="),
+            page.contains("<svg")
+                && page.contains("<table")
+                && !page.contains("NaN")
+                && !page.contains(" src="),
             "{name}"
         );
     }
@@ -33,10 +41,17 @@ fn an_edited_study_redoes_only_what_the_edit_touches() {
 
     let first = sandbox.json("run mine.toml --quick");
     let written = |file: &str| {
-        sandbox.path(&format!("results/local/studies/mine/quick/{file}")).metadata().unwrap().modified().unwrap()
+        sandbox
+            .path(&format!("results/local/studies/mine/quick/{file}"))
+            .metadata()
+            .unwrap()
+            .modified()
+            .unwrap()
     };
-    let times =
-        || ["models/net-16.1.json", "tournaments/strength.2/games.csv", "tournaments/search/games.csv"].map(written);
+    let times = || {
+        ["models/net-16.1.json", "tournaments/strength.2/games.csv", "tournaments/search/games.csv"]
+            .map(written)
+    };
     let before = times();
     sandbox.write("mine.toml", sandbox.read("mine.toml").replace("1,2,4,8", "1,2"));
     let second = sandbox.json("run mine.toml --quick");
@@ -51,10 +66,16 @@ fn a_faulty_study_is_refused_with_its_line_before_any_work() {
     for (text, expected) in [
         ("[model.a]\n\nhiden = [3]", "line 7: unknown key `hiden`; did you mean `hidden`?"),
         ("[model.a]\nquick = { game = 3 }", "line 6: unknown key `game`; did you mean `games`?"),
-        ("[model.a]\nvary = { feature = [\"all\"] }", "line 6: unknown key `feature`; did you mean `features`?"),
+        (
+            "[model.a]\nvary = { feature = [\"all\"] }",
+            "line 6: unknown key `feature`; did you mean `features`?",
+        ),
         ("[modle.a]", "line 5: unknown key `modle`; did you mean `model`?"),
         ("[model.a]\ngames = \"many\"", "line 6: `games`: invalid type"),
-        ("[model.a]\nfeatures = \"contrl\"", "line 6: unknown feature or set `contrl`; did you mean `control`?"),
+        (
+            "[model.a]\nfeatures = \"contrl\"",
+            "line 6: unknown feature or set `contrl`; did you mean `control`?",
+        ),
         (
             "[ranking.order]\n[model.a]\nranking = \"ordre\"",
             "line 7: unknown ranking or file `ordre`; did you mean `order`?",
@@ -71,7 +92,10 @@ fn a_faulty_study_is_refused_with_its_line_before_any_work() {
         ),
         ("[model.a]\ngames = = 3", "line 6"),
     ] {
-        sandbox.write("s.toml", format!("[tournament.t]\nbots = \"rand\"\nagainst = \"bully\"\n\n{text}"));
+        sandbox.write(
+            "s.toml",
+            format!("[tournament.t]\nbots = \"rand\"\nagainst = \"bully\"\n\n{text}"),
+        );
         sandbox.fails(2, "run s.toml", expected);
     }
     sandbox.write("s.toml", "version = 2\n[future]");
@@ -82,7 +106,10 @@ fn a_faulty_study_is_refused_with_its_line_before_any_work() {
 #[test]
 fn a_changed_bot_fails_the_check_until_it_is_accepted() {
     let sandbox = Sandbox::new();
-    sandbox.write("study/s.toml", "[tournament.t]\nbots = \"kb:mine.kb\"\nagainst = \"rand\"\ngames = 100");
+    sandbox.write(
+        "study/s.toml",
+        "[tournament.t]\nbots = \"kb:mine.kb\"\nagainst = \"rand\"\ngames = 100",
+    );
     sandbox.write("study/mine.kb", "ace(X) -> play(X)");
     sandbox.fails(2, "check study/s.toml", "--update");
     sandbox.ok("check study/s.toml --update");
@@ -90,7 +117,11 @@ fn a_changed_bot_fails_the_check_until_it_is_accepted() {
 
     sandbox.write("study/mine.kb", "ace(X) & leading -> play(X)");
     let run = sandbox.run("check study/s.toml");
-    assert!(run.code == Some(1) && run.stdout.contains("t/kb:mine.kb/game_points"), "{}", run.stdout);
+    assert!(
+        run.code == Some(1) && run.stdout.contains("t/kb:mine.kb/game_points"),
+        "{}",
+        run.stdout
+    );
     sandbox.ok("check study/s.toml --update");
     sandbox.ok("check study/s.toml");
 }
@@ -100,7 +131,8 @@ fn the_report_has_each_table_and_plot_as_files_and_names_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.fails(2, "report", "holds no tournament");
     sandbox.ok("tournament --bots 'rand:name=<i>&_,bully,rule' --games 20 --name t");
-    sandbox.ok("iterate --generations 2 --games 30 --epochs 2 --test-games 10 --parents validation");
+    sandbox
+        .ok("iterate --generations 2 --games 30 --epochs 2 --test-games 10 --parents validation");
     sandbox.ok("rank --permutation --features paper-mixed --games 50 --repeats 2");
     assert_eq!(sandbox.json("report")["sections"].as_array().unwrap().len(), 7);
     for (file, expected) in [

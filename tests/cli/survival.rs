@@ -14,10 +14,10 @@ fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "slow.sh",
-        include_str!("../fixtures/bots/mock.sh").replace("    hand=", "    [ -e go ] || sleep 0.02\n    hand="),
+        include_str!("../fixtures/bots/mock.sh")
+            .replace("    hand=", "    [ -e go ] || sleep 0.02\n    hand="),
     );
-    let command =
-        "tournament --bots 'rdeep,exec:sh slow.sh illegal,bully' --against rand --games 300 --record --name t";
+    let command = "tournament --bots 'rdeep,exec:sh slow.sh illegal,bully' --against rand --games 300 --record --name t";
     let runner = sandbox.command(command).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| sandbox.path("results/local/tournaments/.t.partial/progress.json").exists());
     sandbox.fails(1, command, "another run is writing");
@@ -27,16 +27,24 @@ fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     sandbox.fails(2, &format!("{command} --resume --seed 1"), "differs in the seed");
     assert!(sandbox.ok(&format!("{command} --resume")).stderr.contains("resuming after"));
     sandbox.ok(&format!("{command} --dir unbroken"));
-    assert!(sandbox.files("results/local") == sandbox.files("unbroken") && sandbox.files("unbroken").len() == 5);
+    assert!(
+        sandbox.files("results/local") == sandbox.files("unbroken")
+            && sandbox.files("unbroken").len() == 5
+    );
 }
 
 #[test]
 fn a_tournament_that_runs_out_of_space_can_be_resumed() {
     let sandbox = Sandbox::new();
     let command = "tournament --bots rand,bully --games 20000 --name t";
-    let limited = format!("trap '' XFSZ; ulimit -f 200; exec '{}' {command}", env!("CARGO_BIN_EXE_schnap"));
-    let output = Command::new("sh").args(["-c", &limited]).current_dir(sandbox.path("")).output().unwrap();
-    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("--resume"));
+    let limited =
+        format!("trap '' XFSZ; ulimit -f 200; exec '{}' {command}", env!("CARGO_BIN_EXE_schnap"));
+    let output =
+        Command::new("sh").args(["-c", &limited]).current_dir(sandbox.path("")).output().unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stderr).contains("--resume")
+    );
     sandbox.ok(&format!("{command} --resume"));
     sandbox.ok(&format!("{command} --dir unbroken"));
     assert!(sandbox.files("results/local") == sandbox.files("unbroken"));
@@ -47,13 +55,20 @@ fn killed_self_play_resumes_to_the_same_model() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "slow.sh",
-        include_str!("../fixtures/bots/mock.sh").replace("    hand=", "    [ -e go ] || sleep 0.05\n    hand="),
+        include_str!("../fixtures/bots/mock.sh")
+            .replace("    hand=", "    [ -e go ] || sleep 0.05\n    hand="),
     );
     let command = "selfplay --games 3000 --hidden 16 --against 'exec:sh slow.sh' --test-games 2";
     let runner = sandbox.command(command).stderr(Stdio::null()).spawn().unwrap();
-    let is_saved =
-        |entry: std::io::Result<std::fs::DirEntry>| entry.is_ok_and(|entry| entry.path().extension().is_some());
-    eventually(|| sandbox.path("results/local/checkpoints").read_dir().is_ok_and(|mut entries| entries.any(is_saved)));
+    let is_saved = |entry: std::io::Result<std::fs::DirEntry>| {
+        entry.is_ok_and(|entry| entry.path().extension().is_some())
+    };
+    eventually(|| {
+        sandbox
+            .path("results/local/checkpoints")
+            .read_dir()
+            .is_ok_and(|mut entries| entries.any(is_saved))
+    });
     kill(runner);
     sandbox.write("go", "");
     assert!(sandbox.ok(command).stderr.contains("resuming from the checkpoint"));
@@ -71,20 +86,34 @@ fn merged_shards_are_the_unsharded_result() {
     ] {
         sandbox.ok(&format!("{command} --dir whole"));
         let shards = [3, 1, 2].map(|shard| {
-            sandbox.json(&format!("{command} --shard {shard}/3 --dir on{shard}"))["path"].as_str().unwrap().to_owned()
+            sandbox.json(&format!("{command} --shard {shard}/3 --dir on{shard}"))["path"]
+                .as_str()
+                .unwrap()
+                .to_owned()
         });
-        let foreign =
-            sandbox.json(&format!("{command} --shard 2/3 --seed 1 --dir other"))["path"].as_str().unwrap().to_owned();
+        let foreign = sandbox.json(&format!("{command} --shard 2/3 --seed 1 --dir other"))["path"]
+            .as_str()
+            .unwrap()
+            .to_owned();
         let [third, first, second] = &shards;
         sandbox.fails(2, &format!("merge {first} {third} --dir merged"), "missing shards: 2/3");
-        sandbox.fails(2, &format!("merge {first} {second} {third} {first} --dir merged"), "doubled");
+        sandbox.fails(
+            2,
+            &format!("merge {first} {second} {third} {first} --dir merged"),
+            "doubled",
+        );
         sandbox.fails(2, &format!("merge {first} {foreign} {third} --dir merged"), "foreign");
         sandbox.ok(&format!("merge {} --dir merged", shards.join(" ")));
         assert!(sandbox.files("merged") == sandbox.files("whole"), "{command}");
 
-        let games = if sandbox.path(third).is_dir() { format!("{third}/games.csv") } else { third.clone() };
+        let games =
+            if sandbox.path(third).is_dir() { format!("{third}/games.csv") } else { third.clone() };
         sandbox.write(&games, &sandbox.read(&games)[1..]);
-        sandbox.fails(2, &format!("merge {} --dir merged", shards.join(" ")), "changed or cut short");
+        sandbox.fails(
+            2,
+            &format!("merge {} --dir merged", shards.join(" ")),
+            "changed or cut short",
+        );
     }
 }
 
@@ -99,8 +128,12 @@ fn a_replay_memory_trains_the_same_model_as_its_table() {
         sandbox.read("b.txt").starts_with("0, 0, 0, 0, ")
             && sandbox.read("b.txt").lines().all(|line| line.contains(" || "))
     );
-    let [a, b, c] =
-        ["a", "b", "c"].map(|name| sandbox.read_json(&format!("results/local/models/{name}.json"))["model"].take());
+    let [a, b, c] = ["a", "b", "c"].map(|name| {
+        sandbox.read_json(&format!("results/local/models/{name}.json"))["model"].take()
+    });
     assert!(a == b && a == c);
-    assert_eq!(sandbox.json("rank --rfe --data b.txt --keep 170")["columns"].as_array().unwrap().len(), 173);
+    assert_eq!(
+        sandbox.json("rank --rfe --data b.txt --keep 170")["columns"].as_array().unwrap().len(),
+        173
+    );
 }

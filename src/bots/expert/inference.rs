@@ -41,15 +41,22 @@ impl Evidence {
             }
             hand |= action.card().into_iter().collect();
             if *action == Move::EXCHANGE {
-                hand = (hand - CardSet::only(view.board.trump_card)) | CardSet::only(view.board.trump_jack());
+                hand = (hand - CardSet::only(view.board.trump_card))
+                    | CardSet::only(view.board.trump_jack());
             }
-            let theirs =
-                View { board: view.board, seat: opponent, hand, opponent_known: view.board.known_hand(view.seat()) };
+            let theirs = View {
+                board: view.board,
+                seat: opponent,
+                hand,
+                opponent_known: view.board.known_hand(view.seat()),
+            };
             let moves = theirs.legal_moves();
             if moves.len() > 1 {
                 let values = policy.rate(network, &theirs, moves);
-                let total: f64 =
-                    moves.iter().map(|other| libm::exp((values[other] - values[*action]) / TEMPERATURE)).sum();
+                let total: f64 = moves
+                    .iter()
+                    .map(|other| libm::exp((values[other] - values[*action]) / TEMPERATURE))
+                    .sum();
                 chance *= (1.0 - WHIM) / total + WHIM / moves.len() as f64;
             }
         }

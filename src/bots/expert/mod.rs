@@ -31,7 +31,11 @@ pub const ENTRY: Entry = Entry {
             default: "200",
             meaning: "worlds to play out for each decision; 0 trusts the network",
         },
-        Setting { key: "infer", default: "yes", meaning: "whether to weigh worlds by the opponent's moves" },
+        Setting {
+            key: "infer",
+            default: "yes",
+            meaning: "whether to weigh worlds by the opponent's moves",
+        },
         Setting {
             key: "traps",
             default: "yes",
@@ -85,17 +89,30 @@ const FEW_WORLDS: u64 = 500;
 
 impl Expert {
     /// Each world's weight: the mean likelihood over some orders of the opponent's draws.
-    fn weights(&mut self, turn: &Turn, worlds: &[State], orders: usize, rng: &mut GameRng) -> Vec<f64> {
+    fn weights(
+        &mut self,
+        turn: &Turn,
+        worlds: &[State],
+        orders: usize,
+        rng: &mut GameRng,
+    ) -> Vec<f64> {
         let (evidence, view) = (Evidence::new(turn), turn.view());
-        let mut weight =
-            |world| (0..orders).map(|_| evidence.likelihood(world, &view, &self.network, &mut self.policy, rng)).sum();
-        worlds.iter().map(|world| if self.style.infers && worlds.len() > 1 { weight(world) } else { 1.0 }).collect()
+        let mut weight = |world| {
+            (0..orders)
+                .map(|_| evidence.likelihood(world, &view, &self.network, &mut self.policy, rng))
+                .sum()
+        };
+        worlds
+            .iter()
+            .map(|world| if self.style.infers && worlds.len() > 1 { weight(world) } else { 1.0 })
+            .collect()
     }
 
     /// Worlds that are each as frequent as they are likely, by systematic resampling.
     fn likely_worlds(&mut self, turn: &Turn, rng: &mut GameRng) -> Vec<(State, f64)> {
         let (worlds, wanted) = (Worlds::new(&turn.view()), self.style.worlds as usize);
-        let candidates: Vec<State> = (0..OVERSAMPLING * wanted).map(|_| worlds.sample(rng)).collect();
+        let candidates: Vec<State> =
+            (0..OVERSAMPLING * wanted).map(|_| worlds.sample(rng)).collect();
         let weights = self.weights(turn, &candidates, 1, rng);
         let (stride, mut passed) = (weights.iter().sum::<f64>() / wanted as f64, rng.fraction());
         let copies = |(world, weight): (State, f64)| {
@@ -112,7 +129,8 @@ impl Expert {
         let mut has_moved_on = false;
         while state.outcome().is_none() && state.board.stock_size > 0 {
             let may_close = self.style.closes || state.to_move() != seat;
-            let mut moves = if may_close { state.legal_moves() } else { state.legal_moves().without_closing() };
+            let mut moves =
+                if may_close { state.legal_moves() } else { state.legal_moves().without_closing() };
             if moves.len() > 1 {
                 let values = self.policy.rate(&self.network, &state.view(state.to_move()), moves);
                 if has_moved_on && state.to_move() == seat && state.board.stock_size > LATE_STOCK {
@@ -126,24 +144,40 @@ impl Expert {
         worth(self.solver.value(&state, seat))
     }
 
-    fn early_values(&mut self, turn: &Turn, moves: MoveSet, prior: &ByMove, rng: &mut GameRng) -> ByMove {
+    fn early_values(
+        &mut self,
+        turn: &Turn,
+        moves: MoveSet,
+        prior: &ByMove,
+        rng: &mut GameRng,
+    ) -> ByMove {
         let (worlds, seat) = (self.likely_worlds(turn, rng), turn.view().seat());
         let total: f64 = worlds.iter().map(|(_, weight)| weight).sum();
         ByMove::new(moves, |action| {
-            let played =
-                worlds.iter().map(|(world, weight)| weight * self.play_out(world.after(action), seat)).sum::<f64>();
+            let played = worlds
+                .iter()
+                .map(|(world, weight)| weight * self.play_out(world.after(action), seat))
+                .sum::<f64>();
             PRIOR * prior[action] + (1.0 - PRIOR) * played / total
         })
     }
 
     /// The moves with the most game points over all worlds, and among those the best traps.
-    fn late_moves(&mut self, turn: &Turn, view: &View, moves: MoveSet, rng: &mut GameRng) -> MoveSet {
+    fn late_moves(
+        &mut self,
+        turn: &Turn,
+        view: &View,
+        moves: MoveSet,
+        rng: &mut GameRng,
+    ) -> MoveSet {
         let worlds = Worlds::new(view).all_or_sample(FEW_WORLDS, FEW_WORLDS as u32 / 2, rng);
         let weights = self.weights(turn, &worlds, (100 / worlds.len()).clamp(1, 8), rng);
-        let best = solved(&mut self.solver, worlds.iter().zip(weights), moves, f64::from).best(moves);
+        let best =
+            solved(&mut self.solver, worlds.iter().zip(weights), moves, f64::from).best(moves);
         match &worlds[..] {
             [world] if self.style.sets_traps && best.len() > 1 => {
-                ByMove::new(best, |action| traps::expected_worth(&world.after(action), view.seat())).best(best)
+                ByMove::new(best, |action| traps::expected_worth(&world.after(action), view.seat()))
+                    .best(best)
             }
             _ => best,
         }

@@ -16,6 +16,7 @@ pub fn expected_worth(state: &State, seat: Seat) -> f64 {
     if state.to_move() == seat {
         return values.fold(0.0, f64::max);
     }
-    let (least, sum) = values.fold((1.0, 0.0), |(least, sum): (f64, f64), value| (least.min(value), sum + value));
+    let (least, sum) =
+        values.fold((1.0, 0.0), |(least, sum): (f64, f64), value| (least.min(value), sum + value));
     (1.0 - ERROR_RATE) * least + ERROR_RATE * sum / moves.len() as f64
 }

@@ -23,7 +23,9 @@ pub struct Clause {
 impl Atom {
     /// What settles the atom in a position, if it is a built-in one. A set of cards may be named in the singular.
     pub fn meaning(&self) -> Option<Meaning> {
-        let word = WORDS.iter().find(|word| word.name == self.name || word.name.strip_suffix('s') == Some(&self.name));
+        let word = WORDS
+            .iter()
+            .find(|word| word.name == self.name || word.name.strip_suffix('s') == Some(&self.name));
         word.map(|word| word.meaning)
     }
 
@@ -46,7 +48,9 @@ fn literal(text: &str, any: Card) -> Result<(Atom, bool)> {
     let negated = ["~", "!", "not "].iter().find_map(|mark| text.strip_prefix(mark));
     let atom = negated.unwrap_or(text).trim();
     let (name, card) = match atom.strip_suffix(')').and_then(|open| open.split_once('(')) {
-        Some((name, card)) => (name.trim(), Some(if card.trim() == VARIABLE { any } else { card.parse()? })),
+        Some((name, card)) => {
+            (name.trim(), Some(if card.trim() == VARIABLE { any } else { card.parse()? }))
+        }
         None => (atom, None),
     };
     require!(
@@ -55,25 +59,38 @@ fn literal(text: &str, any: Card) -> Result<(Atom, bool)> {
         echo(text)
     );
     let atom = Atom { name: name.into(), card };
-    let is_about_cards = matches!(atom.meaning(), Some(Meaning::Cards(_))) || ["play", "marry"].contains(&name);
-    let is_about_position = matches!(atom.meaning(), Some(Meaning::Fact(_))) || ["exchange", "close"].contains(&name);
-    require!(!matches!(atom.meaning(), Some(Meaning::Number(_))), "`{name}` is a number, not true or false; remove it");
-    require!(card.is_some() || !is_about_cards, "`{name}` is about a card; write {name}(X) or {name}(AH)");
-    require!(card.is_none() || !is_about_position, "`{name}` is about the position; write it without a card");
+    let is_about_cards =
+        matches!(atom.meaning(), Some(Meaning::Cards(_))) || ["play", "marry"].contains(&name);
+    let is_about_position =
+        matches!(atom.meaning(), Some(Meaning::Fact(_))) || ["exchange", "close"].contains(&name);
+    require!(
+        !matches!(atom.meaning(), Some(Meaning::Number(_))),
+        "`{name}` is a number, not true or false; remove it"
+    );
+    require!(
+        card.is_some() || !is_about_cards,
+        "`{name}` is about a card; write {name}(X) or {name}(AH)"
+    );
+    require!(
+        card.is_none() || !is_about_position,
+        "`{name}` is about the position; write it without a card"
+    );
     Ok((atom, negated.is_none()))
 }
 
 /// The clauses of one line: one for each card if it has an X.
 fn clauses_of(text: &str, line: usize) -> Result<Vec<Clause>> {
-    let (premises, conclusions) = text.split_once("->").map_or((None, text), |(left, right)| (Some(left), right));
+    let (premises, conclusions) =
+        text.split_once("->").map_or((None, text), |(left, right)| (Some(left), right));
     let mut clauses: Vec<Clause> = Vec::new();
     for card in CardSet::DECK.iter() {
         let premises = premises
             .iter()
             .flat_map(|left| left.split('&'))
             .map(|text| literal(text, card).map(|(atom, sign)| (atom, !sign)));
-        let literals =
-            premises.chain(conclusions.split('|').map(|text| literal(text, card))).collect::<Result<Vec<_>>>()?;
+        let literals = premises
+            .chain(conclusions.split('|').map(|text| literal(text, card)))
+            .collect::<Result<Vec<_>>>()?;
         if clauses.last().is_none_or(|last| last.literals != literals) {
             clauses.push(Clause { line, literals });
         }
@@ -91,8 +108,15 @@ pub fn parse(text: &str) -> Result<Vec<Vec<Clause>>> {
             strategies.push(shared.clone());
         } else if !text.is_empty() {
             let clauses = strategies.last_mut().unwrap_or(&mut shared);
-            clauses.extend(clauses_of(text, line).map_err(|error| error.at(format_args!("line {line}")))?);
-            within("the number of clauses, with X written out,", clauses.len(), 1, limits::CLAUSES)?;
+            clauses.extend(
+                clauses_of(text, line).map_err(|error| error.at(format_args!("line {line}")))?,
+            );
+            within(
+                "the number of clauses, with X written out,",
+                clauses.len(),
+                1,
+                limits::CLAUSES,
+            )?;
         }
     }
     Ok(if strategies.is_empty() { vec![shared] } else { strategies })
@@ -101,10 +125,9 @@ pub fn parse(text: &str) -> Result<Vec<Vec<Clause>>> {
 /// Refuses what could never have an effect, which is most often a slip of the pen.
 pub fn require_useful(strategies: &[Vec<Clause>]) -> Result<()> {
     let literals = || {
-        strategies
-            .iter()
-            .flatten()
-            .flat_map(|clause| clause.literals.iter().map(|(atom, sign)| (clause.line, atom, *sign)))
+        strategies.iter().flatten().flat_map(|clause| {
+            clause.literals.iter().map(|(atom, sign)| (clause.line, atom, *sign))
+        })
     };
     let stated: std::collections::BTreeSet<(&str, bool)> =
         literals().map(|(_, atom, sign)| (atom.name.as_str(), sign)).collect();
@@ -113,7 +136,11 @@ pub fn require_useful(strategies: &[Vec<Clause>]) -> Result<()> {
         let name = atom.name.as_str();
         let is_built_in = atom.meaning().is_some() || moves.contains(&name);
         if !is_built_in && !stated.contains(&(name, !sign)) {
-            let others = stated.iter().map(|(other, _)| *other).chain(WORDS.iter().map(|word| word.name)).chain(moves);
+            let others = stated
+                .iter()
+                .map(|(other, _)| *other)
+                .chain(WORDS.iter().map(|word| word.name))
+                .chain(moves);
             let hint = nearest(name, others.filter(|other| *other != name))
                 .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
             let lack = if sign { "no clause draws anything from" } else { "no clause concludes" };

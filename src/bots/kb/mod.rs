@@ -43,7 +43,11 @@ fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
         Some((_, text)) => (*text).to_owned(),
         None => resources.text(name).map_err(|error| {
             let is_file_name = name.contains(['.', '/']);
-            if is_file_name { error } else { unknown("file or built-in strategy", name, SHIPPED.map(|(name, _)| name)) }
+            if is_file_name {
+                error
+            } else {
+                unknown("file or built-in strategy", name, SHIPPED.map(|(name, _)| name))
+            }
         })?,
     };
     let strategies = checked(&text, resources.rules()).map_err(|error| error.at(name))?;
@@ -81,7 +85,9 @@ impl Bot for Kb {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let view = turn.view();
         for (prover, clauses) in self.provers.iter_mut().zip(self.strategies.iter()) {
-            let entailed = prover.entailed(&view).ok_or_else(|| Forfeit::new(contradiction(clauses, Some(&view))))?;
+            let entailed = prover
+                .entailed(&view)
+                .ok_or_else(|| Forfeit::new(contradiction(clauses, Some(&view))))?;
             if !entailed.is_empty() {
                 return Ok(entailed.choose(rng));
             }
@@ -99,12 +105,11 @@ mod tests {
 
     #[test]
     fn a_proof_by_cases_is_found_and_strategies_are_tried_in_order() {
-        let text =
-            "a | b\n[first]\njack(X) & a -> play(X)\n~JACKS(x) | ~b | play(x)\n[second]\nace(X) & leading -> play(X)";
+        let text = "a | b\n[first]\njack(X) & a -> play(X)\n~JACKS(x) | ~b | play(x)\n[second]\nace(X) & leading -> play(X)";
         let mut bot = Kb::new(checked(text, Rules::Vu2019).unwrap());
         for view in random_states(30).map(|state| state.view(state.to_move())) {
-            let [jacks, aces] =
-                [Rank::Jack, Rank::Ace].map(|rank| view.legal_moves().plain_cards() & CardSet::of_rank(rank));
+            let [jacks, aces] = [Rank::Jack, Rank::Ace]
+                .map(|rank| view.legal_moves().plain_cards() & CardSet::of_rank(rank));
             let wanted = if view.led().is_none() { jacks.or(aces) } else { jacks };
             let card = bot.choose(&Turn::at(&view), &mut GameRng::new(1)).unwrap().card();
             assert!(wanted.is_empty() || wanted.contains(card.unwrap()));
@@ -115,7 +120,10 @@ mod tests {
     fn faults_name_their_lines() {
         for (text, expected) in [
             ("a\nace(X) -> play(X)\n# why\na -> b\n~b", "lines 1, 4, 5 are contradictory"),
-            ("ace(X) -> play(X)\ntrump(X) -> ~play(X)", "lines 1, 2 are contradictory with the hand"),
+            (
+                "ace(X) -> play(X)\ntrump(X) -> ~play(X)",
+                "lines 1, 2 are contradictory with the hand",
+            ),
             (
                 "\njakc(X) -> play(X)",
                 "line 2: no clause concludes `jakc`, so this one has no effect; did you mean `jacks`?",
@@ -131,8 +139,9 @@ mod tests {
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        fuzz(&["a | ~b # why\nb\n[one]\njack(X) & a -> play(X) | marry(KH)\n~leading | exchange"], |text| {
-            checked(text, Rules::Standard)
-        });
+        fuzz(
+            &["a | ~b # why\nb\n[one]\njack(X) & a -> play(X) | marry(KH)\n~leading | exchange"],
+            |text| checked(text, Rules::Standard),
+        );
     }
 }

@@ -24,15 +24,26 @@ pub struct Prover {
 
 impl Prover {
     pub fn new<'a>(clauses: impl IntoIterator<Item = &'a Clause>) -> Self {
-        let (mut solver, mut variables) = (Solver::<Silent>::default(), BTreeMap::<&Atom, Var>::new());
+        let (mut solver, mut variables) =
+            (Solver::<Silent>::default(), BTreeMap::<&Atom, Var>::new());
         for clause in clauses {
-            let mut variable = |atom| *variables.entry(atom).or_insert_with(|| solver.new_var_default());
-            let mut literals = clause.literals.iter().map(|(atom, sign)| Lit::new(variable(atom), *sign)).collect();
+            let mut variable =
+                |atom| *variables.entry(atom).or_insert_with(|| solver.new_var_default());
+            let mut literals = clause
+                .literals
+                .iter()
+                .map(|(atom, sign)| Lit::new(variable(atom), *sign))
+                .collect();
             solver.add_clause_reuse(&mut literals);
         }
-        let observed =
-            variables.iter().filter_map(|(atom, &variable)| Some((variable, atom.meaning()?, atom.card))).collect();
-        let moves = variables.iter().filter_map(|(atom, &variable)| Some((variable, atom.action()?))).collect();
+        let observed = variables
+            .iter()
+            .filter_map(|(atom, &variable)| Some((variable, atom.meaning()?, atom.card)))
+            .collect();
+        let moves = variables
+            .iter()
+            .filter_map(|(atom, &variable)| Some((variable, atom.action()?)))
+            .collect();
         Self { solver, observed, moves, assumptions: Vec::new() }
     }
 
@@ -56,7 +67,9 @@ impl Prover {
     pub fn entailed(&mut self, view: &View) -> Option<MoveSet> {
         self.is_consistent(Some(view)).then_some(())?;
         let mut entailed = MoveSet::EMPTY;
-        for &(variable, action) in self.moves.iter().filter(|(_, action)| view.legal_moves().contains(*action)) {
+        for &(variable, action) in
+            self.moves.iter().filter(|(_, action)| view.legal_moves().contains(*action))
+        {
             self.assumptions.push(Lit::new(variable, false));
             if self.solver.solve_limited(&self.assumptions) == lbool::FALSE {
                 entailed |= MoveSet::only(action);
@@ -75,9 +88,12 @@ pub fn contradiction(clauses: &[Clause], view: Option<&View>) -> String {
     let mut stride = lines.len();
     while stride > 0 {
         for spared in lines.clone().chunks(stride) {
-            let rest: Vec<usize> = lines.iter().copied().filter(|line| spared.binary_search(line).is_err()).collect();
-            if !Prover::new(clauses.iter().filter(|clause| rest.binary_search(&clause.line).is_ok()))
-                .is_consistent(view)
+            let rest: Vec<usize> =
+                lines.iter().copied().filter(|line| spared.binary_search(line).is_err()).collect();
+            if !Prover::new(
+                clauses.iter().filter(|clause| rest.binary_search(&clause.line).is_ok()),
+            )
+            .is_consistent(view)
             {
                 lines = rest;
             }
@@ -86,8 +102,9 @@ pub fn contradiction(clauses: &[Clause], view: Option<&View>) -> String {
     }
     let plural = if lines.len() == 1 { "" } else { "s" };
     let lines = lines.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-    let position =
-        view.map_or(String::new(), |view| format!(" with the hand {} and trumps {}", view.hand(), view.trump()));
+    let position = view.map_or(String::new(), |view| {
+        format!(" with the hand {} and trumps {}", view.hand(), view.trump())
+    });
     format!(
         "the clauses on line{plural} {lines} are contradictory{position}, so they would entail every move. Change or remove one"
     )

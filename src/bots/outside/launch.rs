@@ -26,10 +26,26 @@ pub const PY: Entry = Entry {
     name: "py",
     meaning: "a Python bot for the course framework, unchanged; implies vu2023",
     options: &[
-        Setting { key: "source", default: "", meaning: "a .py file, or a module such as schnapsen.bots" },
-        Setting { key: "class", default: "", meaning: "the subclass of schnapsen.game.Bot (default: the only one)" },
-        Setting { key: "factory", default: "", meaning: "instead, a function that returns the bot" },
-        Setting { key: "workdir", default: "", meaning: "the folder that it runs in (default: the current one)" },
+        Setting {
+            key: "source",
+            default: "",
+            meaning: "a .py file, or a module such as schnapsen.bots",
+        },
+        Setting {
+            key: "class",
+            default: "",
+            meaning: "the subclass of schnapsen.game.Bot (default: the only one)",
+        },
+        Setting {
+            key: "factory",
+            default: "",
+            meaning: "instead, a function that returns the bot",
+        },
+        Setting {
+            key: "workdir",
+            default: "",
+            meaning: "the folder that it runs in (default: the current one)",
+        },
         Setting {
             key: ANY_KEY,
             default: "",
@@ -58,7 +74,11 @@ module.main(settings)";
 
 fn exec(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let command = options.required("command")?;
-    let words = if resources.locate(command).is_file() { Some(vec![command.into()]) } else { shlex::split(command) };
+    let words = if resources.locate(command).is_file() {
+        Some(vec![command.into()])
+    } else {
+        shlex::split(command)
+    };
     let mut words = words
         .filter(|words| !words.is_empty())
         .ok_or_else(|| bad_input!("the command is empty or has an unclosed quote; correct it"))?;
@@ -74,15 +94,24 @@ fn exec(options: &Options, resources: &dyn Resources) -> Result<Factory> {
         }
     }
     let program = Program { path: words.remove(0), arguments: words };
-    Launch { program, rules: resources.rules(), move_time: resources.move_time(), is_framework: false }
-        .into_factory(resources)
+    Launch {
+        program,
+        rules: resources.rules(),
+        move_time: resources.move_time(),
+        is_framework: false,
+    }
+    .into_factory(resources)
 }
 
 /// That of the active virtual environment, else of one in the working folder, else the one on the path.
 fn usual_python() -> String {
-    let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os).map(PathBuf::from);
-    let mut pythons = active.chain([".venv", "venv"].map(PathBuf::from)).map(|home| home.join("bin/python"));
-    pythons.find(|python| python.is_file()).map_or("python3".into(), |python| python.to_string_lossy().into())
+    let active =
+        ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os).map(PathBuf::from);
+    let mut pythons =
+        active.chain([".venv", "venv"].map(PathBuf::from)).map(|home| home.join("bin/python"));
+    pythons
+        .find(|python| python.is_file())
+        .map_or("python3".into(), |python| python.to_string_lossy().into())
 }
 
 fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
@@ -112,9 +141,18 @@ fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     });
     let settings = settings.to_string();
     let modules = ADAPTER.iter().flat_map(|&(name, text)| [name, text]);
-    let arguments = ["-B", "-c", BOOTSTRAP, &settings].into_iter().chain(modules).map(String::from).collect();
-    let in_folder = |given: String| if Path::new(&given).is_dir() { format!("{given}/bin/python") } else { given };
-    let program = Program { path: resources.python().map_or_else(usual_python, in_folder), arguments };
-    Launch { program, rules: resources.rules(), move_time: resources.move_time(), is_framework: true }
-        .into_factory(resources)
+    let arguments =
+        ["-B", "-c", BOOTSTRAP, &settings].into_iter().chain(modules).map(String::from).collect();
+    let in_folder = |given: String| {
+        if Path::new(&given).is_dir() { format!("{given}/bin/python") } else { given }
+    };
+    let program =
+        Program { path: resources.python().map_or_else(usual_python, in_folder), arguments };
+    Launch {
+        program,
+        rules: resources.rules(),
+        move_time: resources.move_time(),
+        is_framework: true,
+    }
+    .into_factory(resources)
 }

@@ -30,8 +30,11 @@ impl Launch {
     /// A process that has answered the greeting, and the files that it says it depends on.
     fn start(&self) -> Result<(Process, Vec<String>), Forfeit> {
         let mut process = Process::start(&self.program)?;
-        let files =
-            process.ask(&protocol::hello(self.rules), self.move_time.max(LEAST_START_TIME), protocol::read_welcome)?;
+        let files = process.ask(
+            &protocol::hello(self.rules),
+            self.move_time.max(LEAST_START_TIME),
+            protocol::read_welcome,
+        )?;
         Ok((process, files))
     }
 
@@ -46,7 +49,8 @@ impl Launch {
         let spare = Mutex::new(resources.keeps_processes().then_some(process));
         Ok(Arc::new(move || {
             let spare = spare.lock().unwrap_or_else(PoisonError::into_inner).take();
-            let process = spare.map_or_else(|| self.start_or_refuse().map(|(process, _)| process), Ok)?;
+            let process =
+                spare.map_or_else(|| self.start_or_refuse().map(|(process, _)| process), Ok)?;
             Ok(Box::new(Outside { launch: self.clone(), process: Some(process), seed: None }))
         }))
     }
@@ -61,8 +65,15 @@ struct Outside {
 }
 
 impl Outside {
-    fn ask<T>(&mut self, message: &str, read: impl Fn(&[u8]) -> Result<T, String>) -> Result<T, Forfeit> {
-        let mut process = self.process.take().map_or_else(|| self.launch.start().map(|(process, _)| process), Ok)?;
+    fn ask<T>(
+        &mut self,
+        message: &str,
+        read: impl Fn(&[u8]) -> Result<T, String>,
+    ) -> Result<T, Forfeit> {
+        let mut process = self
+            .process
+            .take()
+            .map_or_else(|| self.launch.start().map(|(process, _)| process), Ok)?;
         let answer = process.ask(message, self.launch.move_time, read)?;
         self.process = Some(process);
         Ok(answer)
@@ -71,10 +82,15 @@ impl Outside {
 
 impl Bot for Outside {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let legal: MoveSet =
-            if self.launch.is_framework { turn.legal_moves().without_queen_leads() } else { turn.legal_moves() };
+        let legal: MoveSet = if self.launch.is_framework {
+            turn.legal_moves().without_queen_leads()
+        } else {
+            turn.legal_moves()
+        };
         let seed = *self.seed.get_or_insert_with(|| rng.below(u32::MAX));
-        self.ask(&protocol::turn(turn, legal, seed, self.launch.is_framework), |line| protocol::read_move(line, legal))
+        self.ask(&protocol::turn(turn, legal, seed, self.launch.is_framework), |line| {
+            protocol::read_move(line, legal)
+        })
     }
 
     fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
@@ -82,6 +98,8 @@ impl Bot for Outside {
         if self.process.is_none() {
             return Ok(());
         }
-        self.ask(&protocol::end(history, seed, self.launch.is_framework), |line| protocol::read_reply(line).map(drop))
+        self.ask(&protocol::end(history, seed, self.launch.is_framework), |line| {
+            protocol::read_reply(line).map(drop)
+        })
     }
 }

@@ -67,8 +67,12 @@ impl Process {
         let guardian = Guardian::start()?;
         let mut command = Command::new(&program.path);
         // Python's sets would otherwise change their order from run to run.
-        command.args(&program.arguments).env("PYTHONHASHSEED", "0").process_group(guardian.0.id() as i32);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        command
+            .args(&program.arguments)
+            .env("PYTHONHASHSEED", "0")
+            .process_group(guardian.0.id() as i32);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), errors) = pipes.expect("all three are piped");
         rustix::io::ioctl_fionbio(&input, true)?;
@@ -87,7 +91,10 @@ impl Process {
 
     pub fn start(program: &Program) -> Result<Self, Forfeit> {
         Self::spawn(program).map_err(|cause| {
-            Forfeit::new(format!("cannot run `{}`: {cause}. Check its path, and that it is executable", program.path))
+            Forfeit::new(format!(
+                "cannot run `{}`: {cause}. Check its path, and that it is executable",
+                program.path
+            ))
         })
     }
 
@@ -104,7 +111,12 @@ impl Process {
     fn wait(&self, is_writing: bool, longest: Duration) -> bool {
         let mut watched = vec![PollFd::new(&self.output, PollFlags::IN)];
         watched.extend(self.errors.iter().map(|errors| PollFd::new(errors, PollFlags::IN)));
-        watched.extend(self.input.iter().filter(|_| is_writing).map(|input| PollFd::new(input, PollFlags::OUT)));
+        watched.extend(
+            self.input
+                .iter()
+                .filter(|_| is_writing)
+                .map(|input| PollFd::new(input, PollFlags::OUT)),
+        );
         poll(&mut watched, Timespec::try_from(longest).ok().as_ref()).ok();
         self.errors.is_some() && !watched[1].revents().is_empty()
     }
@@ -128,7 +140,11 @@ impl Process {
             if let Some(input) = self.input.as_mut().filter(|_| !unsent.is_empty()) {
                 match input.write(unsent) {
                     Ok(written) => unsent = &unsent[written..],
-                    Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                    Err(cause)
+                        if matches!(
+                            cause.kind(),
+                            ErrorKind::WouldBlock | ErrorKind::Interrupted
+                        ) => {}
                     // It has stopped listening; what it wrote before may still say why.
                     Err(_) => unsent = &[],
                 }
@@ -141,15 +157,19 @@ impl Process {
                 return Err(format!("it wrote over {REPLY_BYTES} bytes without ending the line"));
             }
             let late = || {
-                format!("it did not answer within {} s. Flush each answer, or raise --move-time", limit.as_secs_f64())
+                format!(
+                    "it did not answer within {} s. Flush each answer, or raise --move-time",
+                    limit.as_secs_f64()
+                )
             };
-            if self.wait(!unsent.is_empty(), limit.checked_sub(started.elapsed()).ok_or_else(late)?) {
+            if self.wait(!unsent.is_empty(), limit.checked_sub(started.elapsed()).ok_or_else(late)?)
+            {
                 self.take_in_stderr();
             }
             if !read_ready(&mut self.output, &mut self.received) {
-                return Err(self
-                    .ending()
-                    .map_or("it closed its output".into(), |status| format!("it ended without an answer ({status})")));
+                return Err(self.ending().map_or("it closed its output".into(), |status| {
+                    format!("it ended without an answer ({status})")
+                }));
             }
         }
     }

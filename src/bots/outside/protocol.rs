@@ -40,8 +40,20 @@ fn story<'a>(history: &'a History, with_stand_in: bool) -> Story<'a> {
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Message<'a> {
-    Move { seed: u32, legal: Vec<Move>, position: Position, history: Option<Story<'a>>, match_score: [u8; 2] },
-    End { seed: u32, won: bool, game_points: u8, position: Position, history: Story<'a> },
+    Move {
+        seed: u32,
+        legal: Vec<Move>,
+        position: Position,
+        history: Option<Story<'a>>,
+        match_score: [u8; 2],
+    },
+    End {
+        seed: u32,
+        won: bool,
+        game_points: u8,
+        position: Position,
+        history: Story<'a>,
+    },
 }
 
 fn line(message: &impl Serialize) -> String {
@@ -78,11 +90,17 @@ pub fn end(history: &History, seed: u32, with_stand_in: bool) -> String {
 
 pub fn read_reply(line: &[u8]) -> Result<Map<String, Value>, String> {
     let shown = || echo(String::from_utf8_lossy(line).trim());
-    let reply: Map<String, Value> = serde_json::from_slice(line)
-        .map_err(|_| format!("it wrote `{}`, which is not a JSON object. Print anything else to stderr", shown()))?;
+    let reply: Map<String, Value> = serde_json::from_slice(line).map_err(|_| {
+        format!("it wrote `{}`, which is not a JSON object. Print anything else to stderr", shown())
+    })?;
     match reply.get("error") {
         None | Some(Value::Null) => Ok(reply),
-        Some(error) => Err(error.as_str().map_or_else(|| error.to_string(), String::from).chars().take(2000).collect()),
+        Some(error) => Err(error
+            .as_str()
+            .map_or_else(|| error.to_string(), String::from)
+            .chars()
+            .take(2000)
+            .collect()),
     }
 }
 
@@ -103,7 +121,10 @@ pub fn read_move(line: &[u8], legal: MoveSet) -> Result<Move, String> {
     let reply = read_reply(line)?;
     let text = reply.get("move").and_then(Value::as_str);
     let text = text.ok_or_else(|| {
-        format!("its answer `{}` names no move, as {{\"move\": \"KH\"}} does", echo(&json!(reply).to_string()))
+        format!(
+            "its answer `{}` names no move, as {{\"move\": \"KH\"}} does",
+            echo(&json!(reply).to_string())
+        )
     })?;
     text.parse()
         .ok()
@@ -130,7 +151,9 @@ mod tests {
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        fuzz(&[r#"{"move": "marry:KH", "error": null}"#], |text| read_move(text.as_bytes(), MoveSet(!0 >> 2)));
+        fuzz(&[r#"{"move": "marry:KH", "error": null}"#], |text| {
+            read_move(text.as_bytes(), MoveSet(!0 >> 2))
+        });
         fuzz(&[r#"{"protocol": 1, "files": ["a", "b"]}"#], |text| read_welcome(text.as_bytes()));
     }
 }

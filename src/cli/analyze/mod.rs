@@ -53,8 +53,15 @@ fn listed(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
-fn choice(context: &Context, spec: &str, position: &Position, view: &View, game: Option<&Game>) -> Result<Move> {
-    let (context, spec) = (&Context { chosen_rules: Some(view.rules()), ..context.clone() }, Spec::parse(spec)?);
+fn choice(
+    context: &Context,
+    spec: &str,
+    position: &Position,
+    view: &View,
+    game: Option<&Game>,
+) -> Result<Move> {
+    let (context, spec) =
+        (&Context { chosen_rules: Some(view.rules()), ..context.clone() }, Spec::parse(spec)?);
     let is_framework = players::implied_rules(std::slice::from_ref(&spec)).is_some();
     require!(
         game.is_some() || !is_framework,
@@ -65,8 +72,11 @@ fn choice(context: &Context, spec: &str, position: &Position, view: &View, game:
         .filter(|_| position.won.is_none() && game.is_none() && view.stock_size() < 10)
         .flat_map(|name| players::model_path(context, name))
     {
-        let needs_tricks =
-            crate::store::model::read(&path)?.body.model.encoder().is_ok_and(|encoder| encoder.needs_tricks());
+        let needs_tricks = crate::store::model::read(&path)?
+            .body
+            .model
+            .encoder()
+            .is_ok_and(|encoder| encoder.needs_tricks());
         require!(
             !needs_tricks,
             "the model {} needs to know who won which cards; add `won` to the position",
@@ -89,9 +99,13 @@ impl Args {
     fn position(&self, context: &Context, position: &Position, output: &Output) -> Result<()> {
         let (view, game) = position.resolve(context.rules())?;
         context.note_other_rules("the position", view.rules());
-        let choice =
-            self.bot.as_deref().map(|spec| choice(context, spec, position, &view, game.as_ref())).transpose()?;
-        let analysis = Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(400)).position(&view)?;
+        let choice = self
+            .bot
+            .as_deref()
+            .map(|spec| choice(context, spec, position, &view, game.as_ref()))
+            .transpose()?;
+        let analysis = Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(400))
+            .position(&view)?;
         let mut result = json!(analysis);
         choice.into_iter().for_each(|choice| result["choice"] = json!(choice));
         output.item(&result, || {
@@ -105,30 +119,51 @@ impl Args {
                     margin
                 ]
             });
-            let sheet = Sheet::new(["move", "game points", "wins", "loss", "±"], rows).without_empty_columns();
+            let sheet = Sheet::new(["move", "game points", "wins", "loss", "±"], rows)
+                .without_empty_columns();
             let over = match analysis.worlds {
                 1 => "with every card known".to_owned(),
-                worlds => format!("over {} {worlds} worlds", if analysis.exact { "all" } else { "a sample of" }),
+                worlds => format!(
+                    "over {} {worlds} worlds",
+                    if analysis.exact { "all" } else { "a sample of" }
+                ),
             };
-            let choice =
-                choice.zip(self.bot.as_ref()).map_or(String::new(), |(choice, bot)| format!(" {bot} plays {choice}."));
-            format!("{sheet}\nBest under {} rules, {over}: {}.{choice}\n", view.rules(), listed(&analysis.best))
+            let choice = choice
+                .zip(self.bot.as_ref())
+                .map_or(String::new(), |(choice, bot)| format!(" {bot} plays {choice}."));
+            format!(
+                "{sheet}\nBest under {} rules, {over}: {}.{choice}\n",
+                view.rules(),
+                listed(&analysis.best)
+            )
         })
     }
 
-    fn record(&self, context: &Context, number: usize, record: &Record, output: &Output) -> Result<()> {
+    fn record(
+        &self,
+        context: &Context,
+        number: usize,
+        record: &Record,
+        output: &Output,
+    ) -> Result<()> {
         require!(self.bot.is_none(), "--bot works on a position, and this is a game; leave it out");
         let (game, illegal) = record.legal_part()?;
         illegal.map_or(Ok(()), Err)?;
         let bar = context.console.bar(format!("game {number}"), game.moves().len() as u64, "moves");
         let (reviews, names) = (
-            Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(100)).game(&game, || bar.inc(1))?,
+            Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(100))
+                .game(&game, || bar.inc(1))?,
             record.names(),
         );
         drop(bar);
-        let lost = Seat::BOTH
-            .map(|seat| reviews.iter().filter(|one| one.seat == seat).fold(0.0, |sum, one| sum + one.played.loss));
-        let blunders: Vec<usize> = reviews.iter().filter(|one| one.blunder).map(|one| one.step).collect();
+        let lost = Seat::BOTH.map(|seat| {
+            reviews
+                .iter()
+                .filter(|one| one.seat == seat)
+                .fold(0.0, |sum, one| sum + one.played.loss)
+        });
+        let blunders: Vec<usize> =
+            reviews.iter().filter(|one| one.blunder).map(|one| one.step).collect();
         output.item(&json!({ "game": number, "steps": reviews, "loss": lost, "blunders": blunders }), || {
             let rows = reviews.iter().map(|Reviewed { step, seat, played, best, blunder, .. }| {
                 let (better, margin) = (
@@ -159,13 +194,21 @@ impl Args {
 
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
         self.worlds.map(|worlds| within("--worlds", worlds, 2, limits::SAMPLES)).transpose()?;
-        let Some(file) = &self.file else { return self.position(context, &self.flags.position()?, output) };
+        let Some(file) = &self.file else {
+            return self.position(context, &self.flags.position()?, output);
+        };
         let count = records::for_each_value(file, |number, value| {
             let value: Value = from_loose_value(value)?;
             match value.get("position") {
                 _ if self.game.is_some_and(|wanted| wanted != number) => Ok(()),
-                None if value.get("steps").is_some() => self.record(context, number, &from_loose_value(value)?, output),
-                inner => self.position(context, &from_loose_value(inner.unwrap_or(&value).clone())?, output),
+                None if value.get("steps").is_some() => {
+                    self.record(context, number, &from_loose_value(value)?, output)
+                }
+                inner => self.position(
+                    context,
+                    &from_loose_value(inner.unwrap_or(&value).clone())?,
+                    output,
+                ),
             }
         })?;
         self.game.map_or(Ok(()), |wanted| within("--game", wanted, 1, count).map(drop))

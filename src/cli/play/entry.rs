@@ -18,7 +18,11 @@ pub const HELP: &str = "Type a card (KH, 10h, king of hearts) or a move's number
 fn card(words: &[&str]) -> Option<Card> {
     let spelled = ["ace", "ten", "king", "queen", "jack", "club", "diamond", "heart", "spade"];
     let letters = |word: &&str| {
-        if spelled.contains(&word.trim_end_matches('s')) { word[..1].to_owned() } else { (*word).to_owned() }
+        if spelled.contains(&word.trim_end_matches('s')) {
+            word[..1].to_owned()
+        } else {
+            (*word).to_owned()
+        }
     };
     let text: String = words.iter().filter(|word| **word != "of").map(letters).collect();
     let text = [("10", "t"), ("♣", "c"), ("♦", "d"), ("♥", "h"), ("♠", "s")]
@@ -49,8 +53,13 @@ pub fn read(line: &str, legal: MoveSet) -> Entry {
     };
     match action {
         Some(action) if legal.contains(action) => Entry::Move(action),
-        Some(action) => Entry::Retry(format!("{action} is not possible now. You can play: {legal}")),
-        None => Entry::Retry(format!("That is not a move; the numbers go from 1 to {}.\n{HELP}", legal.len())),
+        Some(action) => {
+            Entry::Retry(format!("{action} is not possible now. You can play: {legal}"))
+        }
+        None => Entry::Retry(format!(
+            "That is not a move; the numbers go from 1 to {}.\n{HELP}",
+            legal.len()
+        )),
     }
 }
 

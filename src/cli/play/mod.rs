@@ -49,11 +49,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let lineup = players::lineup(context, &[Spec::parse(&self.bot)?, Spec::parse(&self.hints)?])?;
+        let lineup =
+            players::lineup(context, &[Spec::parse(&self.bot)?, Spec::parse(&self.hints)?])?;
         // A long spec would not fit the table's lines; name= gives a short one.
         let (mut bot, name) = (
             lineup.players[0].bot()?,
-            Some(lineup.players[0].name()).filter(|name| name.len() <= 20).unwrap_or("the bot").to_owned(),
+            Some(lineup.players[0].name())
+                .filter(|name| name.len() <= 20)
+                .unwrap_or("the bot")
+                .to_owned(),
         );
         let (path, _claim) = match self.out {
             Some(path) => (path, None),
@@ -61,7 +65,8 @@ impl Args {
         };
         require!(!path.exists(), "{} exists already; name another file with --out", path.display());
         Staged::new(&path)?;
-        let seed = context.chosen_seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        let seed =
+            context.chosen_seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
         let dealer = Dealer::new(lineup.rules, seed, Purpose::Tournament);
         let mut person = Person {
             opponent: name.clone(),
@@ -76,46 +81,60 @@ impl Args {
             entry::HELP
         ));
 
-        let (names, mut score, mut records) = (BySeat(["you".to_owned(), name]), BySeat([0; 2]), String::new());
+        let (names, mut score, mut records) =
+            (BySeat(["you".to_owned(), name]), BySeat([0; 2]), String::new());
         for number in 0.. {
             let dealt = dealer.deal(number);
-            let (mut game, [own_rng, other_rng], [own, other]) = (dealt.game, dealt.generators(Seat::P1), score.0);
+            let (mut game, [own_rng, other_rng], [own, other]) =
+                (dealt.game, dealt.generators(Seat::P1), score.0);
             let mut seats = BySeat([
                 Seated { bot: &mut person, rng: own_rng, match_score: [own, other], clock: None },
-                Seated { bot: bot.as_mut(), rng: other_rng, match_score: [other, own], clock: None },
+                Seated {
+                    bot: bot.as_mut(),
+                    rng: other_rng,
+                    match_score: [other, own],
+                    clock: None,
+                },
             ]);
             let verdict = referee::play(&mut game, &mut seats);
             if person.has_quit {
                 game.state.board.outcome = None;
             }
-            let record =
-                Record::of(&game, Occasion { bots: Some(names.clone()), match_score: self.is_match.then_some(score) });
+            let record = Record::of(
+                &game,
+                Occasion { bots: Some(names.clone()), match_score: self.is_match.then_some(score) },
+            );
             records += &format!("{}\n", json!(record));
             Staged::holding(&path, records.as_bytes())?.commit()?;
             if person.has_quit {
                 break;
             }
             score[verdict.outcome.winner] += verdict.outcome.game_points;
-            verdict
-                .forfeit
-                .iter()
-                .for_each(|forfeit| person.say(&format!("{} failed: {}\n", names[Seat::P2], forfeit.reason)));
-            let (sentence, [own, other]) =
-                (outcome_sentence(verdict.outcome, &names).replacen("you wins", "You win", 1), game.state.points().0);
+            verdict.forfeit.iter().for_each(|forfeit| {
+                person.say(&format!("{} failed: {}\n", names[Seat::P2], forfeit.reason))
+            });
+            let (sentence, [own, other]) = (
+                outcome_sentence(verdict.outcome, &names).replacen("you wins", "You win", 1),
+                game.state.points().0,
+            );
             person.say(&format!("\n{sentence} Points {own}:{other}.\n"));
             if !self.is_match || score[verdict.outcome.winner] >= MATCH_POINTS {
                 break;
             }
-            person.say(&format!("The match stands at {}:{}. Next deal.\n\n", score.0[0], score.0[1]));
+            person
+                .say(&format!("The match stands at {}:{}. Next deal.\n\n", score.0[0], score.0[1]));
         }
-        output.result(&json!({ "record": path.to_string_lossy(), "game_points": score, "seed": seed }), || {
-            format!(
-                "\nGame points: you {}, {} {}. To see what was better: schnap analyze {}\n",
-                score.0[0],
-                names[Seat::P2],
-                score.0[1],
-                path.display()
-            )
-        })
+        output.result(
+            &json!({ "record": path.to_string_lossy(), "game_points": score, "seed": seed }),
+            || {
+                format!(
+                    "\nGame points: you {}, {} {}. To see what was better: schnap analyze {}\n",
+                    score.0[0],
+                    names[Seat::P2],
+                    score.0[1],
+                    path.display()
+                )
+            },
+        )
     }
 }

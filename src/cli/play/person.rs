@@ -29,7 +29,9 @@ impl Person {
 
     fn card(&self, card: Card) -> String {
         let text = format!("{}{}", card.rank(), ["♣", "♦", "♥", "♠"][card.suit() as usize]);
-        let has_colour = !self.on_stderr && std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let has_colour = !self.on_stderr
+            && std::io::stdout().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none();
         if has_colour && matches!(card.suit(), Suit::Diamonds | Suit::Hearts) {
             format!("\x1b[31m{text}\x1b[0m")
         } else {
@@ -57,7 +59,9 @@ impl Person {
         for (view, action) in history.steps().skip(self.told) {
             let name = |is_own: bool| if is_own { "You" } else { &self.opponent };
             let deed = match (action.kind(), view.led()) {
-                (MoveKind::Exchange, _) => format!("exchanged the jack for {}.", self.card(view.board.trump_card)),
+                (MoveKind::Exchange, _) => {
+                    format!("exchanged the jack for {}.", self.card(view.board.trump_card))
+                }
                 (MoveKind::Close, _) => "closed the stock.".into(),
                 (MoveKind::Marry(card), _) => format!(
                     "declared a marriage for {} and led {}.",
@@ -66,7 +70,9 @@ impl Person {
                 ),
                 (MoveKind::Play(card), None) => format!("led {}.", self.card(card)),
                 (MoveKind::Play(card), Some(lead)) => {
-                    let taker = view.leader().flipped_if(CardSet::beating(lead, view.trump()).contains(card));
+                    let taker = view
+                        .leader()
+                        .flipped_if(CardSet::beating(lead, view.trump()).contains(card));
                     format!(
                         "played {}. {} took the trick (+{}).",
                         self.card(card),
@@ -92,17 +98,34 @@ impl Person {
             }
             Some(card) => format!("closed, trump card {}", self.card(card)),
         };
-        let moves =
-            (1..).zip(view.legal_moves().iter()).map(|(number, action)| format!("[{number}] {}", self.action(action)));
+        let moves = (1..)
+            .zip(view.legal_moves().iter())
+            .map(|(number, action)| format!("[{number}] {}", self.action(action)));
         let lines = [
-            Some(("Points", format!("you {}, {} {}", score(view.seat()), self.opponent, score(view.seat().other())))),
+            Some((
+                "Points",
+                format!(
+                    "you {}, {} {}",
+                    score(view.seat()),
+                    self.opponent,
+                    score(view.seat().other())
+                ),
+            )),
             Some(("Stock", stock)),
-            (!view.opponent_known().is_empty()).then(|| ("They hold", self.cards(view.opponent_known()))),
+            (!view.opponent_known().is_empty())
+                .then(|| ("They hold", self.cards(view.opponent_known()))),
             view.led().map(|card| ("They led", self.card(card))),
             Some(("Your hand", self.cards(view.hand()))),
             Some(("Moves", moves.collect::<Vec<_>>().join("  "))),
         ];
-        format!("\n{}", lines.iter().flatten().map(|(name, text)| format!("  {name:<10} {text}\n")).collect::<String>())
+        format!(
+            "\n{}",
+            lines
+                .iter()
+                .flatten()
+                .map(|(name, text)| format!("  {name:<10} {text}\n"))
+                .collect::<String>()
+        )
     }
 }
 
@@ -119,7 +142,9 @@ impl Bot for Person {
         self.say(&self.table(&view));
         loop {
             self.say("> ");
-            let answer = match typed_line().map_or(Entry::Quit, |line| entry::read(&line, turn.legal_moves())) {
+            let answer = match typed_line()
+                .map_or(Entry::Quit, |line| entry::read(&line, turn.legal_moves()))
+            {
                 Entry::Move(action) => return Ok(action),
                 Entry::Quit => {
                     self.has_quit = true;

@@ -27,13 +27,27 @@ pub struct Definitions {
 }
 
 /// The fault's line, with the place marked under it.
-fn pointing(origin: &str, number: usize, line: &str, Fault { span: (start, end), message }: Fault) -> Error {
+fn pointing(
+    origin: &str,
+    number: usize,
+    line: &str,
+    Fault { span: (start, end), message }: Fault,
+) -> Error {
     let column = line[..start].chars().count();
     let skipped = column.saturating_sub(70);
-    let shown: String =
-        line.trim_end().chars().skip(skipped).take(110).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    let marker = " ".repeat(column - skipped) + &"^".repeat(line[start..end].chars().count().clamp(1, 40));
-    bad_input!("{origin}, line {number}, column {}: {message}\n    {shown}\n    {marker}", column + 1)
+    let shown: String = line
+        .trim_end()
+        .chars()
+        .skip(skipped)
+        .take(110)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect();
+    let marker =
+        " ".repeat(column - skipped) + &"^".repeat(line[start..end].chars().count().clamp(1, 40));
+    bad_input!(
+        "{origin}, line {number}, column {}: {message}\n    {shown}\n    {marker}",
+        column + 1
+    )
 }
 
 impl Definitions {
@@ -55,32 +69,45 @@ impl Definitions {
     }
 
     pub fn of_stored(stored: &[Definition]) -> Result<Self> {
-        let lines = stored.iter().map(|Definition { name, expression }| format!("{name} = {expression}\n"));
+        let lines =
+            stored.iter().map(|Definition { name, expression }| format!("{name} = {expression}\n"));
         Self::parse(&lines.collect::<String>(), "the stored definitions")
     }
 
     fn add(&mut self, line: &str) -> Result<(), Fault> {
-        let equals =
-            line.find('=').ok_or(Fault { span: (0, line.len()), message: "write name = expression".into() })?;
+        let equals = line
+            .find('=')
+            .ok_or(Fault { span: (0, line.len()), message: "write name = expression".into() })?;
         let name = line[..equals].trim().to_lowercase();
-        let refuse = |message: &str| Err(Fault { span: (0, line[..equals].trim_end().len()), message: message.into() });
+        let refuse = |message: &str| {
+            Err(Fault { span: (0, line[..equals].trim_end().len()), message: message.into() })
+        };
         if !name.starts_with(|c: char| c.is_ascii_alphabetic())
             || name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         {
             return refuse("a name starts with a letter, and has only letters, digits and _");
         }
         let reserved = [LABEL, GROUP, "index", "and", "or", "not"];
-        let mut taken =
-            WORDS.iter().map(|word| word.name).chain(catalogue().map(|feature| feature.name)).chain(reserved);
+        let mut taken = WORDS
+            .iter()
+            .map(|word| word.name)
+            .chain(catalogue().map(|feature| feature.name))
+            .chain(reserved);
         let is_defined = self.terms.iter().any(|named| named.name == name);
-        if is_defined || taken.any(|other| other == name) || sets::is_set(&name) || name.parse::<Card>().is_ok() {
+        if is_defined
+            || taken.any(|other| other == name)
+            || sets::is_set(&name)
+            || name.parse::<Card>().is_ok()
+        {
             return refuse("this name is taken; choose another");
         }
         // TOML habits die hard: an expression may stand in quotes.
-        let is_quoted = line[equals + 1..].trim().strip_prefix('"').is_some_and(|rest| rest.ends_with('"'));
+        let is_quoted =
+            line[equals + 1..].trim().strip_prefix('"').is_some_and(|rest| rest.ends_with('"'));
         let line = if is_quoted { line.replace('"', " ") } else { line.into() };
         let (term, size) = parse(&line, equals + 1, &self.terms)?;
-        let expression = line[equals + 1..].to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+        let expression =
+            line[equals + 1..].to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
         self.sources.push(Definition { name: name.clone(), expression });
         self.terms.push(Named { name, term, size });
         Ok(())
@@ -108,7 +135,8 @@ mod tests {
 
     #[test]
     fn expressions_have_their_values() {
-        let deal: Deal = "QD JS KD AC QS / TH TD QC AS KS / KC QH JH JC AH KH AD JD TS TC".parse().unwrap();
+        let deal: Deal =
+            "QD JS KD AC QS / TH TD QC AS KS / KC QH JH JC AH KH AD JD TS TC".parse().unwrap();
         let view = State::new(Rules::Vu2019, &deal).view(Seat::P1);
         for (expression, expected) in [
             ("count(hand & trumps & aces)", 1.0),
@@ -120,8 +148,11 @@ mod tests {
             ("points(lowest(hand)) + points(highest(mine)) + 1 / 0", 6.0),
             ("\"count(unseen) - stock * sign\"", 4.0),
         ] {
-            let definitions =
-                Definitions::parse(&format!("mine = hand - trumps # a set\n\nx = {expression}"), "f").unwrap();
+            let definitions = Definitions::parse(
+                &format!("mine = hand - trumps # a set\n\nx = {expression}"),
+                "f",
+            )
+            .unwrap();
             let [(_, Term::Number(value))] = definitions.features().collect::<Vec<_>>()[..] else {
                 panic!("one feature")
             };
@@ -131,9 +162,13 @@ mod tests {
 
     #[test]
     fn errors_point_at_their_place() {
-        let doubling: String = (1..20).map(|nth| format!("x{nth} = x{0} + x{0}\n", nth - 1)).collect();
+        let doubling: String =
+            (1..20).map(|nth| format!("x{nth} = x{0} + x{0}\n", nth - 1)).collect();
         for (text, expected) in [
-            ("x = count(hand & trmps)", "line 1, column 18: unknown name `trmps`; did you mean `trumps`?"),
+            (
+                "x = count(hand & trmps)",
+                "line 1, column 18: unknown name `trmps`; did you mean `trumps`?",
+            ),
             ("\nx = count(opponent_hand)", "line 2, column 11: unknown name"),
             ("x = 1 + hand", "\n    x = 1 + hand\n          ^"),
             ("x = min(1, 2", "column 13: expected `,` or `)`"),
@@ -151,13 +186,20 @@ mod tests {
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        let view =
-            State::new(Rules::Vu2019, &Deal::shuffled(&mut crate::random::GameRng::new(1), Seat::P1)).view(Seat::P1);
+        let view = State::new(
+            Rules::Vu2019,
+            &Deal::shuffled(&mut crate::random::GameRng::new(1), Seat::P1),
+        )
+        .view(Seat::P1);
         let sample = "a = hand & ~(trumps | AH) # why\nb = if(not led and stock >= 2, min(1, -points(a) / 66.5), count(highest(a)))";
         fuzz(&[sample], |text| {
             let stored = Definitions::parse(text, "f")?.stored().to_vec();
-            for (_, term) in Definitions::of_stored(&stored).expect("what is stored reads back").features() {
-                assert!(matches!(term, Term::Number(value) if value(Scene { view: &view, me: Seat::P1 }).is_finite()));
+            for (_, term) in
+                Definitions::of_stored(&stored).expect("what is stored reads back").features()
+            {
+                assert!(
+                    matches!(term, Term::Number(value) if value(Scene { view: &view, me: Seat::P1 }).is_finite())
+                );
             }
             Ok::<_, Error>(())
         });

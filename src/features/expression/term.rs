@@ -101,25 +101,36 @@ impl Term {
             let pair = arguments.next()?.joined(function, arguments.next()?)?;
             return arguments.try_fold(pair, |so_far, next| so_far.joined(function, next));
         }
-        let of_first_rank = |cards: CardSet, found: CardSet, rank: &Rank| found.or(cards & CardSet::of_rank(*rank));
+        let of_first_rank =
+            |cards: CardSet, found: CardSet, rank: &Rank| found.or(cards & CardSet::of_rank(*rank));
         let mut arguments = arguments.into_iter();
         Some(match (function, [(); 4].map(|()| arguments.next())) {
-            ("count", [Some(Self::Cards(cards)), None, ..]) => Self::number(move |at| cards(at).len() as f64),
-            ("points", [Some(Self::Cards(cards)), None, ..]) => Self::number(move |at| cards(at).points().into()),
+            ("count", [Some(Self::Cards(cards)), None, ..]) => {
+                Self::number(move |at| cards(at).len() as f64)
+            }
+            ("points", [Some(Self::Cards(cards)), None, ..]) => {
+                Self::number(move |at| cards(at).points().into())
+            }
             ("marriages", [Some(Self::Cards(cards)), None, ..]) => {
                 Self::number(move |at| cards(at).married_kings().len() as f64)
             }
-            (_, [Some(Self::Cards(cards)), None, ..]) if matches!(function, "highest" | "lowest") => {
+            (_, [Some(Self::Cards(cards)), None, ..])
+                if matches!(function, "highest" | "lowest") =>
+            {
                 let mut ranks = Rank::ALL.to_vec();
                 if function == "lowest" {
                     ranks.reverse();
                 }
                 Self::cards(move |at| {
                     let cards = cards(at);
-                    ranks.iter().fold(CardSet::EMPTY, |found, rank| of_first_rank(cards, found, rank))
+                    ranks
+                        .iter()
+                        .fold(CardSet::EMPTY, |found, rank| of_first_rank(cards, found, rank))
                 })
             }
-            ("abs", [Some(Self::Number(value)), None, ..]) => Self::number(move |at| value(at).abs()),
+            ("abs", [Some(Self::Number(value)), None, ..]) => {
+                Self::number(move |at| value(at).abs())
+            }
             ("if", [Some(test), Some(Self::Number(a)), Some(Self::Number(b)), None]) => {
                 Self::number(move |at| if test.holds(at) { a(at) } else { b(at) })
             }

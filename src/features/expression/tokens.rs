@@ -24,16 +24,22 @@ impl Token<'_> {
     }
 }
 
-const OPERATORS: [&str; 20] =
-    ["<=", ">=", "==", "!=", "&&", "||", "<", ">", "&", "|", "~", "!", "+", "-", "*", "/", "(", ")", ",", ";"];
+const OPERATORS: [&str; 20] = [
+    "<=", ">=", "==", "!=", "&&", "||", "<", ">", "&", "|", "~", "!", "+", "-", "*", "/", "(", ")",
+    ",", ";",
+];
 
 pub fn cut(line: &str, from: usize) -> Result<Vec<Token<'_>>, Fault> {
     let (mut tokens, mut rest) = (Vec::new(), line[from..].trim_start());
     while let Some(first) = rest.chars().next() {
         let start = line.len() - rest.len();
-        let word = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.').unwrap_or(rest.len());
-        let length =
-            OPERATORS.iter().find(|operator| rest.starts_with(**operator)).map_or(word, |operator| operator.len());
+        let word = rest
+            .find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.')
+            .unwrap_or(rest.len());
+        let length = OPERATORS
+            .iter()
+            .find(|operator| rest.starts_with(**operator))
+            .map_or(word, |operator| operator.len());
         if length == 0 {
             let hint = if first == '=' { "compare with ==" } else { "remove it" };
             return Err(Token { text: &rest[..first.len_utf8()], start }

@@ -37,12 +37,16 @@ const fn fact(name: &'static str, about: &'static str, value: fn(Scene) -> bool)
 
 pub const WORDS: &[Word] = &[
     cards("hand", "my cards, as far as the observer knows them", |at| at.view.known_hand(at.me)),
-    cards("opponent_known", "the cards known to be in the opponent's hand", |at| at.view.known_hand(at.me.other())),
+    cards("opponent_known", "the cards known to be in the opponent's hand", |at| {
+        at.view.known_hand(at.me.other())
+    }),
     cards("unseen", "the cards whose place the observer does not know", |at| at.view.unseen()),
     cards("my_won", "the cards of my tricks", |at| at.view.won(at.me)),
     cards("opponent_won", "the cards of the opponent's tricks", |at| at.view.won(at.me.other())),
     cards("played", "the cards of all tricks", |at| at.view.won(Seat::P1) | at.view.won(Seat::P2)),
-    cards("face_up", "the card under the stock, if any", |at| at.view.face_up().into_iter().collect()),
+    cards("face_up", "the card under the stock, if any", |at| {
+        at.view.face_up().into_iter().collect()
+    }),
     cards("led", "the card on the table, if any", |at| at.view.led().into_iter().collect()),
     cards("suit_led", "the cards of its suit", |at| {
         at.view.led().map_or(CardSet::EMPTY, |lead| CardSet::of_suit(lead.suit()))
@@ -65,11 +69,21 @@ pub const WORDS: &[Word] = &[
     cards("hearts", "a suit", |_| CardSet::of_suit(Suit::Hearts)),
     cards("spades", "a suit", |_| CardSet::of_suit(Suit::Spades)),
     number("my_points", "my counted points", |at| at.view.points(at.me).into()),
-    number("opponent_points", "the opponent's counted points", |at| at.view.points(at.me.other()).into()),
-    number("my_pending", "my marriage points that wait for a trick", |at| at.view.pending(at.me).into()),
+    number("opponent_points", "the opponent's counted points", |at| {
+        at.view.points(at.me.other()).into()
+    }),
+    number("my_pending", "my marriage points that wait for a trick", |at| {
+        at.view.pending(at.me).into()
+    }),
     number("opponent_pending", "the opponent's", |at| at.view.pending(at.me.other()).into()),
-    number("stock", "the cards in the stock, the face-up one included", |at| at.view.stock_size().into()),
-    number("sign", "1 if I sit in seat 0, else -1", |at| if at.me == Seat::P1 { 1.0 } else { -1.0 }),
+    number("stock", "the cards in the stock, the face-up one included", |at| {
+        at.view.stock_size().into()
+    }),
+    number(
+        "sign",
+        "1 if I sit in seat 0, else -1",
+        |at| if at.me == Seat::P1 { 1.0 } else { -1.0 },
+    ),
     fact("leading", "whether I lead this trick", |at| at.view.leader() == at.me),
     fact("phase_two", "whether the stock is used up or closed", |at| !at.view.is_stock_open()),
     fact("closed", "whether the stock is closed", |at| at.view.closed().is_some()),

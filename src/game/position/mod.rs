@@ -78,7 +78,8 @@ impl Position {
 
     /// The position of a view, for a bot in another process.
     pub fn of(view: &View) -> Self {
-        let (seats, list) = ([view.seat(), view.seat().other()], |cards: CardSet| cards.iter().collect::<Vec<_>>());
+        let (seats, list) =
+            ([view.seat(), view.seat().other()], |cards: CardSet| cards.iter().collect::<Vec<_>>());
         let side = |seat: Seat| if seat == view.seat() { Side::Me } else { Side::Opponent };
         Self {
             version: Some(VERSION),
@@ -92,7 +93,9 @@ impl Position {
             points: seats.map(|seat| view.points(seat)),
             pending: seats.map(|seat| view.pending(seat)),
             led: view.led(),
-            closed: view.closed().map(|closing| Closed { by: side(closing.by), other_points: closing.other_points }),
+            closed: view
+                .closed()
+                .map(|closing| Closed { by: side(closing.by), other_points: closing.other_points }),
             led_marriage: view.board.led_marriage,
             seat: Some(view.seat()),
             won: Some(seats.map(|seat| list(view.won(seat)))),
@@ -102,8 +105,12 @@ impl Position {
 
     /// The view, and a game that leads to it if the history is given. `rules` serve if the position names none.
     pub fn resolve(&self, rules: Rules) -> Result<(View, Option<Game>)> {
-        let (version, rules, me) = (self.version.unwrap_or(VERSION), self.rules.unwrap_or(rules), self.seat());
-        require!(version <= VERSION, "the position has version {version}, newer than {VERSION}; upgrade schnap");
+        let (version, rules, me) =
+            (self.version.unwrap_or(VERSION), self.rules.unwrap_or(rules), self.seat());
+        require!(
+            version <= VERSION,
+            "the position has version {version}, newer than {VERSION}; upgrade schnap"
+        );
         let (unseen, gone) = self.unseen_and_gone()?;
         let trump = self
             .trump
@@ -117,16 +124,19 @@ impl Position {
         let stock = self.stock_size.unwrap_or(20usize.saturating_sub(outside_stock) as u8);
         self.check_counts(stock, unseen)?;
         let [own, other] = self.tricks(gone, trump, rules)?;
-        let opponent_known = if stock == 0 { set(&self.opponent_known) | unseen } else { set(&self.opponent_known) };
+        let opponent_known =
+            if stock == 0 { set(&self.opponent_known) | unseen } else { set(&self.opponent_known) };
         let partner_shown = self.led.is_some_and(|card| {
-            Move::marry(card).is_some() && !(CardSet::couple(card.suit()) & opponent_known).is_empty()
+            Move::marry(card).is_some()
+                && !(CardSet::couple(card.suit()) & opponent_known).is_empty()
         });
         require!(
             !self.led_marriage || partner_shown,
             "a led marriage needs a led king or queen, with its partner among the opponent's known cards"
         );
 
-        let (closed, pair) = (self.closing(rules, stock)?, |[own, other]: [u8; 2]| BySeat::new(me, own, other));
+        let (closed, pair) =
+            (self.closing(rules, stock)?, |[own, other]: [u8; 2]| BySeat::new(me, own, other));
         let board = Board {
             stock_size: stock,
             tricks_left: self.hand.len() as u8 + if closed.is_some() { 0 } else { stock / 2 },
@@ -145,8 +155,13 @@ impl Position {
         };
         let view = View { board, seat: me, hand: set(&self.hand), opponent_known };
         // Before the first move, the history is known without being told.
-        let is_start = stock == 10 && self.led.is_none() && closed.is_none() && opponent_known.is_empty();
-        let start = is_start.then(|| Past { leader: Side::Me, trump_card: board.trump_card, moves: Vec::new() });
+        let is_start =
+            stock == 10 && self.led.is_none() && closed.is_none() && opponent_known.is_empty();
+        let start = is_start.then(|| Past {
+            leader: Side::Me,
+            trump_card: board.trump_card,
+            moves: Vec::new(),
+        });
         let Some(past) = self.history.as_ref().or(start.as_ref()) else { return Ok((view, None)) };
         let game = stand_in::game(&view, past.trump_card, self.seat_of(past.leader), &past.moves)
             .map_err(|error| error.at("history"))?;
@@ -164,7 +179,10 @@ impl Position {
                 view.closed(),
             )
         };
-        require!(outline(&told) == outline(&view), "the history leads to another position; correct it or leave it out");
+        require!(
+            outline(&told) == outline(&view),
+            "the history leads to another position; correct it or leave it out"
+        );
         Ok((told, Some(game)))
     }
 }
@@ -181,11 +199,13 @@ mod tests {
     fn every_position_of_real_play_is_accepted_and_keeps_its_value() {
         let mut solver = Solver::new();
         for view in random_states(150).map(|state| state.view(state.to_move())) {
-            let (read, _) = Position { won: None, ..Position::of(&view) }.resolve(Rules::Vu2019).unwrap();
+            let (read, _) =
+                Position { won: None, ..Position::of(&view) }.resolve(Rules::Vu2019).unwrap();
             assert_eq!((read.legal_moves(), read.unseen()), (view.legal_moves(), view.unseen()));
             if view.stock_size() <= 4 && view.board.lacks == BySeat::default() {
-                let [a, b] = [read, view]
-                    .map(|view| solver.value(&Worlds::new(&view).sample(&mut GameRng::new(1)), view.seat()));
+                let [a, b] = [read, view].map(|view| {
+                    solver.value(&Worlds::new(&view).sample(&mut GameRng::new(1)), view.seat())
+                });
                 assert_eq!(a, b);
             }
         }
@@ -193,20 +213,28 @@ mod tests {
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        let late = random_states(9).filter(|state| !state.board.is_open() || state.board.stock_size == 2);
+        let late =
+            random_states(9).filter(|state| !state.board.is_open() || state.board.stock_size == 2);
         let mut samples: Vec<String> = late
             .map(|state| {
-                serde_json::json!(Position { won: None, ..Position::of(&state.view(state.to_move())) }).to_string()
+                serde_json::json!(Position {
+                    won: None,
+                    ..Position::of(&state.view(state.to_move()))
+                })
+                .to_string()
             })
             .collect();
         samples.push(r#"{"hand":["AH","TH","KC","QC","JD"],"trump_card":"JH","points":[14,0],"pending":[0,20],"won":[["AS","QS"],[]],"opponent_known":["KS"],
     "history":{"leader":"opponent","trump_card":"QH","moves":["exchange","marry:QS","AS"]}}"#.into());
         let solver = std::cell::RefCell::new(Solver::new());
         fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {
-            let position: Position = serde_json::from_str(text).map_err(|error| bad_input!("{error}"))?;
+            let position: Position =
+                serde_json::from_str(text).map_err(|error| bad_input!("{error}"))?;
             let (view, _) = position.resolve(Rules::Vu2019)?;
             let mut world = Worlds::new(&view).sample(&mut GameRng::new(1));
-            assert!(view.stock_size() > 2 || solver.borrow_mut().value(&world, view.seat()).abs() <= 3);
+            assert!(
+                view.stock_size() > 2 || solver.borrow_mut().value(&world, view.seat()).abs() <= 3
+            );
             while world.outcome().is_none() {
                 world
                     .play(world.legal_moves().choose(&mut GameRng::new(2)))

@@ -45,13 +45,23 @@ pub struct Lesson {
 
 impl Case {
     /// Each option comes with whether it is legal, and its facts.
-    pub fn new<const N: usize>(situation: &[bool], options: impl Iterator<Item = (bool, [bool; N])>) -> Self {
+    pub fn new<const N: usize>(
+        situation: &[bool],
+        options: impl Iterator<Item = (bool, [bool; N])>,
+    ) -> Self {
         let (mut all, mut legal, mut facts) = (0, 0, [0; N]);
         for (place, (is_legal, holds)) in options.enumerate() {
             (all, legal) = (all | 1 << place, legal | Options::from(is_legal) << place);
-            facts.iter_mut().zip(holds).for_each(|(fact, holds)| *fact |= Options::from(holds) << place);
+            facts
+                .iter_mut()
+                .zip(holds)
+                .for_each(|(fact, holds)| *fact |= Options::from(holds) << place);
         }
-        Self { all, legal, facts: situation.iter().map(|&holds| all * Options::from(holds)).chain(facts).collect() }
+        Self {
+            all,
+            legal,
+            facts: situation.iter().map(|&holds| all * Options::from(holds)).chain(facts).collect(),
+        }
     }
 
     pub fn is_forced(&self) -> bool {
@@ -66,20 +76,24 @@ impl Domain {
 
     /// The columns and the label that trees see: the bare facts, and no theory.
     pub fn columns(&self) -> (Vec<Column>, Column) {
-        let of_options = (1..=SLOTS).flat_map(|slot| self.option.iter().map(move |fact| format!("card{slot}.{fact}")));
-        let names = ["cards"].iter().chain(self.situation).map(|&name| name.to_owned()).chain(of_options);
+        let of_options = (1..=SLOTS)
+            .flat_map(|slot| self.option.iter().map(move |fact| format!("card{slot}.{fact}")));
+        let names =
+            ["cards"].iter().chain(self.situation).map(|&name| name.to_owned()).chain(of_options);
         (
             names.map(Column::numeric).collect(),
-            Column { name: "choice".into(), levels: (1..=SLOTS).map(|slot| format!("card{slot}")).collect() },
+            Column {
+                name: "choice".into(),
+                levels: (1..=SLOTS).map(|slot| format!("card{slot}")).collect(),
+            },
         )
     }
 
     fn row(&self, case: &Case) -> Vec<Cell> {
         let (situation, option) = case.facts.split_at(self.situation.len());
-        let holds = situation
-            .iter()
-            .map(|&fact| fact != 0)
-            .chain((0..SLOTS).flat_map(|slot| option.iter().map(move |fact| fact >> slot & 1 == 1)));
+        let holds = situation.iter().map(|&fact| fact != 0).chain(
+            (0..SLOTS).flat_map(|slot| option.iter().map(move |fact| fact >> slot & 1 == 1)),
+        );
         [(0, f64::from(case.all.count_ones()))]
             .into_iter()
             .chain((1..).zip(holds).filter(|cell| cell.1).map(|(column, _)| (column, 1.0)))
@@ -89,14 +103,25 @@ impl Domain {
     fn trees(&self, lessons: &[Lesson], kind: LearnerKind, seed: u64) -> Result<Imitator> {
         let (columns, label) = self.columns();
         let mut table = Table { columns, label, ..Table::default() };
-        lessons.iter().for_each(|lesson| table.push(&self.row(&lesson.case), lesson.choice as f64, lesson.group));
+        lessons.iter().for_each(|lesson| {
+            table.push(&self.row(&lesson.case), lesson.choice as f64, lesson.group)
+        });
         let learner = Learner { kind, voters: Growth::Id3, ..Learner::default() };
         Ok(Imitator::Trees(
-            learner.fit_rows(&table, &(0..table.len()).collect::<Vec<_>>(), seed)?.into_trees().unwrap_or_default(),
+            learner
+                .fit_rows(&table, &(0..table.len()).collect::<Vec<_>>(), seed)?
+                .into_trees()
+                .unwrap_or_default(),
         ))
     }
 
-    pub fn learn(&self, method: Method, theory_text: &str, lessons: &[Lesson], seed: u64) -> Result<Imitator> {
+    pub fn learn(
+        &self,
+        method: Method,
+        theory_text: &str,
+        lessons: &[Lesson],
+        seed: u64,
+    ) -> Result<Imitator> {
         if matches!(method, Method::Tree | Method::Vote) {
             return self.trees(
                 lessons,
@@ -104,14 +129,19 @@ impl Domain {
                 seed,
             );
         }
-        let (mut theory, mut text) =
-            (Theory::parse(theory_text, self)?, format!("{}\n\n# Learned\n", theory_text.trim_end()));
+        let (mut theory, mut text) = (
+            Theory::parse(theory_text, self)?,
+            format!("{}\n\n# Learned\n", theory_text.trim_end()),
+        );
         for (nth, name) in self.concepts.iter().enumerate().filter(|_| method == Method::Concepts) {
             if theory.place(name).is_none() {
                 text += &explain::concept(
                     &mut theory,
                     name,
-                    &lessons.iter().map(|lesson| (&lesson.case, lesson.concepts[nth])).collect::<Vec<_>>(),
+                    &lessons
+                        .iter()
+                        .map(|lesson| (&lesson.case, lesson.concepts[nth]))
+                        .collect::<Vec<_>>(),
                 )?;
             }
         }
@@ -189,7 +219,8 @@ impl Pupil {
     pub fn agreement(&self, lessons: &[Lesson]) -> Agreement {
         let mut agreement = Agreement::default();
         for Lesson { case, choice, .. } in lessons {
-            let [hits, cases] = if case.is_forced() { &mut agreement.forced } else { &mut agreement.unforced };
+            let [hits, cases] =
+                if case.is_forced() { &mut agreement.forced } else { &mut agreement.unforced };
             (*hits, *cases) = (*hits + u64::from(self.choose(case, false) == *choice), *cases + 1);
         }
         agreement
@@ -214,9 +245,13 @@ mod tests {
         let mut rng = GameRng::new(seed);
         let lesson = |group| {
             let (weather, red) = ([rng.below(2) == 0, rng.below(2) == 0], rng.below(32));
-            let case =
-                Case::new(&weather, (0..5).map(|slot| (red == 0 || red >> slot & 1 == 1, [red >> slot & 1 == 1])));
-            let choice = if weather == [true; 2] { case.legal.ilog2() } else { case.legal.trailing_zeros() } as usize;
+            let case = Case::new(
+                &weather,
+                (0..5).map(|slot| (red == 0 || red >> slot & 1 == 1, [red >> slot & 1 == 1])),
+            );
+            let choice =
+                if weather == [true; 2] { case.legal.ilog2() } else { case.legal.trailing_zeros() }
+                    as usize;
             Lesson { case, choice, concepts: vec![weather == [true; 2]], group }
         };
         (0..1500).map(lesson).collect()
@@ -238,12 +273,22 @@ mod tests {
 
     #[test]
     fn rules_chain_forward_and_faults_name_their_line() {
-        let theory = Theory::parse("a <- wet\nlegal <- a\nb <- cold\na <- b & red", &DOMAIN).unwrap();
-        assert_eq!(theory.choose(&Case::new(&[false, true], [(true, [false]), (true, [true])].into_iter()), 3), 1);
+        let theory =
+            Theory::parse("a <- wet\nlegal <- a\nb <- cold\na <- b & red", &DOMAIN).unwrap();
+        assert_eq!(
+            theory.choose(
+                &Case::new(&[false, true], [(true, [false]), (true, [true])].into_iter()),
+                3
+            ),
+            1
+        );
         for (text, expected) in [
             ("\nlegal <- rde", "line 2: unknown fact `rde`"),
             ("legal = red", "line 1: `legal = red` is not a rule"),
-            ("a <- wet\nb <- a\nlegal <- ~b\na <- cold", "line 4: a rule up to here already relies"),
+            (
+                "a <- wet\nb <- a\nlegal <- ~b\na <- cold",
+                "line 4: a rule up to here already relies",
+            ),
             ("red <- wet", "given by the game"),
             ("a <- least(red)", "unknown function"),
             ("a <- red", "without one for `legal`"),

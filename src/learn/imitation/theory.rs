@@ -22,7 +22,8 @@ pub enum Scope {
     Highest,
 }
 
-const SCOPES: [(&str, Scope); 3] = [("some", Scope::Some), ("lowest", Scope::Lowest), ("highest", Scope::Highest)];
+const SCOPES: [(&str, Scope); 3] =
+    [("some", Scope::Some), ("lowest", Scope::Lowest), ("highest", Scope::Highest)];
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Literal {
@@ -62,8 +63,13 @@ pub struct Theory {
 impl Theory {
     pub fn parse(text: &str, domain: &Domain) -> Result<Self> {
         let names: Vec<String> = domain.facts().map(String::from).collect();
-        let mut theory =
-            Self { given: names.len(), names, rules: Vec::new(), choices: Vec::new(), settled: Vec::new() };
+        let mut theory = Self {
+            given: names.len(),
+            names,
+            rules: Vec::new(),
+            choices: Vec::new(),
+            settled: Vec::new(),
+        };
         for (number, line) in (1..).zip(text.to_lowercase().lines()) {
             let rule = line.split('#').next().unwrap_or_default().trim();
             if !rule.is_empty() {
@@ -89,7 +95,10 @@ impl Theory {
             None => (Scope::This, inner),
             Some((word, name)) => {
                 let scope = SCOPES.iter().find(|(known, _)| *known == word.trim());
-                (scope.ok_or_else(|| unknown("function", word, SCOPES.map(|(word, _)| word)))?.1, name.trim())
+                (
+                    scope.ok_or_else(|| unknown("function", word, SCOPES.map(|(word, _)| word)))?.1,
+                    name.trim(),
+                )
             }
         };
         Ok(Literal {
@@ -101,10 +110,13 @@ impl Theory {
 
     pub fn add(&mut self, rule: &str) -> Result<()> {
         within("the number of rules", self.rules.len() + self.choices.len() + 1, 1, limits::RULES)?;
-        let (head, body) = rule
-            .split_once("<-")
-            .ok_or_else(|| bad_input!("`{}` is not a rule. Write head <- a & ~b & some(c)", echo(rule)))?;
-        let (head, body) = (head.trim(), body.split('&').map(|text| self.literal(text)).collect::<Result<Vec<_>>>()?);
+        let (head, body) = rule.split_once("<-").ok_or_else(|| {
+            bad_input!("`{}` is not a rule. Write head <- a & ~b & some(c)", echo(rule))
+        })?;
+        let (head, body) = (
+            head.trim(),
+            body.split('&').map(|text| self.literal(text)).collect::<Result<Vec<_>>>()?,
+        );
         require!(
             !head.is_empty() && head.chars().all(|c| c.is_alphanumeric() || c == '_'),
             "`{}` cannot be a fact's name; use letters, digits and _",
@@ -117,7 +129,9 @@ impl Theory {
         let fact = self.place(head).unwrap_or(self.names.len());
         let mut reached: Vec<usize> = body
             .iter()
-            .filter(|literal| literal.is_negated || !matches!(literal.scope, Scope::This | Scope::Some))
+            .filter(|literal| {
+                literal.is_negated || !matches!(literal.scope, Scope::This | Scope::Some)
+            })
             .map(|literal| literal.fact)
             .collect();
         while let Some(next) = reached.pop() {
@@ -174,7 +188,8 @@ impl Theory {
 
     pub fn spell(&self, head: &str, body: &[Literal]) -> String {
         let spelled = |literal: &Literal| {
-            let (sign, name) = (if literal.is_negated { "~" } else { "" }, &self.names[literal.fact]);
+            let (sign, name) =
+                (if literal.is_negated { "~" } else { "" }, &self.names[literal.fact]);
             SCOPES
                 .iter()
                 .find(|(_, scope)| *scope == literal.scope)

@@ -28,9 +28,15 @@ impl Activation {
     #[inline(always)]
     pub fn apply(self, values: &mut [f32]) {
         match self {
-            Self::Relu => values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 }),
-            Self::Sigmoid => values.iter_mut().for_each(|value| *value = 1.0 / (1.0 + exp(-*value))),
-            Self::Tanh => values.iter_mut().for_each(|value| *value = 1.0 - 2.0 / (exp(2.0 * *value) + 1.0)),
+            Self::Relu => {
+                values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 })
+            }
+            Self::Sigmoid => {
+                values.iter_mut().for_each(|value| *value = 1.0 / (1.0 + exp(-*value)))
+            }
+            Self::Tanh => {
+                values.iter_mut().for_each(|value| *value = 1.0 - 2.0 / (exp(2.0 * *value) + 1.0))
+            }
         }
     }
 
@@ -39,7 +45,9 @@ impl Activation {
     pub fn pass_back(self, errors: &mut [f32], outputs: &[f32]) {
         let pairs = errors.iter_mut().zip(outputs);
         match self {
-            Self::Relu => pairs.for_each(|(error, &output)| *error = if output > 0.0 { *error } else { 0.0 }),
+            Self::Relu => {
+                pairs.for_each(|(error, &output)| *error = if output > 0.0 { *error } else { 0.0 })
+            }
             Self::Sigmoid => pairs.for_each(|(error, output)| *error *= output * (1.0 - output)),
             Self::Tanh => pairs.for_each(|(error, output)| *error *= 1.0 - output * output),
         }
@@ -55,6 +63,8 @@ mod tests {
         let inputs: Vec<f32> = (-6000..6000).map(|step| step as f32 / 100.0).collect();
         let mut outputs = inputs.clone();
         Activation::Tanh.apply(&mut outputs);
-        assert!(inputs.iter().zip(outputs).all(|(input, output)| (input.tanh() - output).abs() < 1e-6));
+        assert!(
+            inputs.iter().zip(outputs).all(|(input, output)| (input.tanh() - output).abs() < 1e-6)
+        );
     }
 }

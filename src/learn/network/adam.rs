@@ -25,20 +25,41 @@ impl Adam {
 
     /// Whether this was made for a network of the same sizes.
     pub fn fits(&self, network: &Network) -> bool {
-        let sizes = |layers: &[Layer]| layers.iter().map(|layer| (layer.inputs(), layer.outputs())).collect::<Vec<_>>();
-        sizes(&self.means) == sizes(&network.layers) && sizes(&self.squares) == sizes(&network.layers)
+        let sizes = |layers: &[Layer]| {
+            layers.iter().map(|layer| (layer.inputs(), layer.outputs())).collect::<Vec<_>>()
+        };
+        sizes(&self.means) == sizes(&network.layers)
+            && sizes(&self.squares) == sizes(&network.layers)
     }
 
     /// Takes one step along a gradient summed over `rows` rows, and clears that gradient.
-    pub fn step(&mut self, network: &mut Network, gradient: &mut [Layer], rows: usize, rate: f32, l2: f32) {
+    pub fn step(
+        &mut self,
+        network: &mut Network,
+        gradient: &mut [Layer],
+        rows: usize,
+        rate: f32,
+        l2: f32,
+    ) {
         self.steps = self.steps.saturating_add(1);
         let unbias = |decay: f32| 1.0 - libm::powf(decay, self.steps as f32);
         let rate = rate * unbias(SQUARE_DECAY).sqrt() / unbias(MEAN_DECAY);
         for (depth, layer) in network.layers.iter_mut().enumerate() {
-            let parts = [layer, &mut gradient[depth], &mut self.means[depth], &mut self.squares[depth]];
+            let parts =
+                [layer, &mut gradient[depth], &mut self.means[depth], &mut self.squares[depth]];
             let [weights, sums, means, squares] = parts.map(Layer::parts_mut);
-            update([weights.0, sums.0, means.0, squares.0].map(cast_slice_mut), rows as f32, rate, l2);
-            update([weights.1, sums.1, means.1, squares.1].map(cast_slice_mut), rows as f32, rate, 0.0);
+            update(
+                [weights.0, sums.0, means.0, squares.0].map(cast_slice_mut),
+                rows as f32,
+                rate,
+                l2,
+            );
+            update(
+                [weights.1, sums.1, means.1, squares.1].map(cast_slice_mut),
+                rows as f32,
+                rate,
+                0.0,
+            );
             fill_zeroes(gradient[depth].all_mut());
         }
     }

@@ -36,7 +36,12 @@ fn part<T, const N: usize>(values: &[T], first: usize) -> &[T; N] {
 
 /// Adds to `sums` the rows of `matrix` that the cells name, each times its value.
 #[inline(always)]
-pub fn add_sparse_product<S: Simd>(simd: S, sums: &mut [Lane], cells: &[Cell<f32>], matrix: &[Lane]) {
+pub fn add_sparse_product<S: Simd>(
+    simd: S,
+    sums: &mut [Lane],
+    cells: &[Cell<f32>],
+    matrix: &[Lane],
+) {
     #[inline(always)]
     fn strip<S: Simd, const N: usize>(
         simd: S,
@@ -65,7 +70,12 @@ pub fn add_sparse_product<S: Simd>(simd: S, sums: &mut [Lane], cells: &[Cell<f32
 
 /// Adds `errors`, times each cell's value, to the row of `matrix` that the cell names.
 #[inline(always)]
-pub fn add_sparse_outer<S: Simd>(simd: S, matrix: &mut [Lane], cells: &[Cell<f32>], errors: &[Lane]) {
+pub fn add_sparse_outer<S: Simd>(
+    simd: S,
+    matrix: &mut [Lane],
+    cells: &[Cell<f32>],
+    errors: &[Lane],
+) {
     #[inline(always)]
     fn strip<S: Simd, const N: usize>(
         simd: S,
@@ -148,7 +158,13 @@ fn block<S: Simd, const R: usize, const N: usize>(
 
 /// Adds `left` × `right` to `sums`. Rows of `sums` and `right` have `width` lanes.
 #[inline(always)]
-pub fn add_product<S: Simd>(simd: S, sums: &mut [Lane], width: usize, left: Scalars, right: &[Lane]) {
+pub fn add_product<S: Simd>(
+    simd: S,
+    sums: &mut [Lane],
+    width: usize,
+    left: Scalars,
+    right: &[Lane],
+) {
     let (rows, depth, width) =
         (sums.len() / width, right.len() / width, width * size_of::<Lane>() / size_of::<S::f32s>());
     let (sums, right) = (cast_slice_mut(sums), cast_slice(right));

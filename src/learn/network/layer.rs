@@ -36,7 +36,10 @@ impl Layer {
 
     /// The weights by input and output, with the biases as the last row.
     pub fn weights(&self) -> ArrayView2<'_, f32> {
-        let padded = ArrayView2::from_shape((self.inputs() + 1, self.width() * LANE), bytemuck::cast_slice(self.all()));
+        let padded = ArrayView2::from_shape(
+            (self.inputs() + 1, self.width() * LANE),
+            bytemuck::cast_slice(self.all()),
+        );
         padded.expect("a row is whole lanes").slice_move(s![.., ..self.outputs])
     }
 
@@ -51,7 +54,8 @@ impl Layer {
     pub(super) fn separate(&mut self, groups: usize) {
         let (inputs, outputs, width) = (self.inputs(), self.outputs, self.width());
         for (input, row) in self.parts_mut().0.chunks_exact_mut(width).enumerate() {
-            let (row, group): (&mut [f32], _) = (bytemuck::cast_slice_mut(row), input * groups / inputs);
+            let (row, group): (&mut [f32], _) =
+                (bytemuck::cast_slice_mut(row), input * groups / inputs);
             row[..group * outputs / groups].fill(0.0);
             row[(group + 1) * outputs / groups..].fill(0.0);
         }
@@ -89,7 +93,8 @@ struct Stored {
 
 impl From<Layer> for Stored {
     fn from(layer: Layer) -> Self {
-        let mut weights: Vec<Vec<f32>> = layer.weights().rows().into_iter().map(|row| row.to_vec()).collect();
+        let mut weights: Vec<Vec<f32>> =
+            layer.weights().rows().into_iter().map(|row| row.to_vec()).collect();
         Self { biases: weights.pop().unwrap_or_default(), weights }
     }
 }
@@ -101,10 +106,14 @@ impl TryFrom<Stored> for Layer {
         let outputs = biases.len();
         weights.push(biases);
         if outputs == 0
-            || weights.iter().any(|row| row.len() != outputs || row.iter().any(|weight| !weight.is_finite()))
+            || weights
+                .iter()
+                .any(|row| row.len() != outputs || row.iter().any(|weight| !weight.is_finite()))
         {
             return Err("a layer needs one finite weight for each input and bias");
         }
-        Ok(Self::new(&Array2::from_shape_fn((weights.len(), outputs), |(input, output)| weights[input][output])))
+        Ok(Self::new(&Array2::from_shape_fn((weights.len(), outputs), |(input, output)| {
+            weights[input][output]
+        })))
     }
 }

@@ -65,8 +65,12 @@ impl Shape {
 
     pub fn validate(&self) -> Result<()> {
         if within("the number of groups", self.groups, 1, limits::LAYER_SIZE)? > 1 {
-            let grouped =
-                &self.hidden[..within("the number of grouped layers", self.grouped_layers, 1, self.hidden.len())?];
+            let grouped = &self.hidden[..within(
+                "the number of grouped layers",
+                self.grouped_layers,
+                1,
+                self.hidden.len(),
+            )?];
             require!(
                 grouped.iter().all(|size| size % self.groups == 0),
                 "a grouped layer's size must be a multiple of {}; change --hidden",
@@ -74,7 +78,9 @@ impl Shape {
             );
         }
         within("the number of hidden layers", self.hidden.len(), 0, limits::LAYERS)?;
-        self.hidden.iter().try_for_each(|&size| within("a hidden layer's size", size, 1, limits::LAYER_SIZE).map(drop))
+        self.hidden.iter().try_for_each(|&size| {
+            within("a hidden layer's size", size, 1, limits::LAYER_SIZE).map(drop)
+        })
     }
 }
 
@@ -108,7 +114,9 @@ impl Network {
         let mut rng = stream(seed, Purpose::Training, 0);
         let layers = sizes.windows(2).map(|pair| {
             let bound = (6.0 / (pair[0] + pair[1]) as f32).sqrt();
-            Layer::new(&Array2::from_shape_simple_fn((pair[0] + 1, pair[1]), || rng.random_range(-bound..bound)))
+            Layer::new(&Array2::from_shape_simple_fn((pair[0] + 1, pair[1]), || {
+                rng.random_range(-bound..bound)
+            }))
         });
         let mut layers: Vec<Layer> = layers.collect();
         shape.separate(&mut layers);
@@ -130,9 +138,13 @@ impl Network {
 
     /// Whether the layers lead from `inputs` columns to an answer for `classes` classes.
     pub fn fits(&self, inputs: usize, classes: usize) -> bool {
-        let last = self.layers.iter().try_fold(inputs, |size, layer| (layer.inputs() == size).then(|| layer.outputs()));
+        let last = self
+            .layers
+            .iter()
+            .try_fold(inputs, |size, layer| (layer.inputs() == size).then(|| layer.outputs()));
         !self.layers.is_empty()
-            && (self.output == Output::for_classes(classes) || classes == 0 && self.output.is_number())
+            && (self.output == Output::for_classes(classes)
+                || classes == 0 && self.output.is_number())
             && last == Some(self.output.units(classes))
     }
 

@@ -80,8 +80,10 @@ impl Output {
     #[inline]
     pub fn judge(self, answer: &[f64], target: f32, errors: &mut [f32], score: &mut Score) {
         if self.is_number() {
-            let (miss, slope) =
-                (answer[0] - f64::from(target), if self == Self::Linear { 1.0 } else { answer[0] * (1.0 - answer[0]) });
+            let (miss, slope) = (
+                answer[0] - f64::from(target),
+                if self == Self::Linear { 1.0 } else { answer[0] * (1.0 - answer[0]) },
+            );
             score.loss += miss * miss;
             errors[0] = (2.0 * miss * slope) as f32;
             return;
@@ -93,7 +95,11 @@ impl Output {
             (score.loss, score.likelihood) = (score.loss(), 1.0);
         }
         score.right += usize::from(
-            if self == Self::Logistic { usize::from(answer[1] > answer[0]) } else { likeliest(answer) } == class,
+            if self == Self::Logistic {
+                usize::from(answer[1] > answer[0])
+            } else {
+                likeliest(answer)
+            } == class,
         );
         if self == Self::Logistic {
             errors[0] = answer[1] as f32 - target;

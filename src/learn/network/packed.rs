@@ -13,11 +13,23 @@ impl Network {
     pub fn pack(&self) -> Vec<u8> {
         let mut bytes = MARK.to_vec();
         for layer in &self.layers {
-            let step = layer.weights().iter().fold(f32::MIN_POSITIVE, |largest, weight| largest.max(weight.abs()))
+            let step = layer
+                .weights()
+                .iter()
+                .fold(f32::MIN_POSITIVE, |largest, weight| largest.max(weight.abs()))
                 / f32::from(i16::MAX);
-            bytes.extend([layer.inputs(), layer.outputs()].into_iter().flat_map(|size| (size as u16).to_le_bytes()));
+            bytes.extend(
+                [layer.inputs(), layer.outputs()]
+                    .into_iter()
+                    .flat_map(|size| (size as u16).to_le_bytes()),
+            );
             bytes.extend(step.to_le_bytes());
-            bytes.extend(layer.weights().iter().flat_map(|weight| ((weight / step).round() as i16).to_le_bytes()));
+            bytes.extend(
+                layer
+                    .weights()
+                    .iter()
+                    .flat_map(|weight| ((weight / step).round() as i16).to_le_bytes()),
+            );
         }
         bytes
     }
@@ -25,13 +37,14 @@ impl Network {
     pub fn unpack(bytes: &[u8]) -> Option<Self> {
         let (mut rest, mut layers) = (bytes.strip_prefix(MARK)?, Vec::new());
         while let Some((&[a, b, c, d, e, f, g, h], after)) = rest.split_first_chunk() {
-            let shape = (usize::from(u16::from_le_bytes([a, b])) + 1, usize::from(u16::from_le_bytes([c, d])));
+            let shape = (
+                usize::from(u16::from_le_bytes([a, b])) + 1,
+                usize::from(u16::from_le_bytes([c, d])),
+            );
             let (steps, after) = after.split_at_checked(2 * shape.0 * shape.1)?;
-            let weights = steps
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&pair| f32::from(i16::from_le_bytes(pair)) * f32::from_le_bytes([e, f, g, h]));
+            let weights = steps.as_chunks().0.iter().map(|&pair| {
+                f32::from(i16::from_le_bytes(pair)) * f32::from_le_bytes([e, f, g, h])
+            });
             layers.push(Layer::new(&Array2::from_shape_vec(shape, weights.collect()).ok()?));
             rest = after;
         }

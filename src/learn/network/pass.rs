@@ -93,7 +93,13 @@ impl WithSimd for Forward<'_> {
                 row.iter_mut().zip(&*first).for_each(|(lane, start)| *lane = *start);
             }
             if let Some(inputs) = earlier.last() {
-                add_product(simd, sums, width, Scalars::new(inputs, network.layers[depth - 1].width()), weights);
+                add_product(
+                    simd,
+                    sums,
+                    width,
+                    Scalars::new(inputs, network.layers[depth - 1].width()),
+                    weights,
+                );
             } else {
                 for (row, cells) in sums.chunks_exact_mut(width).zip(batch) {
                     add_sparse_product(simd, row, cells, weights);
@@ -121,7 +127,8 @@ impl WithSimd for Backward<'_> {
         let Self { pass, network, batch, gradient } = self;
         for (depth, layer) in network.layers.iter().enumerate().rev() {
             let (earlier, later) = pass.errors.split_at_mut(depth);
-            let ((weight_sums, bias_sums), errors, width) = (gradient[depth].parts_mut(), &later[0], layer.width());
+            let ((weight_sums, bias_sums), errors, width) =
+                (gradient[depth].parts_mut(), &later[0], layer.width());
             for row in errors.chunks_exact(width) {
                 add_sparse_outer(simd, bias_sums, &[(0, 1.0)], row);
             }
@@ -131,18 +138,33 @@ impl WithSimd for Backward<'_> {
                 }
                 return;
             };
-            let (inputs, input_width) = (&pass.outputs[depth - 1], network.layers[depth - 1].width());
-            add_product(simd, weight_sums, width, Scalars::new(inputs, input_width).transposed(), errors);
+            let (inputs, input_width) =
+                (&pass.outputs[depth - 1], network.layers[depth - 1].width());
+            add_product(
+                simd,
+                weight_sums,
+                width,
+                Scalars::new(inputs, input_width).transposed(),
+                errors,
+            );
 
             reset(&mut pass.transposed, layer.outputs() * input_width);
             let transposed: &mut [f32] = cast_slice_mut(&mut pass.transposed);
             for (input, row) in layer.parts().0.chunks_exact(width).enumerate() {
-                for (output, &weight) in cast_slice::<Lane, f32>(row)[..layer.outputs()].iter().enumerate() {
+                for (output, &weight) in
+                    cast_slice::<Lane, f32>(row)[..layer.outputs()].iter().enumerate()
+                {
                     transposed[output * input_width * LANE + input] = weight;
                 }
             }
             reset(input_errors, inputs.len());
-            add_product(simd, input_errors, input_width, Scalars::new(errors, width), &pass.transposed);
+            add_product(
+                simd,
+                input_errors,
+                input_width,
+                Scalars::new(errors, width),
+                &pass.transposed,
+            );
             network.activation.pass_back(cast_slice_mut(input_errors), cast_slice(inputs));
         }
     }
@@ -172,7 +194,9 @@ mod tests {
         }
         if network.output.is_number() {
             let is_squashed = network.activation == Activation::Sigmoid;
-            return (if is_squashed { 1.0 / (1.0 + (-values[0]).exp()) } else { values[0] } - class as f64).powi(2);
+            return (if is_squashed { 1.0 / (1.0 + (-values[0]).exp()) } else { values[0] }
+                - class as f64)
+                .powi(2);
         }
         let logits = if values.len() == 1 { vec![0.0, values[0]] } else { values.to_vec() };
         logits.iter().map(|logit| logit.exp()).sum::<f64>().ln() - logits[class]
@@ -187,23 +211,36 @@ mod tests {
         for (&activation, (hidden, classes)) in
             Activation::ALL.iter().flat_map(|unit| cases.clone().map(|case| (unit, case)))
         {
-            let network = Network::random(5, &Shape { hidden, activation, ..Shape::default() }, classes, 1).unwrap();
+            let network =
+                Network::random(5, &Shape { hidden, activation, ..Shape::default() }, classes, 1)
+                    .unwrap();
             let targets: Vec<f32> = (0..7).map(|row| (row % classes.max(2)) as f32).collect();
             let (mut pass, mut gradient) = (Pass::default(), network.zeros());
             pass.judge(&network, &batch, &targets, &mut Score::default());
             pass.add_gradient(&network, &batch, &mut gradient);
 
-            let mut layers: Vec<_> = network.layers.iter().map(|layer| layer.weights().mapv(f64::from)).collect();
+            let mut layers: Vec<_> =
+                network.layers.iter().map(|layer| layer.weights().mapv(f64::from)).collect();
             for (depth, sums) in gradient.iter().enumerate() {
                 for (place, &found) in sums.weights().indexed_iter() {
                     let mut loss_after = |change: f64| {
                         layers[depth][place] += change;
-                        let loss = |row| plain_loss(&network, &layers, table.rows.row(row), targets[row] as usize);
+                        let loss = |row| {
+                            plain_loss(
+                                &network,
+                                &layers,
+                                table.rows.row(row),
+                                targets[row] as usize,
+                            )
+                        };
                         (0..7).map(loss).sum::<f64>()
                     };
                     let slope = (loss_after(1e-6) - loss_after(-2e-6)) / 2e-6;
                     loss_after(1e-6);
-                    assert!((slope - f64::from(found)).abs() < 1e-4, "{activation} {depth} {place:?}: {found} {slope}");
+                    assert!(
+                        (slope - f64::from(found)).abs() < 1e-4,
+                        "{activation} {depth} {place:?}: {found} {slope}"
+                    );
                 }
             }
         }

@@ -22,14 +22,21 @@ impl Rprop {
     /// Takes one step along the gradient of all rows, and clears that gradient.
     pub fn step(&mut self, network: &mut Network, gradient: &mut [Layer], decay: f32) {
         for (depth, layer) in network.layers.iter_mut().enumerate() {
-            let parts = [layer, &mut gradient[depth], &mut self.steps[depth], &mut self.last_slopes[depth]];
-            let [weights, sums, steps, last_slopes]: [&mut [f32]; 4] = parts.map(|part| cast_slice_mut(part.all_mut()));
-            for (((weight, sum), step), last) in weights.iter_mut().zip(sums).zip(steps).zip(last_slopes) {
+            let parts =
+                [layer, &mut gradient[depth], &mut self.steps[depth], &mut self.last_slopes[depth]];
+            let [weights, sums, steps, last_slopes]: [&mut [f32]; 4] =
+                parts.map(|part| cast_slice_mut(part.all_mut()));
+            for (((weight, sum), step), last) in
+                weights.iter_mut().zip(sums).zip(steps).zip(last_slopes)
+            {
                 let slope = decay.mul_add(*weight, *sum);
                 let sign = f32::from(slope > 0.0) - f32::from(slope < 0.0);
                 // After jumping a minimum, the weight rests for one step.
-                let (factor, sign) =
-                    if sign * *last < 0.0 { (0.5, 0.0) } else { (if sign * *last > 0.0 { 1.2 } else { 1.0 }, sign) };
+                let (factor, sign) = if sign * *last < 0.0 {
+                    (0.5, 0.0)
+                } else {
+                    (if sign * *last > 0.0 { 1.2 } else { 1.0 }, sign)
+                };
                 *step = (*step * factor).clamp(STEP_RANGE.0, STEP_RANGE.1);
                 (*weight, *last) = (*weight - sign * *step, sign);
             }

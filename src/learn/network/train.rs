@@ -93,7 +93,10 @@ impl Schedule {
         within("the batch size", self.batch, 1, 1 << 16)?;
         within("the L2 penalty", self.l2, 0.0, 1e6)?;
         let rate = self.learning_rate;
-        require!(rate > 0.0 && rate <= 10.0, "the learning rate is {rate}; choose one above 0 and at most 10");
+        require!(
+            rate > 0.0 && rate <= 10.0,
+            "the learning rate is {rate}; choose one above 0 and at most 10"
+        );
         Ok(())
     }
 }
@@ -114,7 +117,12 @@ pub struct Epoch {
 
 impl Examples {
     /// Visits the rows named by `order` in batches.
-    fn in_batches(&self, order: &[usize], size: usize, mut visit: impl FnMut(&super::pass::Batch, &[f32])) {
+    fn in_batches(
+        &self,
+        order: &[usize],
+        size: usize,
+        mut visit: impl FnMut(&super::pass::Batch, &[f32]),
+    ) {
         let (mut batch, mut targets) = (Vec::new(), Vec::new());
         for rows in order.chunks(size) {
             batch.clear();
@@ -143,12 +151,14 @@ pub fn train(
     on_epoch: impl Fn(&Epoch),
 ) -> Result<(Network, Vec<Epoch>)> {
     let mut rng = stream(seed, Purpose::Training, 1);
-    let (mut pass, mut adam, mut gradient) = (Pass::default(), Adam::new(&network), network.zeros());
+    let (mut pass, mut adam, mut gradient) =
+        (Pass::default(), Adam::new(&network), network.zeros());
     let mut rprop = (schedule.optimizer == Optimizer::Rprop).then(|| Rprop::new(&network));
     let targets: Vec<f64> = validation.targets.iter().map(|&target| target.into()).collect();
     let mut order: Vec<usize> = (0..training.targets.len()).collect();
     let held_out: Vec<usize> = (0..validation.targets.len()).collect();
-    let (mut curve, mut best, mut best_merit, mut last_gain) = (Vec::new(), network.clone(), f64::NEG_INFINITY, 0);
+    let (mut curve, mut best, mut best_merit, mut last_gain) =
+        (Vec::new(), network.clone(), f64::NEG_INFINITY, 0);
 
     for epoch in 1..=schedule.most_epochs() {
         let (mut trained, mut validated) = (Score::default(), Score::default());
@@ -160,20 +170,33 @@ pub fn train(
             pass.add_gradient(&network, batch, &mut gradient);
             if rprop.is_none() {
                 shape.separate(&mut gradient);
-                adam.step(&mut network, &mut gradient, batch.len(), schedule.learning_rate as f32, schedule.l2 as f32);
+                adam.step(
+                    &mut network,
+                    &mut gradient,
+                    batch.len(),
+                    schedule.learning_rate as f32,
+                    schedule.l2 as f32,
+                );
             }
         });
         if let Some(rprop) = &mut rprop {
             shape.separate(&mut gradient);
             rprop.step(&mut network, &mut gradient, schedule.l2 as f32);
         }
-        if network.layers.iter().any(|layer| layer.weights().iter().any(|weight| !weight.is_finite())) {
-            return Err(failed!("training diverged in epoch {epoch}; lower --learning-rate or scale the columns"));
+        if network
+            .layers
+            .iter()
+            .any(|layer| layer.weights().iter().any(|weight| !weight.is_finite()))
+        {
+            return Err(failed!(
+                "training diverged in epoch {epoch}; lower --learning-rate or scale the columns"
+            ));
         }
         validation.in_batches(&held_out, schedule.batch, |batch, targets| {
             pass.judge(&network, batch, targets, &mut validated)
         });
-        let (validation_loss, is_number) = (validated.loss() / held_out.len() as f64, network.output.is_number());
+        let (validation_loss, is_number) =
+            (validated.loss() / held_out.len() as f64, network.output.is_number());
         let point = Epoch {
             epoch,
             training_loss: trained.loss() / order.len() as f64,

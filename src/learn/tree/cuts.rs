@@ -35,13 +35,17 @@ fn histogram(
             .filter(|row| row.0 != MISSING)
     };
     let is_dense = wants_all || values.len() <= sample.len();
-    let mut occurring: Vec<u32> =
-        if is_dense { (0..values.len() as u32).collect() } else { known().map(|row| row.0).collect() };
+    let mut occurring: Vec<u32> = if is_dense {
+        (0..values.len() as u32).collect()
+    } else {
+        known().map(|row| row.0).collect()
+    };
     occurring.sort_unstable();
     occurring.dedup();
     let (mut counts, mut rows) = (vec![0.0; occurring.len() * data.classes], 0);
     for (code, class, weight) in known() {
-        let place = if is_dense { code as usize } else { occurring.partition_point(|&other| other < code) };
+        let place =
+            if is_dense { code as usize } else { occurring.partition_point(|&other| other < code) };
         counts[place * data.classes + class] += weight;
         rows += 1;
     }
@@ -92,7 +96,11 @@ impl Tally<'_> {
     /// The unknown rows count as one more branch.
     fn cut(&self, test: Test, gain: f64, branches: &[f64]) -> Cut {
         let spread = disorder(&[branches, &[self.total - branches.iter().sum::<f64>()]].concat());
-        Cut { test, gain, gain_ratio: if spread.abs() < SLACK { 0.0 } else { gain / (spread / self.total) } }
+        Cut {
+            test,
+            gain,
+            gain_ratio: if spread.abs() < SLACK { 0.0 } else { gain / (spread / self.total) },
+        }
     }
 
     fn by_level(&self, column: u32, least: f64) -> Option<Cut> {
@@ -103,14 +111,25 @@ impl Tally<'_> {
     }
 
     /// The gain, the midpoint and the weight below it of the best cut, and the number of cuts tried.
-    fn best_cut(&self, values: impl Iterator<Item = f64>, least: f64) -> (Option<(f64, f64, f64)>, usize) {
-        let (mut low, mut high, mut last) = (vec![0.0; self.known.len()], self.known.clone(), None::<f64>);
+    fn best_cut(
+        &self,
+        values: impl Iterator<Item = f64>,
+        least: f64,
+    ) -> (Option<(f64, f64, f64)>, usize) {
+        let (mut low, mut high, mut last) =
+            (vec![0.0; self.known.len()], self.known.clone(), None::<f64>);
         let (mut best, mut tried, mut before) = (None::<(f64, f64, f64)>, 0, None);
-        for (value, bin) in values.zip(self.bins.clone()).filter(|(_, bin)| bin.iter().any(|&count| count > 0.0)) {
+        for (value, bin) in
+            values.zip(self.bins.clone()).filter(|(_, bin)| bin.iter().any(|&count| count > 0.0))
+        {
             let [below, above] = [&low, &high].map(|side| side.iter().sum::<f64>());
-            if let Some(last) = last.filter(|last| last + LEAST_GAP < value && below.min(above) > least - SLACK) {
-                let gain =
-                    self.gain(*before.get_or_insert_with(|| disorder(&self.known)), disorder(&low) + disorder(&high));
+            if let Some(last) =
+                last.filter(|last| last + LEAST_GAP < value && below.min(above) > least - SLACK)
+            {
+                let gain = self.gain(
+                    *before.get_or_insert_with(|| disorder(&self.known)),
+                    disorder(&low) + disorder(&high),
+                );
                 if gain - best.map_or(0.0, |best| best.0) > SLACK {
                     best = Some((
                         gain,
@@ -130,24 +149,40 @@ impl Tally<'_> {
     }
 }
 
-pub fn best(data: &Data, column: usize, (sample, bins): (&Sample, &Bins), node: &Node, growth: Growth) -> Option<Cut> {
-    let (coded, is_nominal, total) = (&data.coded[column], !data.columns[column].is_numeric(), node.total());
+pub fn best(
+    data: &Data,
+    column: usize,
+    (sample, bins): (&Sample, &Bins),
+    node: &Node,
+    growth: Growth,
+) -> Option<Cut> {
+    let (coded, is_nominal, total) =
+        (&data.coded[column], !data.columns[column].is_numeric(), node.total());
     let (codes, counts, rows) = match coded.first_bin {
         Some(first) => binned_histogram(coded, first, bins, &node.counts, sample.len())?,
         None => histogram(data, coded, sample, is_nominal),
     };
-    let known = (0..data.classes).map(|class| counts.iter().skip(class).step_by(data.classes).sum()).collect();
+    let known = (0..data.classes)
+        .map(|class| counts.iter().skip(class).step_by(data.classes).sum())
+        .collect();
     let tally = Tally { bins: counts.chunks_exact(data.classes), known, total };
     if is_nominal {
         return tally.by_level(column as u32, growth.least_rows());
     }
     let (known, is_c45) = (tally.known.iter().sum::<f64>(), growth == Growth::C45);
-    let least =
-        if is_c45 { (0.1 * known / data.classes as f64).clamp(growth.least_rows(), 25.0) } else { growth.least_rows() };
-    let (best, tried) = tally.best_cut(codes.iter().map(|&code| coded.values[code as usize]), least);
+    let least = if is_c45 {
+        (0.1 * known / data.classes as f64).clamp(growth.least_rows(), 25.0)
+    } else {
+        growth.least_rows()
+    };
+    let (best, tried) =
+        tally.best_cut(codes.iter().map(|&code| coded.values[code as usize]), least);
     let (gain, middle, below) = best.filter(|_| rows as f64 > 2.0 * least - SLACK)?;
     // C4.5 charges for the choice among the cuts, and moves the threshold down to a value of the training rows.
     let gain = gain - if is_c45 { libm::log2(tried as f64) / total } else { 0.0 };
-    let threshold = Some(coded.values[coded.values.partition_point(|&value| value - middle < SLACK) - 1]);
-    (gain >= SLACK).then(|| tally.cut(Test { column: column as u32, threshold }, gain, &[below, known - below]))
+    let threshold =
+        Some(coded.values[coded.values.partition_point(|&value| value - middle < SLACK) - 1]);
+    (gain >= SLACK).then(|| {
+        tally.cut(Test { column: column as u32, threshold }, gain, &[below, known - below])
+    })
 }

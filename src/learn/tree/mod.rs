@@ -17,7 +17,8 @@ const SLACK: f64 = 1e-6;
 
 /// The place of the first value that no later one clearly exceeds.
 fn first_largest(values: &[f64]) -> usize {
-    (0..values.len()).fold(0, |best, index| if values[index] - values[best] > SLACK { index } else { best })
+    (0..values.len())
+        .fold(0, |best, index| if values[index] - values[best] > SLACK { index } else { best })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,8 +33,10 @@ impl Test {
     /// `None` for a missing value.
     #[inline]
     fn branch(self, value: f64) -> Option<usize> {
-        (!value.is_nan())
-            .then(|| self.threshold.map_or(value as usize, |threshold| usize::from(value - threshold >= SLACK)))
+        (!value.is_nan()).then(|| {
+            self.threshold
+                .map_or(value as usize, |threshold| usize::from(value - threshold >= SLACK))
+        })
     }
 
     fn branches(self, column: &Column) -> usize {
@@ -85,7 +88,8 @@ impl Tree {
     fn copy(&mut self, from: &Self, node: usize) -> usize {
         let place = self.0.len();
         self.0.push(from.0[node].clone());
-        self.0[place].children = from.0[node].children.iter().map(|&child| self.copy(from, child)).collect();
+        self.0[place].children =
+            from.0[node].children.iter().map(|&child| self.copy(from, child)).collect();
         place
     }
 
@@ -99,18 +103,26 @@ impl Tree {
     }
 
     fn add_from(&self, node: &Node, row: &[Cell], weight: f64, answer: &mut [f64]) {
-        let children = || node.children.iter().map(|&child| &self.0[child]).filter(|child| child.total() > SLACK);
+        let children = || {
+            node.children.iter().map(|&child| &self.0[child]).filter(|child| child.total() > SLACK)
+        };
         match node.test.map(|test| test.branch(value_at(row, test.column))) {
-            Some(None) => {
-                children().for_each(|child| self.add_from(child, row, weight * child.total() / node.total(), answer))
-            }
+            Some(None) => children().for_each(|child| {
+                self.add_from(child, row, weight * child.total() / node.total(), answer)
+            }),
             Some(Some(branch))
-                if let Some(child) =
-                    node.children.get(branch).map(|&child| &self.0[child]).filter(|child| child.total() > SLACK) =>
+                if let Some(child) = node
+                    .children
+                    .get(branch)
+                    .map(|&child| &self.0[child])
+                    .filter(|child| child.total() > SLACK) =>
             {
                 self.add_from(child, row, weight, answer);
             }
-            _ => answer.iter_mut().zip(&node.counts).for_each(|(sum, count)| *sum += weight * count / node.total()),
+            _ => answer
+                .iter_mut()
+                .zip(&node.counts)
+                .for_each(|(sum, count)| *sum += weight * count / node.total()),
         }
     }
 
@@ -118,21 +130,25 @@ impl Tree {
     pub fn fits(&self, columns: &[Column], classes: usize) -> bool {
         let mut depths = vec![None; self.0.len()];
         let mut is_sound = |(place, node): (usize, &Node)| {
-            let branches =
-                node.test.map_or(Some(0), |test| columns.get(test.column as usize).map(|column| test.branches(column)));
+            let branches = node.test.map_or(Some(0), |test| {
+                columns.get(test.column as usize).map(|column| test.branches(column))
+            });
             let depth = if place == 0 { 0 } else { depths[place].unwrap_or(grow::DEEPEST + 1) };
             let mut is_new = |child: usize| {
                 child > place
-                    && depths.get_mut(child).is_some_and(|slot: &mut Option<usize>| slot.replace(depth + 1).is_none())
+                    && depths
+                        .get_mut(child)
+                        .is_some_and(|slot: &mut Option<usize>| slot.replace(depth + 1).is_none())
             };
-            let has_counts =
-                node.counts.len() == classes && node.counts.iter().all(|&count| (0.0..1e18).contains(&count));
+            let has_counts = node.counts.len() == classes
+                && node.counts.iter().all(|&count| (0.0..1e18).contains(&count));
             has_counts
                 && depth <= grow::DEEPEST
                 && branches == Some(node.children.len())
                 && node.children.iter().all(|&child| is_new(child))
         };
-        self.0.first().is_some_and(|root| root.total() > 0.0) && self.0.iter().enumerate().all(&mut is_sound)
+        self.0.first().is_some_and(|root| root.total() > 0.0)
+            && self.0.iter().enumerate().all(&mut is_sound)
     }
 }
 
@@ -149,7 +165,10 @@ pub fn vote(trees: &[Tree], row: &[Cell], answer: &mut Vec<f64>) {
         // A single tree's answer is its probabilities.
         let ballot = if trees.len() == 1 { 0.0 } else { 1.0 - TIE_BREAK / trees.len() as f64 };
         votes[first_largest(opinion)] += ballot / trees.len() as f64;
-        votes.iter_mut().zip(&*opinion).for_each(|(sum, chance)| *sum += (1.0 - ballot) * chance / trees.len() as f64);
+        votes
+            .iter_mut()
+            .zip(&*opinion)
+            .for_each(|(sum, chance)| *sum += (1.0 - ballot) * chance / trees.len() as f64);
     }
     answer.truncate(classes);
 }

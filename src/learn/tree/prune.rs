@@ -19,7 +19,8 @@ fn bound(rows: f64, errors: f64) -> f64 {
         return rows.max(errors);
     }
     let (rate, spread) = ((errors + 0.5) / rows, Z * Z / rows);
-    rows * (rate + spread / 2.0 + Z * (rate * (1.0 - rate) / rows + spread / (4.0 * rows)).sqrt()) / (1.0 + spread)
+    rows * (rate + spread / 2.0 + Z * (rate * (1.0 - rate) / rows + spread / (4.0 * rows)).sqrt())
+        / (1.0 + spread)
 }
 
 impl Node {
@@ -66,8 +67,13 @@ impl Tree {
     /// Also brings the counts up to date, which a raised subtree needs.
     pub(super) fn prune(&mut self, node: usize, data: &Data, sample: &Sample) {
         self.0[node].counts = data.counts(sample);
-        let (Some(test), children) = (self.0[node].test, self.0[node].children.clone()) else { return };
-        data.split(sample, test).into_iter().zip(&children).for_each(|(part, &child)| self.prune(child, data, &part));
+        let (Some(test), children) = (self.0[node].test, self.0[node].children.clone()) else {
+            return;
+        };
+        data.split(sample, test)
+            .into_iter()
+            .zip(&children)
+            .for_each(|(part, &child)| self.prune(child, data, &part));
 
         let largest = children.iter().copied().fold(children[0], |best, child| {
             if self.0[child].total() > self.0[best].total() - SLACK { child } else { best }

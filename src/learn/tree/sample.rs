@@ -40,7 +40,11 @@ impl<'a> Data<'a> {
     pub fn new(table: &'a Table, rows: &[usize]) -> Self {
         let mut cells = vec![Vec::new(); table.columns.len()];
         for (place, &row) in rows.iter().enumerate() {
-            table.rows.row(row).iter().for_each(|&(column, value)| cells[column as usize].push((place, value)));
+            table
+                .rows
+                .row(row)
+                .iter()
+                .for_each(|&(column, value)| cells[column as usize].push((place, value)));
         }
         let mut bins = 0;
         let coded = |(cells, column): (Vec<(usize, f64)>, &Column)| {
@@ -54,7 +58,11 @@ impl<'a> Data<'a> {
             values.sort_unstable_by(f64::total_cmp);
             values.dedup();
             let code = |value: f64| {
-                if value.is_nan() { MISSING } else { values.partition_point(|&other| other < value) as u32 }
+                if value.is_nan() {
+                    MISSING
+                } else {
+                    values.partition_point(|&other| other < value) as u32
+                }
             };
             let mut codes = vec![code(0.0); rows.len()];
             cells.iter().for_each(|&(place, value)| codes[place] = code(value));
@@ -65,17 +73,27 @@ impl<'a> Data<'a> {
         let (coded, mut binned): (Vec<Coded>, _) =
             (cells.into_iter().zip(&table.columns).map(coded).collect(), SparseRows::default());
         for (place, &row) in rows.iter().enumerate() {
-            binned.push(table.rows.row(row).iter().filter(|cell| cell.1 != 0.0).filter_map(|&(column, _)| {
-                let Coded { values, codes, first_bin } = &coded[column as usize];
-                Some(((*first_bin)? as u32 + codes[place].min(values.len() as u32), ()))
-            }));
+            binned.push(table.rows.row(row).iter().filter(|cell| cell.1 != 0.0).filter_map(
+                |&(column, _)| {
+                    let Coded { values, codes, first_bin } = &coded[column as usize];
+                    Some(((*first_bin)? as u32 + codes[place].min(values.len() as u32), ()))
+                },
+            ));
         }
         let labels = rows.iter().map(|&row| table.labels[row] as u32).collect();
-        Self { columns: &table.columns, coded, labels, classes: table.label.levels.len(), binned, bins }
+        Self {
+            columns: &table.columns,
+            coded,
+            labels,
+            classes: table.label.levels.len(),
+            binned,
+            bins,
+        }
     }
 
     pub fn bins(&self, sample: &Sample) -> Bins {
-        let mut bins = Bins { weights: vec![0.0; self.bins * self.classes], rows: vec![0; self.bins] };
+        let mut bins =
+            Bins { weights: vec![0.0; self.bins * self.classes], rows: vec![0; self.bins] };
         for &(row, weight) in sample {
             let class = self.labels[row as usize] as usize;
             for &(bin, ()) in self.binned.row(row as usize) {
@@ -92,7 +110,9 @@ impl<'a> Data<'a> {
 
     pub fn counts(&self, sample: &Sample) -> Vec<f64> {
         let mut counts = vec![0.0; self.classes];
-        sample.iter().for_each(|&(row, weight)| counts[self.labels[row as usize] as usize] += weight);
+        sample
+            .iter()
+            .for_each(|&(row, weight)| counts[self.labels[row as usize] as usize] += weight);
         counts
     }
 
@@ -107,11 +127,17 @@ impl<'a> Data<'a> {
                 None => unknown.push((row, weight)),
             }
         }
-        let weights: Vec<f64> = parts.iter().map(|part| part.iter().map(|row| row.1).sum()).collect();
+        let weights: Vec<f64> =
+            parts.iter().map(|part| part.iter().map(|row| row.1).sum()).collect();
         let known: f64 = weights.iter().sum();
         for (part, weight) in parts.iter_mut().zip(&weights) {
             let share = if known < SLACK { 1.0 / weights.len() as f64 } else { weight / known };
-            part.extend(unknown.iter().filter(|_| share > SLACK).map(|&(row, weight)| (row, weight * share)));
+            part.extend(
+                unknown
+                    .iter()
+                    .filter(|_| share > SLACK)
+                    .map(|&(row, weight)| (row, weight * share)),
+            );
         }
         parts
     }

@@ -40,14 +40,12 @@ impl Deal {
                 "the hand `{}` does not have four suits; write spades.hearts.diamonds.clubs",
                 echo(hand)
             );
-            for (suit, symbol) in hand
-                .split('.')
-                .enumerate()
-                .flat_map(|(suit, ranks)| ranks.chars().filter(|&c| c != '-').map(move |symbol| (suit, symbol)))
-            {
-                let rank = RANKS
-                    .find(symbol)
-                    .ok_or_else(|| bad_input!("`{}` is not a rank; use {RANKS}", echo(&symbol.to_string())))?;
+            for (suit, symbol) in hand.split('.').enumerate().flat_map(|(suit, ranks)| {
+                ranks.chars().filter(|&c| c != '-').map(move |symbol| (suit, symbol))
+            }) {
+                let rank = RANKS.find(symbol).ok_or_else(|| {
+                    bad_input!("`{}` is not a rank; use {RANKS}", echo(&symbol.to_string()))
+                })?;
                 require!(
                     seats[13 * suit + rank].replace(seat as u8).is_none(),
                     "the {symbol} of {} is dealt twice; correct one",
@@ -75,15 +73,25 @@ impl Deal {
 
     fn pbn(&self) -> String {
         let holding = |seat, wanted| {
-            self.hand(seat).filter(|card| card.0 == wanted).map(|(_, rank)| &RANKS[rank..=rank]).collect::<String>()
+            self.hand(seat)
+                .filter(|card| card.0 == wanted)
+                .map(|(_, rank)| &RANKS[rank..=rank])
+                .collect::<String>()
         };
-        format!("N:{}", [0, 1, 2, 3].map(|seat| [0, 1, 2, 3].map(|suit| holding(seat, suit)).join(".")).join(" "))
+        format!(
+            "N:{}",
+            [0, 1, 2, 3]
+                .map(|seat| [0, 1, 2, 3].map(|suit| holding(seat, suit)).join("."))
+                .join(" ")
+        )
     }
 
     /// The tricks that North and South take.
     pub fn solve(&self, solver: &mut Solver) -> Result<u8> {
-        let deal: FullDeal =
-            self.pbn().parse().map_err(|cause| failed!("the solver refused {}: {cause}", self.pbn()))?;
+        let deal: FullDeal = self
+            .pbn()
+            .parse()
+            .map_err(|cause| failed!("the solver refused {}: {cause}", self.pbn()))?;
         let board = Board::try_new(deal.into(), CurrentTrick::new(Strain::Notrump, Seat::West))
             .map_err(|cause| failed!("the solver refused {}: {cause}", self.pbn()))?;
         let found = solver.solve_board(&Objective { board, target: Target::Any(None) });
@@ -99,7 +107,9 @@ impl Deal {
     pub fn by_hand(&self) -> Vec<f64> {
         (0..4)
             .flat_map(|seat| self.hand(seat))
-            .flat_map(|(suit, rank)| [0.1 + 0.8 * rank as f64 / 12.0, 0.1 + 0.8 * suit as f64 / 3.0])
+            .flat_map(|(suit, rank)| {
+                [0.1 + 0.8 * rank as f64 / 12.0, 0.1 + 0.8 * suit as f64 / 3.0]
+            })
             .collect()
     }
 
@@ -118,7 +128,9 @@ mod tests {
         let mut solver = Solver::with_memory(Strain::Notrump, 8, 16);
         let solid = "AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432";
         assert_eq!(Deal::of_hands('N', solid).unwrap().solve(&mut solver).unwrap(), 0);
-        let tops = Deal::of_pbn("N:AKQJ.AKQ.AKQ.AKQ T98.JT98.JT9.JT9 765.765.8765.876 432.432.432.5432").unwrap();
+        let tops =
+            Deal::of_pbn("N:AKQJ.AKQ.AKQ.AKQ T98.JT98.JT9.JT9 765.765.8765.876 432.432.432.5432")
+                .unwrap();
         assert_eq!(
             (tops.solve(&mut solver).unwrap(), tops.points(), Deal::of_pbn(&tops.pbn()).unwrap()),
             (13, 37.0, tops)

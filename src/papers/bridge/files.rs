@@ -17,15 +17,22 @@ fn tricks(text: &str, radix: u32) -> Result<u8> {
 
 /// `deal,tricks`, or a deal alone.
 fn csv(line: &str) -> Result<Entry> {
-    let cells: Vec<&str> = line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim()).collect();
-    let start = cells
-        .iter()
-        .position(|cell| cell.contains(':'))
-        .ok_or_else(|| bad_input!("the line holds no deal such as N:AK2.QJ.…; correct or remove it"))?;
-    require!(cells.len() <= start + 2, "the line has cells after the deal and its tricks; remove them");
+    let cells: Vec<&str> =
+        line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim()).collect();
+    let start = cells.iter().position(|cell| cell.contains(':')).ok_or_else(|| {
+        bad_input!("the line holds no deal such as N:AK2.QJ.…; correct or remove it")
+    })?;
+    require!(
+        cells.len() <= start + 2,
+        "the line has cells after the deal and its tricks; remove them"
+    );
     Ok((
         Deal::of_pbn(cells[start])?,
-        cells.get(start + 1).filter(|cell| !cell.is_empty()).map(|cell| tricks(cell, 10)).transpose()?,
+        cells
+            .get(start + 1)
+            .filter(|cell| !cell.is_empty())
+            .map(|cell| tricks(cell, 10))
+            .transpose()?,
     ))
 }
 
@@ -71,7 +78,8 @@ mod tests {
     use super::*;
     use crate::input::mutations::fuzz;
 
-    const HANDS: [&str; 4] = ["AKQJ.AKQ.AKQ.AKQ", "T98.JT98.JT9.JT9", "765.765.8765.876", "432.432.432.5432"];
+    const HANDS: [&str; 4] =
+        ["AKQJ.AKQ.AKQ.AKQ", "T98.JT98.JT9.JT9", "765.765.8765.876", "432.432.432.5432"];
 
     fn parse(text: &str) -> Result<Vec<Entry>> {
         read(Lines::new(text.as_bytes(), "deals".into(), 1 << 20).unwrap())
@@ -81,11 +89,19 @@ mod tests {
     fn the_three_formats_give_the_same_deal() {
         let ([north, east, south, west], all) = (HANDS, HANDS.join(" "));
         let deal = Deal::of_hands('N', &all).unwrap();
-        assert_eq!(parse(&format!("deal;ns_tricks\n\"N:{all}\";12\n")).unwrap(), [(deal, Some(12))]);
-        assert_eq!(parse(&format!("{west} {north} {east} {south}:012C0000000000000000")).unwrap(), [(deal, Some(12))]);
         assert_eq!(
-            parse(&format!("% PBN 2.1\n[Dealer \"S\"]\n[Deal \"S:{south} {west} {north} {east}\"]\n1NT Pass\n"))
-                .unwrap(),
+            parse(&format!("deal;ns_tricks\n\"N:{all}\";12\n")).unwrap(),
+            [(deal, Some(12))]
+        );
+        assert_eq!(
+            parse(&format!("{west} {north} {east} {south}:012C0000000000000000")).unwrap(),
+            [(deal, Some(12))]
+        );
+        assert_eq!(
+            parse(&format!(
+                "% PBN 2.1\n[Dealer \"S\"]\n[Deal \"S:{south} {west} {north} {east}\"]\n1NT Pass\n"
+            ))
+            .unwrap(),
             [(deal, None)]
         );
     }

@@ -71,7 +71,9 @@ fn hits(predictor: &Predictor, table: &Table, rows: &[usize]) -> [Estimate; 3] {
     let misses: Vec<f64> = rows
         .iter()
         .map(|&row| {
-            (predictor.predict(table.rows.row(row), &mut scratch)[0].round().clamp(0.0, 13.0) - table.labels[row]).abs()
+            (predictor.predict(table.rows.row(row), &mut scratch)[0].round().clamp(0.0, 13.0)
+                - table.labels[row])
+                .abs()
         })
         .collect();
     [2.0, 1.0, 0.0].map(|most| {
@@ -83,7 +85,8 @@ fn hits(predictor: &Predictor, table: &Table, rows: &[usize]) -> [Estimate; 3] {
 }
 
 fn table(deals: &[(Deal, u8)], coding: impl Fn(&Deal) -> Vec<f64>) -> Table {
-    let names: Vec<String> = (1..=coding(&deals[0].0).len()).map(|input| format!("x{input}")).collect();
+    let names: Vec<String> =
+        (1..=coding(&deals[0].0).len()).map(|input| format!("x{input}")).collect();
     let mut table = Table { label: Column::numeric("tricks"), ..Table::of_games(&names) };
     deals.iter().for_each(|(deal, tricks)| table.push_dense(coding(deal), (*tricks).into()));
     table
@@ -102,10 +105,14 @@ impl Bridge {
             "training, validation and test each need a deal or more"
         );
         let Some(file) = &self.file else {
-            return Ok((0..wanted as u64).map(|number| (Deal::numbered(job.context.seed(), number), None)).collect());
+            return Ok((0..wanted as u64)
+                .map(|number| (Deal::numbered(job.context.seed(), number), None))
+                .collect());
         };
-        let mut entries =
-            job.at("file", Lines::open(&job.context.locate(file), limits::STREAM_BYTES).and_then(files::read))?;
+        let mut entries = job.at(
+            "file",
+            Lines::open(&job.context.locate(file), limits::STREAM_BYTES).and_then(files::read),
+        )?;
         let (found, least) = (entries.len(), self.training + self.validation + 1);
         require!(
             found >= least,
@@ -118,12 +125,18 @@ impl Bridge {
 
     fn solved(&self, job: &Job) -> Result<Vec<(Deal, u8)>> {
         let entries = self.entries(job)?;
-        let (blocks, bar): (Vec<_>, _) =
-            (entries.chunks(BLOCK).collect(), job.context.console.bar("solving", entries.len() as u64, "deals"));
+        let (blocks, bar): (Vec<_>, _) = (
+            entries.chunks(BLOCK).collect(),
+            job.context.console.bar("solving", entries.len() as u64, "deals"),
+        );
         let tricks = parallel::map(job.context.threads, blocks.len(), |block| {
             let solve = || {
-                let mut solver = pons_dds::Solver::with_memory(contract_bridge::Strain::Notrump, 64, 128);
-                blocks[block].iter().map(|(deal, known)| known.map_or_else(|| deal.solve(&mut solver), Ok)).collect()
+                let mut solver =
+                    pons_dds::Solver::with_memory(contract_bridge::Strain::Notrump, 64, 128);
+                blocks[block]
+                    .iter()
+                    .map(|(deal, known)| known.map_or_else(|| deal.solve(&mut solver), Ok))
+                    .collect()
             };
             let (given, digest) = (
                 blocks[block].iter().map(|entry| entry.1).collect::<Option<Vec<u8>>>(),
@@ -150,10 +163,18 @@ impl Bridge {
             grouped_layers,
         };
         let patience = if grouped_layers > 0 { 1000 } else { 200 };
-        let schedule =
-            Schedule { optimizer: Optimizer::Rprop, max_epochs: self.max_epochs, patience, ..Schedule::default() };
-        let (predictor, curve) =
-            Learner { shape, schedule, ..Learner::default() }.fit_split(table, split, seed, |_| ())?;
+        let schedule = Schedule {
+            optimizer: Optimizer::Rprop,
+            max_epochs: self.max_epochs,
+            patience,
+            ..Schedule::default()
+        };
+        let (predictor, curve) = Learner { shape, schedule, ..Learner::default() }.fit_split(
+            table,
+            split,
+            seed,
+            |_| (),
+        )?;
         Ok(Trained { predictor, epochs: curve.len() })
     }
 }
@@ -170,40 +191,52 @@ impl Step for Bridge {
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let (deals, tested) = (self.solved(job)?, self.training + self.validation);
         let (split, test): (_, Vec<usize>) = (
-            Split { training: (0..self.training).collect(), held_out: (self.training..tested).collect() },
+            Split {
+                training: (0..self.training).collect(),
+                held_out: (self.training..tested).collect(),
+            },
             (tested..deals.len()).collect(),
         );
-        let tables =
-            [table(&deals, Deal::by_card), table(&deals, Deal::by_hand), table(&deals, |deal| vec![deal.points()])];
+        let tables = [
+            table(&deals, Deal::by_card),
+            table(&deals, Deal::by_hand),
+            table(&deals, |deal| vec![deal.points()]),
+        ];
         // The count alone, through one unit, is the yardstick that the paper mentions.
-        let shapes = SHAPES
-            .iter()
-            .map(|&(name, hidden, grouped, paper)| (name, (hidden, grouped), &tables[grouped.min(1)], Some(paper)));
+        let shapes = SHAPES.iter().map(|&(name, hidden, grouped, paper)| {
+            (name, (hidden, grouped), &tables[grouped.min(1)], Some(paper))
+        });
         let shapes: Vec<_> = shapes.chain([("4-3-2-1", (&[][..], 0), &tables[2], None)]).collect();
         let (data, bar) = (
             digest::of_bytes(format!("{:?}", &deals[..tested]).as_bytes()),
             job.context.console.bar("training", shapes.len() as u64, "networks"),
         );
         let trained = parallel::map(job.context.threads, shapes.len(), |nth| {
-            let ((name, layers, table, _), settings) =
-                (shapes[nth], json!({ "deals": data, "training": self.training, "max_epochs": self.max_epochs }));
-            job.kept(name, settings, || self.train(table, &split, layers, job.context.seed())).inspect(|_| bar.inc(1))
+            let ((name, layers, table, _), settings) = (
+                shapes[nth],
+                json!({ "deals": data, "training": self.training, "max_epochs": self.max_epochs }),
+            );
+            job.kept(name, settings, || self.train(table, &split, layers, job.context.seed()))
+                .inspect(|_| bar.inc(1))
         })?;
 
         let (mut rows, mut points) = (Vec::new(), Vec::new());
-        for ((name, _, table, paper), Trained { predictor, epochs }) in shapes.iter().zip(&trained) {
+        for ((name, _, table, paper), Trained { predictor, epochs }) in shapes.iter().zip(&trained)
+        {
             let [seen, unseen] = [&split.training, &test].map(|rows| hits(predictor, table, rows));
             let shares = seen
                 .iter()
                 .chain(&unseen)
                 .map(|share| Some(share.value))
                 .chain((0..3).map(|nth| paper.map(|paper| paper[nth] / 100.0)));
-            rows.push([row![*name, *epochs], shares.map(|share| share.map(Cell::Rate).into()).collect()].concat());
+            rows.push(
+                [row![*name, *epochs], shares.map(|share| share.map(Cell::Rate).into()).collect()]
+                    .concat(),
+            );
             points.push((name.to_string(), unseen[1]));
-            MEASURES
-                .iter()
-                .zip(unseen)
-                .for_each(|(measure, share)| findings.add(format!("{name}/{measure}"), Figure::rate(share)));
+            MEASURES.iter().zip(unseen).for_each(|(measure, share)| {
+                findings.add(format!("{name}/{measure}"), Figure::rate(share))
+            });
         }
         let header = ["training", "test", "paper"]
             .into_iter()
@@ -227,7 +260,9 @@ impl Step for Bridge {
         for ((name, ..), one) in shapes.iter().zip(&trained) {
             match (*name, one.predictor.network()) {
                 ("52-1", Some(network)) => show::card_weights(network, findings),
-                ("52-4-1" | "52-8-1" | "52-25-1", Some(network)) => show::hidden_units(name, network, findings),
+                ("52-4-1" | "52-8-1" | "52-25-1", Some(network)) => {
+                    show::hidden_units(name, network, findings)
+                }
                 _ => {}
             }
         }

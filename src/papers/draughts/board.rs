@@ -50,7 +50,8 @@ pub struct Board {
 }
 
 impl Board {
-    pub const START: Self = Self { pieces: [SQUARES >> 33 << 33, SQUARES & ((1 << 21) - 1)], kings: 0, side: WHITE };
+    pub const START: Self =
+        Self { pieces: [SQUARES >> 33 << 33, SQUARES & ((1 << 21) - 1)], kings: 0, side: WHITE };
 
     fn empty(&self) -> u64 {
         SQUARES & !(self.pieces[0] | self.pieces[1])
@@ -64,14 +65,21 @@ impl Board {
 
     /// Goes on with a capture, and keeps those that take the most.
     fn capture(&self, so_far: Move, moves: &mut Vec<Move>) {
-        let (empty, flies, prey) =
-            (self.empty() | so_far.from, self.kings & so_far.from != 0, self.pieces[1 - self.side] & !so_far.captured);
+        let (empty, flies, prey) = (
+            self.empty() | so_far.from,
+            self.kings & so_far.from != 0,
+            self.pieces[1 - self.side] & !so_far.captured,
+        );
         for direction in DIRECTIONS {
             let victim = Self::victims(so_far.to, direction, prey, empty, flies);
-            each(reach(victim, direction, empty, flies))
-                .for_each(|to| self.capture(Move { to, captured: so_far.captured | victim, ..so_far }, moves));
+            each(reach(victim, direction, empty, flies)).for_each(|to| {
+                self.capture(Move { to, captured: so_far.captured | victim, ..so_far }, moves)
+            });
         }
-        let (taken, most) = (so_far.captured.count_ones(), moves.first().map_or(1, |best| best.captured.count_ones()));
+        let (taken, most) = (
+            so_far.captured.count_ones(),
+            moves.first().map_or(1, |best| best.captured.count_ones()),
+        );
         if taken > most {
             moves.clear();
         }
@@ -83,12 +91,14 @@ impl Board {
     pub fn moves(&self) -> Vec<Move> {
         let (own, mut moves) = (self.pieces[self.side], Vec::with_capacity(16));
         if self.threatened(1 - self.side) != 0 {
-            each(own).for_each(|from| self.capture(Move { from, to: from, captured: 0 }, &mut moves));
+            each(own)
+                .for_each(|from| self.capture(Move { from, to: from, captured: 0 }, &mut moves));
             return moves;
         }
         for from in each(own) {
             let flies = self.kings & from != 0;
-            let directions = if flies { &DIRECTIONS[..] } else { &DIRECTIONS[2 * self.side..][..2] };
+            let directions =
+                if flies { &DIRECTIONS[..] } else { &DIRECTIONS[2 * self.side..][..2] };
             moves.extend(
                 directions
                     .iter()
@@ -104,7 +114,11 @@ impl Board {
         let is_king = self.kings & from != 0 || to & LAST_ROWS[self.side] != 0;
         self.pieces[self.side] = self.pieces[self.side] & !from | to;
         self.pieces[1 - self.side] &= !captured;
-        Self { kings: self.kings & !(from | captured) | if is_king { to } else { 0 }, side: 1 - self.side, ..self }
+        Self {
+            kings: self.kings & !(from | captured) | if is_king { to } else { 0 },
+            side: 1 - self.side,
+            ..self
+        }
     }
 
     /// A side's pieces that the other could take with a first jump.
@@ -120,8 +134,15 @@ impl Board {
     /// The pieces, the kings and the threatened pieces, each of `side` and then of the other.
     pub fn counts(&self, side: usize) -> [f64; 6] {
         let [own, other] = [self.pieces[side], self.pieces[1 - side]];
-        [own, other, own & self.kings, other & self.kings, self.threatened(side), self.threatened(1 - side)]
-            .map(|squares| squares.count_ones().into())
+        [
+            own,
+            other,
+            own & self.kings,
+            other & self.kings,
+            self.threatened(side),
+            self.threatened(1 - side),
+        ]
+        .map(|squares| squares.count_ones().into())
     }
 }
 
@@ -142,7 +163,11 @@ mod tests {
     }
 
     fn perft(board: Board, depth: usize) -> u64 {
-        if depth == 0 { 1 } else { board.moves().into_iter().map(|action| perft(board.after(action), depth - 1)).sum() }
+        if depth == 0 {
+            1
+        } else {
+            board.moves().into_iter().map(|action| perft(board.after(action), depth - 1)).sum()
+        }
     }
 
     #[test]

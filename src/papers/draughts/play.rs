@@ -27,7 +27,8 @@ impl Searcher<'_> {
     /// The value for the side to move, by the searcher's own weights.
     fn value(&self, board: &Board, depth: u32, mut floor: f64, ceiling: f64) -> f64 {
         if depth == 0 {
-            return weighed(board, self.side, self.weights) * if board.side == self.side { 1.0 } else { -1.0 };
+            return weighed(board, self.side, self.weights)
+                * if board.side == self.side { 1.0 } else { -1.0 };
         }
         let mut best = -WIN - f64::from(depth);
         for action in board.moves() {
@@ -60,7 +61,8 @@ pub fn game(weights: [&[f64]; 2], depth: u32, seed: u64) -> (Vec<Board>, Option<
     while boards.len() <= LONGEST {
         let next = match boards.len() {
             ..=OPENING => board.moves().choose(&mut rng).map(|&action| board.after(action)),
-            _ => Searcher { weights: weights[board.side], side: board.side }.reply(&board, depth, &mut rng),
+            _ => Searcher { weights: weights[board.side], side: board.side }
+                .reply(&board, depth, &mut rng),
         };
         let Some(next) = next else { return (boards, Some(1 - board.side)) };
         board = next;

@@ -29,7 +29,8 @@ pub struct Hand {
 
 impl Hand {
     pub fn new(trump: u8, cards: [Vec<Card>; 4], leader: usize) -> Self {
-        let mut hand = Self { trump, cards: Default::default(), leader, trick: Vec::new(), tricks: [0; 4] };
+        let mut hand =
+            Self { trump, cards: Default::default(), leader, trick: Vec::new(), tricks: [0; 4] };
         hand.cards = cards.map(|mut cards| {
             cards.sort_by_key(|&card| (hand.strength(card), card.suit));
             cards
@@ -38,9 +39,14 @@ impl Hand {
     }
 
     pub fn shuffled(rng: &mut GameRng) -> Self {
-        let mut deck: Vec<Card> = (0..24).map(|index| Card { suit: index / 6, rank: index % 6 }).collect();
+        let mut deck: Vec<Card> =
+            (0..24).map(|index| Card { suit: index / 6, rank: index % 6 }).collect();
         deck.shuffle(rng);
-        Self::new(deck[20].suit, std::array::from_fn(|seat| deck[5 * seat..][..5].to_vec()), rng.below(4) as usize)
+        Self::new(
+            deck[20].suit,
+            std::array::from_fn(|seat| deck[5 * seat..][..5].to_vec()),
+            rng.below(4) as usize,
+        )
     }
 
     /// The suit that the card belongs to in play.
@@ -109,7 +115,9 @@ mod tests {
     use super::*;
 
     fn card(text: &Value) -> Card {
-        let place = |symbols: &str, nth| symbols.find(text.as_str().unwrap().chars().nth(nth).unwrap()).unwrap() as u8;
+        let place = |symbols: &str, nth| {
+            symbols.find(text.as_str().unwrap().chars().nth(nth).unwrap()).unwrap() as u8
+        };
         Card { rank: place("9TJQKA", 0), suit: place("CDHS", 1) }
     }
 
@@ -119,16 +127,24 @@ mod tests {
             .lines()
             .map(|line| serde_json::from_str::<Value>(line).unwrap())
         {
-            let cards = |list: &Value| list.as_array().unwrap().iter().map(card).collect::<Vec<_>>();
+            let cards =
+                |list: &Value| list.as_array().unwrap().iter().map(card).collect::<Vec<_>>();
             let (trump, leader) = (
                 "CDHS".find(record["trump"].as_str().unwrap()).unwrap() as u8,
                 record["leader"].as_u64().unwrap() as usize,
             );
-            let mut hand = Hand::new(trump, std::array::from_fn(|seat| cards(&record["hands"][seat])), leader);
+            let mut hand =
+                Hand::new(trump, std::array::from_fn(|seat| cards(&record["hands"][seat])), leader);
             for step in record["steps"].as_array().unwrap() {
                 assert_eq!(step["seat"], hand.seat());
-                assert!(hand.held().iter().all(|held| hand.is_legal(*held) == cards(&step["legal"]).contains(held)));
-                hand.play(hand.held().iter().position(|&held| held == card(&step["move"])).unwrap());
+                assert!(
+                    hand.held()
+                        .iter()
+                        .all(|held| hand.is_legal(*held) == cards(&step["legal"]).contains(held))
+                );
+                hand.play(
+                    hand.held().iter().position(|&held| held == card(&step["move"])).unwrap(),
+                );
             }
             assert_eq!(json!(hand.tricks), record["tricks"]);
         }

@@ -25,12 +25,16 @@ pub static DOMAIN: Domain = Domain {
 pub const TEACHERS: usize = 10;
 
 pub fn case(hand: &Hand) -> Case {
-    let (played, best, has_colour) = (hand.trick.len(), hand.best_place(), |card: Card| card.suit + hand.trump == 3);
+    let (played, best, has_colour) =
+        (hand.trick.len(), hand.best_place(), |card: Card| card.suit + hand.trump == 3);
     let led = |holds: &dyn Fn(Card) -> bool| hand.trick.first().is_some_and(|&lead| holds(lead));
-    let of_lead = [led(&|lead| lead.suit == hand.trump), led(&has_colour), led(&|lead| lead.rank == JACK)];
-    let situation =
-        [&[played == 0, played == 1, played == 2, played == 3, best == Some(0), best == Some(1)][..], &of_lead]
-            .concat();
+    let of_lead =
+        [led(&|lead| lead.suit == hand.trump), led(&has_colour), led(&|lead| lead.rank == JACK)];
+    let situation = [
+        &[played == 0, played == 1, played == 2, played == 3, best == Some(0), best == Some(1)][..],
+        &of_lead,
+    ]
+    .concat();
     let option = |&card: &Card| {
         let facts = [
             card.suit == hand.trump,
@@ -50,15 +54,22 @@ fn is_partner_winning(hand: &Hand) -> bool {
 }
 
 fn places(hand: &Hand, holds: impl Fn(Card) -> bool) -> Vec<usize> {
-    (0..hand.held().len()).filter(|&place| hand.is_legal(hand.held()[place]) && holds(hand.held()[place])).collect()
+    (0..hand.held().len())
+        .filter(|&place| hand.is_legal(hand.held()[place]) && holds(hand.held()[place]))
+        .collect()
 }
 
 /// Leads a side ace, else its highest card. Wins as cheaply as it can, unless the partner is winning.
 fn skilled(hand: &Hand) -> usize {
     let legal = places(hand, |_| true);
     let wanted = match hand.trick.len() {
-        0 => places(hand, |card| card.rank == ACE && !hand.is_trump(card)).first().or(legal.last()).copied(),
-        _ => places(hand, |card| hand.would_win(card) && !is_partner_winning(hand)).first().copied(),
+        0 => places(hand, |card| card.rank == ACE && !hand.is_trump(card))
+            .first()
+            .or(legal.last())
+            .copied(),
+        _ => {
+            places(hand, |card| hand.would_win(card) && !is_partner_winning(hand)).first().copied()
+        }
     };
     wanted.unwrap_or(legal[0])
 }
@@ -89,7 +100,9 @@ pub fn positions(count: usize, rng: &mut GameRng) -> Vec<Hand> {
 pub fn lessons(teacher: usize, positions: &[Hand], rng: &mut GameRng) -> Vec<Lesson> {
     let lesson = |(group, hand): (u32, &Hand)| {
         let trump_led = hand.trick.first().is_some_and(|&lead| hand.is_trump(lead));
-        let may_trump = !hand.trick.is_empty() && !trump_led && !places(hand, |card| hand.is_trump(card)).is_empty();
+        let may_trump = !hand.trick.is_empty()
+            && !trump_led
+            && !places(hand, |card| hand.is_trump(card)).is_empty();
         Lesson {
             case: case(hand),
             choice: choice(teacher, hand, rng),

@@ -28,7 +28,8 @@ impl HeatMap {
 
     /// Where the first cell begins.
     fn corner(&self) -> (i32, i32) {
-        let names = if self.has_upright_names() { width_of(self.columns.1.iter()) as i32 } else { 24 };
+        let names =
+            if self.has_upright_names() { width_of(self.columns.1.iter()) as i32 } else { 24 };
         (width_of(self.rows.1.iter().chain([&self.rows.0])) as i32, 28 + names)
     }
 }
@@ -47,11 +48,15 @@ impl Plot for HeatMap {
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
-        let ((left, top), width, centre) = (self.corner(), self.cell_width(), self.value.reference.unwrap_or(0.0));
+        let ((left, top), width, centre) =
+            (self.corner(), self.cell_width(), self.value.reference.unwrap_or(0.0));
         // A floor keeps mere noise in win rates from looking like a pattern.
         let least_reach = if self.value.is_rate { 0.1 } else { 1e-9 };
-        let reach =
-            self.cells.iter().flatten().fold(least_reach, |reach: f64, value| reach.max((value - centre).abs()));
+        let reach = self
+            .cells
+            .iter()
+            .flatten()
+            .fold(least_reach, |reach: f64, value| reach.max((value - centre).abs()));
         let figure = |value: f64| match value {
             _ if self.value.is_rate => format!("{:.1}", 100.0 * value),
             _ => format!(
@@ -80,13 +85,19 @@ impl Plot for HeatMap {
             }
         }
         let mut y = top;
-        for (name, cells) in self.rows.1.iter().zip(self.cells.chunks(self.columns.1.len().max(1))) {
+        for (name, cells) in self.rows.1.iter().zip(self.cells.chunks(self.columns.1.len().max(1)))
+        {
             write(canvas, name, (left - 8, y + CELL_HEIGHT / 2), HPos::Right, INK)?;
-            for (x, value) in (left..).step_by(width as usize).zip(cells).filter_map(|(x, value)| Some((x, (*value)?)))
+            for (x, value) in (left..)
+                .step_by(width as usize)
+                .zip(cells)
+                .filter_map(|(x, value)| Some((x, (*value)?)))
             {
                 let strength = (value - centre) / reach;
-                canvas
-                    .draw(&Rectangle::new([(x, y), (x + width - 1, y + CELL_HEIGHT - 1)], shade(strength).filled()))?;
+                canvas.draw(&Rectangle::new(
+                    [(x, y), (x + width - 1, y + CELL_HEIGHT - 1)],
+                    shade(strength).filled(),
+                ))?;
                 if width > 40 {
                     write(
                         canvas,
@@ -101,12 +112,25 @@ impl Plot for HeatMap {
         }
         for step in 0..=20 {
             let (x, strength) = (left + 8 * step, f64::from(step - 10) / 10.0);
-            canvas.draw(&Rectangle::new([(x, y + 14), (x + 8, y + 28)], shade(strength).filled()))?;
+            canvas
+                .draw(&Rectangle::new([(x, y + 14), (x + 8, y + 28)], shade(strength).filled()))?;
             if step % 10 == 0 {
-                write(canvas, &figure(centre + strength * reach), (x + 4, y + 42), HPos::Center, INK)?;
+                write(
+                    canvas,
+                    &figure(centre + strength * reach),
+                    (x + 4, y + 42),
+                    HPos::Center,
+                    INK,
+                )?;
             }
         }
         let unit = if self.value.is_rate { " (%)" } else { "" };
-        write(canvas, &format!("{}{unit}", tidy(&self.value.title, 30)), (left + 180, y + 21), HPos::Left, INK)
+        write(
+            canvas,
+            &format!("{}{unit}", tidy(&self.value.title, 30)),
+            (left + 180, y + 21),
+            HPos::Left,
+            INK,
+        )
     }
 }

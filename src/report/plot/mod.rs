@@ -80,14 +80,20 @@ impl Axis {
     fn label(&self, value: f64) -> String {
         let digits = format!("{:.4}", if self.is_rate { 100.0 * value } else { value });
         let short = digits.trim_end_matches('0').trim_end_matches('.');
-        format!("{}{}", if short == "-0" { "0" } else { short }, if self.is_rate { "%" } else { "" })
+        format!(
+            "{}{}",
+            if short == "-0" { "0" } else { short },
+            if self.is_rate { "%" } else { "" }
+        )
     }
 
     /// A range that holds the values and the reference, with some room.
     fn range(&self, values: impl Iterator<Item = f64>) -> std::ops::Range<f64> {
         let finite = values.chain(self.reference).filter(|value| value.is_finite());
-        let (low, high) =
-            finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
+        let (low, high) = finite
+            .map(|value| (value, value))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .unwrap_or((0.0, 1.0));
         let room = if high > low { 0.06 * (high - low) } else { 0.1 * high.abs().max(0.1) };
         low - room..high + room
     }
@@ -95,12 +101,18 @@ impl Axis {
 
 /// A name short enough for a margin, without what XML cannot hold.
 fn tidy(text: &str, longest: usize) -> String {
-    let characters: Vec<char> =
-        text.chars().map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c }).collect();
+    let characters: Vec<char> = text
+        .chars()
+        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c })
+        .collect();
     if characters.len() <= longest {
         return characters.into_iter().collect();
     }
-    characters[..longest / 2].iter().chain(&['…']).chain(&characters[characters.len() - longest / 2 + 1..]).collect()
+    characters[..longest / 2]
+        .iter()
+        .chain(&['…'])
+        .chain(&characters[characters.len() - longest / 2 + 1..])
+        .collect()
 }
 
 const LONGEST_NAME: usize = 48;
@@ -129,8 +141,14 @@ fn frame(chart: &mut Chart, x: &Axis, y: &Axis, x_label: &dyn Fn(&f64) -> String
     let ticks = |axis: &Axis| if axis.title.is_empty() { 0 } else { 9 };
     let y_label = |value: &f64| y.label(*value);
     let mut mesh = chart.configure_mesh();
-    mesh.max_light_lines(0).bold_line_style(GRID).axis_style(COLOURS[7]).label_style(FONT.into_font().color(&INK));
-    mesh.x_labels(ticks(x)).y_labels(ticks(y)).x_label_formatter(x_label).y_label_formatter(&y_label);
+    mesh.max_light_lines(0)
+        .bold_line_style(GRID)
+        .axis_style(COLOURS[7])
+        .label_style(FONT.into_font().color(&INK));
+    mesh.x_labels(ticks(x))
+        .y_labels(ticks(y))
+        .x_label_formatter(x_label)
+        .y_label_formatter(&y_label);
     mesh.x_desc(tidy(&x.title, 90)).y_desc(tidy(&y.title, 50)).draw()?;
     let (across, up) = (chart.x_range(), chart.y_range());
     let marks = [
@@ -138,7 +156,12 @@ fn frame(chart: &mut Chart, x: &Axis, y: &Axis, x_label: &dyn Fn(&f64) -> String
         y.reference.map(|at| [(across.start, at), (across.end, at)]),
     ];
     chart
-        .draw_series(marks.into_iter().flatten().map(|ends| PathElement::new(ends, COLOURS[7].stroke_width(1))))
+        .draw_series(
+            marks
+                .into_iter()
+                .flatten()
+                .map(|ends| PathElement::new(ends, COLOURS[7].stroke_width(1))),
+        )
         .map(drop)
 }
 
@@ -152,7 +175,10 @@ mod tests {
         for count in [0, 1, 3] {
             let points = vec![Estimate::within(0.5, [0.5; 2]); count];
             let named: Vec<_> = points.iter().map(|&point| (name(), point)).collect();
-            let series = vec![Series { name: name(), points: points.iter().map(|&point| (1.0, point)).collect() }];
+            let series = vec![Series {
+                name: name(),
+                points: points.iter().map(|&point| (1.0, point)).collect(),
+            }];
             let (x, y) = (Axis::plain(name()), Axis::win_rate(name()));
             for svg in [
                 Intervals { axis: y.clone(), rows: named.clone() }.svg(),
@@ -171,7 +197,11 @@ mod tests {
                 }
                 .svg(),
             ] {
-                assert!(svg.contains("&lt;script&gt;&amp; ") && !svg.contains("<script") && !svg.contains("NaN"));
+                assert!(
+                    svg.contains("&lt;script&gt;&amp; ")
+                        && !svg.contains("<script")
+                        && !svg.contains("NaN")
+                );
             }
         }
     }

@@ -34,7 +34,11 @@ impl TreePlot {
             plot.lay_out(tree, 0, [0, deepest], columns, label);
             plot
         };
-        (2..=MOST_DEPTH).rev().map(laid_out).find(|plot| plot.rows <= MOST_ROWS).unwrap_or_else(|| laid_out(1))
+        (2..=MOST_DEPTH)
+            .rev()
+            .map(laid_out)
+            .find(|plot| plot.rows <= MOST_ROWS)
+            .unwrap_or_else(|| laid_out(1))
     }
 
     /// Places the branches below a node, and returns the node's height.
@@ -48,27 +52,46 @@ impl TreePlot {
     ) -> f64 {
         let (node, mut branches) = (&tree.0[place], Vec::new());
         // A root that is a leaf is drawn as one branch without a condition.
-        for (nth, &child) in node.children.iter().chain(node.test.is_none().then_some(&place)).enumerate() {
+        for (nth, &child) in
+            node.children.iter().chain(node.test.is_none().then_some(&place)).enumerate()
+        {
             let is_cut = tree.0[child].test.is_some();
-            let ending = (!is_cut || depth + 1 == deepest)
-                .then(|| format!("{}{}", if is_cut { "… mostly " } else { "" }, tree.0[child].verdict(node, label)));
+            let ending = (!is_cut || depth + 1 == deepest).then(|| {
+                format!(
+                    "{}{}",
+                    if is_cut { "… mostly " } else { "" },
+                    tree.0[child].verdict(node, label)
+                )
+            });
             self.rows += usize::from(ending.is_some());
             let row = if ending.is_some() {
                 self.rows as f64
             } else {
                 self.lay_out(tree, child, [depth + 1, deepest], columns, label)
             };
-            branches.push(Branch { depth, rows: [0.0, row], condition: node.condition(nth, columns), ending });
+            branches.push(Branch {
+                depth,
+                rows: [0.0, row],
+                condition: node.condition(nth, columns),
+                ending,
+            });
         }
         let middle = (branches[0].rows[1] + branches[branches.len() - 1].rows[1]) / 2.0;
-        self.branches.extend(branches.into_iter().map(|branch| Branch { rows: [middle, branch.rows[1]], ..branch }));
+        self.branches.extend(
+            branches.into_iter().map(|branch| Branch { rows: [middle, branch.rows[1]], ..branch }),
+        );
         middle
     }
 
     /// Where the branches of a depth begin.
     fn left(&self, depth: usize) -> i32 {
         let width = |depth| {
-            width_of(self.branches.iter().filter(|branch| branch.depth == depth).map(|branch| &branch.condition)) as i32
+            width_of(
+                self.branches
+                    .iter()
+                    .filter(|branch| branch.depth == depth)
+                    .map(|branch| &branch.condition),
+            ) as i32
         };
         10 + (0..depth).map(width).sum::<i32>()
     }
@@ -76,17 +99,26 @@ impl TreePlot {
 
 impl Plot for TreePlot {
     fn size(&self) -> (u32, u32) {
-        let right = |branch: &Branch| self.left(branch.depth + 1) as u32 + width_of(branch.ending.iter());
-        (self.branches.iter().map(right).max().unwrap_or(0) + 10, (self.rows as i32 * ROW_HEIGHT + 20) as u32)
+        let right =
+            |branch: &Branch| self.left(branch.depth + 1) as u32 + width_of(branch.ending.iter());
+        (
+            self.branches.iter().map(right).max().unwrap_or(0) + 10,
+            (self.rows as i32 * ROW_HEIGHT + 20) as u32,
+        )
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
         for Branch { depth, rows, condition, ending } in &self.branches {
-            let ([left, right], [start, end]) =
-                ([self.left(*depth), self.left(depth + 1)], rows.map(|row| (row * f64::from(ROW_HEIGHT)) as i32));
-            canvas.draw(&PathElement::new([(left, start), (left, end), (right, end)], COLOURS[7]))?;
+            let ([left, right], [start, end]) = (
+                [self.left(*depth), self.left(depth + 1)],
+                rows.map(|row| (row * f64::from(ROW_HEIGHT)) as i32),
+            );
+            canvas
+                .draw(&PathElement::new([(left, start), (left, end), (right, end)], COLOURS[7]))?;
             write(canvas, condition, (left + 5, end - 9), HPos::Left, INK)?;
-            ending.iter().try_for_each(|ending| write(canvas, ending, (right + 5, end), HPos::Left, COLOURS[0]))?;
+            ending.iter().try_for_each(|ending| {
+                write(canvas, ending, (right + 5, end), HPos::Left, COLOURS[0])
+            })?;
         }
         Ok(())
     }
@@ -107,7 +139,9 @@ impl HeatMap {
             ),
             cells: inputs
                 .iter()
-                .flat_map(|(input, _)| (0..units).map(move |unit| Some(weights[(*input, unit)].into())))
+                .flat_map(|(input, _)| {
+                    (0..units).map(move |unit| Some(weights[(*input, unit)].into()))
+                })
                 .collect(),
         }
     }

@@ -19,7 +19,8 @@ static LEAST_GAIN: [u8; 1024] = {
 /// The cards that rank below one of these in the same suit.
 #[inline(always)]
 fn below(CardSet(cards): CardSet) -> CardSet {
-    let shifted = |ranks: u32| cards << ranks & ((31 >> ranks << ranks) * CardSet::of_rank(Rank::Ace).0);
+    let shifted =
+        |ranks: u32| cards << ranks & ((31 >> ranks << ranks) * CardSet::of_rank(Rank::Ace).0);
     CardSet(shifted(1) | shifted(2) | shifted(3) | shifted(4))
 }
 
@@ -31,7 +32,8 @@ impl Solver {
         if (other & trumps).is_empty() {
             return (own - beaten, own - beaten);
         }
-        let suits_held = CardSet(((beaten | other).0 >> Rank::Jack as u32 & CardSet::of_rank(Rank::Ace).0) * 31);
+        let suits_held =
+            CardSet(((beaten | other).0 >> Rank::Jack as u32 & CardSet::of_rank(Rank::Ace).0) * 31);
         let takers = (own - beaten) & suits_held;
         // A second lead in a side suit might be trumped.
         (takers, takers - (below(takers) - trumps))
@@ -42,7 +44,8 @@ impl Solver {
         let [lead, reply] = node.hands.map(|hand| Card::from_index(hand.0.trailing_zeros()));
         let is_lost = CardSet::beating(lead, self.trump).contains(reply);
         let taker = if is_lost { node.swapped() } else { *node };
-        let reached = taker.points[0] + taker.pending[0] + lead.points() + reply.points() >= WINNING_POINTS;
+        let reached =
+            taker.points[0] + taker.pending[0] + lead.points() + reply.points() >= WINNING_POINTS;
         let value = if reached { taker.best_case() } else { taker.for_last_trick() };
         if is_lost { -value } else { value }
     }
@@ -55,16 +58,24 @@ impl Solver {
             return true;
         }
         // Three tricks are searched sooner than they are looked up.
-        let (entry, score) =
-            ((node.hands[0].len() > 3).then(|| self.table.get(self.key(node))), Score::new(node.points, node.pending));
+        let (entry, score) = (
+            (node.hands[0].len() > 3).then(|| self.table.get(self.key(node))),
+            Score::new(node.points, node.pending),
+        );
         if let Some(known) = entry.and_then(|entry| entry.answer(score, target)) {
             return known;
         }
         let (mut left, mut reached) = (self.leads(node), false);
-        let (takers, trumps) = (MoveSet::playing(takers), MoveSet::playing(CardSet::of_suit(self.trump)));
+        let (takers, trumps) =
+            (MoveSet::playing(takers), MoveSet::playing(CardSet::of_suit(self.trump)));
         while !left.is_empty() && !reached {
             let action = Move::from_index(
-                left.declarations().or(left & takers & trumps).or(left & takers).or(left).0.trailing_zeros(),
+                left.declarations()
+                    .or(left & takers & trumps)
+                    .or(left & takers)
+                    .or(left)
+                    .0
+                    .trailing_zeros(),
             );
             left -= MoveSet::only(action);
             reached = self.lead_reaches(Node { stock: 0, ..*node }, action, target);

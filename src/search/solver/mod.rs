@@ -85,8 +85,9 @@ impl Solver {
         self.stock_keys[0] = mix(1 + 4 * self.rules as u64 + self.trump as u64);
         // The face-up card is left out: an exchange changes it, and `key` adds it.
         self.stock_keys[1] = self.stock_keys[0];
-        (2..=size)
-            .for_each(|left| self.stock_keys[left] = mix(self.stock_keys[left - 1] + u64::from(self.draws[left].0)));
+        (2..=size).for_each(|left| {
+            self.stock_keys[left] = mix(self.stock_keys[left - 1] + u64::from(self.draws[left].0))
+        });
     }
 
     #[inline(always)]
@@ -101,8 +102,11 @@ impl Solver {
 
     #[inline(always)]
     fn key(&self, node: &Node) -> u64 {
-        let stakes = (node.stakes[0] as u64 & 7) | (node.stakes[1] as u64 & 7) << 3 | (node.stakes[2] as u64 & 7) << 6;
-        let rest = if node.stock > 0 { u64::from(self.face_up(node).0) << 1 | 1 } else { stakes << 1 };
+        let stakes = (node.stakes[0] as u64 & 7)
+            | (node.stakes[1] as u64 & 7) << 3
+            | (node.stakes[2] as u64 & 7) << 6;
+        let rest =
+            if node.stock > 0 { u64::from(self.face_up(node).0) << 1 | 1 } else { stakes << 1 };
         mix(self.stock_keys[usize::from(node.stock) % 16]
             ^ (u64::from(node.hands[0].0) | u64::from(node.hands[1].0) << 20 | rest << 40))
     }
@@ -117,12 +121,17 @@ mod tests {
     #[test]
     fn every_move_has_the_value_that_plain_minimax_gives() {
         let (mut solver, mut plain) = (Solver::new(), Search::new(false, &|_, _| 0.0));
-        for state in random_states(240)
-            .filter(|state| !state.board.is_open() || state.board.stock_size == 2 && state.board.led.is_some())
-        {
+        for state in random_states(240).filter(|state| {
+            !state.board.is_open() || state.board.stock_size == 2 && state.board.led.is_some()
+        }) {
             for action in state.legal_moves().iter() {
-                let expected = plain.move_value(&state, action, Search::TO_THE_END, f64::NEG_INFINITY);
-                assert_eq!(f64::from(solver.move_value(&state, action)), expected, "{action} in {state:?}");
+                let expected =
+                    plain.move_value(&state, action, Search::TO_THE_END, f64::NEG_INFINITY);
+                assert_eq!(
+                    f64::from(solver.move_value(&state, action)),
+                    expected,
+                    "{action} in {state:?}"
+                );
             }
         }
     }

@@ -48,7 +48,13 @@ impl Node {
     #[inline(always)]
     pub fn swapped(self) -> Self {
         let Self { hands: [a, b], points: [c, d], pending: [e, f], .. } = self;
-        Self { hands: [b, a], points: [d, c], pending: [f, e], stakes: Self::turned(self.stakes), ..self }
+        Self {
+            hands: [b, a],
+            points: [d, c],
+            pending: [f, e],
+            stakes: Self::turned(self.stakes),
+            ..self
+        }
     }
 
     /// The most that the leader can get, which is what reaching 66 now would give.
@@ -66,6 +72,10 @@ impl Node {
     /// The least that the leader must accept.
     #[inline(always)]
     pub fn worst_case(&self) -> i8 {
-        if self.stakes[1] != 0 { self.stakes[1] } else { -(game_points_against(self.points[0]) as i8) }
+        if self.stakes[1] != 0 {
+            self.stakes[1]
+        } else {
+            -(game_points_against(self.points[0]) as i8)
+        }
     }
 }

@@ -63,7 +63,11 @@ impl Table {
     #[inline(always)]
     pub fn get(&self, key: u64) -> Entry {
         let entry = self.0[key as usize % ENTRIES];
-        if entry.key == key { entry } else { Entry { key, bounds: [i8::MIN, i8::MAX], ..Entry::default() } }
+        if entry.key == key {
+            entry
+        } else {
+            Entry { key, bounds: [i8::MIN, i8::MAX], ..Entry::default() }
+        }
     }
 
     #[inline(always)]

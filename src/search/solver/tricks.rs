@@ -24,10 +24,17 @@ impl Solver {
     #[inline(always)]
     pub(super) fn leads(&self, node: &Node) -> MoveSet {
         let (hand, is_open) = (node.hands[0], node.stock > 0);
-        let both = |kings: u32| if self.rules.allows_queen_lead() { kings | kings << 1 } else { kings };
-        let exchange = u32::from(is_open & !(hand & self.trump_jack()).is_empty()) << Move::EXCHANGE.index();
+        let both =
+            |kings: u32| if self.rules.allows_queen_lead() { kings | kings << 1 } else { kings };
+        let exchange =
+            u32::from(is_open & !(hand & self.trump_jack()).is_empty()) << Move::EXCHANGE.index();
         let close = u32::from(is_open & self.rules.allows_closing()) << Move::CLOSE.index();
-        MoveSet(hand.0 & !both(hand.married_kings().0) | both(MoveSet::king_marriages(hand).0) | exchange | close)
+        MoveSet(
+            hand.0 & !both(hand.married_kings().0)
+                | both(MoveSet::king_marriages(hand).0)
+                | exchange
+                | close,
+        )
     }
 
     /// The one of `options` with the most merit.
@@ -60,14 +67,17 @@ impl Solver {
     }
 
     fn search(&mut self, node: &Node, target: i8) -> bool {
-        let (mut entry, score) = (self.table.get(self.key(node)), Score::new(node.points, node.pending));
+        let (mut entry, score) =
+            (self.table.get(self.key(node)), Score::new(node.points, node.pending));
         if let Some(known) = entry.answer(score, target) {
             return known;
         }
-        let (mut left, stage, mut reached) = (self.leads(node).0, usize::from(node.stock / 2) % 8, false);
+        let (mut left, stage, mut reached) =
+            (self.leads(node).0, usize::from(node.stock / 2) % 8, false);
         while left != 0 && !reached {
-            let preferred =
-                MoveSet(left & entry.best).or(MoveSet(left).declarations().without_closing()).or(MoveSet(left));
+            let preferred = MoveSet(left & entry.best)
+                .or(MoveSet(left).declarations().without_closing())
+                .or(MoveSet(left));
             let index = Self::likeliest(&self.merits[stage][LEADS], preferred.0);
             left &= !(1 << index);
             reached = self.lead_reaches(*node, Move::from_index(index), target);
@@ -99,7 +109,10 @@ impl Solver {
                 return self.reaches(&Node { has_exchanged: true, ..node }, target);
             }
             MoveKind::Close => {
-                return self.reaches(&Node { stock: 0, stakes: Node::closer_stakes(node.points[1]), ..node }, target);
+                return self.reaches(
+                    &Node { stock: 0, stakes: Node::closer_stakes(node.points[1]), ..node },
+                    target,
+                );
             }
         };
         node.hands[0] -= CardSet::only(card);
@@ -109,15 +122,19 @@ impl Solver {
     /// Whether the leader, who has put `lead` on the table, gets `target` against every reply.
     #[inline(always)]
     pub(super) fn survives_replies(&mut self, node: &Node, lead: Card, target: i8) -> bool {
-        let mut left = if node.stock > 0 { node.hands[1] } else { replies(node.hands[1], lead, self.trump) };
-        let (beating, stage) = (CardSet::beating(lead, self.trump), usize::from(node.stock / 2) % 8);
+        let mut left =
+            if node.stock > 0 { node.hands[1] } else { replies(node.hands[1], lead, self.trump) };
+        let (beating, stage) =
+            (CardSet::beating(lead, self.trump), usize::from(node.stock / 2) % 8);
         // The follower's dearest winning card may end the deal at once.
-        let lacking = WINNING_POINTS.saturating_sub(node.points[1] + node.pending[1] + lead.points());
+        let lacking =
+            WINNING_POINTS.saturating_sub(node.points[1] + node.pending[1] + lead.points());
         if !(left & beating & WORTH_AT_LEAST[usize::from(lacking.min(12))]).is_empty() {
             return node.worst_case() >= target;
         }
         while !left.is_empty() {
-            let reply = Card::from_index(Self::likeliest(&self.merits[stage][lead.index()], left.0));
+            let reply =
+                Card::from_index(Self::likeliest(&self.merits[stage][lead.index()], left.0));
             left -= CardSet::only(reply);
             let mut next = *node;
             next.hands[1] -= CardSet::only(reply);
@@ -145,7 +162,8 @@ impl Solver {
         if node.stock > 0 {
             let size = usize::from(node.stock) % 16;
             node.hands[0] |= self.draws[size];
-            node.hands[1] |= if size == 2 { self.face_up(&node) } else { self.draws[(size - 1) % 16] };
+            node.hands[1] |=
+                if size == 2 { self.face_up(&node) } else { self.draws[(size - 1) % 16] };
             node.stock -= 2;
         } else if node.hands[0].is_empty() {
             return node.for_last_trick() >= target;

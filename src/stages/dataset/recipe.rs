@@ -60,7 +60,8 @@ impl Recipe {
             return Ok(Extras { sampled_world: self.sampled_world, ..Extras::default() });
         };
         let origin = path.display().to_string();
-        let definitions = Definitions::parse(&text::read(&context.locate(path), limits::SOURCE_BYTES)?, &origin)?;
+        let definitions =
+            Definitions::parse(&text::read(&context.locate(path), limits::SOURCE_BYTES)?, &origin)?;
         require!(
             definitions.features().count() > 0,
             "{origin} defines no number; add a line such as trumps_held = count(hand & trumps)"
@@ -79,6 +80,9 @@ impl Recipe {
 
     pub fn teachers(&self) -> Result<[Spec; 2]> {
         within("the number of games", self.games, 1, limits::DATASET_GAMES)?;
-        Ok([Spec::parse(&self.teacher)?, Spec::parse(self.opponent.as_ref().unwrap_or(&self.teacher))?])
+        Ok([
+            Spec::parse(&self.teacher)?,
+            Spec::parse(self.opponent.as_ref().unwrap_or(&self.teacher))?,
+        ])
     }
 }

@@ -42,14 +42,19 @@ impl Source {
     }
 
     pub fn provenance(&self, seed: u64) -> Provenance {
-        let (Recipe { teacher, opponent, games, .. }, (rules, extras)) = (&self.recipe, self.origin());
+        let (Recipe { teacher, opponent, games, .. }, (rules, extras)) =
+            (&self.recipe, self.origin());
         let settings = json!({ "rules": rules, "features": self.encoder.features(), "extras": extras, "teacher": teacher, "opponent": opponent, "games": games });
         Provenance::new(DATASET, seed, settings, self.lineup.inputs.clone())
     }
 
     pub(super) fn observer(&self, seed: u64) -> Tabulator<'_> {
         let teachers = [0, 1].map(|nth| self.lineup.players[nth].clone());
-        Tabulator { dealer: Dealer::new(self.lineup.rules, seed, Purpose::Dataset), teachers, encoder: &self.encoder }
+        Tabulator {
+            dealer: Dealer::new(self.lineup.rules, seed, Purpose::Dataset),
+            teachers,
+            encoder: &self.encoder,
+        }
     }
 
     /// The table, in memory only.

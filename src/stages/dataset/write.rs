@@ -28,15 +28,27 @@ pub struct Target {
     pub shard: Option<Shard>,
 }
 
-fn store(context: &Context, file: Staged, path: PathBuf, provenance: Provenance, mut meta: Meta) -> Result<Dataset> {
+fn store(
+    context: &Context,
+    file: Staged,
+    path: PathBuf,
+    provenance: Provenance,
+    mut meta: Meta,
+) -> Result<Dataset> {
     meta.digest = file.digest();
-    let meta_file = Staged::holding(meta_path(&path), &Document { provenance, body: &meta }.pretty())?;
+    let meta_file =
+        Staged::holding(meta_path(&path), &Document { provenance, body: &meta }.pretty())?;
     context.store(vec![file, meta_file]).map(|()| Dataset { path, meta, reused: false })
 }
 
 impl Source {
     /// Writes the table, unless the same is there already. `announce` is called if there is work to do.
-    pub fn write(&self, context: &Context, target: &Target, announce: impl Fn(&Path)) -> Result<Dataset> {
+    pub fn write(
+        &self,
+        context: &Context,
+        target: &Target,
+        announce: impl Fn(&Path),
+    ) -> Result<Dataset> {
         let (Target { out, format, shard }, recipe, mut provenance) =
             (target, &self.recipe, self.provenance(context.seed()));
         let fits_framework = self.columns() == Encoder::of_list("state-action")?.columns();
@@ -51,8 +63,9 @@ impl Source {
             provenance.tag()
         );
         let whole = format!("{name}.{}", format.extension());
-        let in_shards =
-            shard.map(|shard| context.folder.shards(&name).join(shard.file_name()).with_extension(format.extension()));
+        let in_shards = shard.map(|shard| {
+            context.folder.shards(&name).join(shard.file_name()).with_extension(format.extension())
+        });
         let path = out.clone().or(in_shards).unwrap_or_else(|| context.folder.dataset(&whole));
         let is_intact = |meta: &Meta| {
             meta.part.as_ref().map(|part| part.shard) == *shard
@@ -65,8 +78,10 @@ impl Source {
             return Ok(Dataset { path, meta, reused: true });
         }
 
-        let (header, games) =
-            (format.header(&Table::of_games(self.columns())), shard.unwrap_or(Shard::WHOLE).of(recipe.games));
+        let (header, games) = (
+            format.header(&Table::of_games(self.columns())),
+            shard.unwrap_or(Shard::WHOLE).of(recipe.games),
+        );
         let mut file = Staged::holding(&path, &header)?;
         announce(&path);
         let bar = context.console.bar("watching", games.end - games.start, "games");
@@ -78,14 +93,23 @@ impl Source {
             bar.inc(games);
             file.write(&text)
         })?;
-        let ((rules, extras), part) =
-            (self.origin(), shard.map(|shard| Part { shard, header_bytes: header.len() as u64, whole }));
+        let ((rules, extras), part) = (
+            self.origin(),
+            shard.map(|shard| Part { shard, header_bytes: header.len() as u64, whole }),
+        );
         store(
             context,
             file,
             path,
             provenance,
-            Meta { rules, rows, columns: self.columns().len(), digest: String::new(), extras, part },
+            Meta {
+                rules,
+                rows,
+                columns: self.columns().len(),
+                digest: String::new(),
+                extras,
+                part,
+            },
         )
     }
 }
@@ -96,11 +120,14 @@ fn piece(path: &Path) -> Result<Piece<(Meta, Part)>> {
         "{} is not a shard, or its .meta.json was left behind; copy both",
         path.display()
     );
-    let Document { provenance, body: mut meta } = Document::<Meta>::read(&meta_path(path), DATASET)?;
-    let part = meta
-        .part
-        .take()
-        .ok_or_else(|| bad_input!("{} is foreign: it is a whole dataset, not a shard; leave it out", path.display()))?;
+    let Document { provenance, body: mut meta } =
+        Document::<Meta>::read(&meta_path(path), DATASET)?;
+    let part = meta.part.take().ok_or_else(|| {
+        bad_input!(
+            "{} is foreign: it is a whole dataset, not a shard; leave it out",
+            path.display()
+        )
+    })?;
     require!(
         digest::of_file(path)? == meta.digest,
         "{} was changed or cut short; copy or make that shard again",
@@ -113,8 +140,10 @@ fn piece(path: &Path) -> Result<Piece<(Meta, Part)>> {
 pub fn merge(context: &Context, shards: &[PathBuf], out: Option<&Path>) -> Result<Dataset> {
     let pieces = complete_set(shards.iter().map(|path| piece(path)).collect::<Result<_>>()?)?;
     let (first, part) = &pieces[0].body;
-    let path =
-        out.map_or_else(|| check_name(&part.whole).map(|name| context.folder.dataset(name)), |out| Ok(out.into()))?;
+    let path = out.map_or_else(
+        || check_name(&part.whole).map(|name| context.folder.dataset(name)),
+        |out| Ok(out.into()),
+    )?;
     let mut file = Staged::new(&path)?;
     for (index, piece) in pieces.iter().enumerate() {
         let start = if index == 0 { 0 } else { piece.body.1.header_bytes };

@@ -87,7 +87,8 @@ impl Method {
 
     /// How often `rank` reports a step on a table.
     pub fn steps(&self, table: &Table) -> u64 {
-        let units = if self.method == Kind::Rfe { table.columns.len() } else { table.features().len() };
+        let units =
+            if self.method == Kind::Rfe { table.columns.len() } else { table.features().len() };
         units.saturating_sub(if self.eliminates() { self.kept() } else { 0 }) as u64
     }
 
@@ -116,33 +117,54 @@ impl Method {
     pub fn rank(&self, table: &Table, seed: u64, on_step: impl Fn()) -> Result<Run> {
         table.require_varied_labels()?;
         table.require_numbers("a ranking")?;
-        require!(table.label.levels.len() == 2, "a ranking needs a label of two classes; name one with --label");
-        let width = within("the number of columns to rank", table.columns.len(), 1, limits::RANKED_COLUMNS)?;
-        let (features, everything): (_, Vec<usize>) = (table.features(), (0..table.len()).collect());
+        require!(
+            table.label.levels.len() == 2,
+            "a ranking needs a label of two classes; name one with --label"
+        );
+        let width = within(
+            "the number of columns to rank",
+            table.columns.len(),
+            1,
+            limits::RANKED_COLUMNS,
+        )?;
+        let (features, everything): (_, Vec<usize>) =
+            (table.features(), (0..table.len()).collect());
         let rows = || self.scaling(table, &everything).rows(table, &everything, |value| value);
         let by_column = |by_feature: Vec<f64>| {
             let mut ranks = vec![0.0; width];
-            features
-                .iter()
-                .zip(by_feature)
-                .for_each(|((_, columns), rank)| columns.iter().for_each(|&column| ranks[column] = rank));
+            features.iter().zip(by_feature).for_each(|((_, columns), rank)| {
+                columns.iter().for_each(|&column| ranks[column] = rank)
+            });
             ranks
         };
         let mut importances = Vec::new();
         let ranks: Vec<f64> = match self.method {
             Kind::Rfe => {
-                let ranks = rfe::rank_columns(&rows(), width, &table.labels, self.kept(), self.solver, on_step)?;
+                let ranks = rfe::rank_columns(
+                    &rows(),
+                    width,
+                    &table.labels,
+                    self.kept(),
+                    self.solver,
+                    on_step,
+                )?;
                 ranks.into_iter().map(|rank| rank as f64).collect()
             }
-            Kind::Grouped => by_column(importance::eliminate(table, &rows(), self.kept(), self.solver, on_step)?),
+            Kind::Grouped => {
+                by_column(importance::eliminate(table, &rows(), self.kept(), self.solver, on_step)?)
+            }
             Kind::Permutation | Kind::Ablation => {
                 importances = self.importances(table, seed, on_step)?;
                 by_column(sample::ranks(&importances.iter().map(|rise| -rise).collect::<Vec<_>>()))
             }
         };
-        let mean_rank =
-            |members: &[usize]| sample::mean(&members.iter().map(|&column| ranks[column]).collect::<Vec<_>>());
-        let features = features.iter().map(|(name, members)| ((*name).to_owned(), mean_rank(members))).collect();
+        let mean_rank = |members: &[usize]| {
+            sample::mean(&members.iter().map(|&column| ranks[column]).collect::<Vec<_>>())
+        };
+        let features = features
+            .iter()
+            .map(|(name, members)| ((*name).to_owned(), mean_rank(members)))
+            .collect();
         Ok(Run { features, columns: table.names().into_iter().zip(ranks).collect(), importances })
     }
 }

@@ -31,9 +31,16 @@ pub enum Subject<'a> {
     File(&'a Path, &'a Roles),
 }
 
-fn bar(context: &Context, method: &Method, table: &Table, repeats: usize) -> indicatif::ProgressBar {
+fn bar(
+    context: &Context,
+    method: &Method,
+    table: &Table,
+    repeats: usize,
+) -> indicatif::ProgressBar {
     if method.steps(table) == 0 {
-        context.console.note("everything ranks 1, because all is kept; lower --keep to tell the features apart");
+        context.console.note(
+            "everything ranks 1, because all is kept; lower --keep to tell the features apart",
+        );
     }
     context.console.bar("ranking", repeats as u64 * method.steps(table), "steps")
 }
@@ -48,7 +55,12 @@ pub fn make(
     let (method, seed) = (&method.settled()?, context.seed());
     context.folder.require_writable()?;
     let stored = |title: &str, provenance: Provenance, compute: &dyn Fn() -> Result<Vec<Run>>| {
-        let path = context.folder.ranking(&format!("{}-{}-{}", slug(title), method.method, provenance.tag()));
+        let path = context.folder.ranking(&format!(
+            "{}-{}-{}",
+            slug(title),
+            method.method,
+            provenance.tag()
+        ));
         if let Some(body) = context.reusable(&path, RANKING, &provenance) {
             return Ok((path, Document { provenance, body }));
         }
@@ -80,7 +92,8 @@ pub fn make(
         }
         Subject::File(path, roles) => {
             let inputs = Inputs::from([("data".into(), dataset::table_digest(path)?)]);
-            let provenance = Provenance::new(RANKING, seed, json!({ "method": method, "roles": roles }), inputs);
+            let provenance =
+                Provenance::new(RANKING, seed, json!({ "method": method, "roles": roles }), inputs);
             stored(&path.file_stem().unwrap_or_default().to_string_lossy(), provenance, &|| {
                 let (table, _) = dataset::load(context, path, roles)?;
                 let bar = bar(context, method, &table, 1);
@@ -101,7 +114,9 @@ pub fn order(context: &Context, recipe: &Recipe) -> Result<Vec<String>> {
                     .note("making the default ranking first, as `schnap rank --rfe` does; --ranking names another")
             };
             let ranked = Recipe { feature_file: recipe.feature_file.clone(), ..Recipe::default() };
-            make(context, &Subject::Games(&ranked, DEFAULT_REPEATS), &Method::default(), announce)?.1.body
+            make(context, &Subject::Games(&ranked, DEFAULT_REPEATS), &Method::default(), announce)?
+                .1
+                .body
         }
     };
     Ok(ranking.features.into_iter().map(|place| place.name).collect())

@@ -39,7 +39,10 @@ fn places(
 ) -> Vec<Place> {
     let place = |(index, (name, _)): (usize, &(String, f64))| {
         let ranks: Vec<f64> = runs.iter().map(|run| part(run)[index].1).collect();
-        let (best, worst) = (ranks.iter().copied().fold(f64::MAX, f64::min), ranks.iter().copied().fold(0.0, f64::max));
+        let (best, worst) = (
+            ranks.iter().copied().fold(f64::MAX, f64::min),
+            ranks.iter().copied().fold(0.0, f64::max),
+        );
         Place {
             name: name.clone(),
             rank: sample::mean(&ranks),
@@ -57,11 +60,17 @@ fn places(
 impl Ranking {
     pub(super) fn new(method: Kind, runs: &[Run]) -> Self {
         let importance = |feature: usize| {
-            let rises: Option<Vec<f64>> = runs.iter().map(|run| run.importances.get(feature).copied()).collect();
+            let rises: Option<Vec<f64>> =
+                runs.iter().map(|run| run.importances.get(feature).copied()).collect();
             rises.map(|rises| Estimate::of_repeats(&rises))
         };
         let features = places(runs, |run| &run.features, importance);
-        Self { method, repeats: runs.len(), features, columns: places(runs, |run| &run.columns, |_| None) }
+        Self {
+            method,
+            repeats: runs.len(),
+            features,
+            columns: places(runs, |run| &run.columns, |_| None),
+        }
     }
 
     pub fn sheet(&self, places: &[Place], kind: &str) -> Sheet {
@@ -69,16 +78,27 @@ impl Ranking {
             let spread = [place.sd, place.best, place.worst]
                 .map(|figure| Cell::from((self.repeats > 1).then_some(Cell::Number(figure, 1))));
             let rise = place.importance.map(|rise| Cell::Number(rise.value, 4));
-            let interval = place.importance.and_then(|rise| rise.ci95).map(|ends| Cell::Range(ends, 4));
-            [row![index + 1, &place.name, Cell::Number(place.rank, 1)], spread.into(), row![rise, interval]].concat()
+            let interval =
+                place.importance.and_then(|rise| rise.ci95).map(|ends| Cell::Range(ends, 4));
+            [
+                row![index + 1, &place.name, Cell::Number(place.rank, 1)],
+                spread.into(),
+                row![rise, interval],
+            ]
+            .concat()
         });
-        Sheet::new(["place", kind, "rank", "sd", "best", "worst", "rise in log loss", "95% interval"], rows)
-            .without_empty_columns()
+        Sheet::new(
+            ["place", kind, "rank", "sd", "best", "worst", "rise in log loss", "95% interval"],
+            rows,
+        )
+        .without_empty_columns()
     }
 
     pub fn caption(&self) -> String {
         let how = match self.method {
-            Kind::Rfe => "RFE drops one column at a time; a feature's rank is the mean over its columns",
+            Kind::Rfe => {
+                "RFE drops one column at a time; a feature's rank is the mean over its columns"
+            }
             Kind::Grouped => "Grouped RFE drops a whole feature at a time",
             Kind::Permutation => {
                 "Features rank by the rise in log loss on held-out games when their values are shuffled"
@@ -87,22 +107,29 @@ impl Ranking {
                 "Features rank by the rise in log loss on held-out games when the model is trained without them"
             }
         };
-        let over = if self.repeats > 1 { format!(" Means of {} datasets.", self.repeats) } else { String::new() };
+        let over = if self.repeats > 1 {
+            format!(" Means of {} datasets.", self.repeats)
+        } else {
+            String::new()
+        };
         format!("{how}. Lower ranks are better.{over}")
     }
 
     /// A feature's mean rank with its interval.
     pub fn estimate(&self, place: &Place) -> Estimate {
-        let margin = (self.repeats > 1)
-            .then(|| sample::t95(self.repeats as f64 - 1.0) * place.sd / (self.repeats as f64).sqrt());
-        Estimate { value: place.rank, ci95: margin.map(|margin| [place.rank - margin, place.rank + margin]) }
+        let margin = (self.repeats > 1).then(|| {
+            sample::t95(self.repeats as f64 - 1.0) * place.sd / (self.repeats as f64).sqrt()
+        });
+        Estimate {
+            value: place.rank,
+            ci95: margin.map(|margin| [place.rank - margin, place.rank + margin]),
+        }
     }
 
     pub fn show(&self, section: &mut Section) {
-        let rows = self
-            .features
-            .iter()
-            .map(|place| (place.name.clone(), place.importance.unwrap_or_else(|| self.estimate(place))));
+        let rows = self.features.iter().map(|place| {
+            (place.name.clone(), place.importance.unwrap_or_else(|| self.estimate(place)))
+        });
         let has_rises = self.features.iter().any(|place| place.importance.is_some());
         let axis = if has_rises {
             Axis { reference: Some(0.0), ..Axis::plain("rise in log loss") }
@@ -110,15 +137,21 @@ impl Ranking {
             Axis::plain("mean rank")
         };
         section.plot("ranking", self.caption(), &Intervals { axis, rows: rows.collect() });
-        section.table("features", "The features, the best first.", self.sheet(&self.features, "feature"));
+        section.table(
+            "features",
+            "The features, the best first.",
+            self.sheet(&self.features, "feature"),
+        );
     }
 
     pub(super) fn csv(&self) -> Vec<u8> {
         let mut text = csv_out::line(["kind", "name", "rank", "sd", "best", "worst", "importance"]);
         for (kind, places) in [("feature", &self.features), ("column", &self.columns)] {
             for place in places {
-                let figures = [place.rank, place.sd, place.best, place.worst].map(|figure| figure.to_string());
-                let importance = place.importance.map_or(String::new(), |rise| rise.value.to_string());
+                let figures = [place.rank, place.sd, place.best, place.worst]
+                    .map(|figure| figure.to_string());
+                let importance =
+                    place.importance.map_or(String::new(), |rise| rise.value.to_string());
                 text.extend(csv_out::line(
                     [kind.into(), csv_out::inert(&place.name).into_owned()]
                         .into_iter()

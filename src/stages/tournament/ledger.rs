@@ -67,8 +67,9 @@ impl Progress {
     pub fn read(folder: &Path) -> Result<Document<Self>> {
         let document = Document::<Self>::read(&folder.join(PROGRESS_FILE), PROGRESS)?;
         let Self { draw, parts, clocks, .. } = &document.body;
-        let is_whole =
-            parts.len() == draw.pairings.len() && clocks.len() == draw.bots.len() && draw.baseline < Some(parts.len());
+        let is_whole = parts.len() == draw.pairings.len()
+            && clocks.len() == draw.bots.len()
+            && draw.baseline < Some(parts.len());
         require!(
             is_whole && draw.pairings.as_flattened().iter().all(|&bot| bot < clocks.len()),
             "{} is damaged; play it again",
@@ -84,19 +85,22 @@ impl Progress {
             Some(shard) => context.folder.shards(&self.draw.name).join(shard.file_name()),
             None => context.folder.tournament(&self.draw.name),
         };
-        let hidden = format!(".{}.partial", destination.file_name().unwrap_or_default().to_string_lossy());
+        let hidden =
+            format!(".{}.partial", destination.file_name().unwrap_or_default().to_string_lossy());
         [destination.clone(), parent_of(&destination).join(hidden)]
     }
 
     /// The length that a file has after all that is noted here.
     pub fn length(&self, file: usize) -> u64 {
-        self.parts.iter().map(|part| part.bytes[file]).sum::<u64>() + if file == 0 { HEADER.len() as u64 } else { 0 }
+        self.parts.iter().map(|part| part.bytes[file]).sum::<u64>()
+            + if file == 0 { HEADER.len() as u64 } else { 0 }
     }
 
     /// Whether the files in a folder hold all that is noted here.
     pub fn is_backed_by(&self, folder: &Path) -> bool {
-        (0..FILES.len())
-            .all(|file| folder.join(FILES[file]).metadata().map_or(0, |about| about.len()) >= self.length(file))
+        (0..FILES.len()).all(|file| {
+            folder.join(FILES[file]).metadata().map_or(0, |about| about.len()) >= self.length(file)
+        })
     }
 }
 
@@ -106,40 +110,55 @@ impl Ledger {
         let [destination, workshop] = progress.places(context);
         let open = |index: usize| {
             fs::create_dir_all(&workshop)?;
-            let mut file = File::options().create(true).append(true).open(workshop.join(FILES[index]))?;
+            let mut file =
+                File::options().create(true).append(true).open(workshop.join(FILES[index]))?;
             let is_new = index == 0 && progress.length(0) == HEADER.len() as u64;
             file.set_len(if is_new { 0 } else { progress.length(index) })?;
             file.write_all(if is_new { HEADER.as_bytes() } else { &[] }).map(|()| file)
         };
-        let files =
-            (0..FILES.len()).map(open).collect::<Result<_, _>>().map_err(|cause| unwritable(&workshop, &cause))?;
+        let files = (0..FILES.len())
+            .map(open)
+            .collect::<Result<_, _>>()
+            .map_err(|cause| unwritable(&workshop, &cause))?;
         Ok(Self { progress, provenance, workshop, destination, files, saved: Instant::now() })
     }
 
     pub fn append(&mut self, pairing: usize, file: usize, text: &[u8]) -> Result<()> {
         self.progress.parts[pairing].bytes[file] += text.len() as u64;
-        self.files[file].write_all(text).map_err(|cause| write_failed(&self.workshop.join(FILES[file]), &cause))
+        self.files[file]
+            .write_all(text)
+            .map_err(|cause| write_failed(&self.workshop.join(FILES[file]), &cause))
     }
 
     fn save(&mut self) -> Result<()> {
-        let document = Document { provenance: self.provenance.for_format(PROGRESS), body: &self.progress };
+        let document =
+            Document { provenance: self.provenance.for_format(PROGRESS), body: &self.progress };
         Staged::holding(self.workshop.join(PROGRESS_FILE), &document.compact())?.commit()?;
         self.saved = Instant::now();
         Ok(())
     }
 
     fn sync(&self) -> Result<()> {
-        self.files.iter().try_for_each(File::sync_data).map_err(|cause| write_failed(&self.workshop, &cause))
+        self.files
+            .iter()
+            .try_for_each(File::sync_data)
+            .map_err(|cause| write_failed(&self.workshop, &cause))
     }
 
     /// Call this only when the files and the tallies agree.
     pub fn checkpoint(&mut self) -> Result<()> {
-        if self.saved.elapsed() < CHECKPOINT_TIME { Ok(()) } else { self.sync().and_then(|()| self.save()) }
+        if self.saved.elapsed() < CHECKPOINT_TIME {
+            Ok(())
+        } else {
+            self.sync().and_then(|()| self.save())
+        }
     }
 
     fn put_in_place(&self, context: &Context, kept: &[&str]) -> Result<()> {
         let is_wanted = |name: &str| {
-            kept.contains(&name) || (0..FILES.len()).any(|file| FILES[file] == name && self.progress.length(file) > 0)
+            kept.contains(&name)
+                || (0..FILES.len())
+                    .any(|file| FILES[file] == name && self.progress.length(file) > 0)
         };
         for entry in fs::read_dir(&self.workshop)
             .into_iter()
@@ -173,11 +192,15 @@ impl Ledger {
             provenance: self.provenance.for_format(document::TOURNAMENT),
             body: Summary::new(draw, &tallies),
         };
-        let timing = Document { provenance: self.provenance.for_format(TIMING), body: Timing::new(&draw.bots, clocks) };
+        let timing = Document {
+            provenance: self.provenance.for_format(TIMING),
+            body: Timing::new(&draw.bots, clocks),
+        };
         let meta = Document { provenance: summary.provenance.clone(), body: () };
         Staged::holding(meta_path(&self.workshop.join(FILES[0])), &meta.pretty())?.commit()?;
         Staged::holding(self.workshop.join(SUMMARY), &summary.pretty())?.commit()?;
-        Staged::holding(context.folder.timing("tournaments", &draw.name), &timing.pretty())?.commit()?;
+        Staged::holding(context.folder.timing("tournaments", &draw.name), &timing.pretty())?
+            .commit()?;
         self.put_in_place(context, &[SUMMARY, "games.meta.json"])?;
         Ok(Played { folder: self.destination, summary, timing: timing.body })
     }
@@ -185,15 +208,18 @@ impl Ledger {
 
 impl Progress {
     pub fn digests_in(&self, folder: &Path) -> [Option<String>; 3] {
-        std::array::from_fn(|file| digest::of_file(&folder.join(FILES[file])).ok().filter(|_| self.length(file) > 0))
+        std::array::from_fn(|file| {
+            digest::of_file(&folder.join(FILES[file])).ok().filter(|_| self.length(file) > 0)
+        })
     }
 }
 
 /// Whether every file of the old folder is in the new one, unchanged.
 fn holds_all_of(new: &Path, old: &Path) -> bool {
     let is_kept = |entry: fs::DirEntry| {
-        digest::of_file(&entry.path())
-            .is_ok_and(|before| digest::of_file(&new.join(entry.file_name())).is_ok_and(|now| now == before))
+        digest::of_file(&entry.path()).is_ok_and(|before| {
+            digest::of_file(&new.join(entry.file_name())).is_ok_and(|now| now == before)
+        })
     };
     fs::read_dir(old).is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(is_kept)))
 }

@@ -16,7 +16,8 @@ pub fn is_shard(path: &Path) -> bool {
 fn piece(path: &Path) -> Result<Piece<Progress>> {
     let (found, place) = (Progress::read(path)?, path.display());
     let shard = found.body.shard.filter(|_| found.body.digests.is_some());
-    let shard = shard.ok_or_else(|| bad_input!("{place} is not a finished shard; run it again with --resume"))?;
+    let shard = shard
+        .ok_or_else(|| bad_input!("{place} is not a finished shard; run it again with --resume"))?;
     require!(
         found.body.digests == Some(found.body.digests_in(path)),
         "the games in {place} were changed or cut short; copy or play that shard again"
@@ -34,21 +35,27 @@ pub fn merge(context: &Context, shards: &[PathBuf], name: Option<&str>) -> Resul
     let mut offsets = vec![[HEADER.len() as u64, 0, 0]; pieces.len()];
     for pairing in 0..ledger.progress.parts.len() {
         for (piece, offsets) in pieces.iter().zip(&mut offsets) {
-            let part = piece
-                .body
-                .parts
-                .get(pairing)
-                .ok_or_else(|| bad_input!("{} is damaged; play it again", piece.path.display()))?;
+            let part =
+                piece.body.parts.get(pairing).ok_or_else(|| {
+                    bad_input!("{} is damaged; play it again", piece.path.display())
+                })?;
             ledger.progress.parts[pairing].tally.absorb(&part.tally);
             for file in (0..FILES.len()).filter(|&file| part.bytes[file] > 0) {
                 let bytes = offsets[file]..offsets[file] + part.bytes[file];
                 offsets[file] = bytes.end;
-                copy_bytes(&piece.path.join(FILES[file]), bytes, |chunk| ledger.append(pairing, file, chunk))?;
+                copy_bytes(&piece.path.join(FILES[file]), bytes, |chunk| {
+                    ledger.append(pairing, file, chunk)
+                })?;
             }
         }
     }
     for piece in &pieces {
-        ledger.progress.clocks.iter_mut().zip(&piece.body.clocks).for_each(|(sum, clock)| sum.add(*clock));
+        ledger
+            .progress
+            .clocks
+            .iter_mut()
+            .zip(&piece.body.clocks)
+            .for_each(|(sum, clock)| sum.add(*clock));
     }
     ledger.finish(context)
 }

@@ -43,8 +43,11 @@ pub enum Start {
 pub fn read(context: &Context, name: &str) -> Result<Played> {
     let folder = context.folder.tournament(name);
     let summary = Document::<Summary>::read(&folder.join(SUMMARY), TOURNAMENT)?;
-    let timing =
-        Document::reusable(&context.folder.timing("tournaments", name), TIMING, &summary.provenance.for_format(TIMING));
+    let timing = Document::reusable(
+        &context.folder.timing("tournaments", name),
+        TIMING,
+        &summary.provenance.for_format(TIMING),
+    );
     Ok(Played { folder, summary, timing: timing.unwrap_or_default() })
 }
 
@@ -60,11 +63,17 @@ fn set_aside_unfinished(context: &Context, progress: &Progress) -> Result<()> {
     Ok(())
 }
 
-fn starting_point(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start) -> Result<Progress> {
+fn starting_point(
+    context: &Context,
+    plan: &Plan,
+    shard: Option<Shard>,
+    start: Start,
+) -> Result<Progress> {
     let blank = Progress::new(plan.draw.clone(), shard);
     let [_, workshop] = blank.places(context);
-    if let Some(found) =
-        Progress::read(&workshop).ok().filter(|found| start != Start::Anew && found.body.is_backed_by(&workshop))
+    if let Some(found) = Progress::read(&workshop)
+        .ok()
+        .filter(|found| start != Start::Anew && found.body.is_backed_by(&workshop))
     {
         match plan.provenance.for_format(PROGRESS).difference(&found.provenance) {
             None => {
@@ -91,11 +100,18 @@ fn starting_point(context: &Context, plan: &Plan, shard: Option<Shard>, start: S
 }
 
 fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start) -> Result<Ledger> {
-    let mut ledger = Ledger::open(context, plan.provenance.clone(), starting_point(context, plan, shard, start)?)?;
-    let (mut hall, rounds) =
-        (Hall::new(plan.conditions, &plan.players, context.threads), shard.unwrap_or(Shard::WHOLE).of(plan.rounds));
-    let is_decided =
-        |tally: &Tally| plan.draw.sprt.is_some_and(|test| test.decide(tally.pairs) != Decision::Inconclusive);
+    let mut ledger = Ledger::open(
+        context,
+        plan.provenance.clone(),
+        starting_point(context, plan, shard, start)?,
+    )?;
+    let (mut hall, rounds) = (
+        Hall::new(plan.conditions, &plan.players, context.threads),
+        shard.unwrap_or(Shard::WHOLE).of(plan.rounds),
+    );
+    let is_decided = |tally: &Tally| {
+        plan.draw.sprt.is_some_and(|test| test.decide(tally.pairs) != Decision::Inconclusive)
+    };
     let bar = context.console.bar(
         "playing",
         (2 * (rounds.end - rounds.start)).saturating_mul(plan.draw.pairings.len() as u64),
@@ -105,7 +121,8 @@ fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start)
     for (index, (&pairing, names)) in plan.draw.pairings.iter().zip(plan.draw.names()).enumerate() {
         let done = &ledger.progress.parts[index].tally;
         bar.inc(done.games());
-        let left = if is_decided(done) { 0..0 } else { rounds.start + done.pairs.deals()..rounds.end };
+        let left =
+            if is_decided(done) { 0..0 } else { rounds.start + done.pairs.deals()..rounds.end };
         let played = hall.play(pairing, left, |rounds, clocks| {
             let tally = &mut ledger.progress.parts[index].tally;
             let last = rounds.iter().position(|round| {
@@ -119,11 +136,15 @@ fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start)
                 plan.conditions.record,
             );
             if !has_warned && !texts[2].is_empty() {
-                let first = rounds.iter().flat_map(|round| &round.kept).find_map(|kept| kept.forfeit.as_ref());
+                let first = rounds
+                    .iter()
+                    .flat_map(|round| &round.kept)
+                    .find_map(|kept| kept.forfeit.as_ref());
                 first.into_iter().for_each(|forfeit| {
-                    context
-                        .console
-                        .note(format_args!("the first forfeit, in {} against {}: {forfeit}", names[0], names[1]))
+                    context.console.note(format_args!(
+                        "the first forfeit, in {} against {}: {forfeit}",
+                        names[0], names[1]
+                    ))
                 });
                 has_warned = true;
             }
@@ -131,14 +152,21 @@ fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start)
                 ledger.append(index, file, text)?;
                 text.clear();
             }
-            pairing.into_iter().zip(clocks).for_each(|(player, clock)| ledger.progress.clocks[player].add(clock));
+            pairing
+                .into_iter()
+                .zip(clocks)
+                .for_each(|(player, clock)| ledger.progress.clocks[player].add(clock));
             bar.inc(2 * rounds.len() as u64);
-            ledger
-                .checkpoint()
-                .map(|()| if last.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            ledger.checkpoint().map(|()| {
+                if last.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
         });
         played.map_err(|error| {
-            if let Error::Failed(cause) = error { failed!("{cause}. Go on with --resume") } else { error }
+            if let Error::Failed(cause) = error {
+                failed!("{cause}. Go on with --resume")
+            } else {
+                error
+            }
         })?;
     }
     Ok(ledger)
@@ -156,13 +184,21 @@ pub fn play(context: &Context, plan: &Plan, start: Start) -> Result<Played> {
 
 /// Plays one shard's deals of every pairing, and returns its folder.
 pub fn play_shard(context: &Context, plan: &Plan, shard: Shard, start: Start) -> Result<PathBuf> {
-    require!(plan.draw.sprt.is_none(), "a sequential test needs its games in order; drop --sprt or --shard");
-    let _claim = context.folder.claim("shard", &format!("{}-{}", plan.draw.name, shard.file_name()))?;
+    require!(
+        plan.draw.sprt.is_none(),
+        "a sequential test needs its games in order; drop --sprt or --shard"
+    );
+    let _claim =
+        context.folder.claim("shard", &format!("{}-{}", plan.draw.name, shard.file_name()))?;
     let [folder, _] = Progress::new(plan.draw.clone(), Some(shard)).places(context);
     let is_done = start != Start::Anew
         && Progress::read(&folder).is_ok_and(|found| {
             found.provenance == plan.provenance.for_format(PROGRESS)
                 && found.body.digests == Some(found.body.digests_in(&folder))
         });
-    if is_done { Ok(folder) } else { play_rest(context, plan, Some(shard), start)?.finish_shard(context) }
+    if is_done {
+        Ok(folder)
+    } else {
+        play_rest(context, plan, Some(shard), start)?.finish_shard(context)
+    }
 }

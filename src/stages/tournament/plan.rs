@@ -103,13 +103,23 @@ impl Settings {
     /// The entrants, with the common opponent last if there is one.
     fn specs(&self, context: &Context) -> Result<Vec<Spec>> {
         let against = self.against.as_deref().map(Spec::parse).transpose()?;
-        let mut specs = self.bots.iter().map(|list| Spec::parse_list(list)).collect::<Result<Vec<_>>>()?.concat();
+        let mut specs = self
+            .bots
+            .iter()
+            .map(|list| Spec::parse_list(list))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         if specs.is_empty() {
-            specs = players::default_specs(&context.preferring(players::implied_rules(against.as_slice())))?;
+            specs = players::default_specs(
+                &context.preferring(players::implied_rules(against.as_slice())),
+            )?;
             specs.retain(|spec| Some(spec) != against.as_ref());
         }
         specs.extend(against);
-        require!(specs.len() >= 2, "a tournament needs two bots; add one to --bots or name one with --against");
+        require!(
+            specs.len() >= 2,
+            "a tournament needs two bots; add one to --bots or name one with --against"
+        );
         Ok(specs)
     }
 
@@ -124,7 +134,10 @@ impl Settings {
         let count = specs.len();
         let (entrants, pairings) = if sweep.is_empty() {
             let all_pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
-            (specs.clone(), all_pairs.filter(|&[_, b]| self.against.is_none() || b == count - 1).collect())
+            (
+                specs.clone(),
+                all_pairs.filter(|&[_, b]| self.against.is_none() || b == count - 1).collect(),
+            )
         } else {
             sweep::grid(&specs, &sweep)?
         };
@@ -141,12 +154,16 @@ impl Settings {
         };
         let baseline = self.baseline.as_ref().map(find).transpose()?;
 
-        let bots = specs[..count - usize::from(self.against.is_some())].iter().map(|spec| spec.text.clone()).collect();
+        let bots = specs[..count - usize::from(self.against.is_some())]
+            .iter()
+            .map(|spec| spec.text.clone())
+            .collect();
         let mut settings = json!(Self { bots, ..self.clone() });
         settings["rules"] = json!(rules);
         let provenance = Provenance::new(TOURNAMENT, context.seed(), settings, inputs);
         let entrants = || slug(&specs.iter().map(Spec::label).collect::<Vec<_>>().join(" "));
-        let name = name.map_or_else(|| format!("{}-{}", entrants(), provenance.tag()), str::to_owned);
+        let name =
+            name.map_or_else(|| format!("{}-{}", entrants(), provenance.tag()), str::to_owned);
         let dealer = Dealer {
             starts_in_phase_two: self.phase_two,
             fixed: self.deal,

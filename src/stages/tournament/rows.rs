@@ -16,9 +16,16 @@ pub const HEADER: &str = "a,b,deal,a_seat,a_leads,winner,a_game_points,b_game_po
 static NUMBERS: [([u8; 4], u8); 256] = {
     let (mut numbers, mut number) = ([([0; 4], 0); 256], 0);
     while number < 256 {
-        let (digits, skipped) =
-            ([number / 100, number / 10 % 10, number % 10], (number < 100) as u8 + (number < 10) as u8);
-        let whole = u32::from_le_bytes([b'0' + digits[0] as u8, b'0' + digits[1] as u8, b'0' + digits[2] as u8, b',']);
+        let (digits, skipped) = (
+            [number / 100, number / 10 % 10, number % 10],
+            (number < 100) as u8 + (number < 10) as u8,
+        );
+        let whole = u32::from_le_bytes([
+            b'0' + digits[0] as u8,
+            b'0' + digits[1] as u8,
+            b'0' + digits[2] as u8,
+            b',',
+        ]);
         numbers[number] = ((whole >> (8 * skipped)).to_le_bytes(), 4 - skipped);
         number += 1;
     }
@@ -36,11 +43,24 @@ fn cell(name: &str) -> Vec<u8> {
 #[inline]
 fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult) {
     text.extend_from_slice(start);
-    text.extend_from_slice(&[b',', b'0' + game.a_seat as u8, b',', b'0' + u8::from(game.a_leads), b',']);
+    text.extend_from_slice(&[
+        b',',
+        b'0' + game.a_seat as u8,
+        b',',
+        b'0' + u8::from(game.a_leads),
+        b',',
+    ]);
     text.extend_from_slice(winner);
-    let [a, b] = game
-        .sides
-        .map(|side| [side.game_points, side.points, side.marriages, side.exchanges, side.closings, side.forfeits]);
+    let [a, b] = game.sides.map(|side| {
+        [
+            side.game_points,
+            side.points,
+            side.marriages,
+            side.exchanges,
+            side.closings,
+            side.forfeits,
+        ]
+    });
     let (mut digits, mut length) = ([0; 64], 0);
     for side in 0..12 {
         let (spelled, used) = NUMBERS[usize::from([a, b][side % 2][side / 2])];
@@ -56,7 +76,12 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
 }
 
 /// Appends to the text of each of [`FILES`].
-pub fn write([games, records, forfeits]: &mut [Vec<u8>; 3], names: [&str; 2], rounds: &[Round], are_recorded: bool) {
+pub fn write(
+    [games, records, forfeits]: &mut [Vec<u8>; 3],
+    names: [&str; 2],
+    rounds: &[Round],
+    are_recorded: bool,
+) {
     let cells = names.map(cell);
     let mut start = cells.concat();
     for round in rounds {
@@ -65,8 +90,10 @@ pub fn write([games, records, forfeits]: &mut [Vec<u8>; 3], names: [&str; 2], ro
         round.games.iter().for_each(|game| write_row(games, &start, &cells[game.winner()], game));
         for kept in &round.kept {
             let bots = BySeat::new(kept.a_seat, names[0].to_owned(), names[1].to_owned());
-            let mut record =
-                Record::of(&kept.game, Occasion { bots: Some(bots.clone()), match_score: kept.match_score });
+            let mut record = Record::of(
+                &kept.game,
+                Occasion { bots: Some(bots.clone()), match_score: kept.match_score },
+            );
             if let Some((forfeit, winner)) = kept.forfeit.as_ref().zip(record.winner) {
                 let fault = json!({ "deal": round.number, "bot": bots[winner.other()], "reason": forfeit.reason, "stderr": forfeit.stderr });
                 record.other.insert("forfeit".into(), fault);

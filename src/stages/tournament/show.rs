@@ -32,7 +32,10 @@ impl Baseline {
                 Cell::PValue(test.p_holm)
             ]
         });
-        let sheet = Sheet::new(["bot", &format!("wins more than {} by", self.bot), "z", "p", "p (Holm)"], rows);
+        let sheet = Sheet::new(
+            ["bot", &format!("wins more than {} by", self.bot), "z", "p", "p (Holm)"],
+            rows,
+        );
         section.table("z-tests", "Two-proportion z-tests against the baseline.", sheet);
         if let Some(anova) = &self.anova {
             let ([between, within], p) = (anova.degrees_of_freedom, Cell::PValue(anova.p_value));
@@ -68,8 +71,22 @@ impl Summary {
             ]
         });
         let p = if self.pairings.len() > 1 { "p (Holm)" } else { "p" };
-        Sheet::new(["a", "b", "wins", "game points", "FORFEITS", "a wins", "95% interval", p, "LLR", "verdict"], rows)
-            .without_empty_columns()
+        Sheet::new(
+            [
+                "a",
+                "b",
+                "wins",
+                "game points",
+                "FORFEITS",
+                "a wins",
+                "95% interval",
+                p,
+                "LLR",
+                "verdict",
+            ],
+            rows,
+        )
+        .without_empty_columns()
     }
 
     fn by_rating(&self) -> Vec<&Standing> {
@@ -97,7 +114,17 @@ impl Summary {
             ]
         });
         Sheet::new(
-            ["bot", "Elo", "95% interval", "won", "game points", "marriages", "exchanges", "closings", "µs a move"],
+            [
+                "bot",
+                "Elo",
+                "95% interval",
+                "won",
+                "game points",
+                "marriages",
+                "exchanges",
+                "closings",
+                "µs a move",
+            ],
             rows,
         )
         .without_empty_columns()
@@ -107,22 +134,34 @@ impl Summary {
         section.plot(name, caption, map);
         let rows = map.rows.1.iter().zip(map.cells.chunks(map.columns.1.len()));
         let rows = rows.map(|(name, cells)| {
-            row![name].into_iter().chain(cells.iter().map(|cell| cell.map(Cell::Rate).into())).collect()
+            row![name]
+                .into_iter()
+                .chain(cells.iter().map(|cell| cell.map(Cell::Rate).into()))
+                .collect()
         });
         let corner = format!("{} \\ {}", map.rows.0, map.columns.0);
         if as_table {
-            section.table(name, "The same as a table.", Sheet::new([&corner].into_iter().chain(&map.columns.1), rows));
+            section.table(
+                name,
+                "The same as a table.",
+                Sheet::new([&corner].into_iter().chain(&map.columns.1), rows),
+            );
         }
     }
 
     fn cross_table(&self) -> HeatMap {
         let names: Vec<String> = self.by_rating().iter().map(|bot| bot.name.clone()).collect();
         let rate = |a: &String, b: &String| {
-            self.pairings.iter().find(|pairing| pairing.a == *a && pairing.b == *b).map(|pairing| pairing.win_rate)
+            self.pairings
+                .iter()
+                .find(|pairing| pairing.a == *a && pairing.b == *b)
+                .map(|pairing| pairing.win_rate)
         };
         let cells = names
             .iter()
-            .flat_map(|a| names.iter().map(move |b| rate(a, b).or(rate(b, a).map(|rate| 1.0 - rate))))
+            .flat_map(|a| {
+                names.iter().map(move |b| rate(a, b).or(rate(b, a).map(|rate| 1.0 - rate)))
+            })
             .collect();
         HeatMap {
             value: Axis::win_rate("the row's wins"),
@@ -134,12 +173,18 @@ impl Summary {
 
     fn show_win_rates(&self, section: &mut Section, in_full: bool) {
         let axis = Axis::win_rate(
-            self.common_opponent()
-                .map_or("wins of the first bot".into(), |opponent| format!("wins against {opponent}")),
+            self.common_opponent().map_or("wins of the first bot".into(), |opponent| {
+                format!("wins against {opponent}")
+            }),
         );
         match &self.sweep[..] {
             [only] => {
-                let points = only.values.iter().cloned().zip(self.pairings.iter().map(Pairing::estimate)).collect();
+                let points = only
+                    .values
+                    .iter()
+                    .cloned()
+                    .zip(self.pairings.iter().map(Pairing::estimate))
+                    .collect();
                 section.plot(
                     "sweep",
                     "Win rates with 95% intervals.",
@@ -147,8 +192,8 @@ impl Summary {
                 );
             }
             [rows, columns] => {
-                let [rows, columns] =
-                    [rows, columns].map(|dimension| (dimension.option.clone(), dimension.values.clone()));
+                let [rows, columns] = [rows, columns]
+                    .map(|dimension| (dimension.option.clone(), dimension.values.clone()));
                 let cells = self.pairings.iter().map(|pairing| Some(pairing.win_rate)).collect();
                 Self::show_grid(
                     section,
@@ -160,13 +205,25 @@ impl Summary {
             }
             _ => {
                 let name = |pairing: &Pairing| {
-                    self.common_opponent().map_or(format!("{} vs {}", pairing.a, pairing.b), |_| pairing.a.clone())
+                    self.common_opponent()
+                        .map_or(format!("{} vs {}", pairing.a, pairing.b), |_| pairing.a.clone())
                 };
-                let rows: Vec<_> = self.pairings.iter().map(|pairing| (name(pairing), pairing.estimate())).collect();
+                let rows: Vec<_> = self
+                    .pairings
+                    .iter()
+                    .map(|pairing| (name(pairing), pairing.estimate()))
+                    .collect();
                 if rows.len() <= MOST_ROWS {
-                    section.plot("win-rates", "Win rates with 95% intervals.", &Intervals { axis, rows });
+                    section.plot(
+                        "win-rates",
+                        "Win rates with 95% intervals.",
+                        &Intervals { axis, rows },
+                    );
                 }
-                if self.bots.len() > 2 && self.bots.len() <= MOST_ROWS && self.common_opponent().is_none() {
+                if self.bots.len() > 2
+                    && self.bots.len() <= MOST_ROWS
+                    && self.common_opponent().is_none()
+                {
                     Self::show_grid(
                         section,
                         "cross-table",
@@ -174,7 +231,11 @@ impl Summary {
                         &self.cross_table(),
                         in_full,
                     );
-                    let rows = self.by_rating().iter().map(|bot| (bot.name.clone(), bot.rating())).collect();
+                    let rows = self
+                        .by_rating()
+                        .iter()
+                        .map(|bot| (bot.name.clone(), bot.rating()))
+                        .collect();
                     section.plot(
                         "elo",
                         "Bradley-Terry ratings with 95% intervals.",

@@ -115,7 +115,11 @@ pub fn verdict(names: [&str; 2], win_rate: f64, p_value: f64) -> String {
 
 impl Sequential {
     fn new(test: Sprt, pairs: Pairs) -> Self {
-        Self { win_rates: test.0, log_likelihood_ratio: test.log_likelihood_ratio(pairs), decision: test.decide(pairs) }
+        Self {
+            win_rates: test.0,
+            log_likelihood_ratio: test.log_likelihood_ratio(pairs),
+            decision: test.decide(pairs),
+        }
     }
 
     fn verdict(&self, name: &str) -> String {
@@ -144,21 +148,28 @@ impl Baseline {
             pairings.iter().filter(|pairing| pairing.a != baseline.a).map(contrast).collect();
         let adjusted = holm::adjust(&z_tests.iter().map(|test| test.p_value).collect::<Vec<_>>());
         z_tests.iter_mut().zip(adjusted).for_each(|(test, p_holm)| test.p_holm = p_holm);
-        let anova = groups::anova(&pairings.iter().map(|pairing| pairing.deals_by_wins).collect::<Vec<_>>());
+        let anova = groups::anova(
+            &pairings.iter().map(|pairing| pairing.deals_by_wins).collect::<Vec<_>>(),
+        );
         Self { bot: baseline.a.clone(), z_tests, anova }
     }
 }
 
 fn standings(draw: &Draw, tallies: &[Tally]) -> Vec<Standing> {
-    let results: Vec<_> =
-        draw.pairings.iter().zip(tallies).map(|(pairing, tally)| (*pairing, &tally.batches)).collect();
+    let results: Vec<_> = draw
+        .pairings
+        .iter()
+        .zip(tallies)
+        .map(|(pairing, tally)| (*pairing, &tally.batches))
+        .collect();
     let rated = |(name, rating): (&String, rating::Rating)| Standing {
         name: name.clone(),
         elo: rating.elo,
         elo_ci95: rating.ci95,
         ..Standing::default()
     };
-    let mut bots: Vec<Standing> = draw.bots.iter().zip(rating::rate(draw.bots.len(), &results)).map(rated).collect();
+    let mut bots: Vec<Standing> =
+        draw.bots.iter().zip(rating::rate(draw.bots.len(), &results)).map(rated).collect();
     for (players, tally) in draw.pairings.iter().zip(tallies) {
         for (side, &player) in players.iter().enumerate() {
             let bot = &mut bots[player];
@@ -192,13 +203,15 @@ impl Summary {
                 ci95: tally.ci95(),
                 p_value: tally.p_value(),
                 p_holm,
-                verdict: sprt
-                    .as_ref()
-                    .map_or_else(|| verdict(names, tally.win_rate(), p_holm), |test| test.verdict(names[0])),
+                verdict: sprt.as_ref().map_or_else(
+                    || verdict(names, tally.win_rate(), p_holm),
+                    |test| test.verdict(names[0]),
+                ),
                 sprt,
             }
         };
-        let pairings: Vec<Pairing> = draw.pairings.iter().zip(tallies).zip(adjusted).map(pairing).collect();
+        let pairings: Vec<Pairing> =
+            draw.pairings.iter().zip(tallies).zip(adjusted).map(pairing).collect();
         Self {
             name: draw.name.clone(),
             rules: draw.rules,

@@ -39,17 +39,24 @@ pub struct Trained {
 
 impl Trained {
     pub fn outcome(self) -> Outcome {
-        Outcome { training: self.stored.training, columns: self.stored.model.columns.len(), seconds: self.seconds }
+        Outcome {
+            training: self.stored.training,
+            columns: self.stored.model.columns.len(),
+            seconds: self.seconds,
+        }
     }
 }
 
 /// A stored model, with its time if that is still there.
 pub fn read_trained(context: &Context, name: &str) -> Result<Trained> {
     let path = context.folder.model(name);
-    let Document { provenance, body: stored } =
-        crate::store::model::read(&path).map_err(|error| bad_input!("{error}. Or move it out of that folder"))?;
-    let timing =
-        Document::<Timing>::reusable(&context.folder.timing("models", name), TIMING, &provenance.for_format(TIMING));
+    let Document { provenance, body: stored } = crate::store::model::read(&path)
+        .map_err(|error| bad_input!("{error}. Or move it out of that folder"))?;
+    let timing = Document::<Timing>::reusable(
+        &context.folder.timing("models", name),
+        TIMING,
+        &provenance.for_format(TIMING),
+    );
     Ok(Trained { path, stored, seconds: timing.map(|timing| timing.seconds), reused: true })
 }
 
@@ -61,8 +68,9 @@ pub fn reuse_or_make(
     make: impl FnOnce() -> Result<Stored>,
 ) -> Result<(PathBuf, Stored)> {
     let path = context.folder.model(check_name(name)?);
-    if let Some(stored) =
-        context.reusable(&path, MODEL, &provenance).filter(|stored: &Stored| stored.model.validate().is_ok())
+    if let Some(stored) = context
+        .reusable(&path, MODEL, &provenance)
+        .filter(|stored: &Stored| stored.model.validate().is_ok())
     {
         context.console.note("this model is stored already, and is reused");
         return Ok((path, stored));
@@ -98,8 +106,12 @@ impl Job<'_> {
         if meta_path(data).exists() {
             inputs.insert("meta".into(), dataset::table_digest(&meta_path(data))?);
         }
-        let provenance =
-            Provenance::new(MODEL, self.context.seed(), json!({ "learner": self.learner, "roles": roles }), inputs);
+        let provenance = Provenance::new(
+            MODEL,
+            self.context.seed(),
+            json!({ "learner": self.learner, "roles": roles }),
+            inputs,
+        );
         if let Some(trained) = self.finished(&provenance) {
             return Ok(trained);
         }
@@ -110,24 +122,44 @@ impl Job<'_> {
     /// Trains on fresh games without storing them.
     pub fn on_games(&self, source: &Source) -> Result<Trained> {
         let Provenance { settings, inputs, seed, .. } = source.provenance(self.context.seed());
-        let provenance = Provenance::new(MODEL, seed, json!({ "learner": self.learner, "dataset": settings }), inputs);
-        self.finished(&provenance)
-            .map_or_else(|| self.train(&source.table(self.context)?, Some(source.origin()), provenance), Ok)
+        let provenance = Provenance::new(
+            MODEL,
+            seed,
+            json!({ "learner": self.learner, "dataset": settings }),
+            inputs,
+        );
+        self.finished(&provenance).map_or_else(
+            || self.train(&source.table(self.context)?, Some(source.origin()), provenance),
+            Ok,
+        )
     }
 
     /// The stored model, if it was made in exactly this way.
     pub fn finished(&self, provenance: &Provenance) -> Option<Trained> {
         let (context, path) = (self.context, self.context.folder.model(self.name));
-        let timing: Timing =
-            context.reusable(&context.folder.timing("models", self.name), TIMING, &provenance.for_format(TIMING))?;
-        let stored =
-            context.reusable(&path, MODEL, provenance).filter(|stored: &Stored| stored.model.validate().is_ok())?;
+        let timing: Timing = context.reusable(
+            &context.folder.timing("models", self.name),
+            TIMING,
+            &provenance.for_format(TIMING),
+        )?;
+        let stored = context
+            .reusable(&path, MODEL, provenance)
+            .filter(|stored: &Stored| stored.model.validate().is_ok())?;
         Some(Trained { path, stored, seconds: Some(timing.seconds), reused: true })
     }
 
-    pub fn train(&self, table: &Table, origin: Option<(Rules, Extras)>, provenance: Provenance) -> Result<Trained> {
+    pub fn train(
+        &self,
+        table: &Table,
+        origin: Option<(Rules, Extras)>,
+        provenance: Provenance,
+    ) -> Result<Trained> {
         let Self { context, name, learner } = *self;
-        let bar = context.console.bar(format!("training {name}"), learner.schedule.most_epochs() as u64, "epochs");
+        let bar = context.console.bar(
+            format!("training {name}"),
+            learner.schedule.most_epochs() as u64,
+            "epochs",
+        );
         let started = Instant::now();
         let fitted = learner.fit(table, context.seed(), |_| bar.inc(1))?;
         let seconds = started.elapsed().as_secs_f64();
@@ -157,7 +189,8 @@ impl Job<'_> {
         let stored = Stored { training, model };
 
         let (path, curve) = (context.folder.model(name), context.folder.curve(name));
-        let timing = Document { provenance: provenance.for_format(TIMING), body: Timing { seconds } };
+        let timing =
+            Document { provenance: provenance.for_format(TIMING), body: Timing { seconds } };
         let curve_meta = Document { provenance: provenance.for_format(CURVE), body: () };
         let mut files = vec![
             Staged::holding(&path, &Document { provenance, body: &stored }.compact())?,

@@ -16,27 +16,37 @@ pub struct Outcome {
 }
 
 pub fn confusion_sheet(confusion: &[Vec<u64>], classes: &[String]) -> Sheet {
-    let rows = classes
-        .iter()
-        .zip(confusion)
-        .map(|(class, counts)| row![class].into_iter().chain(counts.iter().map(|&count| count.into())).collect());
+    let rows = classes.iter().zip(confusion).map(|(class, counts)| {
+        row![class].into_iter().chain(counts.iter().map(|&count| count.into())).collect()
+    });
     Sheet::new(["true \\ predicted"].into_iter().chain(classes.iter().map(String::as_str)), rows)
 }
 
 /// The mean of a figure over repeats, if all have it.
-pub fn over_repeats(repeats: &[Outcome], figure: impl Fn(&Outcome) -> Option<f64>) -> Option<Estimate> {
-    repeats.iter().map(figure).collect::<Option<Vec<f64>>>().map(|values| Estimate::of_repeats(&values))
+pub fn over_repeats(
+    repeats: &[Outcome],
+    figure: impl Fn(&Outcome) -> Option<f64>,
+) -> Option<Estimate> {
+    repeats
+        .iter()
+        .map(figure)
+        .collect::<Option<Vec<f64>>>()
+        .map(|values| Estimate::of_repeats(&values))
 }
 
 pub fn accuracy(repeats: &[Outcome]) -> Estimate {
-    Estimate::of_shares(&repeats.iter().map(|one| one.training.validation_accuracy).collect::<Vec<_>>())
+    Estimate::of_shares(
+        &repeats.iter().map(|one| one.training.validation_accuracy).collect::<Vec<_>>(),
+    )
 }
 
 pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
     let rows = models.iter().map(|(name, repeats)| {
         let accuracy = accuracy(repeats);
         let (epochs, seconds) = (
-            over_repeats(repeats, |one| Some(one.training.epochs as f64).filter(|&count| count > 0.0)),
+            over_repeats(repeats, |one| {
+                Some(one.training.epochs as f64).filter(|&count| count > 0.0)
+            }),
             over_repeats(repeats, |one| one.seconds),
         );
         let with_range = |figure: Option<Estimate>, decimals| {
@@ -48,8 +58,10 @@ pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
         let folded = |figure: fn(&CrossValidation) -> f64| {
             over_repeats(repeats, |one| one.training.cv.as_ref().map(figure)).map(|mean| mean.value)
         };
-        let cv =
-            row![folded(|cv| cv.accuracy).map(Cell::Rate), folded(|cv| cv.kappa).map(|kappa| Cell::Number(kappa, 3))];
+        let cv = row![
+            folded(|cv| cv.accuracy).map(Cell::Rate),
+            folded(|cv| cv.kappa).map(|kappa| Cell::Number(kappa, 3))
+        ];
         let start = row![name, (repeats.len() > 1).then_some(repeats.len()), repeats[0].columns];
         let accuracy = row![Cell::Rate(accuracy.value), accuracy.ci95.map(Cell::RateRange)];
         [start, accuracy, cv, with_range(epochs, 0), with_range(seconds, 2)].concat()
@@ -74,12 +86,26 @@ pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
     );
 
     let curve = |(name, repeats): &(String, Vec<Outcome>)| {
-        let points = repeats[0].training.curve.iter().map(|epoch| (epoch.epoch as f64, epoch.validation_loss.into()));
+        let points = repeats[0]
+            .training
+            .curve
+            .iter()
+            .map(|epoch| (epoch.epoch as f64, epoch.validation_loss.into()));
         Series { name: name.clone(), points: points.collect() }
     };
-    let series: Vec<Series> = models.iter().map(curve).filter(|series| !series.points.is_empty()).collect();
+    let series: Vec<Series> =
+        models.iter().map(curve).filter(|series| !series.points.is_empty()).collect();
     if !series.is_empty() {
-        let plot = Lines { x: Axis::plain("epoch"), y: Axis::plain("validation loss"), places: Vec::new(), series };
-        section.plot("learning-curves", "Learning curves, from the first training of each model.", &plot);
+        let plot = Lines {
+            x: Axis::plain("epoch"),
+            y: Axis::plain("validation loss"),
+            places: Vec::new(),
+            series,
+        };
+        section.plot(
+            "learning-curves",
+            "Learning curves, from the first training of each model.",
+            &plot,
+        );
     }
 }

@@ -44,7 +44,10 @@ impl ModelStage {
     }
 
     fn variants(&self, job: &Job) -> Result<Vec<(String, Settings)>> {
-        require!(self.vary.len() <= 1, "`vary` takes one key; write a stage for each value of the other");
+        require!(
+            self.vary.len() <= 1,
+            "`vary` takes one key; write a stage for each value of the other"
+        );
         let Some((key, values)) = self.vary.first_key_value() else {
             return Ok(vec![(job.name.into(), self.settings.clone())]);
         };
@@ -57,8 +60,15 @@ impl ModelStage {
                 "two values in `vary` give the name `{name}`; list each once"
             );
             let change = Fields::from_iter([(key.clone(), value.clone())]);
-            variants
-                .push((name, job.source.overlay(self.settings.clone(), &change, &format!("{}.vary", job.path), &[])?));
+            variants.push((
+                name,
+                job.source.overlay(
+                    self.settings.clone(),
+                    &change,
+                    &format!("{}.vary", job.path),
+                    &[],
+                )?,
+            ));
         }
         Ok(variants)
     }
@@ -73,7 +83,8 @@ impl Step for ModelStage {
     fn outline(&self, job: &Job) -> Result<Outline> {
         let names = job.family(job.name);
         let work = format!("{} × {}", self.repeats(), names.join(", "));
-        let mut outline = Outline::new(work).measuring(names, &["validation_accuracy", "epochs", "seconds"]);
+        let mut outline =
+            Outline::new(work).measuring(names, &["validation_accuracy", "epochs", "seconds"]);
         for (_, settings) in self.variants(job)? {
             settings.learner.validate()?;
             job.needs_file("data", "dataset", settings.data.as_deref(), &mut outline)?;
@@ -86,7 +97,9 @@ impl Step for ModelStage {
         let (variants, repeats) = (self.variants(job)?, self.repeats());
         let count = variants.len() * repeats;
         // A default ranking is made here, once, rather than by each training.
-        variants.iter().try_for_each(|(_, settings)| job.recipe(&settings.recipe).encoder(&job.context).map(drop))?;
+        variants.iter().try_for_each(|(_, settings)| {
+            job.recipe(&settings.recipe).encoder(&job.context).map(drop)
+        })?;
         let bar = job.context.console.bar(job.name, count as u64, "trainings");
         let outcomes = parallel::map(job.context.threads, count, |index| {
             let ((name, settings), repeat) = (&variants[index / repeats], index % repeats);
@@ -101,20 +114,28 @@ impl Step for ModelStage {
                 Some(data) => training.on_file(&job.file(data), &settings.roles)?,
                 None => {
                     // A default ranking goes by the study's seed, not the repeat's.
-                    let ranked = Context { chosen_seed: job.context.chosen_seed, ..context.clone() };
+                    let ranked =
+                        Context { chosen_seed: job.context.chosen_seed, ..context.clone() };
                     training.on_games(&Source::new(&ranked, &job.recipe(&settings.recipe))?)?
                 }
             };
             bar.inc(1);
             Ok(trained.outcome())
         })?;
-        let models: Vec<(String, Vec<Outcome>)> =
-            variants.into_iter().zip(outcomes.chunks(repeats)).map(|((name, _), some)| (name, some.to_vec())).collect();
+        let models: Vec<(String, Vec<Outcome>)> = variants
+            .into_iter()
+            .zip(outcomes.chunks(repeats))
+            .map(|((name, _), some)| (name, some.to_vec()))
+            .collect();
         training::show(&models, &mut findings.section);
         for (name, repeats) in &models {
             for (measure, figure) in [
                 ("validation_accuracy", Some(Figure::rate(training::accuracy(repeats)))),
-                ("epochs", over_repeats(repeats, |one| Some(one.training.epochs as f64)).map(Figure::number)),
+                (
+                    "epochs",
+                    over_repeats(repeats, |one| Some(one.training.epochs as f64))
+                        .map(Figure::number),
+                ),
                 ("seconds", over_repeats(repeats, |one| one.seconds).map(Figure::timed)),
             ] {
                 findings.figures.extend(figure.map(|figure| (format!("{name}/{measure}"), figure)));

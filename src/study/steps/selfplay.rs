@@ -13,7 +13,8 @@ impl Step for SelfPlay {
 
     fn outline(&self, job: &Job) -> Result<Outline> {
         self.validate()?;
-        let mut outline = Outline::new(format!("{} games", self.games)).measuring([""], &["win_rate"]);
+        let mut outline =
+            Outline::new(format!("{} games", self.games)).measuring([""], &["win_rate"]);
         job.needs_bots("against", &[job.at("against", Spec::parse(&self.against))?], &mut outline)?;
         if let Some(model) = &self.from {
             job.needs_bots("from", &[Spec::parse(&format!("ml:\"{model}\""))?], &mut outline)?;
@@ -24,10 +25,9 @@ impl Step for SelfPlay {
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let curve = self.train(&job.repeat(0, 1), job.name)?.curve;
         selfplay::show(&curve, &mut findings.section);
-        curve
-            .last()
-            .into_iter()
-            .for_each(|last| findings.add("win_rate", Figure::rate(Estimate::within(last.win_rate, last.ci95))));
+        curve.last().into_iter().for_each(|last| {
+            findings.add("win_rate", Figure::rate(Estimate::within(last.win_rate, last.ci95)))
+        });
         Ok(())
     }
 }

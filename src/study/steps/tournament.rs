@@ -37,13 +37,26 @@ fn pooled(summaries: &[Summary]) -> Vec<Pooled<'_>> {
     };
     let rates = |index| over(index, &|pairing| pairing.win_rate);
     let adjusted = holm::adjust(
-        &(0..summaries[0].pairings.len()).map(|index| sample::p_value(&rates(index), 0.5)).collect::<Vec<_>>(),
+        &(0..summaries[0].pairings.len())
+            .map(|index| sample::p_value(&rates(index), 0.5))
+            .collect::<Vec<_>>(),
     );
     let pool = |(index, first): (usize, _)| {
-        let game_points = [0, 1].map(|side| sample::mean(&over(index, &|pairing| pairing.game_points[side] as f64)));
+        let game_points = [0, 1]
+            .map(|side| sample::mean(&over(index, &|pairing| pairing.game_points[side] as f64)));
         match summaries.len() {
-            1 => Pooled { first, win_rate: Pairing::estimate(first), p_holm: first.p_holm, game_points },
-            _ => Pooled { first, win_rate: Estimate::of_shares(&rates(index)), p_holm: adjusted[index], game_points },
+            1 => Pooled {
+                first,
+                win_rate: Pairing::estimate(first),
+                p_holm: first.p_holm,
+                game_points,
+            },
+            _ => Pooled {
+                first,
+                win_rate: Estimate::of_shares(&rates(index)),
+                p_holm: adjusted[index],
+                game_points,
+            },
         }
     };
     summaries[0].pairings.iter().enumerate().map(pool).collect()
@@ -54,14 +67,24 @@ const BOT_MEASURES: [&str; 5] = ["elo", "marriages", "exchanges", "closings", "m
 impl TournamentStage {
     /// The bots, with `ml:STAGE` replaced by each model of that stage.
     fn bots(&self, job: &Job) -> Result<Vec<Spec>> {
-        require!(!self.settings.bots.is_empty(), "a study's tournament needs `bots`, such as [\"rand\", \"rdeep\"]");
+        require!(
+            !self.settings.bots.is_empty(),
+            "a study's tournament needs `bots`, such as [\"rand\", \"rdeep\"]"
+        );
         let mut bots = Vec::new();
-        for spec in self.settings.bots.iter().map(|list| Spec::parse_list(list)).collect::<Result<Vec<_>>>()?.concat() {
+        for spec in self
+            .settings
+            .bots
+            .iter()
+            .map(|list| Spec::parse_list(list))
+            .collect::<Result<Vec<_>>>()?
+            .concat()
+        {
             match spec.text.strip_prefix("ml:").map_or(&[][..], |stage| job.family(stage)) {
                 [] => bots.push(spec),
-                models => models
-                    .iter()
-                    .try_for_each(|model| Spec::parse(&format!("ml:{model}")).map(|spec| bots.push(spec)))?,
+                models => models.iter().try_for_each(|model| {
+                    Spec::parse(&format!("ml:{model}")).map(|spec| bots.push(spec))
+                })?,
             }
         }
         Ok(bots)
@@ -70,13 +93,22 @@ impl TournamentStage {
     /// The settings to play with, and the number of repeats.
     fn settled(&self, job: &Job, outline: &mut Outline) -> Result<(Settings, usize)> {
         let bots = job.at("bots", self.bots(job))?;
-        let against: Vec<Spec> =
-            job.at("against", self.settings.against.as_deref().map(Spec::parse).transpose())?.into_iter().collect();
+        let against: Vec<Spec> = job
+            .at("against", self.settings.against.as_deref().map(Spec::parse).transpose())?
+            .into_iter()
+            .collect();
         job.needs_bots("bots", &bots, outline)?;
         job.needs_bots("against", &against, outline)?;
-        let repeats = job.trainers(&[bots.clone(), against].concat()).into_iter().map(|(_, repeats)| repeats).max();
+        let repeats = job
+            .trainers(&[bots.clone(), against].concat())
+            .into_iter()
+            .map(|(_, repeats)| repeats)
+            .max();
         Ok((
-            Settings { bots: bots.into_iter().map(|spec| spec.text).collect(), ..self.settings.clone() },
+            Settings {
+                bots: bots.into_iter().map(|spec| spec.text).collect(),
+                ..self.settings.clone()
+            },
             repeats.unwrap_or(1),
         ))
     }
@@ -93,9 +125,14 @@ impl TournamentStage {
             "Means of {repeats} trainings, each with {} games a pairing on its own deals; intervals are over the trainings.",
             self.settings.games
         );
-        let rows = pairings.iter().map(|one| (self.item([&one.first.a, &one.first.b]), one.win_rate));
+        let rows =
+            pairings.iter().map(|one| (self.item([&one.first.a, &one.first.b]), one.win_rate));
         if self.curve.is_none() {
-            findings.section.plot("win-rates", &caption, &Intervals { axis: self.axis(), rows: rows.collect() });
+            findings.section.plot(
+                "win-rates",
+                &caption,
+                &Intervals { axis: self.axis(), rows: rows.collect() },
+            );
         }
         let rows = pairings.iter().map(|Pooled { first, win_rate, p_holm, .. }| {
             let finding = verdict([&first.a, &first.b], win_rate.value, *p_holm);
@@ -117,36 +154,43 @@ impl TournamentStage {
 
     fn axis(&self) -> Axis {
         Axis::win_rate(
-            self.settings
-                .against
-                .as_ref()
-                .map_or("wins of the first bot".into(), |opponent| format!("wins against {opponent}")),
+            self.settings.against.as_ref().map_or("wins of the first bot".into(), |opponent| {
+                format!("wins against {opponent}")
+            }),
         )
     }
 
     fn add_bots(&self, Played { summary, timing, .. }: &Played, findings: &mut Findings) {
         for bot in &summary.body.bots {
-            let counts = [bot.marriages, bot.exchanges, bot.closings].map(|count| Figure::number(count as f64));
+            let counts = [bot.marriages, bot.exchanges, bot.closings]
+                .map(|count| Figure::number(count as f64));
             let figures = [Figure::number(bot.rating())]
                 .into_iter()
                 .chain(counts)
                 .chain(timing.microseconds(&bot.name).map(Figure::timed));
-            BOT_MEASURES
-                .iter()
-                .zip(figures)
-                .for_each(|(measure, figure)| findings.add(format!("{}/{measure}", bot.name), figure));
+            BOT_MEASURES.iter().zip(figures).for_each(|(measure, figure)| {
+                findings.add(format!("{}/{measure}", bot.name), figure)
+            });
         }
         if let Some(baseline) = &summary.body.baseline {
-            baseline.z_tests.iter().for_each(|test| findings.add(format!("{}/z", test.bot), Figure::number(test.z)));
-            findings.add("anova_p", Figure::number(baseline.anova.as_ref().map_or(1.0, |anova| anova.p_value)));
+            baseline
+                .z_tests
+                .iter()
+                .for_each(|test| findings.add(format!("{}/z", test.bot), Figure::number(test.z)));
+            findings.add(
+                "anova_p",
+                Figure::number(baseline.anova.as_ref().map_or(1.0, |anova| anova.p_value)),
+            );
         }
         if self.ladder {
-            let points = summary
-                .body
-                .bots
-                .iter()
-                .filter_map(|bot| Some((bot.name.clone(), timing.microseconds(&bot.name)?, bot.rating())));
-            let plot = Scatter { x: Axis::plain("µs a move"), y: Axis::plain("Elo"), points: points.collect() };
+            let points = summary.body.bots.iter().filter_map(|bot| {
+                Some((bot.name.clone(), timing.microseconds(&bot.name)?, bot.rating()))
+            });
+            let plot = Scatter {
+                x: Axis::plain("µs a move"),
+                y: Axis::plain("Elo"),
+                points: points.collect(),
+            };
             findings.section.plot("ladder", "Strength against time, with 95% intervals.", &plot);
         }
     }
@@ -158,7 +202,11 @@ impl Step for TournamentStage {
         let (settings, repeats) = self.settled(job, &mut outline)?;
         job.at("games", crate::arena::tournament::rounds_for(settings.games))?;
         let plan = settings.plan(&job.repeat(0, 1), Some(job.name))?;
-        outline.work = format!("{repeats} × {} pairings of {} games", plan.draw.pairings.len(), settings.games);
+        outline.work = format!(
+            "{repeats} × {} pairings of {} games",
+            plan.draw.pairings.len(),
+            settings.games
+        );
         let items = plan.draw.names().map(|names| self.item(names));
         let outline = outline
             .measuring(items, &["win_rate", "game_points", "opponent_points"])
@@ -190,12 +238,15 @@ impl Step for TournamentStage {
             summaries.push(played.summary.body);
         }
         let pairings = pooled(&summaries);
-        if let forfeits @ 1.. = summaries.iter().flat_map(|summary| &summary.bots).map(|bot| bot.forfeits).sum::<u64>()
+        if let forfeits @ 1.. =
+            summaries.iter().flat_map(|summary| &summary.bots).map(|bot| bot.forfeits).sum::<u64>()
         {
             findings.add("forfeits", Figure::number(forfeits as f64));
         }
         if let Some(title) = &self.curve {
-            let number = |name: &str| name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].to_owned();
+            let number = |name: &str| {
+                name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].to_owned()
+            };
             let points = pairings
                 .iter()
                 .map(|one| (number(&one.first.a), one.win_rate))
@@ -216,7 +267,10 @@ impl Step for TournamentStage {
             findings.add(format!("{item}/opponent_points"), Figure::number(one.game_points[1]));
         }
         for (name, won) in [("significant_wins", true), ("significant_losses", false)] {
-            let count = pairings.iter().filter(|one| one.p_holm < ALPHA && (one.win_rate.value > 0.5) == won).count();
+            let count = pairings
+                .iter()
+                .filter(|one| one.p_holm < ALPHA && (one.win_rate.value > 0.5) == won)
+                .count();
             findings.add(name, Figure::number(count as f64));
         }
         Ok(())
