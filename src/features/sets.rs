@@ -152,6 +152,17 @@ pub fn encoder(list: &str, extras: &Extras, ranked: Ranked) -> Result<Encoder> {
     Encoder::of_features(&features, extras)
 }
 
+/// Whether a list names a set that comes from a ranking, such as `top11`.
+pub fn is_ranked(list: &str, extras: &Extras) -> bool {
+    let is_asked = std::cell::Cell::new(false);
+    let ranked = || {
+        is_asked.set(true);
+        Ok(Vec::new())
+    };
+    encoder(list, extras, &ranked).ok();
+    is_asked.get()
+}
+
 /// Finds what is wrong with a list without making a ranking first.
 pub fn check(list: &str, extras: &Extras) -> Result<()> {
     let own = Definitions::of_stored(&extras.definitions)?;
