@@ -16,3 +16,4 @@ pub mod split;
 #[cfg(test)]
 pub mod testing;
 pub mod tree;
+mod unused;
