@@ -106,7 +106,7 @@ fn run(cli: Cli) -> Result<()> {
     };
     let interrupted = move || {
         writeln!(std::io::stderr(), "\ninterrupted{hint}").ok();
-        crate::store::staged::abandon_all(130)
+        crate::store::temporary::abandon_all(130)
     };
     // Without the handler, Ctrl-C only leaves a temporary file behind.
     ctrlc::set_handler(interrupted).ok();

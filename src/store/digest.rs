@@ -12,12 +12,14 @@ pub fn of_bytes(bytes: &[u8]) -> String {
     format!("{:016x}", xxh3_64(bytes))
 }
 
+/// The digest of all that the hasher was given.
 pub fn finish(hasher: &Xxh3) -> String {
     format!("{:016x}", hasher.digest())
 }
 
 pub fn of_file(path: &Path) -> Result<String> {
     let mut hasher = Xxh3::new();
-    let copied = File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hasher));
-    copied.map(|_| finish(&hasher)).map_err(|cause| unreadable(path, &cause))
+    let mut file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
+    std::io::copy(&mut file, &mut hasher).map_err(|cause| unreadable(path, &cause))?;
+    Ok(finish(&hasher))
 }

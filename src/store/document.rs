@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::digest;
-use crate::error::{Result, bad_input, require};
+use crate::error::{Error, Result, bad_input, require};
 use crate::input::{json, limits, text};
 
+/// The release, and a digest of the sources that this program was built from.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SCHNAP_SOURCE_HASH"));
 
-/// A kind of file. Raise its version when older releases would misread it, and keep reading the older versions.
+/// A kind of file. Raise its version when older releases would misread it, and keep reading the
+/// older versions.
 #[derive(Clone, Copy, Debug)]
 pub struct DocumentKind {
     pub name: &'static str,
@@ -35,7 +37,7 @@ pub const TIMING: DocumentKind = DocumentKind { name: "schnap-timing", version: 
 /// The digest of each input, by a name that does not depend on the working folder.
 pub type Inputs = BTreeMap<String, String>;
 
-/// An artifact may be reused exactly when this is equal.
+/// All that went into an artifact. A stored one may stand in for new work only if this is equal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     pub format: String,
@@ -65,32 +67,37 @@ impl Provenance {
 
     /// The first thing in which another origin differs, for a message.
     pub fn difference(&self, other: &Self) -> Option<String> {
-        let mut settings = self.settings.as_object().into_iter().flatten();
-        let setting = settings
-            .find(|(key, value)| other.settings.get(key) != Some(value))
-            .map(|(key, _)| format!("the setting `{key}`"));
-        let input = self
-            .inputs
-            .keys()
-            .chain(other.inputs.keys())
-            .find(|key| self.inputs.get(*key) != other.inputs.get(*key));
-        let seed = (self.seed != other.seed).then(|| "the seed".into());
-        setting
-            .or(seed)
-            .or(input.map(|key| format!("the input `{key}`")))
-            .or((self != other).then(|| "the build of schnap".into()))
+        if let Some(settings) = self.settings.as_object() {
+            for (key, value) in settings {
+                if other.settings.get(key) != Some(value) {
+                    return Some(format!("the setting `{key}`"));
+                }
+            }
+        }
+        if self.seed != other.seed {
+            return Some("the seed".into());
+        }
+        for key in self.inputs.keys().chain(other.inputs.keys()) {
+            if self.inputs.get(key) != other.inputs.get(key) {
+                return Some(format!("the input `{key}`"));
+            }
+        }
+        if self != other {
+            return Some("the build of schnap".into());
+        }
+        None
     }
 
     /// Eight characters that stand for the seed, settings and inputs in a default name.
     pub fn tag(&self) -> String {
-        let mut tag = digest::of_bytes(
-            serde_json::json!([self.seed, self.settings, self.inputs]).to_string().as_bytes(),
-        );
+        let origin = serde_json::json!([self.seed, self.settings, self.inputs]).to_string();
+        let mut tag = digest::of_bytes(origin.as_bytes());
         tag.truncate(8);
         tag
     }
 }
 
+/// A JSON file: the fields of its provenance, then those of its body.
 #[derive(Serialize)]
 pub struct Document<T> {
     #[serde(flatten)]
@@ -111,24 +118,30 @@ impl<T: Serialize> Document<T> {
     }
 }
 
+/// The fields that are read first, since they say whether the rest can be understood.
+#[derive(Deserialize)]
+struct Stamp {
+    format: Option<String>,
+    version: Option<u64>,
+}
+
+fn unparsable(origin: &str, error: &serde_json::Error) -> Error {
+    if !error.is_data() {
+        return json::syntax_error(origin, 1, error);
+    }
+    bad_input!(
+        "{origin}, line {}: {}. The file is damaged; make it again",
+        error.line(),
+        json::cause(error)
+    )
+}
+
 impl<T: DeserializeOwned> Document<T> {
+    /// Reads a document from text. `origin` names its file in messages.
     pub fn parse(text: &str, origin: &str, format: DocumentKind) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            format: Option<String>,
-            version: Option<u64>,
-        }
-        let damaged = |error: serde_json::Error| match error.classify() {
-            serde_json::error::Category::Data => {
-                bad_input!(
-                    "{origin}, line {}: {}. The file is damaged; make it again",
-                    error.line(),
-                    json::cause(&error)
-                )
-            }
-            _ => json::syntax_error(origin, 1, &error),
-        };
+        let damaged = |error| unparsable(origin, &error);
         let stamp: Stamp = serde_json::from_str(text).map_err(damaged)?;
+
         let DocumentKind { name, version: newest } = format;
         require!(
             stamp.format.as_deref() == Some(name),
@@ -139,6 +152,7 @@ impl<T: DeserializeOwned> Document<T> {
             version <= u64::from(newest),
             "{origin} has format version {version}, newer than {newest}; upgrade schnap to read it"
         );
+
         Ok(Self {
             provenance: serde_json::from_str(text).map_err(damaged)?,
             body: serde_json::from_str(text).map_err(damaged)?,
@@ -146,19 +160,21 @@ impl<T: DeserializeOwned> Document<T> {
     }
 
     pub fn read(path: &Path, format: DocumentKind) -> Result<Self> {
-        Self::parse(&text::read(path, limits::DOCUMENT_BYTES)?, &path.display().to_string(), format)
+        let text = text::read(path, limits::DOCUMENT_BYTES)?;
+        Self::parse(&text, &path.display().to_string(), format)
     }
 
     /// The body of the file at `path`, if it is sound and has exactly this provenance.
     pub fn reusable(path: &Path, format: DocumentKind, wanted: &Provenance) -> Option<T> {
-        Self::read(path, format)
-            .ok()
-            .filter(|found| found.provenance == *wanted)
-            .map(|found| found.body)
+        match Self::read(path, format) {
+            Ok(found) if found.provenance == *wanted => Some(found.body),
+            _ => None,
+        }
     }
 }
 
-/// Where a table's provenance is kept: `games.meta.json` for `games.csv`, and `games.arff.meta.json` for `games.arff`.
+/// Where a table's provenance is kept: `games.meta.json` for `games.csv`, and
+/// `games.arff.meta.json` for `games.arff`.
 pub fn meta_path(table: &Path) -> PathBuf {
     if table.extension().is_some_and(|extension| extension == "csv") {
         table.with_extension("meta.json")

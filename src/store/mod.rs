@@ -1,9 +1,13 @@
 //! Artifacts: where they go, what they say of their origin, and how they are written without loss.
 
+mod backup;
 pub mod dataset;
 pub mod digest;
 pub mod document;
 pub mod folder;
+pub mod lock;
 pub mod model;
 pub mod shard;
 pub mod staged;
+pub mod temporary;
+pub mod walk;

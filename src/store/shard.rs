@@ -5,11 +5,15 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::document::{Provenance, meta_path};
+use super::folder::Folder;
 use crate::error::{Error, Result, bad_input, require};
 use crate::input::limits;
-use crate::input::names::{echo, serde_as_text};
+use crate::input::names::{echo, serde_as_text, unknown};
 use crate::input::text::unreadable;
-use crate::store::document::Provenance;
+
+/// A message names at most so many missing shards.
+const MOST_NAMED: usize = 20;
 
 /// Written `I/N`, with I from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,20 +45,19 @@ impl std::str::FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let parsed = text.split_once('/').and_then(|(number, count)| {
-            Some(Self { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
-        });
-        parsed
-            .filter(|shard| {
-                (1..=shard.count).contains(&shard.number) && shard.count <= limits::SHARDS
-            })
-            .ok_or_else(|| {
-                bad_input!(
-                    "`{}` is not a shard. Write I/N, with I from 1 to N and N at most {}",
-                    echo(text),
-                    limits::SHARDS
-                )
-            })
+        if let Some((number, count)) = text.split_once('/')
+            && let Ok(number) = number.trim().parse()
+            && let Ok(count) = count.trim().parse()
+            && (1..=count).contains(&number)
+            && count <= limits::SHARDS
+        {
+            return Ok(Self { number, count });
+        }
+        Err(bad_input!(
+            "`{}` is not a shard. Write I/N, with I from 1 to N and N at most {}",
+            echo(text),
+            limits::SHARDS
+        ))
     }
 }
 
@@ -68,23 +71,32 @@ pub struct Piece<T> {
     pub body: T,
 }
 
+impl<T> Piece<T> {
+    /// The first thing that shows another piece to be of another run.
+    fn difference(&self, other: &Self) -> Option<String> {
+        match self.provenance.difference(&other.provenance) {
+            None if self.shard.count != other.shard.count => Some("the number of shards".into()),
+            difference => difference,
+        }
+    }
+}
+
 /// Puts the pieces in order, and refuses them unless they are all of one run, each once.
 pub fn complete_set<T>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>> {
     pieces.sort_by_key(|piece| piece.shard.number);
     let first = pieces.first().ok_or_else(|| {
         bad_input!("there is no finished shard to merge; make them with --shard I/N")
     })?;
+
     for [before, piece] in pieces.array_windows() {
-        let (other, path) = (first.path.display(), piece.path.display());
-        let difference = first
-            .provenance
-            .difference(&piece.provenance)
-            .or((piece.shard.count != first.shard.count).then(|| "the number of shards".into()));
-        require!(
-            difference.is_none(),
-            "{path} is foreign: it differs from {other} in {}. Merge the shards of one run",
-            difference.unwrap_or_default()
-        );
+        let path = piece.path.display();
+        if let Some(difference) = first.difference(piece) {
+            return Err(bad_input!(
+                "{path} is foreign: it differs from {} in {difference}. \
+                 Merge the shards of one run",
+                first.path.display()
+            ));
+        }
         require!(
             before.shard != piece.shard,
             "shard {} is doubled: {} and {path}; leave one out",
@@ -92,11 +104,13 @@ pub fn complete_set<T>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>> {
             before.path.display()
         );
     }
+
     let count = first.shard.count;
-    let missing = (1..=count)
-        .filter(|number| pieces.binary_search_by_key(number, |piece| piece.shard.number).is_err());
-    let missing: Vec<String> =
-        missing.take(20).map(|number| Shard { number, count }.to_string()).collect();
+    let missing: Vec<String> = (1..=count)
+        .filter(|number| pieces.binary_search_by_key(number, |piece| piece.shard.number).is_err())
+        .take(MOST_NAMED)
+        .map(|number| Shard { number, count }.to_string())
+        .collect();
     require!(
         missing.is_empty(),
         "missing shards: {}. Run each with --shard, then merge again",
@@ -105,7 +119,36 @@ pub fn complete_set<T>(mut pieces: Vec<Piece<T>>) -> Result<Vec<Piece<T>>> {
     Ok(pieces)
 }
 
-/// Passes some bytes of a shard's file to `write`, a chunk at a time. The range may reach past the file's end.
+/// The finished shards that a path or a name in `DIR/shards` stands for.
+///
+/// A dataset's shard is a file. A tournament's is a folder, which `is_tournament` recognises.
+pub fn find(
+    folder: &Folder,
+    given: &Path,
+    is_tournament: fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>> {
+    let name = given.to_string_lossy();
+    let path = if given.exists() { given.to_owned() } else { folder.shards(&name) };
+    if path.is_file() || is_tournament(&path) {
+        return Ok(vec![path]);
+    }
+
+    let Ok(listing) = path.read_dir() else {
+        return Err(unknown("shard or name", &name, folder.names("shards", "")));
+    };
+    let mut shards = Vec::new();
+    for entry in listing.flatten() {
+        let is_unfinished = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let shard = entry.path();
+        if !is_unfinished && (is_tournament(&shard) || meta_path(&shard).is_file()) {
+            shards.push(shard);
+        }
+    }
+    Ok(shards)
+}
+
+/// Passes some bytes of a shard's file to `write`, a chunk at a time. The range may reach past the
+/// file's end.
 pub fn copy_bytes(
     path: &Path,
     bytes: Range<u64>,
@@ -114,9 +157,14 @@ pub fn copy_bytes(
     let fault = |cause| unreadable(path, &cause);
     let mut file = File::open(path).map_err(fault)?;
     file.seek(SeekFrom::Start(bytes.start)).map_err(fault)?;
-    let (mut source, mut chunk) = (file.take(bytes.end - bytes.start), [0; 1 << 16]);
-    while let length @ 1.. = source.read(&mut chunk).map_err(fault)? {
+
+    let mut source = file.take(bytes.end - bytes.start);
+    let mut chunk = [0; 1 << 16];
+    loop {
+        let length = source.read(&mut chunk).map_err(fault)?;
+        if length == 0 {
+            return Ok(());
+        }
         write(&chunk[..length])?;
     }
-    Ok(())
 }

@@ -1,17 +1,17 @@
 //! Files that appear whole or not at all.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::NamedTempFile;
+use rustix::io::Errno;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::digest;
+use super::temporary::Temporary;
 use crate::error::{Error, Result, bad_input, failed, require};
 
-/// For a place found unwritable before the work starts.
+/// The error for a place that is found unwritable before the work starts.
 pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
     bad_input!(
         "cannot write to {}: {cause}. Choose another place with --dir or --out",
@@ -19,74 +19,80 @@ pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
     )
 }
 
-/// For a write that fails along the way.
+/// The error for a write that fails along the way.
 pub fn write_failed(path: &Path, cause: &io::Error) -> Error {
     failed!(
-        "writing {} failed: {cause}. Free some space or choose another --dir; earlier results are untouched",
+        "writing {} failed: {cause}. Free some space or choose another --dir; \
+         earlier results are untouched",
         path.display()
     )
 }
 
+/// The folder that holds `path`, which is `.` for a bare file name.
 pub fn parent_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The temporary files that exist now.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes the temporary files and ends the process, for an interrupt, after which no destructor runs.
-pub fn abandon_all(exit_code: i32) -> ! {
-    let files = unfinished();
-    files.iter().for_each(|file| drop(fs::remove_file(file)));
-    std::process::exit(exit_code)
-}
-
-struct Listed(PathBuf);
-
-impl Drop for Listed {
-    fn drop(&mut self) {
-        unfinished().retain(|path| *path != self.0);
+    match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
     }
+}
+
+/// Waits until a file's data is on the disk.
+///
+/// Some network and virtual file systems refuse to do this. They still store the data, so a refusal
+/// is no error. A full or broken disk is one.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_data() {
+        Err(cause) if is_refusal(&cause) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Whether an error of `sync` means "I do not do that" and not "the data is lost".
+fn is_refusal(cause: &io::Error) -> bool {
+    const REFUSALS: [Errno; 7] = [
+        Errno::INVAL,
+        Errno::NOTSUP,
+        Errno::OPNOTSUPP,
+        Errno::NOSYS,
+        Errno::NOTTY,
+        Errno::PERM,
+        Errno::ACCESS,
+    ];
+    cause.kind() == ErrorKind::Unsupported
+        || Errno::from_io_error(cause).is_some_and(|errno| REFUSALS.contains(&errno))
 }
 
 /// A file being written under a temporary name beside its destination. Dropping it removes it.
 pub struct Staged {
-    file: BufWriter<NamedTempFile>,
+    file: BufWriter<Temporary>,
     destination: PathBuf,
     hasher: Xxh3,
-    _listed: Listed,
 }
 
 impl Staged {
-    /// Fails at once if the destination cannot be written.
+    /// Starts an empty file. Fails at once if the destination cannot be written.
     pub fn new(destination: impl Into<PathBuf>) -> Result<Self> {
-        let destination = destination.into();
-        // Renaming over a link or a device would replace that, not what it stands for.
-        let destination = fs::canonicalize(&destination)
-            .ok()
-            .filter(|_| destination.is_symlink())
-            .unwrap_or(destination);
-        let is_free =
-            destination.is_file() || !destination.exists() && destination.file_name().is_some();
-        require!(is_free, "{} is not a regular file; name one to write to", destination.display());
+        let mut destination: PathBuf = destination.into();
+        // Renaming over a link would replace the link, not the file that it points to.
+        if destination.is_symlink()
+            && let Ok(target) = fs::canonicalize(&destination)
+        {
+            destination = target;
+        }
+
+        let is_new = !destination.exists() && destination.file_name().is_some();
+        require!(
+            is_new || destination.is_file(),
+            "{} is not a regular file; name one to write to",
+            destination.display()
+        );
+
         let folder = parent_of(&destination);
-        let mut builder = tempfile::Builder::new();
-        // Results are for sharing: let the umask decide, as for any other new file.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let file = fs::create_dir_all(folder)
-            .and_then(|()| builder.prefix(".staged-").tempfile_in(folder));
-        let file =
-            BufWriter::with_capacity(1 << 16, file.map_err(|cause| unwritable(folder, &cause))?);
-        let path = file.get_ref().path().to_owned();
-        unfinished().push(path.clone());
-        Ok(Self { _listed: Listed(path), file, destination, hasher: Xxh3::new() })
+        let file = Temporary::create_in(folder).map_err(|cause| unwritable(folder, &cause))?;
+        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), destination, hasher: Xxh3::new() })
     }
 
+    /// Starts a file with these bytes.
     pub fn holding(destination: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self> {
         let mut staged = Self::new(destination)?;
         staged.write(bytes)?;
@@ -109,16 +115,36 @@ impl Staged {
 
     /// Gets everything onto the disk, so that only a rename is left to go wrong.
     pub fn settle(&mut self) -> Result<()> {
-        let settled = self.file.flush().and_then(|()| self.file.get_ref().as_file().sync_data());
-        settled.map_err(|cause| write_failed(&self.destination, &cause))
+        let failure = |cause| write_failed(&self.destination, &cause);
+        self.file.flush().map_err(failure)?;
+        sync(self.file.get_ref().as_file()).map_err(failure)
     }
 
     /// Puts the file in place of whatever was there.
     pub fn commit(mut self) -> Result<()> {
         self.settle()?;
-        let (file, _) = self.file.into_parts();
-        file.persist(&self.destination)
-            .map(drop)
-            .map_err(|cause| write_failed(&self.destination, &cause.error))
+        let (file, _empty_buffer) = self.file.into_parts();
+        file.rename(&self.destination).map_err(|cause| write_failed(&self.destination, &cause))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_to_sync_is_no_error_but_lost_data_is() {
+        for errno in [Errno::INVAL, Errno::NOTSUP, Errno::NOSYS] {
+            assert!(is_refusal(&errno.into()), "{errno}");
+        }
+        for errno in [Errno::NOSPC, Errno::IO, Errno::DQUOT, Errno::ROFS] {
+            assert!(!is_refusal(&errno.into()), "{errno}");
+        }
+
+        // A pipe refuses as such a file system does.
+        let (_reader, writer) = io::pipe().unwrap();
+        let pipe = File::from(std::os::fd::OwnedFd::from(writer));
+        assert!(pipe.sync_data().is_err());
+        assert!(sync(&pipe).is_ok());
     }
 }
