@@ -1,17 +1,15 @@
 //! One self-contained HTML page, with each of its plots and tables as files beside it.
 
-use std::collections::BTreeSet;
+mod html;
+mod stale;
+
 use std::path::Path;
 
-use super::export::html_text;
 use super::plot::Plot;
 use super::sheet::Sheet;
 use crate::error::Result;
-use crate::store::folder::slug;
+use crate::store::folder::Folder;
 use crate::store::staged::{Staged, parent_of};
-
-/// A longer table is folded away until it is clicked.
-const LONG_TABLE: usize = 30;
 
 enum Block {
     Text(String),
@@ -20,6 +18,7 @@ enum Block {
     Picture { name: String, caption: String, svg: String },
 }
 
+/// A heading, with texts, tables and plots below it.
 pub struct Section {
     /// The start of its files' names.
     pub name: String,
@@ -55,13 +54,25 @@ impl Section {
 
     /// The texts and tables, for a terminal.
     pub fn plain(&self) -> String {
-        let shown = |block: &Block| match block {
-            Block::Text(text) | Block::Listing(text) => Some(format!("{}\n", text.trim_end())),
-            Block::Table { sheet, .. } => Some(sheet.to_string()),
-            Block::Picture { .. } => None,
-        };
-        self.blocks.iter().filter_map(shown).collect::<Vec<_>>().join("\n")
+        let mut parts = Vec::new();
+        for block in &self.blocks {
+            match block {
+                Block::Text(text) | Block::Listing(text) => {
+                    parts.push(format!("{}\n", text.trim_end()));
+                }
+                Block::Table { sheet, .. } => parts.push(sheet.to_string()),
+                Block::Picture { .. } => {}
+            }
+        }
+        parts.join("\n")
     }
+}
+
+/// A plot or a table as a file beside its page.
+struct Attachment {
+    /// The path from the page's folder, such as `plots/duel-wins.svg`.
+    name: String,
+    bytes: Vec<u8>,
 }
 
 pub struct Page {
@@ -71,74 +82,99 @@ pub struct Page {
 }
 
 impl Page {
-    /// The page at `path`, and its `plots` and `tables` folders beside it. Files are opened one at a time, as
-    /// they are asked for, because a page can have more of them than a process may hold open.
+    /// The page at `path`, then its plots and tables.
     pub fn files(&self, path: &Path) -> impl Iterator<Item = Result<Staged>> + use<> {
-        let (mut files, mut taken) = (Vec::<(String, Vec<u8>)>::new(), BTreeSet::new());
-        let (title, mut body) = (html_text(&self.title), String::new());
-        for (index, section) in self.sections.iter().enumerate() {
-            body += &format!("<h2 id=\"s{index}\">{}</h2>\n", html_text(&section.title));
-            let mut free_name = |folder: &str, name: &str| {
-                let stem = format!("{folder}/{}-{}", slug(&section.name), slug(name));
-                let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
-                [stem.clone()]
-                    .into_iter()
-                    .chain(numbered)
-                    .find(|name| taken.insert(name.to_lowercase()))
-                    .unwrap_or_default()
-            };
-            let figure = |caption: &str, file: &str, content: &str| {
-                format!(
-                    "<figure><figcaption>{} <code>{file}</code></figcaption>\n{content}</figure>\n",
-                    html_text(caption)
-                )
-            };
-            for block in &section.blocks {
-                body += &match block {
-                    Block::Text(text) => format!("<p>{}</p>\n", html_text(text)),
-                    Block::Listing(text) => format!("<pre>{}</pre>\n", html_text(text)),
-                    Block::Picture { name, caption, svg } => {
-                        let file = free_name("plots", name) + ".svg";
-                        files.push((file.clone(), svg.clone().into()));
-                        figure(caption, &file, svg)
-                    }
-                    Block::Table { name, caption, sheet } => {
-                        let stem = free_name("tables", name);
-                        let forms = [
-                            ("csv", sheet.csv()),
-                            ("md", sheet.markdown().into()),
-                            ("tex", sheet.latex().into()),
-                        ];
-                        files.extend(
-                            forms.map(|(extension, bytes)| (format!("{stem}.{extension}"), bytes)),
-                        );
-                        let (rows, table) = (sheet.rows.len(), sheet.html());
-                        let table = if rows > LONG_TABLE {
-                            format!("<details><summary>{rows} rows</summary>{table}</details>")
-                        } else {
-                            table
-                        };
-                        figure(caption, &format!("{stem}.{{csv,md,tex}}"), &table)
-                    }
-                };
-            }
+        let rendered = html::render(self);
+        let mut files = vec![(path.to_owned(), rendered.html.into_bytes())];
+        for Attachment { name, bytes } in rendered.attachments {
+            files.push((parent_of(path).join(name), bytes));
         }
-        let link = |(index, section): (usize, &Section)| {
-            format!("<a href=\"#s{index}\">{}</a>", html_text(&section.title))
-        };
-        let html = format!(
-            "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>{title}</title>\n<style>\n{}</style></head>\n<body><h1>{title}</h1>\n<p>{}</p>\n<nav>{}</nav>\n{body}</body></html>\n",
-            include_str!("page.css"),
-            html_text(&self.about),
-            self.sections.iter().enumerate().map(link).collect::<String>(),
-        );
-        let folder = parent_of(path).to_owned();
-        let beside = files.into_iter().map(move |(name, bytes)| (folder.join(name), bytes));
-        [(path.to_owned(), html.into_bytes())]
-            .into_iter()
-            .chain(beside)
-            .map(|(path, bytes)| Staged::holding(path, &bytes))
+        files.into_iter().map(|(path, bytes)| Staged::holding(path, &bytes))
+    }
+
+    /// Writes the page to `path`, with its `plots` and `tables` folders beside it.
+    ///
+    /// Files that it replaces go to the backups, and so do those that only the page's previous
+    /// version showed. Returns how many went there.
+    pub fn store(&self, folder: &Folder, path: &Path) -> Result<usize> {
+        let rendered = html::render(self);
+        let page = Staged::holding(path, rendered.html.as_bytes())?;
+
+        let mut backups = 0;
+        for file in stale::files(path, &rendered.attachments) {
+            folder.set_aside(&file)?;
+            backups += 1;
+        }
+
+        // One at a time, because a page can have more files than a process may hold open.
+        for Attachment { name, bytes } in &rendered.attachments {
+            let file = Staged::holding(parent_of(path).join(name), bytes)?;
+            backups += usize::from(folder.replace(vec![file])?.is_some());
+        }
+
+        // The page comes last: if the run is cut off, the old page still lists the old files.
+        backups += usize::from(folder.replace(vec![page])?.is_some());
+        Ok(backups)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::report::plot::{Axis, Intervals};
+    use crate::report::sheet::row;
+    use crate::store::walk;
+
+    fn page_of(names: &[&str]) -> Page {
+        let mut sections = Vec::new();
+        for name in names {
+            let mut section = Section::new(name, *name);
+            section.plot("p", "A plot", &Intervals { axis: Axis::plain(*name), rows: Vec::new() });
+            section.table("t", "A table", Sheet::new(["name"], [row![*name]]));
+            sections.push(section);
+        }
+        Page { title: "Title".into(), about: String::new(), sections }
+    }
+
+    fn names_in(folder: &Path) -> Vec<String> {
+        walk::files_in(folder).iter().map(|file| walk::name_of(file).to_owned()).collect()
+    }
+
+    #[test]
+    fn only_the_files_that_a_page_no_longer_shows_go_to_the_backups() {
+        let home = tempfile::tempdir().unwrap();
+        let at = |name: &str| home.path().join(name);
+        let folder = Folder(home.path().into());
+        page_of(&["shared"]).store(&folder, &at("other.html")).unwrap();
+        let all = page_of(&["kept", "gone", "shared", "model"]);
+        assert_eq!(all.store(&folder, &at("report.html")).unwrap(), 0);
+        fs::write(at("plots/mine.svg"), "the user's").unwrap();
+        fs::write(folder.picture("p"), "drawn by inspect").unwrap();
+        fs::write(at("tables/gone-t.tex"), "edited by the user").unwrap();
+
+        // The page, a plot and five forms of tables.
+        assert_eq!(page_of(&["kept"]).store(&folder, &at("report.html")).unwrap(), 7);
+        let plots = ["kept-p.svg", "mine.svg", "model-p.svg", "shared-p.svg"];
+        assert_eq!(names_in(&at("plots")), plots);
+        assert_eq!(names_in(&at("backups/1/plots")), ["gone-p.svg"]);
+        assert!(at("tables/gone-t.tex").exists() && at("tables/shared-t.md").exists());
+    }
+
+    #[test]
+    fn a_page_without_digests_gives_up_its_files_too() {
+        let home = tempfile::tempdir().unwrap();
+        let at = |name: &str| home.path().join(name);
+        let folder = Folder(home.path().into());
+        page_of(&["gone", "model"]).store(&folder, &at("report.html")).unwrap();
+        let html = fs::read_to_string(at("report.html")).unwrap();
+        let lines = html.split_inclusive('\n').filter(|line| !line.contains("schnap-files"));
+        fs::write(at("report.html"), lines.collect::<String>()).unwrap();
+        fs::write(folder.picture("p"), "drawn by inspect").unwrap();
+
+        page_of(&[]).store(&folder, &at("report.html")).unwrap();
+        assert_eq!(names_in(&at("plots")), ["model-p.svg"]);
+        assert!(names_in(&at("tables")).is_empty());
     }
 }

@@ -3,7 +3,10 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Axis, COLOURS, Canvas, Drawn, Estimate, INK, Plot, WIDTH, frame, width_of, write};
+use super::Plot;
+use super::axis::{Axis, Scale};
+use super::draw::{BLUE, Canvas, Drawn, Frame, INK, WIDTH, width_of, write};
+use crate::stats::estimate::Estimate;
 
 pub struct Intervals {
     pub axis: Axis,
@@ -16,22 +19,26 @@ impl Plot for Intervals {
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
-        let across = self.axis.range(self.rows.iter().flat_map(|(_, estimate)| estimate.ends()));
-        let (left, count) = (across.start, self.rows.len() as f64);
-        let mut chart = ChartBuilder::on(canvas)
-            .margin(10)
-            .margin_right(30)
-            .margin_left(width_of(self.rows.iter().map(|(name, _)| name)))
-            .x_label_area_size(46)
-            .build_cartesian_2d(across, 0.3..count + 0.7)?;
-        frame(&mut chart, &self.axis, &Axis::default(), &|value| self.axis.label(*value))?;
+        let estimates: Vec<Estimate> = self.rows.iter().map(|(_, estimate)| *estimate).collect();
+        let across = self.axis.scale(&estimates);
+        let left = across.range.start;
+        let top_row = self.rows.len() as f64;
+        let frame = Frame {
+            x: &self.axis,
+            y: &Axis::default(),
+            across,
+            up: Scale { range: 0.3..top_row + 0.7, ticks: Vec::new() },
+            left_margin: width_of(self.rows.iter().map(|(name, _)| name)),
+            right_margin: 30,
+        };
+        let mut chart = frame.draw(canvas)?;
+
         for (index, (name, estimate)) in self.rows.iter().enumerate() {
-            let height = count - index as f64;
-            chart.draw_series([PathElement::new(
-                estimate.ends().map(|end| (end, height)),
-                COLOURS[0].stroke_width(2),
-            )])?;
-            chart.draw_series([Circle::new((estimate.value, height), 4, COLOURS[0].filled())])?;
+            let height = top_row - index as f64;
+            let bar = estimate.ends().map(|end| (end, height));
+            chart.draw_series([PathElement::new(bar, BLUE.stroke_width(2))])?;
+            chart.draw_series([Circle::new((estimate.value, height), 4, BLUE.filled())])?;
+
             let (x, y) = chart.backend_coord(&(left, height));
             write(canvas, name, (x - 8, y), HPos::Right, INK)?;
         }

@@ -3,8 +3,18 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Axis, COLOURS, Canvas, Drawn, Estimate, INK, Plot, WIDTH, frame, width_of, write};
+use super::Plot;
+use super::axis::{Axis, Scale, Tick, short_number};
+use super::draw::{COLOURS, Canvas, Drawn, Frame, INK, WIDTH, tidy, width_of, write};
+use crate::stats::estimate::Estimate;
 
+/// A curve with more points is drawn without dots.
+const MOST_DOTS: usize = 30;
+/// With more named places, only some of them are labelled.
+const MOST_LABELS: usize = 16;
+const LONGEST_LABEL: usize = 16;
+
+/// One curve.
 pub struct Series {
     pub name: String,
     pub points: Vec<(f64, Estimate)>,
@@ -13,87 +23,214 @@ pub struct Series {
 pub struct Lines {
     pub x: Axis,
     pub y: Axis,
-    /// Names for the places 0, 1, 2 and so on, if x is not a number.
+    /// Names for the places 0, 1, 2 and so on. Without them, x is shown as a number.
     pub places: Vec<String>,
     pub series: Vec<Series>,
 }
 
-impl Lines {
-    /// One curve over named places. Names that are all numbers are placed by their values.
-    pub fn over(x: Axis, y: Axis, points: Vec<(String, Estimate)>) -> Self {
-        let numbers: Option<Vec<f64>> = points
-            .iter()
-            .map(|(name, _)| name.parse().ok().filter(|x: &f64| x.is_finite()))
-            .collect();
-        let places = if numbers.is_some() {
-            Vec::new()
-        } else {
-            points.iter().map(|(name, _)| name.clone()).collect()
+fn number_in(name: &str) -> Option<f64> {
+    name.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Whether sorted numbers, such as 0.001, 0.01, 0.1 and 1, would crowd together on a linear axis.
+fn are_crowded(numbers: &[f64]) -> bool {
+    let sizes = numbers.iter().map(|number| number.abs()).filter(|size| *size > 0.0);
+    let gaps = numbers.array_windows().map(|[before, after]| after - before);
+    // 1, 2, 3 … 1000 span three powers of ten too, but their gaps are even.
+    spread(sizes.collect()) >= 99.9 && spread(gaps.collect()) > 5.0
+}
+
+/// How many times the largest of some positive numbers is the smallest.
+fn spread(numbers: Vec<f64>) -> f64 {
+    let largest = numbers.iter().copied().fold(0.0, f64::max);
+    let smallest = numbers.iter().copied().fold(f64::INFINITY, f64::min);
+    largest / smallest
+}
+
+/// How the names of places turn into positions along the x axis.
+enum Spacing {
+    /// They are numbers, and stand at their values.
+    ByValue,
+    /// They are numbers of very different sizes, and stand evenly in this order.
+    BySize(Vec<f64>),
+    /// They are words, and stand evenly in this order.
+    AsGiven(Vec<String>),
+}
+
+impl Spacing {
+    fn of(names: &[&String]) -> Self {
+        let numbers: Option<Vec<f64>> = names.iter().map(|name| number_in(name)).collect();
+        let Some(mut numbers) = numbers else {
+            let mut words = Vec::new();
+            for &name in names {
+                if !words.contains(name) {
+                    words.push(name.clone());
+                }
+            }
+            return Self::AsGiven(words);
         };
-        let xs = numbers.unwrap_or_else(|| (0..points.len()).map(|place| place as f64).collect());
-        let mut points: Vec<(f64, Estimate)> =
-            xs.into_iter().zip(points.into_iter().map(|(_, point)| point)).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Self { x, y, places, series: vec![Series { name: String::new(), points }] }
+
+        numbers.sort_by(f64::total_cmp);
+        numbers.dedup();
+        if are_crowded(&numbers) { Self::BySize(numbers) } else { Self::ByValue }
     }
 
-    fn x_label(&self, x: f64) -> String {
-        let is_whole = |x: f64| (x - x.round()).abs() < 1e-6;
-        let counts =
-            self.series.iter().flat_map(|series| &series.points).all(|point| is_whole(point.0));
-        match self.places.get(x.round() as usize) {
-            _ if counts && !is_whole(x) => String::new(),
-            Some(name) if x > -0.5 => super::tidy(name, 16),
-            _ if self.places.is_empty() => self.x.label(x),
-            _ => String::new(),
+    fn position(&self, name: &str) -> f64 {
+        let number = number_in(name).unwrap_or_default();
+        match self {
+            Self::ByValue => number,
+            Self::BySize(numbers) => numbers.partition_point(|other| *other < number) as f64,
+            Self::AsGiven(words) => words.iter().take_while(|word| *word != name).count() as f64,
         }
+    }
+
+    fn into_places(self) -> Vec<String> {
+        match self {
+            Self::ByValue => Vec::new(),
+            Self::BySize(numbers) => numbers.into_iter().map(short_number).collect(),
+            Self::AsGiven(words) => words,
+        }
+    }
+}
+
+impl Lines {
+    /// One curve over named places, which stand as in [`Lines::over_each`].
+    pub fn over(x: Axis, y: Axis, points: Vec<(String, Estimate)>) -> Self {
+        Self::over_each(x, y, vec![(String::new(), points)])
+    }
+
+    /// Named curves over the same named places. Names that are all numbers stand at their values,
+    /// unless they span several powers of ten. Those, and words, stand evenly with a label each.
+    pub fn over_each(x: Axis, y: Axis, series: Vec<(String, Vec<(String, Estimate)>)>) -> Self {
+        let all_points = series.iter().flat_map(|(_, points)| points);
+        let names: Vec<&String> = all_points.map(|(place, _)| place).collect();
+        let spacing = Spacing::of(&names);
+
+        let mut curves = Vec::new();
+        for (name, named_points) in series {
+            let mut points = Vec::new();
+            for (place, estimate) in named_points {
+                points.push((spacing.position(&place), estimate));
+            }
+            points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            curves.push(Series { name, points });
+        }
+        Self { x, y, places: spacing.into_places(), series: curves }
+    }
+
+    fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
+        self.series.iter().flat_map(|series| &series.points)
+    }
+
+    fn place_ticks(&self) -> Vec<Tick> {
+        let step = self.places.len().div_ceil(MOST_LABELS).max(1);
+        let labelled = self.places.iter().enumerate().step_by(step);
+        labelled
+            .map(|(at, name)| Tick { at: at as f64, label: tidy(name, LONGEST_LABEL) })
+            .collect()
+    }
+
+    fn x_scale(&self) -> Scale {
+        if !self.places.is_empty() {
+            return Scale {
+                range: -0.5..self.places.len() as f64 - 0.5,
+                ticks: self.place_ticks(),
+            };
+        }
+
+        // There is no epoch 1.5, so counts get ticks at whole numbers only.
+        let are_counts = self.points().all(|(x, _)| x.fract() == 0.0);
+        let xs: Vec<Estimate> = self.points().map(|(x, _)| Estimate::from(*x)).collect();
+        self.x.scale_in_steps_from(if are_counts { 1.0 } else { 0.0 }, &xs)
+    }
+
+    fn legend_width(&self) -> u32 {
+        30 + width_of(self.series.iter().map(|series| &series.name))
     }
 }
 
 impl Plot for Lines {
     fn size(&self) -> (u32, u32) {
-        (WIDTH, 400.max(40 + 20 * self.series.len() as u32))
+        let ticks = self.place_ticks();
+        let labels = ticks.len() as u32 * width_of(ticks.iter().map(|tick| &tick.label));
+        let width = WIDTH.max(80 + labels + self.legend_width());
+        (width, 400.max(40 + 20 * self.series.len() as u32))
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
-        let points = || self.series.iter().flat_map(|series| &series.points);
-        let legend = 30 + width_of(self.series.iter().map(|series| &series.name));
-        let mut chart = ChartBuilder::on(canvas)
-            .margin(10)
-            .margin_right(legend)
-            .x_label_area_size(46)
-            .y_label_area_size(70)
-            .build_cartesian_2d(
-                self.x.range(points().map(|point| point.0)),
-                self.y.range(points().flat_map(|point| point.1.ends())),
-            )?;
-        frame(&mut chart, &self.x, &self.y, &|x| self.x_label(*x))?;
+        let estimates: Vec<Estimate> = self.points().map(|(_, estimate)| *estimate).collect();
+        let frame = Frame {
+            x: &self.x,
+            y: &self.y,
+            across: self.x_scale(),
+            up: self.y.scale(&estimates),
+            left_margin: 10,
+            right_margin: self.legend_width(),
+        };
+        let mut chart = frame.draw(canvas)?;
+        let (width, _) = self.size();
+        let legend_left = (width - self.legend_width()) as i32 + 8;
+
         for (index, series) in self.series.iter().enumerate() {
-            // Past the last colour, lines are thinner.
-            let (colour, thickness) =
-                (COLOURS[index % COLOURS.len()], if index < COLOURS.len() { 2 } else { 1 });
+            // When the colours run out, they are used again for thinner lines.
+            let colour = COLOURS[index % COLOURS.len()];
+            let thickness = if index < COLOURS.len() { 2 } else { 1 };
+
             let path: Vec<(f64, f64)> =
                 series.points.iter().map(|(x, estimate)| (*x, estimate.value)).collect();
-            chart.draw_series(
-                path.iter()
-                    .filter(|_| path.len() <= 30)
-                    .map(|&point| Circle::new(point, 3, colour.filled())),
-            )?;
+            if path.len() <= MOST_DOTS {
+                chart.draw_series(path.iter().map(|&at| Circle::new(at, 3, colour.filled())))?;
+            }
             chart.draw_series([PathElement::new(path, colour.stroke_width(thickness))])?;
-            let bars = series
-                .points
-                .iter()
-                .filter_map(|(x, estimate)| Some(estimate.ci95?.map(|end| (*x, end))));
-            chart.draw_series(bars.map(|ends| PathElement::new(ends, colour)))?;
+            for (x, estimate) in &series.points {
+                if let Some([low, high]) = estimate.ci95 {
+                    chart.draw_series([PathElement::new([(*x, low), (*x, high)], colour)])?;
+                }
+            }
+
             if !series.name.is_empty() {
-                let (x, y) = ((WIDTH - legend) as i32 + 8, 22 + 20 * index as i32);
-                canvas.draw(&PathElement::new(
-                    [(x, y), (x + 18, y)],
-                    colour.stroke_width(thickness + 1),
-                ))?;
-                write(canvas, &series.name, (x + 24, y), HPos::Left, INK)?;
+                let y = 22 + 20 * index as i32;
+                let sample = [(legend_left, y), (legend_left + 18, y)];
+                canvas.draw(&PathElement::new(sample, colour.stroke_width(thickness + 1)))?;
+                write(canvas, &series.name, (legend_left + 24, y), HPos::Left, INK)?;
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn curve(places: &[&str]) -> Vec<(String, Estimate)> {
+        places.iter().map(|place| (place.to_string(), 0.5.into())).collect()
+    }
+
+    fn positions(series: &Series) -> Vec<f64> {
+        series.points.iter().map(|(x, _)| *x).collect()
+    }
+
+    fn plot_over(places: &[&str]) -> Lines {
+        Lines::over(Axis::plain("x"), Axis::plain("y"), curve(places))
+    }
+
+    #[test]
+    fn numbers_stand_at_their_values_unless_they_would_crowd() {
+        assert_eq!(positions(&plot_over(&["8", "1", "2"]).series[0]), [1.0, 2.0, 8.0]);
+        assert!(!are_crowded(&(1..=2000).map(f64::from).collect::<Vec<_>>()));
+
+        let wide = plot_over(&["0.1", "0", "0.00001", "1000000000"]);
+        assert_eq!(wide.places, ["0", "0.00001", "0.1", "1e9"]);
+        assert_eq!(positions(&wide.series[0]), [0.0, 1.0, 2.0, 3.0]);
+        assert!(wide.svg().contains("\n0.00001\n"));
+    }
+
+    #[test]
+    fn several_curves_share_their_places() {
+        let curves = vec![("a".into(), curve(&["x", "y"])), ("b".into(), curve(&["z", "y"]))];
+        let plot = Lines::over_each(Axis::plain("x"), Axis::plain("y"), curves);
+        assert_eq!(plot.places, ["x", "y", "z"]);
+        assert_eq!(positions(&plot.series[1]), [1.0, 2.0]);
     }
 }

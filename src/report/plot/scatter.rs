@@ -3,17 +3,51 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{
-    Axis, COLOURS, Canvas, Drawn, Estimate, GRID, INK, Plot, WIDTH, frame, width_of, write,
-};
+use super::Plot;
+use super::axis::{Axis, Scale, Tick, round_numbers};
+use super::draw::{BLUE, Canvas, Drawn, Frame, GRID, INK, WIDTH, width_of, write};
+use crate::stats::estimate::Estimate;
+
+const LINE_HEIGHT: i32 = 15;
+
+/// Zero has no logarithm, so it is drawn at this x, or at the smallest x if that is smaller.
+const ALMOST_ZERO: f64 = 1e-3;
 
 pub struct Scatter {
     pub x: Axis,
     pub y: Axis,
+    /// A name, an x and a y each.
     pub points: Vec<(String, f64, Estimate)>,
 }
 
-const LINE_HEIGHT: i32 = 15;
+struct Dot<'a> {
+    name: &'a String,
+    /// The logarithm of its x.
+    power: f64,
+    y: Estimate,
+}
+
+impl Scatter {
+    /// The points from the highest to the lowest.
+    fn dots(&self) -> Vec<Dot<'_>> {
+        let positive = self.points.iter().map(|(_, x, _)| *x).filter(|x| *x > 0.0);
+        let least = positive.fold(ALMOST_ZERO, f64::min);
+        let mut dots = Vec::new();
+        for (name, x, y) in &self.points {
+            dots.push(Dot { name, power: x.max(least).log10(), y: *y });
+        }
+        dots.sort_by(|a, b| b.y.value.total_cmp(&a.y.value));
+        dots
+    }
+
+    /// A scale from the power of ten below the dots to the one above them.
+    fn x_scale(&self, dots: &[Dot]) -> Scale {
+        let powers = dots.iter().flat_map(|dot| [dot.power.floor(), dot.power.ceil()]);
+        let range = Axis::default().range(&powers.map(Estimate::from).collect::<Vec<_>>());
+        let tick = |at: f64| Tick { at, label: self.x.label(10_f64.powf(at)) };
+        Scale { ticks: round_numbers(&range, 1.0).into_iter().map(tick).collect(), range }
+    }
+}
 
 impl Plot for Scatter {
     fn size(&self) -> (u32, u32) {
@@ -21,51 +55,34 @@ impl Plot for Scatter {
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
-        let mut points: Vec<_> = self
-            .points
-            .iter()
-            .map(|(name, x, estimate)| (name, x.max(1e-3).log10(), *estimate))
-            .collect();
-        points.sort_by(|a, b| b.2.value.total_cmp(&a.2.value));
-        let across =
-            self.x.range(points.iter().flat_map(|point| [point.1.floor(), point.1.ceil()]));
-        let names = width_of(points.iter().map(|point| point.0));
-        let mut chart = ChartBuilder::on(canvas)
-            .margin(10)
-            .margin_right(names + 20)
-            .x_label_area_size(46)
-            .y_label_area_size(70)
-            .build_cartesian_2d(
-                across,
-                self.y.range(points.iter().flat_map(|point| point.2.ends())),
-            )?;
-        frame(&mut chart, &self.x, &self.y, &|x| {
-            if (x - x.round()).abs() < 1e-6 {
-                self.x.label(10f64.powf(x.round()))
-            } else {
-                String::new()
-            }
-        })?;
-        // The names stand in a column, where they cannot cover each other or a point.
-        let (column, mut lowest) = ((WIDTH - names) as i32, 0);
-        for (name, x, estimate) in &points {
-            let at = chart.backend_coord(&(*x, estimate.value));
-            lowest = at.1.max(lowest + LINE_HEIGHT);
-            canvas.draw(&PathElement::new(
-                [at, (column - 20, at.1), (column - 4, lowest)],
-                GRID.mix(1.0).stroke_width(2),
-            ))?;
-            write(canvas, name, (column, lowest), HPos::Left, INK)?;
+        let dots = self.dots();
+        let names_width = width_of(dots.iter().map(|dot| dot.name));
+        let frame = Frame {
+            x: &self.x,
+            y: &self.y,
+            across: self.x_scale(&dots),
+            up: self.y.scale(&dots.iter().map(|dot| dot.y).collect::<Vec<_>>()),
+            left_margin: 10,
+            right_margin: names_width + 20,
+        };
+        let mut chart = frame.draw(canvas)?;
+
+        // The names stand in a column, where they cannot cover each other or a dot.
+        let column = (WIDTH - names_width) as i32;
+        let mut name_y = 0;
+        for dot in &dots {
+            let (x, y) = chart.backend_coord(&(dot.power, dot.y.value));
+            name_y = y.max(name_y + LINE_HEIGHT);
+            let guide = [(x, y), (column - 20, y), (column - 4, name_y)];
+            canvas.draw(&PathElement::new(guide, GRID.stroke_width(2)))?;
+            write(canvas, dot.name, (column, name_y), HPos::Left, INK)?;
         }
-        chart.draw_series(points.iter().map(|(_, x, estimate)| {
-            PathElement::new(estimate.ends().map(|end| (*x, end)), COLOURS[0].stroke_width(2))
-        }))?;
-        chart
-            .draw_series(
-                points.iter().map(|(_, x, estimate)| {
-                    Circle::new((*x, estimate.value), 4, COLOURS[0].filled())
-                }),
-            )
-            .map(drop)
+
+        for dot in &dots {
+            let bar = dot.y.ends().map(|end| (dot.power, end));
+            chart.draw_series([PathElement::new(bar, BLUE.stroke_width(2))])?;
+            chart.draw_series([Circle::new((dot.power, dot.y.value), 4, BLUE.filled())])?;
+        }
+        Ok(())
     }
 }

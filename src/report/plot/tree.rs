@@ -1,148 +1,114 @@
-//! Pictures of models: a tree from left to right, and a network's first layer as a heat map.
+//! A decision tree, drawn from left to right.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Axis, COLOURS, Canvas, Drawn, HeatMap, INK, Plot, width_of, write};
-use crate::learn::network::Network;
+use super::Plot;
+use super::draw::{BLUE, Canvas, Drawn, GREY, INK, width_of, write};
 use crate::learn::tree::Tree;
 use crate::tables::table::Column;
 
 /// A tree is cut off at the depth that keeps it within so many rows.
 const MOST_ROWS: usize = 64;
 const MOST_DEPTH: usize = 8;
-const ROW_HEIGHT: i32 = 28;
+const ROW_HEIGHT: f64 = 28.0;
 
-/// A branch that has been given its place.
-struct Branch {
+/// A line from a node to one of its children.
+struct Limb {
     depth: usize,
-    /// The heights of its start and of its end, in rows.
-    rows: [f64; 2],
+    start_row: f64,
+    end_row: f64,
     condition: String,
-    ending: Option<String>,
+    /// What the tree answers, if the picture ends here.
+    verdict: Option<String>,
+}
+
+/// The part of a tree that is to be drawn.
+struct Crown<'a> {
+    tree: &'a Tree,
+    columns: &'a [Column],
+    label: &'a Column,
+    depth: usize,
 }
 
 pub struct TreePlot {
-    branches: Vec<Branch>,
+    limbs: Vec<Limb>,
     rows: usize,
 }
 
 impl TreePlot {
     pub fn new(tree: &Tree, columns: &[Column], label: &Column) -> Self {
-        let laid_out = |deepest| {
-            let mut plot = Self { branches: Vec::new(), rows: 0 };
-            plot.lay_out(tree, 0, [0, deepest], columns, label);
-            plot
-        };
-        (2..=MOST_DEPTH)
-            .rev()
-            .map(laid_out)
-            .find(|plot| plot.rows <= MOST_ROWS)
-            .unwrap_or_else(|| laid_out(1))
+        let mut crown = Crown { tree, columns, label, depth: MOST_DEPTH };
+        loop {
+            let mut plot = Self { limbs: Vec::new(), rows: 0 };
+            plot.lay_out(&crown, 0, 0);
+            if plot.rows <= MOST_ROWS || crown.depth == 1 {
+                return plot;
+            }
+            crown.depth -= 1;
+        }
     }
 
-    /// Places the branches below a node, and returns the node's height.
-    fn lay_out(
-        &mut self,
-        tree: &Tree,
-        place: usize,
-        [depth, deepest]: [usize; 2],
-        columns: &[Column],
-        label: &Column,
-    ) -> f64 {
-        let (node, mut branches) = (&tree.0[place], Vec::new());
-        // A root that is a leaf is drawn as one branch without a condition.
-        for (nth, &child) in
-            node.children.iter().chain(node.test.is_none().then_some(&place)).enumerate()
-        {
-            let is_cut = tree.0[child].test.is_some();
-            let ending = (!is_cut || depth + 1 == deepest).then(|| {
-                format!(
-                    "{}{}",
-                    if is_cut { "… mostly " } else { "" },
-                    tree.0[child].verdict(node, label)
-                )
-            });
-            self.rows += usize::from(ending.is_some());
-            let row = if ending.is_some() {
+    /// Places the limbs below the node at `index`, and returns the node's row.
+    fn lay_out(&mut self, crown: &Crown, index: usize, depth: usize) -> f64 {
+        let Tree(nodes) = crown.tree;
+        let node = &nodes[index];
+        // A root that is a leaf is drawn as one limb without a condition.
+        let children = if node.test.is_some() { &node.children[..] } else { &[index] };
+
+        let mut limbs = Vec::new();
+        for (nth, &child) in children.iter().enumerate() {
+            let is_leaf = nodes[child].test.is_none();
+            let mut verdict = None;
+            let end_row = if is_leaf || depth + 1 == crown.depth {
+                let hedge = if is_leaf { "" } else { "… mostly " };
+                verdict = Some(format!("{hedge}{}", nodes[child].verdict(node, crown.label)));
+                self.rows += 1;
                 self.rows as f64
             } else {
-                self.lay_out(tree, child, [depth + 1, deepest], columns, label)
+                self.lay_out(crown, child, depth + 1)
             };
-            branches.push(Branch {
-                depth,
-                rows: [0.0, row],
-                condition: node.condition(nth, columns),
-                ending,
-            });
+            let condition = node.condition(nth, crown.columns);
+            limbs.push(Limb { depth, start_row: 0.0, end_row, condition, verdict });
         }
-        let middle = (branches[0].rows[1] + branches[branches.len() - 1].rows[1]) / 2.0;
-        self.branches.extend(
-            branches.into_iter().map(|branch| Branch { rows: [middle, branch.rows[1]], ..branch }),
-        );
-        middle
+
+        // The node stands halfway between its first and its last child.
+        let start_row = (limbs[0].end_row + limbs[limbs.len() - 1].end_row) / 2.0;
+        self.limbs.extend(limbs.into_iter().map(|limb| Limb { start_row, ..limb }));
+        start_row
     }
 
-    /// Where the branches of a depth begin.
-    fn left(&self, depth: usize) -> i32 {
-        let width = |depth| {
-            width_of(
-                self.branches
-                    .iter()
-                    .filter(|branch| branch.depth == depth)
-                    .map(|branch| &branch.condition),
-            ) as i32
-        };
-        10 + (0..depth).map(width).sum::<i32>()
+    /// Where the limbs of a depth begin.
+    fn left(&self, depth: usize) -> u32 {
+        let mut left = 10;
+        for earlier in 0..depth {
+            let limbs = self.limbs.iter().filter(|limb| limb.depth == earlier);
+            left += width_of(limbs.map(|limb| &limb.condition));
+        }
+        left
     }
 }
 
 impl Plot for TreePlot {
     fn size(&self) -> (u32, u32) {
-        let right =
-            |branch: &Branch| self.left(branch.depth + 1) as u32 + width_of(branch.ending.iter());
-        (
-            self.branches.iter().map(right).max().unwrap_or(0) + 10,
-            (self.rows as i32 * ROW_HEIGHT + 20) as u32,
-        )
+        let right_end = |limb: &Limb| self.left(limb.depth + 1) + width_of(limb.verdict.iter());
+        let width = self.limbs.iter().map(right_end).max().unwrap_or(0) + 10;
+        (width, (self.rows as f64 * ROW_HEIGHT) as u32 + 20)
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
-        for Branch { depth, rows, condition, ending } in &self.branches {
-            let ([left, right], [start, end]) = (
-                [self.left(*depth), self.left(depth + 1)],
-                rows.map(|row| (row * f64::from(ROW_HEIGHT)) as i32),
-            );
-            canvas
-                .draw(&PathElement::new([(left, start), (left, end), (right, end)], COLOURS[7]))?;
-            write(canvas, condition, (left + 5, end - 9), HPos::Left, INK)?;
-            ending.iter().try_for_each(|ending| {
-                write(canvas, ending, (right + 5, end), HPos::Left, COLOURS[0])
-            })?;
+        for limb in &self.limbs {
+            let left = self.left(limb.depth) as i32;
+            let right = self.left(limb.depth + 1) as i32;
+            let start = (limb.start_row * ROW_HEIGHT) as i32;
+            let end = (limb.end_row * ROW_HEIGHT) as i32;
+
+            canvas.draw(&PathElement::new([(left, start), (left, end), (right, end)], GREY))?;
+            write(canvas, &limb.condition, (left + 5, end - 9), HPos::Left, INK)?;
+            if let Some(verdict) = &limb.verdict {
+                write(canvas, verdict, (right + 5, end), HPos::Left, BLUE)?;
+            }
         }
         Ok(())
-    }
-}
-
-impl HeatMap {
-    /// The weights from each of the named inputs to the first units of the first layer.
-    pub fn of_first_layer(network: &Network, inputs: &[(usize, String)]) -> Self {
-        const MOST_UNITS: usize = 64;
-        let weights = network.layers()[0].weights();
-        let units = weights.ncols().min(MOST_UNITS);
-        Self {
-            value: Axis::plain("weight"),
-            rows: ("input".into(), inputs.iter().map(|(_, name)| name.clone()).collect()),
-            columns: (
-                if network.layers().len() > 1 { "hidden unit" } else { "output" }.into(),
-                (1..=units).map(|unit| unit.to_string()).collect(),
-            ),
-            cells: inputs
-                .iter()
-                .flat_map(|(input, _)| {
-                    (0..units).map(move |unit| Some(weights[(*input, unit)].into()))
-                })
-                .collect(),
-        }
     }
 }
