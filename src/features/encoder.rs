@@ -6,6 +6,7 @@ use super::catalogue;
 use super::expression::vocabulary::Scene;
 use super::expression::{Definition, Definitions, Term};
 use super::feature::{Cells, Feature, Layout, Reading};
+use super::naming::built_in_name;
 use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, View};
 use crate::input::names::unknown;
@@ -25,51 +26,88 @@ pub struct Extras {
     pub sampled_world: bool,
 }
 
-#[derive(Clone)]
-enum Origin {
+/// Where a feature's values come from.
+enum Formula {
     BuiltIn(&'static Feature),
-    Defined(Term),
+    Own { term: Term, needs_tricks: bool },
 }
 
-/// A feature in use.
-struct Part {
+/// A feature that fills some of the table's columns.
+struct UsedFeature {
     name: String,
-    origin: Origin,
+    formula: Formula,
+    /// The names of all of its columns, in the table or not.
     items: Vec<String>,
     /// The table's column for each item.
     slots: Vec<Option<u32>>,
 }
 
+/// Turns views into the rows of one table.
 pub struct Encoder {
     layout: Layout,
     columns: Vec<String>,
-    parts: Vec<Part>,
+    features: Vec<UsedFeature>,
     extras: Extras,
 }
 
-fn find(name: &str, own: &Definitions) -> Result<Part> {
-    let built_in = catalogue().map(|feature| (feature.name, Origin::BuiltIn(feature)));
-    let known =
-        built_in.chain(own.features().map(|(name, term)| (name, Origin::Defined(term.clone()))));
-    let found = known.clone().find(|(other, _)| other.eq_ignore_ascii_case(name));
-    let (name, origin) =
-        found.ok_or_else(|| unknown("feature", name, known.map(|(name, _)| name)))?;
-    let items =
-        if let Origin::BuiltIn(feature) = origin { feature.columns() } else { vec![name.into()] };
-    Ok(Part { name: name.into(), origin, slots: vec![None; items.len()], items })
+impl UsedFeature {
+    fn new(name: String, formula: Formula) -> Self {
+        let items = match formula {
+            Formula::BuiltIn(feature) => feature.columns_as(&name),
+            Formula::Own { .. } => vec![name.clone()],
+        };
+        Self { name, formula, slots: vec![None; items.len()], items }
+    }
+
+    /// The feature of this name, in any letter case, with no column in the table yet.
+    fn find(wanted: &str, definitions: &Definitions) -> Result<Self> {
+        if let Some((name, term)) =
+            definitions.features().find(|(name, _)| name.eq_ignore_ascii_case(wanted))
+        {
+            let needs_tricks = definitions.needs_tricks(name);
+            return Ok(Self::new(name.into(), Formula::Own { term: term.clone(), needs_tricks }));
+        }
+
+        // `builtin:NAME` is known only beside a user's NAME. Without that definition, a column
+        // NAME in the same table would be taken for the built-in feature.
+        let own = definitions.feature_names();
+        let mut known = Vec::new();
+        for feature in catalogue() {
+            let name = built_in_name(feature.name, &own);
+            if name.eq_ignore_ascii_case(wanted) {
+                return Ok(Self::new(name, Formula::BuiltIn(feature)));
+            }
+            known.push(name);
+        }
+        Err(unknown("feature", wanted, known.iter().map(String::as_str).chain(own)))
+    }
+
+    /// Puts one of its items in the table's column `index`, and gives the item's usual spelling.
+    fn assign(&mut self, column: &str, index: usize) -> Result<String> {
+        let Some(item) = self.items.iter().position(|name| name.eq_ignore_ascii_case(column))
+        else {
+            return Err(unknown("column", column, &self.items));
+        };
+        require!(self.slots[item].is_none(), "column `{column}` is named twice");
+        self.slots[item] = Some(index as u32);
+        Ok(self.items[item].clone())
+    }
 }
 
-/// Users' features go with either layout of the built-in ones, and have one of their own when they stand alone.
-fn common_layout(parts: &[Part]) -> Result<Layout> {
-    let mut built_in = parts.iter().filter_map(|part| {
-        if let Origin::BuiltIn(feature) = part.origin { Some(feature) } else { None }
+/// Users' features take the layout of the built-in ones. Alone, they have a layout of their own.
+fn common_layout(features: &[UsedFeature]) -> Result<Layout> {
+    let mut built_in = features.iter().filter_map(|used| match used.formula {
+        Formula::BuiltIn(feature) => Some(feature),
+        Formula::Own { .. } => None,
     });
     let Some(first) = built_in.next() else { return Ok(Layout::AfterMove) };
     for other in built_in {
-        let (a, b) = (first.name, other.name);
         require!(
             first.layout == other.layout,
-            "`{a}` and `{b}` have different labels and cannot share a table; use features of one layout"
+            "`{}` and `{}` have different labels and cannot share a table; \
+             use features of one layout",
+            first.name,
+            other.name
         );
     }
     Ok(first.layout)
@@ -78,51 +116,49 @@ fn common_layout(parts: &[Part]) -> Result<Layout> {
 impl Encoder {
     /// Every column of the named features.
     pub fn of_features(names: &[String], extras: &Extras) -> Result<Self> {
-        let own = Definitions::of_stored(&extras.definitions)?;
-        let columns =
-            names.iter().map(|name| Ok(find(name, &own)?.items)).collect::<Result<Vec<_>>>()?;
-        Self::of_columns(
-            &columns.concat().into_iter().map(Column::numeric).collect::<Vec<_>>(),
-            extras,
-        )
+        let definitions = Definitions::of_stored(&extras.definitions)?;
+        let mut columns = Vec::new();
+        for name in names {
+            let feature = UsedFeature::find(name, &definitions)?;
+            columns.extend(feature.items.into_iter().map(Column::numeric));
+        }
+        Self::of_columns(&columns, extras)
     }
 
     /// Every column of a list of built-in features and fixed sets.
     pub fn of_list(list: &str) -> Result<Self> {
-        Self::of_features(&super::sets::expand(list, &[], &|| Ok(Vec::new()))?, &Extras::default())
+        let names = super::sets::expand(list, &[], &|| Ok(Vec::new()))?;
+        Self::of_features(&names, &Extras::default())
     }
 
     /// Exactly these columns, in this order.
     pub fn of_columns(wanted: &[Column], extras: &Extras) -> Result<Self> {
-        let own = Definitions::of_stored(&extras.definitions)?;
-        let (mut parts, mut columns) = (Vec::<Part>::new(), Vec::new());
+        require!(!wanted.is_empty(), "no feature is named; `schnap features` lists them");
+        let definitions = Definitions::of_stored(&extras.definitions)?;
+
+        let mut features: Vec<UsedFeature> = Vec::new();
+        let mut columns = Vec::new();
         for (index, column) in wanted.iter().enumerate() {
-            let place = parts
-                .iter()
-                .take_while(|part| !part.name.eq_ignore_ascii_case(column.feature()))
-                .count();
-            if place == parts.len() {
-                parts.push(find(column.feature(), &own)?);
-            }
-            let part = &mut parts[place];
-            let item = part.items.iter().position(|name| name.eq_ignore_ascii_case(&column.name));
-            let item = item.ok_or_else(|| unknown("column", &column.name, &part.items))?;
-            require!(
-                part.slots[item].replace(index as u32).is_none(),
-                "column `{}` is named twice",
-                column.name
-            );
-            columns.push(part.items[item].clone());
+            let name = column.feature();
+            let place = match features.iter().position(|used| used.name.eq_ignore_ascii_case(name))
+            {
+                Some(place) => place,
+                None => {
+                    features.push(UsedFeature::find(name, &definitions)?);
+                    features.len() - 1
+                }
+            };
+            columns.push(features[place].assign(&column.name, index)?);
         }
-        require!(!parts.is_empty(), "no feature is named; `schnap features` lists them");
-        Ok(Self { layout: common_layout(&parts)?, columns, parts, extras: extras.clone() })
+        Ok(Self { layout: common_layout(&features)?, columns, features, extras: extras.clone() })
     }
 
     /// Whether a column depends on who won which cards.
     pub fn needs_tricks(&self) -> bool {
-        let is_about_tricks = |definition: &Definition| definition.expression.contains("_won");
-        self.parts.iter().any(|part| ["perspective", "cards"].contains(&part.name.as_str()))
-            || self.extras.definitions.iter().any(is_about_tricks)
+        self.features.iter().any(|used| match used.formula {
+            Formula::BuiltIn(feature) => feature.needs_tricks(),
+            Formula::Own { needs_tricks, .. } => needs_tricks,
+        })
     }
 
     pub fn extras(&self) -> &Extras {
@@ -134,7 +170,8 @@ impl Encoder {
         if !self.extras.sampled_world {
             return *view;
         }
-        View { opponent_known: Worlds::new(view).sample(rng).hand(view.seat().other()), ..*view }
+        let world = Worlds::new(view).sample(rng);
+        View { opponent_known: world.hand(view.seat().other()), ..*view }
     }
 
     pub fn layout(&self) -> Layout {
@@ -146,7 +183,7 @@ impl Encoder {
     }
 
     pub fn features(&self) -> Vec<&str> {
-        self.parts.iter().map(|part| part.name.as_str()).collect()
+        self.features.iter().map(|used| used.name.as_str()).collect()
     }
 
     /// The legal moves that these columns can tell apart.
@@ -160,11 +197,8 @@ impl Encoder {
 
     /// Sets `row` to the row of a view in which `action` is made.
     pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
-        self.fill(
-            &if self.layout == Layout::AfterMove { view.after(action) } else { *view },
-            action,
-            row,
-        );
+        let shown = if self.layout == Layout::AfterMove { view.after(action) } else { *view };
+        self.fill(&shown, action, row);
     }
 
     /// Whether a row is about a position alone, so that [`Self::encode_position`] can make it.
@@ -172,28 +206,33 @@ impl Encoder {
         matches!(self.layout, Layout::Position | Layout::AfterMove)
     }
 
+    /// Sets `row` to the row of a view as it is.
     pub fn encode_position(&self, view: &View, row: &mut Vec<Cell>) {
         debug_assert!(self.is_positional());
+        // No column of these layouts looks at the move, so any move will do.
         self.fill(view, Move::CLOSE, row);
     }
 
     fn fill(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
         row.clear();
         let me = if self.layout == Layout::Position { view.to_move() } else { view.seat() };
-        for part in &self.parts {
-            let mut cells = Cells { slots: &part.slots, row };
-            match &part.origin {
-                Origin::BuiltIn(feature) => match feature.reading {
+        for used in &self.features {
+            let mut cells = Cells { slots: &used.slots, row };
+            match &used.formula {
+                Formula::BuiltIn(feature) => match feature.reading {
                     Reading::Number(value) => cells.set(0, value(view)),
                     Reading::Group { fill, .. } => fill(view, &mut cells),
                     Reading::MoveGroup { fill, .. } => fill(view, action, &mut cells),
                 },
-                Origin::Defined(Term::Number(value)) => cells.set(0, value(Scene { view, me })),
-                Origin::Defined(Term::Cards(_)) => {}
+                Formula::Own { term: Term::Number(value), .. } => {
+                    cells.set(0, value(Scene { view, me }))
+                }
+                Formula::Own { term: Term::Cards(_), .. } => {}
             }
         }
-        if !row.is_sorted_by_key(|cell| cell.0) {
-            row.sort_unstable_by_key(|cell| cell.0);
+
+        if !row.is_sorted_by_key(|&(column, _)| column) {
+            row.sort_unstable_by_key(|&(column, _)| column);
         }
     }
 }
@@ -214,11 +253,29 @@ mod tests {
             all.extras(),
         )
         .unwrap();
-        let (mut whole, mut part) = (Vec::new(), Vec::new());
+        let mut whole = Vec::new();
+        let mut part = Vec::new();
         for view in random_states(10).map(|state| state.view(state.to_move())) {
             all.encode(&view, Move::CLOSE, &mut whole);
             some.encode(&view, Move::CLOSE, &mut part);
             assert_eq!(dense(&part, 5), picks.map(|pick| dense(&whole, 167)[pick]));
         }
+    }
+
+    #[test]
+    fn only_columns_that_read_a_players_tricks_need_them() {
+        let text = "mine = my_won\ntaken = count(mine)\nhas_won = 1\nperspective = has_won";
+        let definitions = Definitions::parse(text, "f").unwrap().stored().to_vec();
+        let extras = Extras { definitions, ..Extras::default() };
+        let needs =
+            |name: &str| Encoder::of_features(&[name.into()], &extras).unwrap().needs_tricks();
+        assert!(needs("taken") && needs("builtin:perspective"));
+        assert!(!needs("perspective"));
+    }
+
+    #[test]
+    fn a_table_that_lost_its_definitions_is_not_taken_for_built_in_columns() {
+        let columns = ["builtin:trump_count", "high_cards"].map(Column::numeric);
+        assert!(Encoder::of_columns(&columns, &Extras::default()).is_err());
     }
 }

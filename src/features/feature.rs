@@ -31,9 +31,12 @@ pub struct Cells<'a> {
 }
 
 impl Cells<'_> {
+    /// Gives one of the feature's columns its value. Rows are sparse, so a zero is left out.
     #[inline]
     pub fn set(&mut self, item: usize, value: f64) {
-        if let Some(column) = self.slots[item].filter(|_| value != 0.0) {
+        if let Some(column) = self.slots[item]
+            && value != 0.0
+        {
             self.row.push((column, value));
         }
     }
@@ -55,6 +58,7 @@ pub enum Reading {
     MoveGroup { items: fn() -> Vec<String>, fill: fn(&View, Move, &mut Cells) },
 }
 
+/// A built-in feature.
 pub struct Feature {
     pub name: &'static str,
     pub meaning: &'static str,
@@ -63,16 +67,28 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// The names of its columns: `feature`, or `feature.item` for each item of a group.
     pub fn columns(&self) -> Vec<String> {
+        self.columns_as(self.name)
+    }
+
+    /// The names of its columns when the feature goes by `name`.
+    pub(super) fn columns_as(&self, name: &str) -> Vec<String> {
         match self.reading {
-            Reading::Number(_) => vec![self.name.into()],
+            Reading::Number(_) => vec![name.into()],
             Reading::Group { items, .. } | Reading::MoveGroup { items, .. } => {
-                items().iter().map(|item| format!("{}.{item}", self.name)).collect()
+                items().iter().map(|item| format!("{name}.{item}")).collect()
             }
         }
     }
+
+    /// Whether it depends on who won which cards.
+    pub(super) fn needs_tricks(&self) -> bool {
+        matches!(self.name, "perspective" | "cards")
+    }
 }
 
+/// Each item as text.
 pub fn names<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
 }

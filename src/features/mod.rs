@@ -5,6 +5,7 @@ mod encoder;
 pub mod expression;
 mod feature;
 mod model;
+mod naming;
 mod position;
 pub mod relative;
 pub mod sets;

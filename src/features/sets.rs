@@ -1,11 +1,13 @@
 //! Named and ranked sets of features, and lists that mix them with single features.
 
 use super::expression::Definitions;
+use super::naming::{self, built_in_name};
 use super::{Encoder, Extras, catalogue, position, state_action};
 use crate::error::{Result, require};
 use crate::input::limits::within;
 use crate::input::names::unknown;
 
+/// A fixed list of built-in features, under one name.
 pub struct Set {
     pub name: &'static str,
     pub meaning: &'static str,
@@ -16,7 +18,7 @@ const POINTS: [&str; 6] =
     ["p1_near66", "p2_near66", "p1_pending", "p2_pending", "p1_points", "p2_points"];
 
 pub const FIXED: &[Set] = &[
-    Set { name: "all", meaning: "the twenty position features", members: position_names },
+    Set { name: ALL, meaning: "the twenty position features", members: position_names },
     Set {
         name: "control",
         meaning: "the course's own features: the last eleven",
@@ -76,77 +78,117 @@ fn position_names() -> Vec<&'static str> {
 /// Gives the features of a ranking, the best first.
 pub type Ranked<'a> = &'a dyn Fn() -> Result<Vec<String>>;
 
-fn ranked_members(name: &str, ranked: Ranked) -> Result<Option<Vec<String>>> {
-    let count =
-        |prefix: &str| name.strip_prefix(prefix).and_then(|digits| digits.parse::<usize>().ok());
-    if name == "mixed" {
-        let order = ranked()?;
-        require!(
-            order.len() >= 16,
-            "`mixed` needs a ranking of 16 features or more; this one has {}",
-            order.len()
-        );
-        return Ok(Some([&order[..6], &order[11..16]].concat()));
-    }
-    let Some(wanted) = count("top").or(count("bottom")) else { return Ok(None) };
-    let order = ranked()?;
-    within(&format!("the number in `{name}`"), wanted, 1, order.len())?;
-    let first = if count("top").is_some() { 0 } else { order.len() - wanted };
-    Ok(Some(order[first..first + wanted].to_vec()))
-}
-
 /// The set of all features in a user's file.
 pub const OWN: &str = "own";
 
-pub fn is_set(name: &str) -> bool {
-    let is_ranked = |prefix| {
-        name.strip_prefix(prefix).is_some_and(|digits: &str| digits.parse::<usize>().is_ok())
-    };
-    [OWN, "mixed"].contains(&name)
-        || is_ranked("top")
-        || is_ranked("bottom")
-        || FIXED.iter().any(|set| set.name == name)
+/// The set that commands use when they are given none.
+pub const ALL: &str = "all";
+
+/// A set that takes its members from a ranking.
+#[derive(Clone, Copy)]
+enum RankedSet {
+    Top(usize),
+    Bottom(usize),
+    Mixed,
+}
+
+impl RankedSet {
+    fn parse(name: &str) -> Option<Self> {
+        if let Some(digits) = name.strip_prefix("top") {
+            digits.parse().ok().map(Self::Top)
+        } else if let Some(digits) = name.strip_prefix("bottom") {
+            digits.parse().ok().map(Self::Bottom)
+        } else if name == "mixed" {
+            Some(Self::Mixed)
+        } else {
+            None
+        }
+    }
+
+    /// Its part of a ranking that has the best feature first. `name` is for messages.
+    fn members(self, name: &str, order: &[String]) -> Result<Vec<String>> {
+        if let Self::Top(count) | Self::Bottom(count) = self {
+            within(&format!("the number in `{name}`"), count, 1, order.len())?;
+        }
+        match self {
+            Self::Top(count) => Ok(order[..count].to_vec()),
+            Self::Bottom(count) => Ok(order[order.len() - count..].to_vec()),
+            Self::Mixed => {
+                require!(
+                    order.len() >= 16,
+                    "`mixed` needs a ranking of 16 features or more; this one has {}",
+                    order.len()
+                );
+                Ok([&order[..6], &order[11..16]].concat())
+            }
+        }
+    }
+}
+
+/// The names in a comma-separated list, in lower case.
+fn names_in(list: &str) -> impl Iterator<Item = String> {
+    list.split(',').map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty())
+}
+
+/// The built-in features in the catalogue's order, then the user's.
+fn every_feature(own: &[&str]) -> Vec<String> {
+    let built_in = catalogue().map(|feature| built_in_name(feature.name, own));
+    built_in.chain(own.iter().map(|&name| name.into())).collect()
+}
+
+/// The features that one name in a list stands for. The user's own names come first.
+fn members_of(name: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
+    if own.contains(&name) {
+        return Ok(vec![name.into()]);
+    }
+    if name == OWN {
+        require!(
+            !own.is_empty(),
+            "`{OWN}` stands for the features in your own file; name it with --feature-file"
+        );
+        return Ok(own.iter().map(|&name| name.into()).collect());
+    }
+
+    let plain = naming::without_prefix(name);
+    if let Some(set) = FIXED.iter().find(|set| set.name == plain) {
+        return Ok((set.members)().into_iter().map(|member| built_in_name(member, own)).collect());
+    }
+    if catalogue().any(|feature| feature.name == plain) {
+        return Ok(vec![built_in_name(plain, own)]);
+    }
+    if let Some(set) = RankedSet::parse(plain) {
+        return set.members(name, &ranked()?);
+    }
+
+    let sets = RANKED.iter().map(|(name, _)| *name).chain(FIXED.iter().map(|set| set.name));
+    Err(unknown("feature or set", name, sets.map(String::from).chain(every_feature(own))))
 }
 
 /// The features that a comma-separated list of sets and features names, each once.
 /// The members of a set come in the catalogue's order.
 pub fn expand(list: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
-    let known = || catalogue().map(|feature| feature.name).chain(own.iter().copied());
-    let place = |name: &str| known().position(|other| other == name);
+    let known = every_feature(own);
+    let place = |name: &String| known.iter().position(|other| other == name).unwrap_or(usize::MAX);
+
     let mut features: Vec<String> = Vec::new();
-    for name in
-        list.split(',').map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty())
-    {
-        let mut members = match FIXED.iter().find(|set| set.name == name) {
-            Some(set) => (set.members)().into_iter().map(String::from).collect(),
-            None if place(&name).is_some() => vec![name],
-            None if name == OWN => {
-                require!(
-                    !own.is_empty(),
-                    "`{OWN}` stands for the features in your own file; name it with --feature-file"
-                );
-                own.iter().map(|&name| name.into()).collect()
-            }
-            None => ranked_members(&name, ranked)?.ok_or_else(|| {
-                let sets =
-                    RANKED.iter().map(|(name, _)| *name).chain(FIXED.iter().map(|set| set.name));
-                unknown("feature or set", &name, sets.chain(known()))
-            })?,
-        };
-        members.sort_by_key(|member| place(member).unwrap_or(usize::MAX));
+    for name in names_in(list) {
+        let mut members = members_of(&name, own, ranked)?;
+        members.sort_by_key(place);
         members.retain(|member| !features.contains(member));
         features.extend(members);
     }
     Ok(features)
 }
 
-/// The columns of a list. The user's own features are added to a list that names none of them and no ranked set.
+/// The columns of a list. The user's own features join a list that names none of them and no
+/// ranked set.
 pub fn encoder(list: &str, extras: &Extras, ranked: Ranked) -> Result<Encoder> {
     let definitions = Definitions::of_stored(&extras.definitions)?;
-    let own: Vec<&str> = definitions.features().map(|(name, _)| name).collect();
-    let is_ranked = std::cell::Cell::new(false);
-    let mut features = expand(list, &own, &|| ranked().inspect(|_| is_ranked.set(true)))?;
-    if !is_ranked.get() && !features.iter().any(|feature| own.contains(&feature.as_str())) {
+    let own = definitions.feature_names();
+
+    let mut features = expand(list, &own, ranked)?;
+    let names_own = features.iter().any(|feature| own.contains(&feature.as_str()));
+    if !names_own && !is_ranked(list, extras) {
         features.extend(own.iter().map(|&name| name.into()));
     }
     Encoder::of_features(&features, extras)
@@ -154,26 +196,23 @@ pub fn encoder(list: &str, extras: &Extras, ranked: Ranked) -> Result<Encoder> {
 
 /// Whether a list names a set that comes from a ranking, such as `top11`.
 pub fn is_ranked(list: &str, extras: &Extras) -> bool {
-    let is_asked = std::cell::Cell::new(false);
-    let ranked = || {
-        is_asked.set(true);
-        Ok(Vec::new())
-    };
-    encoder(list, extras, &ranked).ok();
-    is_asked.get()
+    // Faulty definitions are reported when the encoder is made.
+    let definitions = Definitions::of_stored(&extras.definitions).unwrap_or_default();
+    let own = definitions.feature_names();
+    names_in(list).any(|name| {
+        !own.contains(&name.as_str()) && RankedSet::parse(naming::without_prefix(&name)).is_some()
+    })
 }
 
 /// Finds what is wrong with a list without making a ranking first.
 pub fn check(list: &str, extras: &Extras) -> Result<()> {
-    let own = Definitions::of_stored(&extras.definitions)?;
-    let stand_in = || {
-        Ok(position_names()
-            .into_iter()
-            .chain(own.features().map(|(name, _)| name))
-            .map(String::from)
-            .collect())
-    };
-    encoder(list, extras, &stand_in).map(drop)
+    let definitions = Definitions::of_stored(&extras.definitions)?;
+    let own = definitions.feature_names();
+
+    // The default ranking has these features. Their order does not matter for a check.
+    let any_ranking = || expand(&format!("{ALL},{}", own.join(",")), &own, &|| Ok(Vec::new()));
+    encoder(list, extras, &any_ranking)?;
+    Ok(())
 }
 
 #[cfg(test)]
@@ -201,12 +240,40 @@ mod tests {
             ["turn", "trump_count", "cheap_cards"]
         );
         assert_eq!(expand("mixed", &[], &reversed).unwrap()[..5], position_names()[4..9]);
-        assert!(
-            ["top21", "top0", "all,lead", ",", "own"].iter().all(|list| check(
-                list,
-                &Extras::default()
-            )
-            .is_err())
+        for list in ["top21", "top0", "all,lead", ",", "own"] {
+            assert!(check(list, &Extras::default()).is_err(), "{list}");
+        }
+    }
+
+    fn defining(text: &str) -> Extras {
+        let definitions = Definitions::parse(text, "f").unwrap().stored().to_vec();
+        Extras { definitions, ..Extras::default() }
+    }
+
+    #[test]
+    fn a_users_name_wins_in_a_list_and_sets_keep_their_built_in_members() {
+        let extras = defining("phase = 1\ncontrol = 2\ntop3 = 3\nturn = hand");
+        let columns = |list| encoder(list, &extras, &reversed).unwrap().columns().to_vec();
+        assert_eq!(columns("top3,control,Phase"), ["top3", "control", "phase"]);
+        assert_eq!(
+            columns("phase,builtin:phase"),
+            ["phase", "builtin:phase.one", "builtin:phase.two"]
         );
+        // A set of cards is no feature, so it hides none.
+        assert_eq!(columns("turn,phase"), ["turn.p1", "turn.p2", "phase"]);
+        assert_eq!(columns("all").len(), 167 + 3);
+        assert_eq!(columns("builtin:control").len(), 156 + 3);
+        check("top23", &extras).unwrap();
+    }
+
+    #[test]
+    fn only_ranked_sets_need_a_ranking() {
+        let extras = defining("top3 = 3");
+        for list in ["top4", "turn, Mixed", "bottom3", "builtin:top3"] {
+            assert!(is_ranked(list, &extras), "{list}");
+        }
+        for list in ["top3", "all,own", "paper-top11"] {
+            assert!(!is_ranked(list, &extras), "{list}");
+        }
     }
 }

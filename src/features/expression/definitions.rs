@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::parser::{Named, parse};
+use super::parser::{NamedTerm, parse};
 use super::term::Term;
-use super::tokens::Fault;
-use super::vocabulary::WORDS;
+use super::tokens::SyntaxError;
 use crate::error::{Error, Result, bad_input};
-use crate::features::{catalogue, sets};
+use crate::features::sets;
 use crate::game::Card;
 use crate::input::limits::{self, within};
 use crate::tables::table::{GROUP, LABEL};
@@ -23,96 +22,98 @@ pub struct Definition {
 #[derive(Clone, Default)]
 pub struct Definitions {
     sources: Vec<Definition>,
-    terms: Vec<Named>,
+    terms: Vec<NamedTerm>,
 }
 
-/// The fault's line, with the place marked under it.
-fn pointing(
-    origin: &str,
-    number: usize,
-    line: &str,
-    Fault { span: (start, end), message }: Fault,
-) -> Error {
-    let column = line[..start].chars().count();
+/// The names that a user cannot define. Never add one: that would break the files that use it.
+/// Every other built-in name gives way to a user's definition.
+const RESERVED: [&str; 8] = [LABEL, GROUP, "index", "and", "or", "not", sets::OWN, sets::ALL];
+
+/// The error with its line, and the place marked under it. A long line is cut to the part nearby.
+fn pointing(origin: &str, number: usize, line: &str, error: SyntaxError) -> Error {
+    let column = line[..error.span.start].chars().count();
+    let width = line[error.span].chars().count().clamp(1, 40);
     let skipped = column.saturating_sub(70);
-    let shown: String = line
-        .trim_end()
-        .chars()
-        .skip(skipped)
-        .take(110)
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .collect();
-    let marker =
-        " ".repeat(column - skipped) + &"^".repeat(line[start..end].chars().count().clamp(1, 40));
+    let nearby = line.trim_end().chars().skip(skipped).take(110);
+    let shown: String = nearby.map(|c| if c.is_control() { ' ' } else { c }).collect();
+    let marker = " ".repeat(column - skipped) + &"^".repeat(width);
     bad_input!(
-        "{origin}, line {number}, column {}: {message}\n    {shown}\n    {marker}",
-        column + 1
+        "{origin}, line {number}, column {}: {}\n    {shown}\n    {marker}",
+        column + 1,
+        error.message
     )
 }
 
 impl Definitions {
+    /// Reads the text of a feature file. `origin` names the file in messages.
     pub fn parse(text: &str, origin: &str) -> Result<Self> {
         let mut definitions = Self::default();
         for (index, line) in text.lines().enumerate() {
             let line = line.split('#').next().unwrap_or_default();
-            if !line.trim().is_empty() {
-                within(
-                    &format!("{origin}: the number of definitions"),
-                    definitions.terms.len() + 1,
-                    1,
-                    limits::RANKED_COLUMNS,
-                )?;
-                definitions.add(line).map_err(|fault| pointing(origin, index + 1, line, fault))?;
+            if line.trim().is_empty() {
+                continue;
             }
+            let what = format!("{origin}: the number of definitions");
+            within(&what, definitions.terms.len() + 1, 1, limits::RANKED_COLUMNS)?;
+            definitions.add(line).map_err(|error| pointing(origin, index + 1, line, error))?;
         }
         Ok(definitions)
     }
 
+    /// Reads the definitions that a dataset or a model holds.
     pub fn of_stored(stored: &[Definition]) -> Result<Self> {
         let lines =
             stored.iter().map(|Definition { name, expression }| format!("{name} = {expression}\n"));
         Self::parse(&lines.collect::<String>(), "the stored definitions")
     }
 
-    fn add(&mut self, line: &str) -> Result<(), Fault> {
-        let equals = line
-            .find('=')
-            .ok_or(Fault { span: (0, line.len()), message: "write name = expression".into() })?;
-        let name = line[..equals].trim().to_lowercase();
-        let refuse = |message: &str| {
-            Err(Fault { span: (0, line[..equals].trim_end().len()), message: message.into() })
-        };
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic())
-            || name.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        {
-            return refuse("a name starts with a letter, and has only letters, digits and _");
-        }
-        let reserved = [LABEL, GROUP, "index", "and", "or", "not"];
-        let mut taken = WORDS
-            .iter()
-            .map(|word| word.name)
-            .chain(catalogue().map(|feature| feature.name))
-            .chain(reserved);
+    /// Why a new definition cannot have this name, if it cannot.
+    fn objection_to(&self, name: &str) -> Option<&'static str> {
+        let is_well_formed = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let is_defined = self.terms.iter().any(|named| named.name == name);
-        if is_defined
-            || taken.any(|other| other == name)
-            || sets::is_set(&name)
-            || name.parse::<Card>().is_ok()
-        {
-            return refuse("this name is taken; choose another");
+        if !is_well_formed {
+            Some("a name starts with a letter, and has only letters, digits and _")
+        } else if is_defined || RESERVED.contains(&name) || name.parse::<Card>().is_ok() {
+            Some("this name is taken; choose another")
+        } else {
+            None
         }
-        // TOML habits die hard: an expression may stand in quotes.
-        let is_quoted =
-            line[equals + 1..].trim().strip_prefix('"').is_some_and(|rest| rest.ends_with('"'));
+    }
+
+    fn add(&mut self, line: &str) -> Result<(), SyntaxError> {
+        let Some((left, right)) = line.split_once('=') else {
+            let message = "write name = expression".into();
+            return Err(SyntaxError { span: 0..line.len(), message });
+        };
+        let name = left.trim().to_lowercase();
+        if let Some(objection) = self.objection_to(&name) {
+            return Err(SyntaxError { span: 0..left.trim_end().len(), message: objection.into() });
+        }
+
+        // People who know TOML put the expression in quotes. Spaces in their place keep the
+        // columns of error messages right.
+        let is_quoted = right.trim().strip_prefix('"').is_some_and(|rest| rest.ends_with('"'));
         let line = if is_quoted { line.replace('"', " ") } else { line.into() };
-        let (term, size) = parse(&line, equals + 1, &self.terms)?;
-        let expression =
-            line[equals + 1..].to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
-        self.sources.push(Definition { name: name.clone(), expression });
-        self.terms.push(Named { name, term, size });
+        let start = left.len() + 1;
+        self.terms.push(parse(&name, &line, start, &self.terms)?);
+
+        let words: Vec<&str> = line[start..].split_whitespace().collect();
+        self.sources.push(Definition { name, expression: words.join(" ").to_lowercase() });
         Ok(())
     }
 
+    /// The features' names, in the order of the file.
+    pub fn feature_names(&self) -> Vec<&str> {
+        self.features().map(|(name, _)| name).collect()
+    }
+
+    /// Whether the definition of this name depends on who won which cards.
+    pub fn needs_tricks(&self, name: &str) -> bool {
+        self.terms.iter().any(|named| named.name == name && named.needs_tricks)
+    }
+
+    /// The definitions in the form that files hold.
     pub fn stored(&self) -> &[Definition] {
         &self.sources
     }
@@ -174,7 +175,9 @@ mod tests {
             ("x = min(1, 2", "column 13: expected `,` or `)`"),
             ("x = count(1)", "write count(cards)"),
             ("x = 1 < stock < 3", "do not chain"),
-            ("phase = 1", "name is taken"),
+            ("won = 1", "name is taken"),
+            ("ah = 1", "name is taken"),
+            ("x = 1\nX = 2", "name is taken"),
             ("x = é", "column 5"),
             (&format!("x = {}1", "(".repeat(999)), "past the limits"),
             (&format!("x0 = 1\n{doubling}"), "past the limits"),
@@ -191,15 +194,14 @@ mod tests {
             &Deal::shuffled(&mut crate::random::GameRng::new(1), Seat::P1),
         )
         .view(Seat::P1);
-        let sample = "a = hand & ~(trumps | AH) # why\nb = if(not led and stock >= 2, min(1, -points(a) / 66.5), count(highest(a)))";
+        let sample = "a = hand & ~(trumps | AH) # why\n\
+            b = if(not led and stock >= 2, min(1, -points(a) / 66.5), count(highest(a)))";
         fuzz(&[sample], |text| {
             let stored = Definitions::parse(text, "f")?.stored().to_vec();
-            for (_, term) in
-                Definitions::of_stored(&stored).expect("what is stored reads back").features()
-            {
-                assert!(
-                    matches!(term, Term::Number(value) if value(Scene { view: &view, me: Seat::P1 }).is_finite())
-                );
+            let read_back = Definitions::of_stored(&stored).expect("what is stored reads back");
+            for (_, term) in read_back.features() {
+                let Term::Number(value) = term else { panic!("a feature is a number") };
+                assert!(value(Scene { view: &view, me: Seat::P1 }).is_finite());
             }
             Ok::<_, Error>(())
         });

@@ -1,13 +1,13 @@
 //! Reads one expression by precedence climbing, checking kinds as it goes.
 
 use super::term::{FUNCTIONS, Term};
-use super::tokens::{Fault, Token, cut};
+use super::tokens::{SyntaxError, Token, cut, is_word_character};
 use super::vocabulary::WORDS;
 use crate::game::{Card, CardSet};
 use crate::input::limits::{EXPRESSION_SIZE, NESTING};
 use crate::input::names::{echo, nearest};
 
-/// From the loosest to the tightest.
+/// The operators, from those that bind most loosely to those that bind most tightly.
 const LEVELS: [&[&str]; 7] = [
     &["or", "||"],
     &["and", "&&"],
@@ -17,29 +17,40 @@ const LEVELS: [&[&str]; 7] = [
     &["+", "-"],
     &["*", "/"],
 ];
+/// The level of `<` and its like.
 const COMPARISONS: usize = 2;
 
-/// An earlier definition.
+/// A definition that has been read.
 #[derive(Clone)]
-pub struct Named {
+pub struct NamedTerm {
     pub name: String,
     pub term: Term,
-    pub size: usize,
+    /// How many terms it has, those of the definitions that it uses included.
+    size: usize,
+    /// Whether it depends on who won which cards.
+    pub needs_tricks: bool,
 }
 
 struct Parser<'a> {
     tokens: Vec<Token<'a>>,
     next: usize,
-    earlier: &'a [Named],
+    earlier: &'a [NamedTerm],
     size: usize,
+    needs_tricks: bool,
 }
 
-/// The expression that begins at byte `from` of the line, and its size.
-pub fn parse(line: &str, from: usize, earlier: &[Named]) -> Result<(Term, usize), Fault> {
-    let mut parser = Parser { tokens: cut(line, from)?, next: 0, earlier, size: 0 };
+/// Reads the expression that begins at byte `from` of the line, and gives it the name.
+pub fn parse(
+    name: &str,
+    line: &str,
+    from: usize,
+    earlier: &[NamedTerm],
+) -> Result<NamedTerm, SyntaxError> {
+    let mut parser =
+        Parser { tokens: cut(line, from)?, next: 0, earlier, size: 0, needs_tricks: false };
     let term = parser.expression(0, 0)?;
     parser.expect("", "expected an operator or the end of the line")?;
-    Ok((term, parser.size))
+    Ok(NamedTerm { name: name.into(), term, size: parser.size, needs_tricks: parser.needs_tricks })
 }
 
 impl<'a> Parser<'a> {
@@ -53,46 +64,56 @@ impl<'a> Parser<'a> {
         token
     }
 
-    fn expect(&mut self, text: &str, otherwise: &str) -> Result<(), Fault> {
+    fn expect(&mut self, text: &str, otherwise: &str) -> Result<(), SyntaxError> {
         let token = self.take();
         if token.is(text) { Ok(()) } else { Err(token.fault(otherwise)) }
     }
 
-    fn expression(&mut self, loosest: usize, depth: usize) -> Result<Term, Fault> {
+    /// The level of the next token, if it is an operator of level `loosest` or tighter.
+    fn next_level(&self, loosest: usize) -> Option<usize> {
+        let token = self.peek();
+        (loosest..LEVELS.len()).find(|&level| LEVELS[level].iter().any(|text| token.is(text)))
+    }
+
+    /// Reads operands for as long as operators of level `loosest` or tighter join them.
+    fn expression(&mut self, loosest: usize, depth: usize) -> Result<Term, SyntaxError> {
         let mut term = self.operand(depth)?;
-        let mut has_compared = false;
-        while let Some(level) = (loosest..LEVELS.len())
-            .find(|&level| LEVELS[level].iter().any(|text| self.peek().is(text)))
-        {
+        let mut previous_level = None;
+        while let Some(level) = self.next_level(loosest) {
             let operator = self.take();
-            if std::mem::replace(&mut has_compared, level == COMPARISONS) && level == COMPARISONS {
+            if level == COMPARISONS && previous_level == Some(COMPARISONS) {
                 return Err(operator.fault("comparisons do not chain; join two with `and`"));
             }
-            let remedy = match operator.text {
-                "&" | "|" => "joins two sets of cards; for conditions write `and` or `or`",
-                _ => "needs a number on each side; count(…) or points(…) makes one of cards",
-            };
-            let joined =
-                term.joined(&operator.text.to_lowercase(), self.expression(level + 1, depth)?);
-            term = joined.ok_or_else(|| operator.fault(format!("`{}` {remedy}", operator.text)))?;
+            previous_level = Some(level);
+
+            let right = self.expression(level + 1, depth)?;
+            let joined = term.joined(&operator.text.to_lowercase(), right);
+            term = joined.ok_or_else(|| wrong_operands(operator))?;
         }
         Ok(term)
     }
 
-    fn operand(&mut self, depth: usize) -> Result<Term, Fault> {
+    fn operand(&mut self, depth: usize) -> Result<Term, SyntaxError> {
         let token = self.take();
         let text = token.text.to_lowercase();
-        self.size +=
-            self.earlier.iter().find(|named| named.name == text).map_or(1, |named| named.size);
+        // Users define no functions, so a name before `(` is always a built-in one.
+        let is_call = self.peek().is("(");
+        self.size += match self.defined(&text) {
+            Some(named) if !is_call => named.size,
+            _ => 1,
+        };
         if depth >= NESTING || self.size > EXPRESSION_SIZE {
             return Err(token.fault(format!(
-                "the expression is past the limits of {NESTING} levels and {EXPRESSION_SIZE} terms; simplify it"
+                "the expression is past the limits of {NESTING} levels and {EXPRESSION_SIZE} \
+                 terms; simplify it"
             )));
         }
+
         match text.as_str() {
             "(" => {
                 let inner = self.expression(0, depth + 1)?;
-                self.expect(")", "expected `)`").map(|()| inner)
+                self.expect(")", "expected `)`")?;
+                Ok(inner)
             }
             "-" | "~" | "not" | "!" => {
                 let inner = if text == "not" {
@@ -104,42 +125,52 @@ impl<'a> Parser<'a> {
                     .prefixed(&text)
                     .ok_or_else(|| token.fault("`-` goes before a number and `~` before cards"))
             }
-            _ if !text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '.') => {
+            _ if !text.starts_with(is_word_character) => {
                 Err(token.fault("expected a number, a name or `(`"))
             }
-            _ if self.peek().is("(") => self.call(token, depth + 1),
-            _ => self.word(&text).ok_or_else(|| {
-                let known = WORDS
-                    .iter()
-                    .map(|word| word.name)
-                    .chain(self.earlier.iter().map(|named| named.name.as_str()));
-                unknown(token, "name", nearest(&text, known))
-            }),
+            _ if is_call => self.call(token, depth + 1),
+            _ => self.word(token, &text),
         }
     }
 
-    fn word(&self, text: &str) -> Option<Term> {
-        let number = text
-            .parse::<f64>()
-            .ok()
-            .filter(|number| number.is_finite())
-            .map(|number| Term::number(move |_| number));
-        let defined =
-            || self.earlier.iter().find(|named| named.name == text).map(|named| named.term.clone());
-        let built_in =
-            || WORDS.iter().find(|word| word.name == text).map(|word| Term::of(word.meaning));
-        let card =
-            || text.parse::<Card>().ok().map(|card| Term::cards(move |_| CardSet::only(card)));
-        number.or_else(defined).or_else(built_in).or_else(card)
+    fn defined(&self, name: &str) -> Option<&'a NamedTerm> {
+        self.earlier.iter().find(|named| named.name == name)
     }
 
-    fn call(&mut self, name: Token, depth: usize) -> Result<Term, Fault> {
-        let found = FUNCTIONS.iter().find(|(function, _)| name.is(function));
-        let (function, usage) = found.ok_or_else(|| {
-            unknown(name, "function", nearest(name.text, FUNCTIONS.map(|(name, _)| name)))
-        })?;
+    /// A number, a name or a card. The user's own names come before the built-in ones.
+    fn word(&mut self, token: Token, text: &str) -> Result<Term, SyntaxError> {
+        if let Ok(number) = text.parse::<f64>()
+            && number.is_finite()
+        {
+            return Ok(Term::number(move |_| number));
+        }
+        if let Some(named) = self.defined(text) {
+            self.needs_tricks |= named.needs_tricks;
+            return Ok(named.term.clone());
+        }
+        if let Some(word) = WORDS.iter().find(|word| word.name == text) {
+            self.needs_tricks |= word.needs_tricks();
+            return Ok(Term::of(word.meaning));
+        }
+        if let Ok(card) = text.parse::<Card>() {
+            return Ok(Term::cards(move |_| CardSet::only(card)));
+        }
+
+        let own = self.earlier.iter().map(|named| named.name.as_str());
+        let known = WORDS.iter().map(|word| word.name).chain(own);
+        Err(unknown(token, "name", nearest(text, known)))
+    }
+
+    fn call(&mut self, name: Token, depth: usize) -> Result<Term, SyntaxError> {
+        let Some((function, usage)) = FUNCTIONS.iter().find(|(function, _)| name.is(function))
+        else {
+            let known = FUNCTIONS.map(|(function, _)| function);
+            return Err(unknown(name, "function", nearest(name.text, known)));
+        };
+
         let mut arguments = Vec::new();
         while arguments.is_empty() || self.peek().is(",") || self.peek().is(";") {
+            // This skips the `(` before the first argument, and the separator before the others.
             self.take();
             arguments.push(self.expression(0, depth)?);
         }
@@ -149,7 +180,15 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn unknown(token: Token, kind: &str, nearest: Option<&str>) -> Fault {
+fn wrong_operands(operator: Token) -> SyntaxError {
+    let remedy = match operator.text {
+        "&" | "|" => "joins two sets of cards; for conditions write `and` or `or`",
+        _ => "needs a number on each side; count(…) or points(…) makes one of cards",
+    };
+    operator.fault(format!("`{}` {remedy}", operator.text))
+}
+
+fn unknown(token: Token, kind: &str, nearest: Option<&str>) -> SyntaxError {
     let hint = nearest.map_or(".".into(), |name| format!("; did you mean `{name}`?"));
     token.fault(format!(
         "unknown {kind} `{}`{hint} `schnap features` lists what a player can see",

@@ -7,6 +7,7 @@ use crate::game::{CardSet, Rank};
 
 type Compute<T> = Arc<dyn Fn(Scene) -> T + Send + Sync>;
 
+/// An expression, ready to be computed for a player's view.
 #[derive(Clone)]
 pub enum Term {
     Number(Compute<f64>),
@@ -101,43 +102,54 @@ impl Term {
             let pair = arguments.next()?.joined(function, arguments.next()?)?;
             return arguments.try_fold(pair, |so_far, next| so_far.joined(function, next));
         }
-        let of_first_rank =
-            |cards: CardSet, found: CardSet, rank: &Rank| found.or(cards & CardSet::of_rank(*rank));
-        let mut arguments = arguments.into_iter();
-        Some(match (function, [(); 4].map(|()| arguments.next())) {
-            ("count", [Some(Self::Cards(cards)), None, ..]) => {
-                Self::number(move |at| cards(at).len() as f64)
+
+        Some(match (function, arguments.as_slice()) {
+            ("if", [test, then, otherwise]) => {
+                Self::either(test.clone(), then.clone(), otherwise.clone())?
             }
-            ("points", [Some(Self::Cards(cards)), None, ..]) => {
-                Self::number(move |at| cards(at).points().into())
-            }
-            ("marriages", [Some(Self::Cards(cards)), None, ..]) => {
+            (_, [only]) => only.clone().passed_to(function)?,
+            _ => return None,
+        })
+    }
+
+    /// A function of one argument, applied to this term.
+    fn passed_to(self, function: &str) -> Option<Self> {
+        Some(match (function, self) {
+            ("count", Self::Cards(cards)) => Self::number(move |at| cards(at).len() as f64),
+            ("points", Self::Cards(cards)) => Self::number(move |at| cards(at).points().into()),
+            ("marriages", Self::Cards(cards)) => {
                 Self::number(move |at| cards(at).married_kings().len() as f64)
             }
-            (_, [Some(Self::Cards(cards)), None, ..])
-                if matches!(function, "highest" | "lowest") =>
-            {
-                let mut ranks = Rank::ALL.to_vec();
-                if function == "lowest" {
-                    ranks.reverse();
-                }
-                Self::cards(move |at| {
-                    let cards = cards(at);
-                    ranks
-                        .iter()
-                        .fold(CardSet::EMPTY, |found, rank| of_first_rank(cards, found, rank))
-                })
+            ("highest", Self::Cards(cards)) => {
+                Self::cards(move |at| of_first_rank(cards(at), Rank::ALL.iter()))
             }
-            ("abs", [Some(Self::Number(value)), None, ..]) => {
-                Self::number(move |at| value(at).abs())
+            ("lowest", Self::Cards(cards)) => {
+                Self::cards(move |at| of_first_rank(cards(at), Rank::ALL.iter().rev()))
             }
-            ("if", [Some(test), Some(Self::Number(a)), Some(Self::Number(b)), None]) => {
+            ("abs", Self::Number(value)) => Self::number(move |at| value(at).abs()),
+            _ => return None,
+        })
+    }
+
+    /// `if(test, then, otherwise)`. Both branches must be of one kind.
+    fn either(test: Self, then: Self, otherwise: Self) -> Option<Self> {
+        Some(match (then, otherwise) {
+            (Self::Number(a), Self::Number(b)) => {
                 Self::number(move |at| if test.holds(at) { a(at) } else { b(at) })
             }
-            ("if", [Some(test), Some(Self::Cards(a)), Some(Self::Cards(b)), None]) => {
+            (Self::Cards(a), Self::Cards(b)) => {
                 Self::cards(move |at| if test.holds(at) { a(at) } else { b(at) })
             }
             _ => return None,
         })
     }
+}
+
+/// The cards of the first of the `ranks` that the set has.
+fn of_first_rank<'a>(cards: CardSet, ranks: impl Iterator<Item = &'a Rank>) -> CardSet {
+    let mut found = CardSet::EMPTY;
+    for &rank in ranks {
+        found = found.or(cards & CardSet::of_rank(rank));
+    }
+    found
 }

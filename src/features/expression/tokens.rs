@@ -1,9 +1,11 @@
 //! Cuts an expression into tokens, each with its place.
 
+use std::ops::Range;
+
 /// What is wrong, and the bytes of the line that it is about.
 #[derive(Debug)]
-pub struct Fault {
-    pub span: (usize, usize),
+pub struct SyntaxError {
+    pub span: Range<usize>,
     pub message: String,
 }
 
@@ -15,8 +17,9 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
-    pub fn fault(self, message: impl ToString) -> Fault {
-        Fault { span: (self.start, self.start + self.text.len()), message: message.to_string() }
+    /// An error that points at this token.
+    pub fn fault(self, message: impl ToString) -> SyntaxError {
+        SyntaxError { span: self.start..self.start + self.text.len(), message: message.to_string() }
     }
 
     pub fn is(self, text: &str) -> bool {
@@ -24,26 +27,31 @@ impl Token<'_> {
     }
 }
 
+/// The longer ones come first, so that `<=` is not read as `<`.
 const OPERATORS: [&str; 20] = [
     "<=", ">=", "==", "!=", "&&", "||", "<", ">", "&", "|", "~", "!", "+", "-", "*", "/", "(", ")",
     ",", ";",
 ];
 
-pub fn cut(line: &str, from: usize) -> Result<Vec<Token<'_>>, Fault> {
-    let (mut tokens, mut rest) = (Vec::new(), line[from..].trim_start());
+/// Whether a character can be part of a name or a number.
+pub fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || c == '.'
+}
+
+/// The tokens from byte `from` of the line to its end.
+pub fn cut(line: &str, from: usize) -> Result<Vec<Token<'_>>, SyntaxError> {
+    let mut tokens = Vec::new();
+    let mut rest = line[from..].trim_start();
     while let Some(first) = rest.chars().next() {
         let start = line.len() - rest.len();
-        let word = rest
-            .find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.')
-            .unwrap_or(rest.len());
-        let length = OPERATORS
-            .iter()
-            .find(|operator| rest.starts_with(**operator))
-            .map_or(word, |operator| operator.len());
+        let length = match OPERATORS.iter().find(|operator| rest.starts_with(**operator)) {
+            Some(operator) => operator.len(),
+            None => rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()),
+        };
         if length == 0 {
+            let stray = Token { text: &rest[..first.len_utf8()], start };
             let hint = if first == '=' { "compare with ==" } else { "remove it" };
-            return Err(Token { text: &rest[..first.len_utf8()], start }
-                .fault(format!("this character means nothing here; {hint}")));
+            return Err(stray.fault(format!("this character means nothing here; {hint}")));
         }
         tokens.push(Token { text: &rest[..length], start });
         rest = rest[length..].trim_start();

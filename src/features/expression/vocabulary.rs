@@ -1,6 +1,6 @@
 //! The names that expressions and clauses can use.
 
-use crate::game::{CardSet, MoveSet, Rank, Seat, Suit, View};
+use crate::game::{CardSet, Rank, Seat, Suit, View};
 
 /// A view, and the player whom "my" and "hand" refer to.
 #[derive(Clone, Copy)]
@@ -9,6 +9,7 @@ pub struct Scene<'a> {
     pub me: Seat,
 }
 
+/// The kind of value that a word has, and how to get it.
 #[derive(Clone, Copy)]
 pub enum Meaning {
     Cards(fn(Scene) -> CardSet),
@@ -17,10 +18,18 @@ pub enum Meaning {
     Fact(fn(Scene) -> bool),
 }
 
+/// A built-in name.
 pub struct Word {
     pub name: &'static str,
     pub about: &'static str,
     pub meaning: Meaning,
+}
+
+impl Word {
+    /// Whether it depends on who won which cards.
+    pub(super) fn needs_tricks(&self) -> bool {
+        matches!(self.name, "my_won" | "opponent_won")
+    }
 }
 
 const fn cards(name: &'static str, about: &'static str, value: fn(Scene) -> CardSet) -> Word {
@@ -55,7 +64,7 @@ pub const WORDS: &[Word] = &[
         at.view.led().map_or(CardSet::EMPTY, |lead| CardSet::beating(lead, at.view.trump()))
     }),
     cards("playable", "the cards that I may play now", |at| {
-        if at.me == at.view.seat() { at.view.legal_moves() } else { MoveSet::EMPTY }.plain_cards()
+        if at.me == at.view.seat() { at.view.legal_moves().plain_cards() } else { CardSet::EMPTY }
     }),
     cards("trumps", "the trump suit", |at| CardSet::of_suit(at.view.trump())),
     cards("deck", "all twenty cards", |_| CardSet::DECK),
