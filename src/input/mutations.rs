@@ -1,97 +1,141 @@
-//! Seeded fuzzing for the tests of every parser.
+//! Property tests with a fixed seed, and the one that every parser gets: no input makes it panic.
 
-use crate::random::GameRng;
+use std::cell::Cell;
+use std::fmt::Display;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+/// How many texts a parser gets, unless `PROPTEST_CASES` says otherwise.
+const MUTATIONS: u32 = 4000;
 
 /// What tends to trip a parser.
+#[rustfmt::skip]
 const SPLINTERS: &[&str] = &[
-    "0",
-    "1",
-    "-1",
-    "9",
-    "255",
-    "66",
-    "1e999",
-    "nan",
-    "99999999999999999999",
-    "0.5",
-    "é",
-    "\u{0}",
-    "\u{130}",
-    "♥",
-    "\n",
-    " ",
-    "\t",
-    "\"",
-    "'",
-    "\\",
-    "(",
-    ")",
-    "[",
-    "]",
-    "{",
-    "}",
-    ",",
-    ";",
-    ":",
-    "=",
-    "|",
-    "&",
-    "~",
-    "+",
-    "-",
-    ".",
-    "..",
-    "#",
-    "%",
-    "?",
-    "->",
-    "<-",
-    "null",
-    "true",
-    "AH",
-    "KH",
-    "QH",
-    "JS",
-    "close",
-    "exchange",
+    "0", "1", "-1", "9", "255", "66", "1e999", "nan", "99999999999999999999", "0.5",
+    "é", "\u{0}", "\u{130}", "♥", "\n", " ", "\t", "\"", "'", "\\",
+    "(", ")", "[", "]", "{", "}", ",", ";", ":", "=", "|", "&", "~", "+", "-", ".", "..",
+    "#", "%", "?", "->", "<-", "null", "true", "AH", "KH", "QH", "JS", "close", "exchange",
 ];
 
-fn mutated(text: &str, rng: &mut GameRng) -> String {
-    // Whole words are the likeliest to give input that gets far into the parser.
-    let characters: Vec<char> = text.chars().collect();
-    let by_words = rng.below(4) > 0;
-    let mut pieces: Vec<String> = characters
-        .chunk_by(|a, b| by_words && a.is_alphanumeric() && b.is_alphanumeric())
-        .map(String::from_iter)
-        .collect();
-    for _ in 0..=rng.below(3) {
-        let [at, other] = [(); 2].map(|()| rng.below(pieces.len() as u32) as usize);
-        let splinter = SPLINTERS[rng.below(SPLINTERS.len() as u32) as usize];
-        match rng.below(8) {
-            0 => pieces[at].clear(),
-            1 => pieces[at] += splinter,
-            2 | 3 => pieces[at] = splinter.into(),
-            4 => pieces.swap(at, other),
-            5 => pieces[at] = pieces[other].clone(),
-            6 => pieces[at] = pieces[at.min(other)..=at.max(other)].concat(),
-            _ => pieces[at..].iter_mut().take(1 + other % 6).for_each(String::clear),
-        }
-    }
-    pieces.concat()
+/// What is done to one piece of a text. An `Index` picks a second piece.
+#[derive(Clone, Debug)]
+enum Edit {
+    Delete { pieces: usize },
+    Append(&'static str),
+    Replace(&'static str),
+    SwapWith(Index),
+    CopyFrom(Index),
+    RepeatUpTo(Index),
 }
 
-/// Feeds `parse` mutations of samples that it accepts. It must never panic, and must accept some and refuse some.
+impl Edit {
+    fn any() -> impl Strategy<Value = Self> {
+        prop_oneof![
+            1 => Just(Self::Delete { pieces: 1 }),
+            1 => (1..=6usize).prop_map(|pieces| Self::Delete { pieces }),
+            1 => select(SPLINTERS).prop_map(Self::Append),
+            2 => select(SPLINTERS).prop_map(Self::Replace),
+            1 => any::<Index>().prop_map(Self::SwapWith),
+            1 => any::<Index>().prop_map(Self::CopyFrom),
+            1 => any::<Index>().prop_map(Self::RepeatUpTo),
+        ]
+    }
+
+    fn apply(&self, pieces: &mut [String], at: usize) {
+        let count = pieces.len();
+        match self {
+            Self::Delete { pieces: deleted } => {
+                pieces[at..count.min(at + deleted)].fill(String::new())
+            }
+            Self::Append(splinter) => pieces[at].push_str(splinter),
+            Self::Replace(splinter) => pieces[at] = splinter.to_string(),
+            Self::SwapWith(other) => pieces.swap(at, other.index(count)),
+            Self::CopyFrom(other) => pieces[at] = pieces[other.index(count)].clone(),
+            Self::RepeatUpTo(other) => {
+                let other = other.index(count);
+                pieces[at] = pieces[at.min(other)..=at.max(other)].concat();
+            }
+        }
+    }
+}
+
+/// Cuts a text into characters, or into words and the characters between them.
+fn pieces_of(text: &str, by_words: bool) -> Vec<String> {
+    let characters: Vec<char> = text.chars().collect();
+    characters
+        .chunk_by(|a, b| by_words && a.is_alphanumeric() && b.is_alphanumeric())
+        .map(String::from_iter)
+        .collect()
+}
+
+/// One of the samples after one to three edits.
+fn mutated(samples: &[&str]) -> impl Strategy<Value = String> {
+    // Edits of whole words are the likeliest to give input that gets far into the parser.
+    let by_words = proptest::bool::weighted(0.75);
+    let edits = proptest::collection::vec((any::<Index>(), Edit::any()), 1..=3);
+    (any::<Index>(), by_words, edits).prop_map(|(sample, by_words, edits)| {
+        let mut pieces = pieces_of(samples[sample.index(samples.len())], by_words);
+        for (place, edit) in edits {
+            let at = place.index(pieces.len());
+            edit.apply(&mut pieces, at);
+        }
+        pieces.concat()
+    })
+}
+
+/// Runs `test` on the same `cases` values every time, or on as many as `PROPTEST_CASES` says.
+/// If it panics, the smallest value that makes it do so is shown.
 #[track_caller]
-pub fn fuzz<T, E: std::fmt::Display>(samples: &[&str], parse: impl Fn(&str) -> Result<T, E>) {
-    let count = std::env::var("SCHNAP_MUTATIONS").map_or(4000, |count| count.parse().unwrap());
-    samples
-        .iter()
-        .for_each(|sample| assert_eq!(parse(sample).err().map(|error| error.to_string()), None));
-    let accepts = |seed: &usize| {
-        let text = mutated(samples[seed % samples.len()], &mut GameRng::new(*seed as u64));
-        let outcome =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| parse(&text).is_ok()));
-        outcome.unwrap_or_else(|_| panic!("mutation {seed} made the parser panic: {text:?}"))
-    };
-    assert!((1..count).contains(&(0..count).filter(accepts).count()));
+pub fn for_all<S: Strategy>(cases: u32, values: S, test: impl Fn(S::Value)) {
+    // The default settings have read the variable already.
+    let mut config = Config { failure_persistence: None, ..Config::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = cases;
+    }
+
+    let rng = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let outcome = TestRunner::new_with_rng(config, rng).run(&values, |value| {
+        test(value);
+        Ok(())
+    });
+    if let Err(failure) = outcome {
+        panic!("{failure}");
+    }
+}
+
+/// Feeds `parse` mutations of samples that it accepts. It must never panic, and must accept some
+/// and refuse some.
+#[track_caller]
+pub fn fuzz<T, E: Display>(samples: &[&str], parse: impl Fn(&str) -> Result<T, E>) {
+    for sample in samples {
+        if let Err(error) = parse(sample) {
+            panic!("the sample {sample:?} is refused: {error}");
+        }
+    }
+
+    let accepted = Cell::new(0);
+    let refused = Cell::new(0);
+    for_all(MUTATIONS, mutated(samples), |text| {
+        let counter = if parse(&text).is_ok() { &accepted } else { &refused };
+        counter.set(counter.get() + 1);
+    });
+
+    // A run that `PROPTEST_CASES` has made much shorter may meet only one kind.
+    if accepted.get() + refused.get() >= MUTATIONS / 4 {
+        assert!(accepted.get() > 0, "no mutation was accepted, so none got far into the parser");
+        assert!(refused.get() > 0, "no mutation was refused");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "minimal failing input")]
+    fn a_parser_that_panics_is_reported_with_its_input() {
+        fuzz(&["12"], |text| Ok::<u8, String>(text.parse().unwrap()));
+    }
 }
