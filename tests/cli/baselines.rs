@@ -21,9 +21,8 @@ const GAMES: f64 = 20_000.0;
 fn win_rates_and_game_points_are_within_sampling_error() {
     let sandbox = Sandbox::new();
     for &(rules, bots, their_games, rate, points) in MEASURED {
-        let pairing = &sandbox
-            .json(&format!("tournament --rules {rules} --bots {bots} --games {GAMES}"))["pairings"]
-            [0];
+        let command = format!("tournament --rules {rules} --bots {bots} --games {GAMES}");
+        let pairing = &sandbox.json(&command)["pairings"][0];
         let three_errors =
             |deviation: f64| 3.0 * deviation * (1.0 / their_games + 1.0 / GAMES).sqrt();
         let found = pairing["win_rate"].as_f64().unwrap();

@@ -1,39 +1,26 @@
-//! `py:` bots. They need a `python3` with the course framework; set `SCHNAP_REQUIRE_PYTHON` to fail without one.
+//! `py:` bots, on the course framework that the sandbox installs.
 
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, skipped};
+use crate::sandbox::Sandbox;
 
-pub fn with_framework(what: &str) -> Option<Sandbox> {
-    let is_installed = Command::new("python3")
-        .args(["-c", "import schnapsen.game"])
-        .output()
-        .is_ok_and(|output| output.status.success());
-    assert!(
-        is_installed || std::env::var_os("SCHNAP_REQUIRE_PYTHON").is_none(),
-        "pip install schnapsen"
-    );
-    if !is_installed {
-        skipped(&format!("{what}: it needs python3 and `pip install schnapsen`"));
-    }
-    is_installed.then(Sandbox::new)
+pub fn with_framework(_what: &str) -> Option<Sandbox> {
+    Some(Sandbox::with_python())
 }
 
 #[test]
 fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
-    let Some(sandbox) = with_framework("comparing moves with the framework") else { return };
+    let sandbox = Sandbox::with_python();
     sandbox.write("curious.py", include_str!("../fixtures/bots/curious.py"));
     let bot = "py:curious.py:class=Curious";
-    assert!(
-        sandbox
-            .ok(&format!("tournament --bots {bot},{bot} --games 120 --record --name t"))
-            .stderr
-            .contains("implies the vu2023 rules")
-    );
+    let run = sandbox.ok(&format!("tournament --bots {bot},{bot} --games 120 --record --name t"));
+    assert!(run.stderr.contains("implies the vu2023 rules"));
+
     let records = "results/local/tournaments/t/records.jsonl";
-    let native = Command::new("python3")
+    let native = sandbox
+        .program("python3")
         .args([sandbox.path("curious.py"), sandbox.path(records)])
         .output()
         .unwrap();
@@ -49,18 +36,15 @@ fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
     );
 
     for flags in ["--rules vu2019", "--phase-two --matches"] {
-        assert_eq!(
-            sandbox.json(&format!("tournament --bots {bot},rdeep --games 40 {flags}"))["pairings"]
-                [0]["forfeits"][0],
-            0
-        );
+        let summary = sandbox.json(&format!("tournament --bots {bot},rdeep --games 40 {flags}"));
+        assert_eq!(summary["pairings"][0]["forfeits"][0], 0);
     }
     sandbox.fails(2, &format!("tournament --bots {bot},rand --rules standard"), "no closed stock");
 }
 
 #[test]
 fn the_frameworks_own_bots_get_their_win_rates() {
-    let Some(sandbox) = with_framework("the framework's own bots") else { return };
+    let sandbox = Sandbox::with_python();
     for (bot, games, expected) in [
         ("RandBot", 1000, 0.505),
         ("BullyBot", 1000, 0.483),
@@ -69,12 +53,9 @@ fn the_frameworks_own_bots_get_their_win_rates() {
         let pairing = &sandbox.json(&format!(
             "tournament --bots py:schnapsen.bots:class={bot},rand --games {games} --threads 1"
         ))["pairings"][0];
-        assert!(
-            (pairing["win_rate"].as_f64().unwrap() - expected).abs()
-                < 1.5 / f64::from(games).sqrt()
-                && pairing["forfeits"][0] == 0,
-            "{pairing}"
-        );
+        let error = (pairing["win_rate"].as_f64().unwrap() - expected).abs();
+        assert!(error < 1.5 / f64::from(games).sqrt(), "{pairing}");
+        assert_eq!(pairing["forfeits"][0], 0);
     }
 }
 
@@ -103,7 +84,7 @@ class Broken(Bot):
 
 #[test]
 fn a_bot_in_a_fork_gets_its_arguments_files_and_seeds() {
-    let Some(sandbox) = with_framework("loading course projects") else { return };
+    let sandbox = Sandbox::with_python();
     sandbox.write("fork/src/schnapsen/bots/mine.py", IN_A_FORK);
     sandbox.write(
         "fork/src/schnapsen/bots/helper.py",
@@ -116,11 +97,9 @@ fn a_bot_in_a_fork_gets_its_arguments_files_and_seeds() {
             "tournament --bots {bot}:factory=make,rand --games 40 --threads {threads}"
         ))
     });
-    assert!(
-        one == two
-            && one["inputs"].to_string().contains("helper.py")
-            && one["inputs"].to_string().contains("table.txt")
-    );
+    assert_eq!(one, two);
+    let inputs = one["inputs"].to_string();
+    assert!(inputs.contains("helper.py") && inputs.contains("table.txt"), "{inputs}");
     assert_eq!(
         one["pairings"][0]["wins"][0],
         sandbox.read("fork/ends").matches("True").count() / 2
@@ -146,10 +125,20 @@ fn a_bot_in_a_fork_gets_its_arguments_files_and_seeds() {
     );
 }
 
+const TWO_BOTS: &str = "
+from schnapsen.game import Bot
+
+class A(Bot):
+    def __init__(self, depth): pass
+    def get_move(self): pass
+
+class B(A): pass
+";
+
 #[test]
 fn a_bot_that_cannot_be_built_says_why() {
-    let Some(sandbox) = with_framework("errors of py: bots") else { return };
-    sandbox.write("two.py", "from schnapsen.game import Bot\nclass A(Bot):\n def __init__(self, depth): pass\n def get_move(self): pass\nclass B(A): pass");
+    let sandbox = Sandbox::with_python();
+    sandbox.write("two.py", TWO_BOTS);
     sandbox.write("bad.py", "def (");
     sandbox.write("bare", "#!/bin/sh\nexec python3 -S \"$@\"");
     Command::new("chmod").arg("+x").arg(sandbox.path("bare")).status().unwrap();
@@ -168,7 +157,7 @@ fn a_bot_that_cannot_be_built_says_why() {
 
 #[test]
 fn the_example_of_the_protocol_plays() {
-    let Some(sandbox) = with_framework("the exec: example") else { return };
+    let sandbox = Sandbox::with_python();
     sandbox.write("lowest.py", include_str!("../../docs/examples/lowest.py"));
     assert_eq!(
         sandbox.json("bots --check 'exec:python3 lowest.py' --rules standard")["repeats"],

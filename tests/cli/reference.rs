@@ -35,11 +35,9 @@ fn bare_moves_are_completed_to_what_the_other_engines_recorded() {
         let completed = lines(&sandbox.ok(&format!("replay bare.jsonl --json {flags}")).stdout);
         assert_eq!(completed.len(), games.len());
         for (ours, theirs) in completed.iter().zip(&games) {
-            theirs
-                .as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(field, value)| assert_eq!(&ours[field], value, "{file}: {field}"));
+            for (field, value) in theirs.as_object().unwrap() {
+                assert_eq!(&ours[field], value, "{file}: {field}");
+            }
         }
     }
 }
@@ -91,7 +89,8 @@ fn an_indented_record_is_shown_trick_by_trick() {
 
 #[test]
 fn records_read_alike_as_a_list_in_utf16_and_with_whole_numbers_as_floats() {
-    let (sandbox, game) = (Sandbox::new(), first_game("vu2023.jsonl"));
+    let sandbox = Sandbox::new();
+    let game = first_game("vu2023.jsonl");
     sandbox.write("plain.jsonl", game.to_string());
     let saved = serde_json::to_string_pretty(&[&game])
         .unwrap()

@@ -1,13 +1,24 @@
 //! An empty folder in which to run the command.
 
-use std::fs;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Duration;
 
 use serde_json::Value;
 
-pub struct Sandbox(tempfile::TempDir);
+/// The course framework that `py:` bots are tested with.
+const FRAMEWORK: &str = "schnapsen==0.0.5";
 
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    /// The virtual environment that its commands find Python in.
+    python: Option<&'static Path>,
+}
+
+/// What a command left behind.
 pub struct Run {
     pub code: Option<i32>,
     pub stdout: String,
@@ -16,37 +27,100 @@ pub struct Run {
 
 /// A file of answers from other programs.
 pub fn reference(name: &str) -> String {
-    let committed = || Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/reference");
-    std::env::var_os("SCHNAP_REFERENCE")
-        .map_or_else(committed, PathBuf::from)
-        .join(name)
-        .display()
-        .to_string()
-}
-
-/// Says what a test leaves out. It writes to stderr itself, since the test harness hides `eprintln!`.
-pub fn skipped(what: &str) {
-    std::io::Write::write_all(&mut std::io::stderr(), format!("\nskipped {what}\n").as_bytes())
-        .unwrap();
+    let folder = match std::env::var_os("SCHNAP_REFERENCE") {
+        Some(folder) => PathBuf::from(folder),
+        None => Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/reference"),
+    };
+    folder.join(name).display().to_string()
 }
 
 /// Waits for another process to get somewhere. The limit only keeps a failure from hanging.
 #[track_caller]
 pub fn eventually(holds: impl Fn() -> bool) {
-    let waited = (0..6000)
-        .take_while(|_| !holds())
-        .map(|_| std::thread::sleep(std::time::Duration::from_millis(10)))
-        .count();
-    assert!(waited < 6000, "it did not happen within a minute");
+    for _ in 0..6000 {
+        if holds() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    panic!("it did not happen within a minute");
+}
+
+/// Runs a command to its end. The error holds what it printed.
+fn succeed(command: &mut Command) -> Result<(), String> {
+    let output = command.output().map_err(|cause| format!("{command:?}: {cause}"))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let printed = [output.stdout, output.stderr].concat();
+    Err(format!("{command:?}: {}", String::from_utf8_lossy(&printed)))
+}
+
+/// Makes a virtual environment with the framework, unless an earlier run has left one that works.
+fn set_up_python() -> Result<PathBuf, String> {
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    fs::create_dir_all(scratch).unwrap();
+    // Test processes may run side by side. The lock is released when this function returns.
+    let lock = File::create(scratch.join("python.lock")).unwrap();
+    lock.lock().unwrap();
+
+    let home = scratch.join("python");
+    let python = home.join("bin/python");
+    let receipt = home.join("installed");
+    let import = || succeed(Command::new(&python).args(["-c", "import schnapsen.game"]));
+    if fs::read_to_string(&receipt).is_ok_and(|text| text == FRAMEWORK) && import().is_ok() {
+        return Ok(home);
+    }
+
+    succeed(Command::new("python3").args(["-m", "venv", "--clear"]).arg(&home))?;
+    succeed(Command::new(&python).args(["-m", "pip", "install", "--quiet", FRAMEWORK]))?;
+    import()?;
+    fs::write(receipt, FRAMEWORK).unwrap();
+    Ok(home)
 }
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), python: None }
+    }
+
+    /// A sandbox whose commands find a `python3` that has the course framework.
+    pub fn with_python() -> Self {
+        static HOME: OnceLock<Result<PathBuf, String>> = OnceLock::new();
+        match HOME.get_or_init(set_up_python) {
+            Ok(home) => Self { python: Some(home), ..Self::new() },
+            Err(cause) => panic!(
+                "cannot set up Python with {FRAMEWORK}. Install python3 with its venv module \
+                 (on Debian: apt install python3-venv), see that pip can reach its package \
+                 index, and run the tests again.\n{cause}"
+            ),
+        }
+    }
+
+    /// The `PATH` of its commands: `schnap`, then its Python if it has one, then the usual folders.
+    pub fn search_path(&self) -> OsString {
+        let schnap = Path::new(env!("CARGO_BIN_EXE_schnap"));
+        let mut folders = vec![schnap.parent().unwrap().to_path_buf()];
+        if let Some(home) = self.python {
+            folders.push(home.join("bin"));
+        }
+        folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+        std::env::join_paths(folders).unwrap()
+    }
+
+    /// Any program, set to run in the sandbox and with its Python.
+    pub fn program(&self, name: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(self.folder.path()).env("PATH", self.search_path());
+        if let Some(home) = self.python {
+            // `schnap` prefers the active environment to the path.
+            command.env("VIRTUAL_ENV", home);
+        }
+        command
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -69,10 +143,8 @@ impl Sandbox {
         while let Some(next) = folders.pop() {
             for path in fs::read_dir(next).unwrap().map(|entry| entry.unwrap().path()) {
                 if path.is_file() {
-                    files.push((
-                        path.strip_prefix(self.path(folder)).unwrap().display().to_string(),
-                        fs::read(&path).unwrap(),
-                    ));
+                    let name = path.strip_prefix(self.path(folder)).unwrap();
+                    files.push((name.display().to_string(), fs::read(&path).unwrap()));
                 } else if !path.ends_with("timings") && !path.ends_with(".locks") {
                     folders.push(path);
                 }
@@ -84,16 +156,16 @@ impl Sandbox {
 
     /// The arguments are split as a shell would split them.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_schnap"));
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        let mut command = self.program(env!("CARGO_BIN_EXE_schnap"));
+        command.args(shlex::split(arguments).unwrap());
         command
     }
 
     #[track_caller]
     pub fn run(&self, arguments: &str) -> Run {
         let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(!stderr.contains("panicked"), "schnap {arguments}: {stderr}");
         Run { code: output.status.code(), stdout, stderr }
     }
