@@ -65,6 +65,7 @@ pub fn factory<B: Bot + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -
 pub struct Player {
     pub(crate) name: String,
     pub(crate) factory: Factory,
+    pub(crate) is_outside: bool,
 }
 
 impl Player {
@@ -73,12 +74,17 @@ impl Player {
         name: impl Into<String>,
         make: impl Fn() -> B + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), factory: factory(make) }
+        Self { name: name.into(), factory: factory(make), is_outside: false }
     }
 
     /// The name that results use.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether it plays through another process, as `py:` and `exec:` bots do.
+    pub fn is_outside(&self) -> bool {
+        self.is_outside
     }
 
     /// A bot that is ready to play.

@@ -1,11 +1,11 @@
 //! `bully`: a trump, else the suit led, else the highest rank.
 
 use super::bot::{Bot, Forfeit, factory, first_best};
-use super::options::{Entry, STYLE, Style};
+use super::options::{BotType, STYLE, Style};
 use crate::game::{CardSet, Move, MoveSet, Rank, Turn};
 use crate::random::GameRng;
 
-pub const ENTRY: Entry = Entry {
+pub const BULLY: BotType = BotType {
     name: "bully",
     meaning: "plays a trump, else the suit led, else its highest rank",
     options: &[STYLE],

@@ -2,14 +2,16 @@
 
 use super::Resources;
 use super::judge::Judge;
-use super::options::{Options, Setting};
+use super::options::{BotOption, Options, ValueKind, WORD};
 use crate::error::{Result, require};
 use crate::game::{Seat, State};
 
-pub const HEURISTIC: Setting = Setting {
+pub const HEURISTIC: BotOption = BotOption {
     key: "heuristic",
     default: "ratio",
     meaning: "the value where it stops: ratio, hand, or a model, as from `schnap evolve`",
+    kind: ValueKind::WordOrModel(&["ratio", "hand"]),
+    ..WORD
 };
 
 #[derive(Clone)]
@@ -28,7 +30,7 @@ impl Heuristic {
             name if name.eq_ignore_ascii_case("hand") => Ok(Self::Hand),
             name => {
                 let judge = resources
-                    .model(name, "turn")
+                    .rating_model(name)
                     .and_then(Judge::new)
                     .map_err(|error| error.at("heuristic (ratio, hand or a model)"))?;
                 require!(

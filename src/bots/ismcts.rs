@@ -1,26 +1,28 @@
 //! `ismcts`: tree search over what the player knows.
 
 use super::bot::{Bot, Forfeit, factory};
-use super::options::{CLOSES, Entry, Setting};
+use super::options::{BotOption, BotType, CLOSES, NUMBER};
 use super::rand::allowed;
 use crate::game::{Move, Turn};
 use crate::input::limits;
 use crate::random::GameRng;
 use crate::search::ismcts::Ismcts;
 
-pub const ENTRY: Entry = Entry {
+pub const ISMCTS: BotType = BotType {
     name: "ismcts",
     meaning: "information set Monte Carlo tree search, with solved endings",
     options: &[
-        Setting {
+        BotOption {
             key: "iterations",
             default: "1000",
             meaning: "sampled worlds to walk down the tree for each decision",
+            ..NUMBER
         },
-        Setting {
+        BotOption {
             key: "exploration",
             default: "4",
             meaning: "the weight of the exploration bonus, in game points",
+            ..NUMBER
         },
         CLOSES,
     ],

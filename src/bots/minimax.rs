@@ -3,30 +3,46 @@
 use super::Resources;
 use super::bot::{Bot, Factory, Forfeit, factory, first_best};
 use super::heuristic::{HEURISTIC, Heuristic};
-use super::options::{Entry, Options, Setting};
+use super::options::{BotOption, BotType, Duty, NUMBER, Options};
 use crate::error::Result;
 use crate::game::{Move, Turn};
 use crate::random::GameRng;
 use crate::search::minimax::Search;
 use crate::search::worlds::Worlds;
 
-const OPTIONS: &[Setting] = &[
-    Setting {
+const OPTIONS: &[BotOption] = &[
+    BotOption {
         key: "depth",
-        default: "",
         meaning: "moves to look ahead (default: to the end, which is exact)",
+        why_idle: idle_in_phase_one,
+        ..NUMBER
     },
-    HEURISTIC,
+    BotOption { why_idle: idle_if_no_search_stops_early, ..HEURISTIC },
 ];
 
-pub const MINIMAX: Entry = Entry {
+/// Phase two lasts no longer than this.
+const MOST_MOVES: u32 = 10;
+
+fn idle_in_phase_one(_: &Options, duty: Duty) -> Option<&'static str> {
+    (!duty.plays_phase_two).then_some("this bot searches only in phase two, so put it after the +")
+}
+
+fn idle_if_no_search_stops_early(options: &Options, duty: Duty) -> Option<&'static str> {
+    let depth = options.text("depth").and_then(|text| text.parse::<u32>().ok());
+    if depth.is_none_or(|depth| depth >= MOST_MOVES) {
+        return Some("the search goes on to the end of the deal; give it a depth below 10");
+    }
+    idle_in_phase_one(options, duty)
+}
+
+pub const MINIMAX: BotType = BotType {
     name: "minimax",
     meaning: "searches every line in phase two; plays as rand in phase one",
     options: OPTIONS,
     build: |options, resources| build(options, resources, false),
 };
 
-pub const ALPHABETA: Entry = Entry {
+pub const ALPHABETA: BotType = BotType {
     name: "alphabeta",
     meaning: "minimax with pruning: the same moves, sooner",
     options: OPTIONS,

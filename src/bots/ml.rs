@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Resources;
 use super::bot::{Bot, Factory, Forfeit, factory, first_best};
 use super::judge::Judge;
-use super::options::{Entry, Options, Setting};
+use super::options::{BotOption, BotType, MODEL, Options};
 use crate::error::Result;
 use crate::features::cases;
 use crate::game::{Move, Turn, View};
@@ -13,20 +13,20 @@ use crate::learn::imitation::Pupil;
 use crate::learn::skill::Skill;
 use crate::random::GameRng;
 
-pub const ENTRY: Entry = Entry {
+pub const ML: BotType = BotType {
     name: "ml",
     meaning: "plays the move that a trained model rates best",
-    options: &[Setting {
+    options: &[BotOption {
         key: "model",
-        default: "",
         meaning: "the name of a stored model, or the path of its file",
+        ..MODEL
     }],
     build,
 };
 
 fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let name = options.required("model")?;
-    let model = resources.model(name, "turn")?;
+    let model = resources.rating_model(name)?;
     if let Some(trained) = model.rules.filter(|&trained| trained != resources.rules()) {
         resources.note(format!(
             "model `{name}` was trained under {trained} rules and plays under {}",

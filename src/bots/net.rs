@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::Resources;
 use super::bot::{Bot, Forfeit, Player, factory, first_best};
-use super::options::{CLOSES, Entry, Options, Setting};
+use super::options::{BotOption, BotType, CLOSES, MODEL, Options};
 use super::policy::Policy;
 use super::rand::allowed;
 use crate::error::Result;
@@ -12,16 +12,16 @@ use crate::game::{Move, Rules, Turn};
 use crate::learn::network::Network;
 use crate::random::GameRng;
 
-pub const MODEL: Setting = Setting {
+pub const NETWORK: BotOption = BotOption {
     key: "model",
-    default: "",
     meaning: "a model from `schnap selfplay` (default: the built-in one)",
+    ..MODEL
 };
 
-pub const ENTRY: Entry = Entry {
+pub const NET: BotType = BotType {
     name: "net",
     meaning: "plays what a network from self-play rates best, without search",
-    options: &[MODEL, CLOSES],
+    options: &[NETWORK, CLOSES],
     build: |options, resources| {
         let (network, closes) = (network(options, resources)?, options.flag("close")?);
         Ok(factory(move || Net { network: network.clone(), closes, policy: Policy::default() }))
@@ -43,7 +43,7 @@ pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Netwo
     match options.text("model") {
         Some(name) => Ok(Arc::new(
             resources
-                .model(name, "relative")?
+                .policy_model(name)?
                 .into_policy()
                 .map_err(|error| error.at(format_args!("model `{name}`")))?,
         )),

@@ -5,29 +5,86 @@ use std::str::FromStr;
 
 use super::Resources;
 use super::bot::Factory;
-use super::spec::Part;
+use super::spec::SpecPart;
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
 use crate::input::limits::within;
 use crate::input::names::{echo, named, unknown};
 
+/// A line of the registry: a bot's name, its options, and how to build it.
 #[derive(serde::Serialize)]
-pub struct Setting {
+pub struct BotType {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    /// A bare value, as in `ml:top11`, sets the first.
+    pub options: &'static [BotOption],
+    #[serde(skip)]
+    pub build: fn(&Options, &dyn Resources) -> Result<Factory>,
+}
+
+/// An option as a bot declares it. Start from [`NUMBER`], [`FLAG`], [`WORD`], [`FILE`] or
+/// [`MODEL`], which set its kind.
+#[derive(serde::Serialize)]
+pub struct BotOption {
     pub key: &'static str,
     /// Empty where the meaning says what happens without a value.
     pub default: &'static str,
     pub meaning: &'static str,
+    #[serde(skip)]
+    pub kind: ValueKind,
+    /// The reason why the option changes nothing for a bot with this duty, if there is one.
+    #[serde(skip)]
+    pub why_idle: fn(&Options, Duty) -> Option<&'static str>,
 }
 
-/// A bot's entry in the registry.
-#[derive(serde::Serialize)]
-pub struct Entry {
-    pub name: &'static str,
-    pub meaning: &'static str,
-    /// A bare value, as in `ml:top11`, sets the first.
-    pub options: &'static [Setting],
-    #[serde(skip)]
-    pub build: fn(&Options, &dyn Resources) -> Result<Factory>,
+/// What the value of an option is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    Number,
+    Flag,
+    Word,
+    File,
+    Model,
+    /// One of these words, or else a model.
+    WordOrModel(&'static [&'static str]),
+}
+
+pub const WORD: BotOption =
+    BotOption { key: "", default: "", meaning: "", kind: ValueKind::Word, why_idle: |_, _| None };
+pub const NUMBER: BotOption = BotOption { kind: ValueKind::Number, ..WORD };
+pub const FLAG: BotOption = BotOption { kind: ValueKind::Flag, ..WORD };
+pub const FILE: BotOption = BotOption { kind: ValueKind::File, ..WORD };
+pub const MODEL: BotOption = BotOption { kind: ValueKind::Model, ..WORD };
+
+impl ValueKind {
+    /// Whether a value of this kind is the name of a model.
+    pub fn names_model(self, value: &str) -> bool {
+        match self {
+            Self::Model => true,
+            Self::WordOrModel(words) => !words.iter().any(|word| word.eq_ignore_ascii_case(value)),
+            Self::Number | Self::Flag | Self::Word | Self::File => false,
+        }
+    }
+}
+
+/// The positions that a bot will be asked about. Each side of `A+B` plays only one phase.
+#[derive(Clone, Copy, Debug)]
+pub struct Duty {
+    pub rules: Rules,
+    pub plays_phase_one: bool,
+    pub plays_phase_two: bool,
+}
+
+impl Duty {
+    /// Whether the bot can always tell where every card is, because the stock is used up.
+    pub fn knows_all_cards(self) -> bool {
+        !self.plays_phase_one && !self.rules.allows_closing()
+    }
+}
+
+/// The reason for options that deal with hidden cards.
+pub fn idle_if_all_cards_are_known(_: &Options, duty: Duty) -> Option<&'static str> {
+    duty.knows_all_cards().then_some("this bot plays only phase two, where no card is hidden")
 }
 
 /// Which course framework a baseline imitates.
@@ -39,68 +96,101 @@ pub enum Style {
 
 named!(Style, "style", { Of2019 => "2019", Of2023 => "2023" });
 
-pub const STYLE: Setting = Setting {
+pub const STYLE: BotOption = BotOption {
     key: "style",
-    default: "",
     meaning: "the framework to imitate: 2019 (default under vu2019) or 2023",
+    ..WORD
 };
-pub const CLOSE: Setting =
-    Setting { key: "close", default: "no", meaning: "whether it may close the stock: yes or no" };
 
-pub const CLOSES: Setting = Setting { default: "yes", ..CLOSE };
+/// `close=` for a bot that does not close unless it is told to.
+pub const CLOSE: BotOption = BotOption {
+    key: "close",
+    default: "no",
+    meaning: "whether it may close the stock: yes or no",
+    why_idle: |_, duty| {
+        if !duty.rules.allows_closing() {
+            Some("only the standard rules allow closing")
+        } else if !duty.plays_phase_one {
+            Some("this bot plays only phase two, when it is too late to close")
+        } else {
+            None
+        }
+    },
+    ..FLAG
+};
 
-/// The key of a last setting that stands for all keys not listed.
+/// `close=` for a bot that closes unless it is told not to.
+pub const CLOSES: BotOption = BotOption { default: "yes", ..CLOSE };
+
+/// The key of a last option that stands for all keys not listed.
 pub const ANY_KEY: &str = "KEY";
 
+impl BotType {
+    /// The listed option with this key, in upper or lower case.
+    pub fn option(&self, key: &str) -> Option<&'static BotOption> {
+        let mut listed = self.options.iter().filter(|option| option.key != ANY_KEY);
+        listed.find(|option| option.key.eq_ignore_ascii_case(key))
+    }
+
+    /// The key as this bot spells it, if the bot takes it.
+    pub fn accepted_key<'a>(&self, key: &'a str) -> Option<&'a str> {
+        match self.option(key) {
+            Some(option) => Some(option.key),
+            None => self.options.iter().any(|option| option.key == ANY_KEY).then_some(key),
+        }
+    }
+}
+
+/// The options that the user gave to one bot, with the defaults behind them.
 pub struct Options<'a> {
-    entry: &'static Entry,
+    bot: &'static BotType,
     given: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Options<'a> {
-    pub fn new(entry: &'static Entry, part: &'a Part) -> Result<Self> {
-        let keys = || entry.options.iter().map(|setting| setting.key);
+    pub fn new(bot: &'static BotType, part: &'a SpecPart) -> Result<Self> {
         let mut given = Vec::new();
-        let bare = part.value.as_deref().map(|value| (keys().next().unwrap_or("value"), value));
-        for (key, value) in bare
-            .into_iter()
-            .chain(part.options.iter().map(|(key, value)| (key.as_str(), value.as_str())))
-        {
-            let known = keys().find(|known| *known != ANY_KEY && known.eq_ignore_ascii_case(key));
-            let known = known.or(keys().any(|known| known == ANY_KEY).then_some(key));
-            let key = known.ok_or_else(|| unknown("option", key, keys().chain(["name"])))?;
-            require!(
-                given.iter().all(|&(other, _)| other != key),
-                "`{key}` is given twice; keep one"
-            );
+        for (key, value) in part.given() {
+            let Some(key) = bot.accepted_key(key) else {
+                let keys = bot.options.iter().map(|option| option.key);
+                return Err(unknown("option", key, keys.chain(["name"])));
+            };
+            let is_new = given.iter().all(|&(other, _)| other != key);
+            require!(is_new, "`{key}` is given twice; keep one");
             given.push((key, value));
         }
-        Ok(Self { entry, given })
+        Ok(Self { bot, given })
+    }
+
+    /// A warning for each option that the user gave and that changes nothing.
+    pub fn idle(&self, duty: Duty) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (key, _) in &self.given {
+            if let Some(option) = self.bot.option(key)
+                && let Some(reason) = (option.why_idle)(self, duty)
+            {
+                warnings.push(format!("bot `{}`: `{key}` has no effect: {reason}", self.bot.name));
+            }
+        }
+        warnings
     }
 
     /// The value given, else the default, if there is one.
     pub fn text(&self, key: &str) -> Option<&'a str> {
-        let default = || {
-            self.entry
-                .options
-                .iter()
-                .find(|setting| setting.key == key)
-                .map(|setting| setting.default)
-        };
-        let given = self.given.iter().find(|(other, _)| *other == key).map(|(_, value)| *value);
-        given.or_else(|| default().filter(|default| !default.is_empty()))
+        if let Some((_, value)) = self.given.iter().find(|(other, _)| *other == key) {
+            return Some(value);
+        }
+        let default = self.bot.option(key)?.default;
+        if default.is_empty() { None } else { Some(default) }
     }
 
     /// The options that only [`ANY_KEY`] allows.
     pub fn others(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.given
-            .iter()
-            .copied()
-            .filter(|(key, _)| self.entry.options.iter().all(|setting| setting.key != *key))
+        self.given.iter().copied().filter(|(key, _)| self.bot.option(key).is_none())
     }
 
     pub fn required(&self, key: &str) -> Result<&'a str> {
-        let name = self.entry.name;
+        let name = self.bot.name;
         self.text(key)
             .ok_or_else(|| bad_input!("it needs a {key}; write {name}:{}", key.to_uppercase()))
     }
@@ -127,7 +217,10 @@ impl<'a> Options<'a> {
     }
 
     pub fn style(&self, rules: Rules) -> Result<Style> {
-        let usual = if rules == Rules::Vu2019 { Style::Of2019 } else { Style::Of2023 };
-        self.text("style").map_or(Ok(usual), |text| text.trim_start_matches("vu").parse())
+        match self.text(STYLE.key) {
+            Some(text) => text.trim_start_matches("vu").parse(),
+            None if rules == Rules::Vu2019 => Ok(Style::Of2019),
+            None => Ok(Style::Of2023),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! `pimc`: perfect information Monte Carlo. It solves worlds with open cards and takes the best move on average.
 
 use super::bot::{Bot, Forfeit, factory};
-use super::options::{CLOSES, Entry, Setting};
+use super::options::{BotOption, BotType, CLOSES, NUMBER, idle_if_all_cards_are_known};
 use super::rand::allowed;
 use crate::game::{Move, Turn};
 use crate::input::limits;
@@ -10,11 +10,17 @@ use crate::search::averages::solved;
 use crate::search::solver::Solver;
 use crate::search::worlds::Worlds;
 
-pub const ENTRY: Entry = Entry {
+pub const PIMC: BotType = BotType {
     name: "pimc",
     meaning: "solves sampled worlds with open cards, or all of them when they are few",
     options: &[
-        Setting { key: "worlds", default: "16", meaning: "worlds to sample for each decision" },
+        BotOption {
+            key: "worlds",
+            default: "16",
+            meaning: "worlds to sample for each decision",
+            why_idle: idle_if_all_cards_are_known,
+            ..NUMBER
+        },
         CLOSES,
     ],
     build: |options, _| {

@@ -1,12 +1,12 @@
 //! `rand`: any legal move.
 
 use super::bot::{Bot, Forfeit, factory};
-use super::options::{CLOSE, Entry};
+use super::options::{BotType, CLOSE};
 use crate::game::{Move, MoveSet, Turn};
 use crate::random::GameRng;
 use crate::simd::dispatched;
 
-pub const ENTRY: Entry = Entry {
+pub const RAND: BotType = BotType {
     name: "rand",
     meaning: "plays each legal move with the same chance",
     options: &[CLOSE],

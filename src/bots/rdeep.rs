@@ -2,7 +2,7 @@
 
 use super::bot::{Bot, Forfeit, factory};
 use super::heuristic::{HEURISTIC, Heuristic};
-use super::options::{CLOSE, Entry, STYLE, Setting, Style};
+use super::options::{BotOption, BotType, CLOSE, NUMBER, STYLE, Style};
 use super::rand::allowed;
 use crate::game::{Ending, Move, MoveSet, Seat, State, Turn, View, WINNING_POINTS};
 use crate::input::limits;
@@ -11,19 +11,21 @@ use crate::search::rollout::{play_moves, play_tricks};
 use crate::search::worlds::Worlds;
 use crate::simd::dispatched;
 
-pub const ENTRY: Entry = Entry {
+pub const RDEEP: BotType = BotType {
     name: "rdeep",
     meaning: "scores each move by random rollouts in sampled worlds",
     options: &[
-        Setting {
+        BotOption {
             key: "samples",
             default: "4",
             meaning: "worlds for each move (2019: also rollouts in each world)",
+            ..NUMBER
         },
-        Setting {
+        BotOption {
             key: "depth",
             default: "8",
             meaning: "length of a rollout: moves (2019) or tricks (2023)",
+            ..NUMBER
         },
         HEURISTIC,
         STYLE,

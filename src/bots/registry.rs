@@ -1,71 +1,117 @@
 //! The list of bots, and the way from a spec to a player.
 
-use super::options::{Entry, Options};
-use super::spec::{Part, Spec};
+use super::bot::Factory;
+use super::options::{BotType, Duty, Options};
+use super::spec::{Spec, SpecPart};
 use super::{
-    Player, Resources, bot::Factory, bully, expert, ismcts, kb, minimax, ml, net, outside, phases,
-    pimc, rand, rdeep, rule,
+    Player, Resources, bully, expert, ismcts, kb, minimax, ml, net, outside, phases, pimc, rand,
+    rdeep, rule,
 };
 use crate::error::{Result, require};
 use crate::input::names::{echo, unknown};
 
-pub const BOTS: &[Entry] = &[
-    rand::ENTRY,
-    bully::ENTRY,
-    rdeep::ENTRY,
+pub const BOTS: &[BotType] = &[
+    rand::RAND,
+    bully::BULLY,
+    rdeep::RDEEP,
     minimax::MINIMAX,
     minimax::ALPHABETA,
     rule::RULE,
     rule::NONTRUMP,
-    kb::ENTRY,
-    ml::ENTRY,
-    pimc::ENTRY,
-    ismcts::ENTRY,
-    net::ENTRY,
-    expert::ENTRY,
+    kb::KB,
+    ml::ML,
+    pimc::PIMC,
+    ismcts::ISMCTS,
+    net::NET,
+    expert::EXPERT,
     outside::EXEC,
     outside::PY,
 ];
 
-fn build_part(part: &Part, resources: &dyn Resources) -> Result<Factory> {
-    let entry = BOTS.iter().find(|entry| entry.name == part.kind);
-    require!(
-        entry.is_some() || !part.kind.ends_with(".py"),
-        "`{0}` is a file, not a bot's name; write py:{0}",
-        echo(&part.kind)
-    );
-    let entry =
-        entry.ok_or_else(|| unknown("bot", &part.kind, BOTS.iter().map(|entry| entry.name)))?;
-    let built = Options::new(entry, part).and_then(|options| (entry.build)(&options, resources));
-    built.map_err(|error| {
-        error.at(format_args!(
-            "bot `{}`",
-            echo(
-                &[&part.kind].into_iter().chain(&part.value).cloned().collect::<Vec<_>>().join(":")
-            )
-        ))
-    })
+pub(super) fn find(name: &str) -> Option<&'static BotType> {
+    BOTS.iter().find(|bot| bot.name == name)
+}
+
+/// Builds players, and gives each warning once, however many of them earn it.
+struct Builder<'a> {
+    resources: &'a dyn Resources,
+    warnings: Vec<String>,
+}
+
+impl Builder<'_> {
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.resources.warn(warning.clone());
+            self.warnings.push(warning);
+        }
+    }
+
+    fn factory(&mut self, bot: &'static BotType, part: &SpecPart, duty: Duty) -> Result<Factory> {
+        let options = Options::new(bot, part)?;
+        let factory = (bot.build)(&options, self.resources)?;
+        if !duty.plays_phase_one && !duty.plays_phase_two {
+            let name = bot.name;
+            self.warn(format!("`{name}` before a + has no effect: deals start in phase two"));
+            return Ok(factory);
+        }
+        for warning in options.idle(duty) {
+            self.warn(warning);
+        }
+        Ok(factory)
+    }
+
+    fn part(&mut self, spec: &Spec, index: usize) -> Result<Factory> {
+        let part = &spec.parts[index];
+        let Some(bot) = find(&part.kind) else {
+            require!(
+                !part.kind.ends_with(".py"),
+                "`{0}` is a file, not a bot's name; write py:{0}",
+                echo(&part.kind)
+            );
+            return Err(unknown("bot", &part.kind, BOTS.iter().map(|bot| bot.name)));
+        };
+
+        let mut duty = spec.duty(index, self.resources.rules());
+        duty.plays_phase_one &= !self.resources.starts_in_phase_two();
+        let title = match &part.value {
+            Some(value) => format!("{}:{value}", part.kind),
+            None => part.kind.clone(),
+        };
+        self.factory(bot, part, duty)
+            .map_err(|error| error.at(format_args!("bot `{}`", echo(&title))))
+    }
+
+    fn player(&mut self, spec: &Spec, name: String) -> Result<Player> {
+        let mut factory = self.part(spec, 0)?;
+        if spec.parts.len() > 1 {
+            factory = phases::join(factory, self.part(spec, 1)?);
+        }
+        let is_outside = spec.parts.iter().any(|part| ["exec", "py"].contains(&&*part.kind));
+        Ok(Player { name, factory, is_outside })
+    }
 }
 
 pub fn build(spec: &Spec, resources: &dyn Resources) -> Result<Player> {
-    let mut factory = build_part(&spec.parts[0], resources)?;
-    if let Some(second) = spec.parts.get(1) {
-        factory = phases::join(factory, build_part(second, resources)?);
-    }
-    Ok(Player { name: spec.label().into(), factory })
+    Builder { resources, warnings: Vec::new() }.player(spec, spec.label().into())
 }
 
-/// Builds each spec. A name that is taken gets `#2`, `#3` and so on.
+/// Builds each spec under the name that [`names`] gives it.
 pub fn build_all(specs: &[Spec], resources: &dyn Resources) -> Result<Vec<Player>> {
-    let mut players: Vec<Player> = Vec::new();
+    let mut builder = Builder { resources, warnings: Vec::new() };
+    specs.iter().zip(names(specs)).map(|(spec, name)| builder.player(spec, name)).collect()
+}
+
+/// The names that results use for these bots. A name that is taken gets `#2`, `#3` and so on.
+pub fn names(specs: &[Spec]) -> Vec<String> {
+    let mut names = Vec::new();
     for spec in specs {
-        let mut player = build(spec, resources)?;
+        let mut name = spec.label().to_owned();
         let mut copies = 1;
-        while players.iter().any(|other| other.name == player.name) {
+        while names.contains(&name) {
             copies += 1;
-            player.name = format!("{}#{copies}", spec.label());
+            name = format!("{}#{copies}", spec.label());
         }
-        players.push(player);
+        names.push(name);
     }
-    Ok(players)
+    names
 }

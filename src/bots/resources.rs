@@ -15,9 +15,24 @@ pub trait Resources {
     /// The rules that the bot will play under.
     fn rules(&self) -> Rules;
 
-    /// A stored model, by its name or its path. While a study is only being checked, a model that it has yet to train
-    /// is an untrained one over the features `stand_in`.
+    /// Whether every deal starts in phase two.
+    fn starts_in_phase_two(&self) -> bool {
+        false
+    }
+
+    /// A stored model, by its name or its path. While a study is only being checked, a model
+    /// that it has yet to train is an untrained one over the features `stand_in`.
     fn model(&self, name: &str, stand_in: &str) -> Result<Model>;
+
+    /// The model with this name or path, for a bot that needs a network from self-play.
+    fn policy_model(&self, name: &str) -> Result<Model> {
+        self.model(name, "relative")
+    }
+
+    /// The model with this name or path, for a bot that has it rate moves or positions.
+    fn rating_model(&self, name: &str) -> Result<Model> {
+        self.model(name, "turn")
+    }
 
     /// The contents of a user's text file.
     fn text(&self, path: &str) -> Result<String>;

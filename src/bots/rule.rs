@@ -1,21 +1,26 @@
 //! `rule` and `nontrump`: the two bots of the course's first worksheet.
 
 use super::bot::{Bot, Forfeit, factory, first_best};
-use super::options::{Entry, Setting};
+use super::options::{BotOption, BotType, NUMBER};
 use crate::game::{CardSet, Move, MoveSet, Turn};
 use crate::random::GameRng;
 
-pub const RULE: Entry = Entry {
+pub const RULE: BotType = BotType {
     name: "rule",
     meaning: "leads its highest card; follows with its lowest of the suit led, else of trumps, else of all",
     options: &[],
     build: |_, _| Ok(factory(|| Rule)),
 };
 
-pub const NONTRUMP: Entry = Entry {
+pub const NONTRUMP: BotType = BotType {
     name: "nontrump",
     meaning: "plays its highest card outside trumps with the chance p, else as rand",
-    options: &[Setting { key: "p", default: "0.5", meaning: "that chance, from 0 to 1" }],
+    options: &[BotOption {
+        key: "p",
+        default: "0.5",
+        meaning: "that chance, from 0 to 1",
+        ..NUMBER
+    }],
     build: |options, _| {
         let chance = options.number("p", 0.0, 1.0)?;
         Ok(factory(move || NonTrump { chance }))

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use self::inference::Evidence;
 use super::bot::{Bot, Forfeit, factory, first_best};
-use super::net::{self, MODEL};
-use super::options::{CLOSES, Entry, Setting};
+use super::net::{self, NETWORK};
+use super::options::{BotOption, BotType, CLOSES, FLAG, NUMBER, idle_if_all_cards_are_known};
 use super::policy::{Policy, worth};
 use super::rand::allowed;
 use crate::game::{Move, MoveSet, Seat, State, Turn, View};
@@ -22,26 +22,37 @@ use crate::search::averages::{ByMove, solved};
 use crate::search::solver::Solver;
 use crate::search::worlds::Worlds;
 
-pub const ENTRY: Entry = Entry {
+pub const EXPERT: BotType = BotType {
     name: "expert",
     meaning: "the strongest: the network, play-outs in likely worlds, and exact endings",
     options: &[
-        Setting {
+        BotOption {
             key: "worlds",
             default: "200",
             meaning: "worlds to play out for each decision; 0 trusts the network",
+            why_idle: |_, duty| {
+                (!duty.plays_phase_one).then_some("this bot plays only phase two, which it solves")
+            },
+            ..NUMBER
         },
-        Setting {
+        BotOption {
             key: "infer",
             default: "yes",
             meaning: "whether to weigh worlds by the opponent's moves",
+            why_idle: idle_if_all_cards_are_known,
+            ..FLAG
         },
-        Setting {
+        BotOption {
             key: "traps",
             default: "yes",
             meaning: "whether to prefer, of equal endings, the one easiest to get wrong",
+            why_idle: |_, duty| {
+                (!duty.plays_phase_two)
+                    .then_some("traps are for phase two, which another bot plays")
+            },
+            ..FLAG
         },
-        MODEL,
+        NETWORK,
         CLOSES,
     ],
     build: |options, resources| {

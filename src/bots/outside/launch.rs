@@ -8,48 +8,44 @@ use super::Launch;
 use super::process::Program;
 use crate::bots::Resources;
 use crate::bots::bot::Factory;
-use crate::bots::options::{ANY_KEY, Entry, Options, Setting};
+use crate::bots::options::{ANY_KEY, BotOption, BotType, FILE, Options, WORD};
 use crate::error::{Result, bad_input, require};
 
-pub const EXEC: Entry = Entry {
+pub const EXEC: BotType = BotType {
     name: "exec",
     meaning: "a program in any language, spoken to in JSON lines",
-    options: &[Setting {
+    options: &[BotOption {
         key: "command",
-        default: "",
         meaning: "the program and its arguments, as in exec:\"python3 bot.py\"",
+        ..WORD
     }],
     build: exec,
 };
 
-pub const PY: Entry = Entry {
+pub const PY: BotType = BotType {
     name: "py",
     meaning: "a Python bot for the course framework, unchanged; implies vu2023",
     options: &[
-        Setting {
+        BotOption {
             key: "source",
-            default: "",
             meaning: "a .py file, or a module such as schnapsen.bots",
+            ..FILE
         },
-        Setting {
+        BotOption {
             key: "class",
-            default: "",
             meaning: "the subclass of schnapsen.game.Bot (default: the only one)",
+            ..WORD
         },
-        Setting {
-            key: "factory",
-            default: "",
-            meaning: "instead, a function that returns the bot",
-        },
-        Setting {
+        BotOption { key: "factory", meaning: "instead, a function that returns the bot", ..WORD },
+        BotOption {
             key: "workdir",
-            default: "",
             meaning: "the folder that it runs in (default: the current one)",
+            ..FILE
         },
-        Setting {
+        BotOption {
             key: ANY_KEY,
-            default: "",
             meaning: "any other key is an argument of the constructor or the factory",
+            ..WORD
         },
     ],
     build: py,

@@ -54,6 +54,14 @@ pub struct Standing {
     pub elo_ci95: [f64; 2],
 }
 
+impl Standing {
+    /// What was counted of the bot's moves, by name.
+    pub fn counts(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        [("marriages", self.marriages), ("exchanges", self.exchanges), ("closings", self.closings)]
+            .into_iter()
+    }
+}
+
 /// One bot's wins against the common opponent, tested against the baseline's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contrast {

@@ -1,4 +1,7 @@
-//! The syntax of bots: `name[:value][:key=value…]`, joined by `+` into one bot and by `,` into a list.
+//! The syntax of bots: `name[:value][:key=value…]`, joined by `+` into one bot and by `,` into
+//! a list.
+
+mod meaning;
 
 use crate::error::{Result, require};
 use crate::input::limits;
@@ -6,18 +9,21 @@ use crate::input::names::echo;
 
 /// One bot, or one side of `A+B`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part {
+pub struct SpecPart {
+    /// The name that the registry knows the bot by.
     pub kind: String,
+    /// The bare value, as in `ml:top11`.
     pub value: Option<String>,
     pub options: Vec<(String, String)>,
 }
 
+/// A bot as the user wrote it down.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     /// The spec as it was typed.
     pub text: String,
     pub name: Option<String>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<SpecPart>,
 }
 
 /// Splits at each separator outside double quotes.
@@ -34,29 +40,29 @@ fn unquoted(text: &str) -> String {
     text.trim().replace('"', "")
 }
 
-fn parse_part(text: &str) -> Result<Part> {
+fn is_key(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+}
+
+fn parse_part(text: &str) -> Result<SpecPart> {
     let mut pieces = split(text, ':');
-    let mut part = Part {
-        kind: pieces.next().unwrap_or_default().to_lowercase(),
-        value: None,
-        options: Vec::new(),
-    };
-    require!(!part.kind.is_empty(), "a bot's name is missing; `schnap bots` lists them");
-    let is_key = |key: &str| {
-        !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
-    };
+    let kind = pieces.next().unwrap_or_default().to_lowercase();
+    require!(!kind.is_empty(), "a bot's name is missing; `schnap bots` lists them");
+
+    let mut part = SpecPart { kind, value: None, options: Vec::new() };
     for (index, piece) in pieces.enumerate() {
-        if let Some((key, value)) = piece.split_once('=').filter(|(key, _)| is_key(key.trim())) {
+        if let Some((key, value)) = piece.split_once('=')
+            && is_key(key.trim())
+        {
             let key = key.trim().to_owned();
-            require!(
-                part.options.iter().all(|(other, _)| *other != key),
-                "`{key}` is given twice; keep one"
-            );
+            let is_new = part.options.iter().all(|(other, _)| *other != key);
+            require!(is_new, "`{key}` is given twice; keep one");
             part.options.push((key, unquoted(value)));
         } else {
             require!(
                 index == 0 && !piece.is_empty(),
-                "`{}` is not an option. Write key=value, such as depth=4 or class=MyBot, and put a value that holds , : or + in double quotes",
+                "`{}` is not an option. Write key=value, such as depth=4 or class=MyBot, and put \
+                 a value that holds , : or + in double quotes",
                 echo(piece)
             );
             part.value = Some(unquoted(piece));
@@ -99,10 +105,12 @@ impl Spec {
             "`+` joins two bots, one for each phase; this has {}",
             parts.len()
         );
-        let names = parts.iter_mut().flat_map(|part| {
-            part.options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("name"))
-        });
-        let mut names: Vec<String> = names.map(|(_, name)| name).collect();
+
+        let mut names = Vec::new();
+        for part in &mut parts {
+            let given = part.options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("name"));
+            names.extend(given.map(|(_, name)| name));
+        }
         require!(names.len() <= 1, "`name` is given twice; keep one");
         for name in &names {
             limits::within("the length of its name", name.len(), 1, limits::NAME_BYTES)?;
@@ -110,21 +118,7 @@ impl Spec {
         Ok(Self { text: text.into(), name: names.pop(), parts })
     }
 
-    /// The values that may name a stored model.
-    pub fn models(&self) -> impl Iterator<Item = &str> {
-        self.parts.iter().flat_map(|part| {
-            let options = part
-                .options
-                .iter()
-                .filter(|(key, _)| ["model", "heuristic"].contains(&key.to_lowercase().as_str()));
-            part.value
-                .iter()
-                .filter(|_| part.kind == "ml")
-                .chain(options.map(|(_, value)| value))
-                .map(String::as_str)
-        })
-    }
-
+    /// What results call it.
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.text)
     }
@@ -147,7 +141,7 @@ mod tests {
         assert_eq!(specs.iter().map(Spec::label).collect::<Vec<_>>(), ["rand", "my bot"]);
         assert_eq!(
             specs[1].parts[0],
-            Part { kind: "ml".into(), value: Some("a,b:c+d=e".into()), options: vec![] }
+            SpecPart { kind: "ml".into(), value: Some("a,b:c+d=e".into()), options: vec![] }
         );
         assert_eq!(specs[1].parts[1].options, [("depth".into(), "3".into())]);
     }
