@@ -1,9 +1,13 @@
-//! What both players know, and the rules that change it. The state and the views all move through this one type.
+//! What both players know, and the rules that change it.
+//!
+//! The state and the views each hold a board, so the rules are written only once.
 
 use super::{BySeat, Card, CardSet, Move, MoveKind, MoveSet, Rank, Rules, Seat, Suit};
 use crate::input::names::named;
 
+/// The counted points that win a deal.
 pub const WINNING_POINTS: u8 = 66;
+/// A loser with fewer points than this gives away an extra game point.
 const HALF_WAY: u8 = 33;
 
 /// Who closed the stock, and what the other player had counted by then.
@@ -30,10 +34,27 @@ pub enum Ending {
 }
 
 named!(Ending, "ending", {
-    Reached66 => "reached_66", LastTrick => "last_trick", CloserFailed => "closer_failed", Forfeit => "forfeit"
+    Reached66 => "reached_66",
+    LastTrick => "last_trick",
+    CloserFailed => "closer_failed",
+    Forfeit => "forfeit",
 });
 
 /// The result of a deal.
+///
+/// ```
+/// use schnap::game::{Deal, Rules, Seat, State};
+///
+/// let deal: Deal = "AH TH KH QH AS / JC QC JD QD JS / AC TC KC AD TD KD TS KS QS JH".parse()?;
+/// let mut state = State::new(Rules::Standard, &deal);
+/// for action in ["AH", "JC", "TH", "QC", "marry:KH"] {
+///     state.play(action.parse()?)?;
+/// }
+/// let outcome = state.outcome().expect("26 points and the marriage in trumps make 66");
+/// assert_eq!(outcome.winner, Seat::P1);
+/// assert_eq!(outcome.value_for(Seat::P2), -3);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -59,7 +80,8 @@ pub const fn game_points_against(loser_points: u8) -> u8 {
     1 + (loser_points < HALF_WAY) as u8 + (loser_points == 0) as u8
 }
 
-/// The cards that may answer a lead in phase two: beat in suit, else follow suit, else trump, else anything.
+/// The cards that may answer a lead in phase two: beat in suit, else follow suit, else trump, else
+/// anything.
 #[inline]
 pub fn replies(hand: CardSet, lead: Card, trump: Suit) -> CardSet {
     (hand & CardSet::above(lead))
@@ -82,11 +104,13 @@ impl Closing {
     }
 }
 
+/// Everything about a deal that lies open to both players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub rules: Rules,
     /// The face-up card. Once it is drawn it still names trumps.
     pub trump_card: Card,
+    /// The face-up card counts too.
     pub stock_size: u8,
     /// Tricks not yet complete, if the deal is played out.
     pub tricks_left: u8,
@@ -95,7 +119,9 @@ pub struct Board {
     /// Whether the card on the table came with a marriage.
     pub led_marriage: bool,
     pub points: BySeat<u8>,
+    /// Marriage points that count once their owner takes a trick.
     pub pending: BySeat<u8>,
+    /// The cards of each player's tricks.
     pub won: BySeat<CardSet>,
     /// Cards seen in a hand before this trick's lead. They stay in the set after they are played.
     pub shown: BySeat<CardSet>,
@@ -136,6 +162,7 @@ impl Board {
         Card::new(Rank::Jack, self.trump())
     }
 
+    /// Whether the stock is neither used up nor closed.
     #[inline]
     pub fn is_open(&self) -> bool {
         self.stock_size > 0 && self.closed.is_none()
@@ -154,8 +181,8 @@ impl Board {
 
     /// The move that put the led card on the table.
     pub fn lead_move(&self) -> Option<Move> {
-        self.led
-            .map(|card| Move::marry(card).filter(|_| self.led_marriage).unwrap_or(Move::play(card)))
+        let card = self.led?;
+        if self.led_marriage { Move::marry(card) } else { Some(Move::play(card)) }
     }
 
     /// The cards that a player has shown and still holds.
@@ -180,9 +207,11 @@ impl Board {
         }
     }
 
+    /// The moves of a leader who holds `hand`.
     #[inline(always)]
     pub fn leads(&self, hand: CardSet) -> MoveSet {
         let kings = MoveSet::king_marriages(hand).0;
+        // Each marriage that leads the queen comes right after the one that leads the king.
         let queens = if self.rules.allows_queen_lead() { kings << 1 } else { 0 };
         let exchange =
             u32::from(self.is_open() & hand.contains(self.trump_jack())) << Move::EXCHANGE.index();
@@ -190,6 +219,7 @@ impl Board {
         MoveSet(hand.0 | kings | queens | exchange | close)
     }
 
+    /// The cards of `hand` that may answer the lead.
     #[inline(always)]
     pub fn answers(&self, hand: CardSet, lead: Card) -> CardSet {
         if self.is_open() { hand } else { replies(hand, lead, self.trump()) }
@@ -246,6 +276,7 @@ impl Board {
         if self.led_marriage {
             self.shown[self.leader] |= CardSet::couple(lead.suit());
         }
+
         let winner = self.leader.flipped_if(CardSet::beating(lead, self.trump()).contains(reply));
         self.won[winner] |= CardSet::only(lead) | CardSet::only(reply);
         let points = self.points[winner]
@@ -253,16 +284,20 @@ impl Board {
             + reply.points()
             + std::mem::take(&mut self.pending[winner]);
         self.points[winner] = points;
-        (self.leader, self.led, self.led_marriage) = (winner, None, false);
+        self.leader = winner;
+        self.led = None;
+        self.led_marriage = false;
         self.tricks_left -= 1;
         if points >= WINNING_POINTS || self.tricks_left == 0 {
             self.finish(winner);
             return false;
         }
+
         let draws = self.is_open();
         if draws {
             self.stock_size -= 2;
             if self.stock_size == 0 {
+                // The loser of the trick draws the face-up card.
                 self.shown[winner.other()] |= CardSet::only(self.trump_card);
             }
         }
@@ -282,16 +317,21 @@ impl Board {
     #[inline]
     fn finish(&mut self, scorer: Seat) {
         let reached = self.points[scorer] >= WINNING_POINTS;
-        let (winner, game_points, ending) = match self.closed {
+        self.outcome = Some(match self.closed {
             Some(closing) if reached && closing.by == scorer => {
-                (scorer, closing.reward(), Ending::Reached66)
+                Outcome { winner: scorer, game_points: closing.reward(), ending: Ending::Reached66 }
             }
-            Some(closing) => (closing.by.other(), closing.penalty(), Ending::CloserFailed),
-            None if reached => {
-                (scorer, game_points_against(self.points[scorer.other()]), Ending::Reached66)
-            }
-            None => (scorer, 1, Ending::LastTrick),
-        };
-        self.outcome = Some(Outcome { winner, game_points, ending });
+            Some(closing) => Outcome {
+                winner: closing.by.other(),
+                game_points: closing.penalty(),
+                ending: Ending::CloserFailed,
+            },
+            None if reached => Outcome {
+                winner: scorer,
+                game_points: game_points_against(self.points[scorer.other()]),
+                ending: Ending::Reached66,
+            },
+            None => Outcome { winner: scorer, game_points: 1, ending: Ending::LastTrick },
+        });
     }
 }

@@ -42,18 +42,29 @@ impl Rank {
 ///
 /// ```
 /// use schnap::game::{Card, Rank, Suit};
-/// assert_eq!("10h".parse::<Card>()?, Card::new(Rank::Ten, Suit::Hearts));
+///
+/// let card: Card = "10h".parse()?;
+/// assert_eq!(card, Card::new(Rank::Ten, Suit::Hearts));
+/// assert_eq!(card.points(), 10);
+/// assert_eq!(card.to_string(), "TH");
 /// # Ok::<(), schnap::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Card(u8);
 
-/// Suit and points by card. 32 entries, so that a masked index needs no bounds check.
-const FACES: [(Suit, u8); 32] = {
-    let mut faces = [(Suit::Clubs, 0); 32];
+/// What a card shows.
+#[derive(Clone, Copy)]
+struct Face {
+    suit: Suit,
+    points: u8,
+}
+
+/// Each card's face. An index is cut to five bits, so with 32 entries it needs no bounds check.
+const FACES: [Face; 32] = {
+    let mut faces = [Face { suit: Suit::Clubs, points: 0 }; 32];
     let mut index = 0;
     while index < 20 {
-        faces[index] = (Suit::ALL[index / 5], Rank::ALL[index % 5].points());
+        faces[index] = Face { suit: Suit::ALL[index / 5], points: Rank::ALL[index % 5].points() };
         index += 1;
     }
     faces
@@ -81,7 +92,7 @@ impl Card {
     /// The card's suit.
     #[inline]
     pub const fn suit(self) -> Suit {
-        FACES[self.index()].0
+        FACES[self.index()].suit
     }
 
     /// The card's rank.
@@ -93,7 +104,7 @@ impl Card {
     /// What the card is worth in a trick.
     #[inline]
     pub const fn points(self) -> u8 {
-        FACES[self.index()].1
+        FACES[self.index()].points
     }
 
     /// Reads cards with spaces, commas or semicolons between them.
@@ -120,15 +131,16 @@ impl FromStr for Card {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let plain = text.trim().replace("10", "T");
-        let parts = plain
-            .split_at_checked(1)
-            .and_then(|(rank, suit)| Some((rank.parse().ok()?, suit.parse().ok()?)));
-        parts.map(|(rank, suit)| Self::new(rank, suit)).ok_or_else(|| {
-            bad_input!(
-                "`{}` is not a card. Write a rank (A T K Q J), then a suit (C D H S), as in TH",
-                echo(text)
-            )
-        })
+        if let Some((rank, suit)) = plain.split_at_checked(1)
+            && let Ok(rank) = rank.parse()
+            && let Ok(suit) = suit.parse()
+        {
+            return Ok(Self::new(rank, suit));
+        }
+        Err(bad_input!(
+            "`{}` is not a card. Write a rank (A T K Q J), then a suit (C D H S), as in TH",
+            echo(text)
+        ))
     }
 }
 

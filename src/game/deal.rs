@@ -8,6 +8,16 @@ use crate::input::names::serde_as_text;
 use crate::random::below;
 
 /// Both hands and the stock in the order of dealing, and who leads first.
+///
+/// ```
+/// use schnap::GameRng;
+/// use schnap::game::{Deal, Seat};
+///
+/// let deal = Deal::shuffled(&mut GameRng::new(1), Seat::P1);
+/// // As text, it is the leader's hand / the follower's hand / the stock.
+/// assert_eq!(deal.to_string().parse::<Deal>()?, deal);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deal {
     pub(crate) hands: BySeat<[Card; 5]>,
@@ -21,10 +31,14 @@ impl Deal {
     /// # Errors
     /// If a card appears twice.
     pub fn new(hands: [[Card; 5]; 2], stock: [Card; 10], leader: Seat) -> Result<Self> {
-        let cards = || hands.as_flattened().iter().chain(&stock).copied();
-        let absent = CardSet::DECK - cards().collect();
-        let doubled: CardSet =
-            cards().filter(|&card| cards().filter(|&other| other == card).count() > 1).collect();
+        let mut absent = CardSet::DECK;
+        let mut doubled = CardSet::EMPTY;
+        for &card in hands.as_flattened().iter().chain(&stock) {
+            if !absent.contains(card) {
+                doubled |= CardSet::only(card);
+            }
+            absent -= CardSet::only(card);
+        }
         require!(
             absent.is_empty(),
             "the deal has {doubled} more than once and lacks {absent}; deal each card once"
@@ -50,12 +64,11 @@ impl Deal {
 /// The leader's hand, the follower's and the stock, with slashes between them.
 impl std::fmt::Display for Deal {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let parts = [&self.hands[self.leader][..], &self.hands[self.leader.other()], &self.stock];
-        formatter.write_str(
-            &parts
-                .map(|cards| cards.iter().map(Card::to_string).collect::<Vec<_>>().join(" "))
-                .join(" / "),
-        )
+        let spelled =
+            |cards: &[Card]| cards.iter().map(Card::to_string).collect::<Vec<_>>().join(" ");
+        let leader = spelled(&self.hands[self.leader]);
+        let follower = spelled(&self.hands[self.leader.other()]);
+        write!(formatter, "{leader} / {follower} / {}", spelled(&self.stock))
     }
 }
 
@@ -65,17 +78,17 @@ impl std::str::FromStr for Deal {
 
     fn from_str(text: &str) -> Result<Self> {
         let parts = text.split('/').map(Card::parse_list).collect::<Result<Vec<_>>>()?;
-        let sized = || match &parts[..] {
-            [leader, follower, stock] => Some((
-                [leader[..].try_into().ok()?, follower[..].try_into().ok()?],
-                stock[..].try_into().ok()?,
-            )),
-            _ => None,
-        };
-        let (hands, stock) = sized().ok_or_else(|| {
-            bad_input!("a deal is the leader's 5 cards / the follower's 5 / the stock's 10, with the face-up card last")
-        })?;
-        Self::new(hands, stock, Seat::P1)
+        if let [leader, follower, stock] = &parts[..]
+            && let Ok(leader) = leader[..].try_into()
+            && let Ok(follower) = follower[..].try_into()
+            && let Ok(stock) = stock[..].try_into()
+        {
+            return Self::new([leader, follower], stock, Seat::P1);
+        }
+        Err(bad_input!(
+            "a deal is the leader's 5 cards / the follower's 5 / the stock's 10, \
+             with the face-up card last"
+        ))
     }
 }
 

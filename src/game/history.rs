@@ -6,6 +6,7 @@ use crate::error::Result;
 /// Twenty cards, one exchange and one closing.
 const MOST_MOVES: usize = 22;
 
+/// A deal with its moves so far. It holds the hidden cards, so bots get a [`History`] instead.
 #[derive(Clone, Copy, Debug)]
 pub struct Game {
     pub deal: Deal,
@@ -16,7 +17,8 @@ pub struct Game {
     pub starts_in_phase_two: bool,
 }
 
-/// Makes a legal move, and levels the points if a start in phase two is reached by it.
+/// Makes a legal move. In a game that starts in phase two, the move that uses up the stock also
+/// levels the points.
 #[inline(always)]
 fn advance(state: &mut State, action: Move, starts_in_phase_two: bool) {
     let had_stock = state.board.stock_size > 0;
@@ -44,6 +46,7 @@ impl Game {
         &self.moves[..usize::from(self.length)]
     }
 
+    /// Makes a move, or says why it is not legal.
     pub fn play(&mut self, action: Move) -> Result<()> {
         let mut trial = self.state;
         trial.play(action)?;
@@ -51,6 +54,7 @@ impl Game {
         Ok(())
     }
 
+    /// Makes a move that is known to be legal.
     #[inline(always)]
     pub fn play_unchecked(&mut self, action: Move) {
         self.moves[usize::from(self.length)] = action;
@@ -83,6 +87,7 @@ impl Game {
         })
     }
 
+    /// The game as one player saw it.
     #[inline]
     pub fn history(&self, seat: Seat) -> History<'_> {
         History { game: self, seat }
@@ -90,6 +95,28 @@ impl Game {
 }
 
 /// The deal so far as one player saw it.
+///
+/// ```
+/// use schnap::game::{Move, Rules, Turn};
+/// use schnap::{Bot, Forfeit, GameRng, Player, Tournament};
+///
+/// struct Rememberer;
+///
+/// impl Bot for Rememberer {
+///     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+///         let history = turn.history().expect("a tournament knows how the deal went");
+///         // A card that waits for a reply was the last move.
+///         if let Some(led) = turn.view().led() {
+///             assert_eq!(history.moves().last().and_then(|last| last.card()), Some(led));
+///         }
+///         Ok(turn.legal_moves().choose(rng))
+///     }
+/// }
+///
+/// let player = Player::new("rememberer", || Rememberer);
+/// Tournament::new(Rules::Vu2019).play(&player, &player, 2)?;
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct History<'a> {
     game: &'a Game,
@@ -119,14 +146,13 @@ impl History<'_> {
     /// The places in the stock that the player drew from, each with its card.
     fn draws(&self) -> impl Iterator<Item = (usize, Card)> + '_ {
         self.game.transitions().filter_map(|(before, _, after)| {
-            let card = (after.hand(self.seat) - before.hand(self.seat))
-                .first()
-                .filter(|_| after.board.stock_size < before.board.stock_size)?;
-            Some((
-                usize::from(10 - before.board.stock_size)
-                    + usize::from(after.board.leader != self.seat),
-                card,
-            ))
+            if after.board.stock_size == before.board.stock_size {
+                return None;
+            }
+            let card = (after.hand(self.seat) - before.hand(self.seat)).first()?;
+            let drawn_before = usize::from(10 - before.board.stock_size);
+            let draws_second = after.board.leader != self.seat;
+            Some((drawn_before + usize::from(draws_second), card))
         })
     }
 
@@ -135,7 +161,8 @@ impl History<'_> {
         self.game.deal.hands[self.seat].into_iter().chain(self.draws().map(|(_, card)| card))
     }
 
-    /// A deal that this player cannot tell from the real one. Once the stock is used up, it is the real one.
+    /// A deal that this player cannot tell from the real one. Once the stock is used up, it is the
+    /// real one.
     pub(crate) fn stand_in(&self) -> Option<Deal> {
         if self.game.state.board.stock_size == 0 {
             return Some(self.game.deal);
@@ -144,7 +171,9 @@ impl History<'_> {
         let mut deal =
             super::stand_in::game(&self.view(), face_up, leader, self.moves()).ok()?.deal;
         deal.hands[self.seat] = self.game.deal.hands[self.seat];
-        self.draws().for_each(|(place, card)| deal.stock[place] = card);
+        for (place, card) in self.draws() {
+            deal.stock[place] = card;
+        }
         Some(deal)
     }
 

@@ -1,8 +1,9 @@
 //! Schnapsen: cards, the three rule sets, the state of a deal and a player's view of it.
 //!
-//! Each player holds five of twenty cards. The other ten are the stock, whose last card lies face up and names
-//! trumps. While the stock is open, any card may answer a lead; afterwards the follower must beat, follow or
-//! trump. The first player with 66 counted points wins. `docs/rules.md` has the rules in full.
+//! Each player holds five of twenty cards. The other ten are the stock, whose last card lies face
+//! up and names trumps. While the stock is open, any card may answer a lead; afterwards the
+//! follower must beat, follow or trump. The first player with 66 counted points wins.
+//! `docs/rules.md` has the rules in full.
 
 mod board;
 mod card;

@@ -9,7 +9,19 @@ use crate::input::names::{echo, serde_as_text};
 
 /// A move, written `KH`, `marry:KH`, `exchange` or `close`.
 ///
-/// Moves are ordered: the twenty cards, the marriages (king lead, then queen lead), the exchange, closing.
+/// Moves are ordered: the twenty cards, the marriages (king lead, then queen lead), the exchange,
+/// closing.
+///
+/// ```
+/// use schnap::game::{Card, Move, MoveKind};
+///
+/// let king: Card = "KH".parse()?;
+/// let marriage: Move = "marry:KH".parse()?;
+/// assert_eq!(marriage.kind(), MoveKind::Marry(king));
+/// assert_eq!(marriage.card(), Move::play(king).card());
+/// assert_eq!(Move::EXCHANGE.card(), None);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(u8);
 
@@ -67,10 +79,8 @@ impl Move {
             0..Self::FIRST_MARRIAGE => MoveKind::Play(Card::from_index(self.0 as u32)),
             Self::FIRST_MARRIAGE..28 => {
                 let nth = (self.0 - Self::FIRST_MARRIAGE) as usize;
-                MoveKind::Marry(Card::new(
-                    Rank::ALL[Rank::King as usize + nth % 2],
-                    Suit::ALL[nth / 2],
-                ))
+                let rank = Rank::ALL[Rank::King as usize + nth % 2];
+                MoveKind::Marry(Card::new(rank, Suit::ALL[nth / 2]))
             }
             28 => MoveKind::Exchange,
             _ => MoveKind::Close,

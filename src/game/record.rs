@@ -35,6 +35,7 @@ pub struct Occasion {
     pub match_score: Option<BySeat<u8>>,
 }
 
+/// A game as a file holds it. On input, the optional fields may be left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub version: Option<u32>,
@@ -88,11 +89,9 @@ impl Record {
 
     /// The players' names, or their seats.
     pub fn names(&self) -> BySeat<String> {
-        let name = |seat: Seat| {
-            self.occasion
-                .bots
-                .as_ref()
-                .map_or_else(|| format!("seat {}", seat as u8), |bots| echo(&bots[seat]))
+        let name = |seat: Seat| match &self.occasion.bots {
+            Some(bots) => echo(&bots[seat]),
+            None => format!("seat {}", seat as u8),
         };
         BySeat(Seat::BOTH.map(name))
     }
@@ -121,16 +120,40 @@ impl Record {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
-    use crate::input::mutations::fuzz;
+    use crate::game::testing::{any_game, random_games};
+    use crate::input::mutations::{for_all, fuzz};
+
+    /// A record with only the fields that input needs.
+    fn bare(game: Game) -> String {
+        let steps: Vec<_> = game.moves().iter().map(|action| json!({ "move": action })).collect();
+        let record = json!({
+            "rules": game.state.board.rules,
+            "hands": game.deal.hands,
+            "stock": game.deal.stock,
+            "leader": game.deal.leader,
+            "steps": steps,
+            "phase_two_start": false,
+        });
+        record.to_string()
+    }
+
+    #[test]
+    fn a_record_replays_to_its_game() {
+        for_all(200, any_game(), |game| {
+            let text = json!(Record::of(&game, Occasion::default())).to_string();
+            let (read, fault) =
+                serde_json::from_str::<Record>(&text).unwrap().legal_part().unwrap();
+            assert!(fault.is_none());
+            assert_eq!(read.state, game.state);
+        });
+    }
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        let samples: Vec<String> = crate::game::testing::random_games(3).map(|game| {
- let Record { rules, hands, stock, leader, .. } = Record::of(&game, Occasion::default());
- let steps: Vec<_> = game.moves().iter().map(|action| serde_json::json!({ "move": action })).collect();
- serde_json::json!({ "rules": rules, "hands": hands, "stock": stock, "leader": leader, "steps": steps, "phase_two_start": false }).to_string()
-}).collect();
+        let samples: Vec<String> = random_games(3).map(bare).collect();
         fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {
             let record: Record =
                 serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))?;

@@ -3,6 +3,15 @@
 use crate::input::names::named;
 
 /// A rule set.
+///
+/// ```
+/// use schnap::game::Rules;
+///
+/// let rules: Rules = "standard".parse()?;
+/// assert!(rules.allows_closing());
+/// assert!(!Rules::Vu2023.allows_queen_lead());
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rules {
@@ -30,7 +39,8 @@ impl Rules {
         !matches!(self, Self::Vu2023)
     }
 
-    /// Whether a marriage counts at once for a declarer who has a trick, rather than with their next one.
+    /// Whether a marriage counts at once for a declarer who has a trick, rather than with their
+    /// next one.
     #[inline]
     pub const fn counts_marriage_at_once(self) -> bool {
         matches!(self, Self::Standard)

@@ -24,6 +24,7 @@ impl Seat {
         self.flipped_if(true)
     }
 
+    /// The other seat if `flip`, and else this one.
     #[inline]
     pub(crate) const fn flipped_if(self, flip: bool) -> Self {
         if (self as u8 == 1) != flip { Self::P2 } else { Self::P1 }
@@ -40,14 +41,23 @@ impl TryFrom<u8> for Seat {
     type Error = String;
 
     fn try_from(number: u8) -> Result<Self, String> {
-        Self::BOTH
-            .get(usize::from(number))
-            .copied()
-            .ok_or_else(|| format!("a seat is 0 or 1, not {number}"))
+        match number {
+            0 => Ok(Self::P1),
+            1 => Ok(Self::P2),
+            _ => Err(format!("a seat is 0 or 1, not {number}")),
+        }
     }
 }
 
 /// One value for each seat.
+///
+/// ```
+/// use schnap::game::{BySeat, Seat};
+///
+/// let mut points = BySeat::new(Seat::P2, 40, 13);
+/// points[Seat::P2.other()] += 7;
+/// assert_eq!(points, BySeat([20, 40]));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BySeat<T>(pub [T; 2]);
 
@@ -79,6 +89,7 @@ impl BySeat<u8> {
     /// A seat's share of the total; 0 if that is 0.
     #[inline]
     pub(crate) fn share(self, seat: Seat) -> f64 {
-        f64::from(self[seat]) / (f64::from(self.0[0]) + f64::from(self.0[1])).max(1.0)
+        let total = f64::from(self[Seat::P1]) + f64::from(self[Seat::P2]);
+        f64::from(self[seat]) / total.max(1.0)
     }
 }

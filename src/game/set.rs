@@ -9,7 +9,8 @@ use crate::random::GameRng;
 /// The place of the `nth` lowest one bit.
 #[inline]
 fn nth_bit(mut bits: u32, nth: u32) -> u32 {
-    // A hand has five cards: four steps without a branch cover it, where a loop would be mispredicted.
+    // `bits & (bits - 1)` clears the lowest one bit. Four steps without a branch are enough for a
+    // hand of five, and faster than a loop whose length the processor cannot guess.
     for step in 0..4 {
         bits &= bits.wrapping_sub(u32::from(step < nth));
     }
@@ -19,9 +20,10 @@ fn nth_bit(mut bits: u32, nth: u32) -> u32 {
     bits.trailing_zeros()
 }
 
+/// Defines a set that has one bit for each possible item.
 macro_rules! bit_set {
-    ($set:ident, $item:ident) => {
-        #[doc = concat!("A set of [`", stringify!($item), "`]s.")]
+    ($(#[$about:meta])* $set:ident of $item:ident) => {
+        $(#[$about])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
         pub struct $set(pub(crate) u32);
 
@@ -135,9 +137,8 @@ macro_rules! bit_set {
 
         impl fmt::Display for $set {
             fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str(
-                    &self.iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" "),
-                )
+                let names: Vec<String> = self.iter().map(|item| item.to_string()).collect();
+                formatter.write_str(&names.join(" "))
             }
         }
 
@@ -149,8 +150,35 @@ macro_rules! bit_set {
     };
 }
 
-bit_set!(CardSet, Card);
-bit_set!(MoveSet, Move);
+bit_set! {
+    /// A set of [`Card`]s. `|` joins two sets, `&` keeps what both have, and `-` takes cards away.
+    ///
+    /// ```
+    /// use schnap::game::{CardSet, Rank, Suit};
+    ///
+    /// let hearts = CardSet::of_suit(Suit::Hearts);
+    /// let aces = CardSet::of_rank(Rank::Ace);
+    /// assert_eq!((hearts - aces).to_string(), "TH KH QH JH");
+    /// assert_eq!((hearts & aces).points(), 11);
+    /// assert_eq!((hearts | aces).len(), 8);
+    /// ```
+    CardSet of Card
+}
+
+bit_set! {
+    /// A set of [`Move`]s.
+    ///
+    /// ```
+    /// use schnap::GameRng;
+    /// use schnap::game::{CardSet, Move, MoveSet, Rank};
+    ///
+    /// let jacks = CardSet::of_rank(Rank::Jack);
+    /// let moves = MoveSet::playing(jacks) | MoveSet::only(Move::CLOSE);
+    /// assert_eq!(moves.plain_cards(), jacks);
+    /// assert!(moves.contains(moves.choose(&mut GameRng::new(1))));
+    /// ```
+    MoveSet of Move
+}
 
 impl CardSet {
     /// All twenty cards.
@@ -209,6 +237,7 @@ impl MoveSet {
     #[inline]
     pub(crate) const fn king_marriages(hand: CardSet) -> Self {
         let kings = hand.married_kings().0 >> Rank::King as u32;
+        // The kings lie five bits apart and their marriages two, so each suit moves three more.
         let packed = (kings | kings >> 3 | kings >> 6 | kings >> 9) & 0b0101_0101;
         Self(packed << Move::FIRST_MARRIAGE)
     }

@@ -1,77 +1,105 @@
-//! A whole game that fits what one player has seen. The cards that they have not seen lie in arbitrary places.
+//! A whole game that fits what one player has seen. The cards that they have not seen are made up.
 
-use super::{Board, BySeat, Card, CardSet, Deal, Game, Move, Seat, View};
+use super::{Board, BySeat, Card, CardSet, Deal, Game, Move, MoveKind, Seat, View};
 use crate::error::{Result, bad_input, require};
 
-/// What the moves alone tell.
-struct Told {
-    /// Each player's cards from the deal and the stock, in the order in which they were first needed.
+/// What the moves alone tell about the deal.
+struct Evidence {
+    /// Each player's cards from the deal and the stock, in the order in which they first showed.
     needed: BySeat<Vec<Card>>,
     /// Who drew each card of the stock.
     drawers: Vec<Seat>,
     board: Board,
 }
 
-fn tell(mut board: Board, moves: &[Move]) -> Result<Told> {
-    let (mut needed, mut drawers, mut placed) =
-        (BySeat::<Vec<Card>>::default(), Vec::new(), CardSet::only(board.trump_card));
-    let mut played = CardSet::EMPTY;
-    for &action in moves {
-        let card: CardSet = action.card().into_iter().collect();
-        let is_possible =
-            board.outcome.is_none() && board.legal_moves(CardSet::DECK - played).contains(action);
-        let is_free_reply = board.led.is_some()
-            && board.outcome.is_none()
-            && !action.is_marriage()
-            && !(card - played).is_empty();
-        require!(is_possible || is_free_reply, "{action} cannot be played at that point");
-        let shown = match action.card() {
-            Some(card) if action.is_marriage() => CardSet::couple(card.suit()),
-            None if action == Move::EXCHANGE => CardSet::only(board.trump_jack()),
-            _ => card,
-        };
-        needed[board.to_move()].extend((shown - placed).iter());
-        (placed, played) = (placed | shown, played | card);
-        match board.led.zip(action.card()) {
-            Some((lead, reply)) if board.follow(lead, reply) => {
-                drawers.extend([board.leader, board.leader.other()])
-            }
-            Some(_) => {}
-            None => board.lead(action, &mut CardSet::DECK.clone()),
-        }
+/// Whether some hand without the `played` cards could make this move.
+fn is_possible(board: &Board, action: Move, played: CardSet) -> bool {
+    if board.outcome.is_some() {
+        return false;
     }
-    Ok(Told { needed, drawers, board })
+    let left = CardSet::DECK - played;
+    match (board.led, action.kind()) {
+        (None, _) => board.leads(left).contains(action),
+        // The duty to follow suit depends on the hand, so it is checked once the hands are known.
+        (Some(_), MoveKind::Play(card)) => left.contains(card),
+        (Some(_), _) => false,
+    }
 }
 
-/// The game with these moves whose last position has the view's cards. Each card is dealt no later than it is needed.
+/// The cards that a player must hold to make this move.
+fn shown_by(action: Move, board: &Board) -> CardSet {
+    match action.kind() {
+        MoveKind::Play(card) => CardSet::only(card),
+        MoveKind::Marry(card) => CardSet::couple(card.suit()),
+        MoveKind::Exchange => CardSet::only(board.trump_jack()),
+        MoveKind::Close => CardSet::EMPTY,
+    }
+}
+
+fn gather_evidence(mut board: Board, moves: &[Move]) -> Result<Evidence> {
+    let mut needed = BySeat::<Vec<Card>>::default();
+    let mut drawers = Vec::new();
+    let mut placed = CardSet::only(board.trump_card);
+    let mut played = CardSet::EMPTY;
+    for &action in moves {
+        require!(is_possible(&board, action, played), "{action} cannot be played at that point");
+        let shown = shown_by(action, &board);
+        needed[board.to_move()].extend((shown - placed).iter());
+        placed |= shown;
+        played |= CardSet::from_iter(action.card());
+
+        if let Some(lead) = board.led
+            && let Some(reply) = action.card()
+        {
+            let players_draw = board.follow(lead, reply);
+            if players_draw {
+                drawers.extend([board.leader, board.leader.other()]);
+            }
+        } else {
+            let mut any_hand = CardSet::DECK;
+            board.lead(action, &mut any_hand);
+        }
+    }
+    Ok(Evidence { needed, drawers, board })
+}
+
+/// The game with these moves whose last position has the view's cards.
+/// Each card is dealt no later than it is needed.
 pub fn game(view: &View, first_face_up: Card, first_leader: Seat, moves: &[Move]) -> Result<Game> {
-    let Told { mut needed, drawers, board } =
-        tell(Board::new(view.rules(), first_face_up, first_leader), moves)?;
+    let start = Board::new(view.rules(), first_face_up, first_leader);
+    let Evidence { mut needed, drawers, board } = gather_evidence(start, moves)?;
+
+    // Add the cards that each player still holds. The opponent's unknown ones are guessed.
     let mut free = CardSet::DECK - needed.0.concat().into_iter().chain([first_face_up]).collect();
     for seat in [view.seat(), view.seat().other()] {
-        let count = 5 + drawers.iter().take(9).filter(|&&drawer| drawer == seat).count();
+        let face_down_draws = drawers.iter().take(9).filter(|&&drawer| drawer == seat).count();
+        let received = 5 + face_down_draws;
         let known = view.known_hand(seat) & free;
-        let guesses = (free - known - board.lacks[seat]).iter().filter(|_| seat != view.seat());
-        let added: Vec<Card> =
-            known.iter().chain(guesses).take(count.saturating_sub(needed[seat].len())).collect();
-        free -= added.iter().copied().collect();
-        needed[seat].extend(added);
-        require!(needed[seat].len() == count, "the moves and the hands do not add up to a deal");
+        let guesses =
+            if seat == view.seat() { CardSet::EMPTY } else { free - known - board.lacks[seat] };
+        let missing = received.saturating_sub(needed[seat].len());
+        for card in known.iter().chain(guesses.iter()).take(missing) {
+            free -= CardSet::only(card);
+            needed[seat].push(card);
+        }
+        require!(needed[seat].len() == received, "the moves and the hands do not add up to a deal");
     }
-    let mut cards = BySeat(needed.0.map(Vec::into_iter));
-    let hands =
-        Seat::BOTH.map(|seat| [(); 5].map(|()| cards[seat].next().unwrap_or(first_face_up)));
-    let stock: Vec<Card> = drawers
-        .iter()
-        .filter_map(|&seat| cards[seat].next())
-        .chain(free.iter())
-        .chain([first_face_up])
-        .collect();
-    let stock = stock
-        .try_into()
-        .map_err(|_| bad_input!("the moves and the stock do not add up to a deal"))?;
+
+    // A player's first five cards are dealt, and the others lie where that player draws them.
+    let hands = Seat::BOTH.map(|seat| std::array::from_fn(|nth| needed[seat][nth]));
+    let mut drawn = BySeat(needed.0.map(|cards| cards.into_iter().skip(5)));
+    let mut stock: Vec<Card> = drawers.iter().filter_map(|&seat| drawn[seat].next()).collect();
+    stock.extend(free.iter());
+    stock.push(first_face_up);
+    let Ok(stock) = stock.try_into() else {
+        return Err(bad_input!("the moves and the stock do not add up to a deal"));
+    };
+
     let mut game = Game::new(view.rules(), Deal::new(hands, stock, first_leader)?);
-    moves.iter().try_for_each(|&action| game.play(action)).map(|()| game)
+    for &action in moves {
+        game.play(action)?;
+    }
+    Ok(game)
 }
 
 #[cfg(test)]

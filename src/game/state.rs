@@ -20,10 +20,13 @@ impl Stock {
         top
     }
 
+    /// The stock from which these cards are drawn in this order.
     #[inline]
     pub fn top_first(cards: &[Card]) -> Self {
         let mut stock = Self::default();
-        cards.iter().rev().for_each(|&card| stock.put_on_top(card));
+        for &card in cards.iter().rev() {
+            stock.put_on_top(card);
+        }
         stock
     }
 }
@@ -117,6 +120,7 @@ impl State {
         Ok(())
     }
 
+    /// Makes a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, action: Move) {
         debug_assert!(self.legal_moves().contains(action));
@@ -134,11 +138,13 @@ impl State {
         self
     }
 
+    /// Makes a legal move of the leader.
     #[inline(always)]
     pub(crate) fn lead(&mut self, action: Move) {
         self.board.lead(action, &mut self.hands[self.board.leader]);
     }
 
+    /// Completes the trick with a legal reply, and lets both players draw if they may.
     #[inline(always)]
     pub(crate) fn follow(&mut self, lead: Card, reply: Card) {
         self.hands[self.board.leader.other()] -= CardSet::only(reply);
@@ -161,44 +167,76 @@ impl State {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::{random_games, random_states};
     use super::*;
+    use crate::game::MoveKind;
+    use crate::game::testing::any_game;
+    use crate::input::mutations::for_all;
+
+    /// The cards in the stock, on the table, in the hands and in the tricks.
+    fn every_card(state: State) -> Vec<Card> {
+        let State { board, hands, mut stock } = state;
+        let mut cards: Vec<Card> = (1..board.stock_size).map(|_| stock.draw()).collect();
+        if board.stock_size > 0 {
+            cards.push(board.trump_card);
+        }
+        cards.extend(board.led);
+        for seat in Seat::BOTH {
+            cards.extend(hands[seat].iter().chain(board.won[seat].iter()));
+        }
+        cards
+    }
 
     #[test]
-    fn cards_and_points_are_conserved() {
-        for game in random_games(600) {
-            let mut declared = 0;
-            for (before, action) in game.steps() {
-                if let Some(card) = action.card().filter(|_| action.is_marriage()) {
-                    declared += u32::from(before.board.marriage_points(card.suit()));
-                }
-                let State { board, hands, mut stock } = before.after(action);
-                let mut cards: Vec<Card> = (1..board.stock_size).map(|_| stock.draw()).collect();
-                cards.extend(
-                    (board.stock_size > 0).then_some(board.trump_card).into_iter().chain(board.led),
-                );
-                cards.extend(hands.0.iter().chain(&board.won.0).flat_map(|set| set.iter()));
-                assert_eq!((cards.len(), CardSet::from_iter(cards)), (20, CardSet::DECK));
-
-                let held: u32 = board
-                    .points
-                    .0
-                    .iter()
-                    .chain(&board.pending.0)
-                    .map(|&points| u32::from(points))
-                    .sum();
-                assert_eq!(held, declared + u32::from((board.won.0[0] | board.won.0[1]).points()));
+    fn every_card_is_in_exactly_one_place() {
+        for_all(600, any_game(), |game| {
+            for (_, _, state) in game.transitions() {
+                let cards = every_card(state);
+                assert_eq!(cards.len(), 20);
+                assert_eq!(CardSet::from_iter(cards), CardSet::DECK);
             }
-        }
+        });
+    }
+
+    #[test]
+    fn a_players_points_are_those_of_their_tricks_and_marriages() {
+        for_all(600, any_game(), |game| {
+            let mut declared = BySeat([0, 0]);
+            for (before, action, State { board, .. }) in game.transitions() {
+                if let MoveKind::Marry(card) = action.kind() {
+                    declared[before.to_move()] +=
+                        if card.suit() == board.trump() { 40 } else { 20 };
+                }
+                for seat in Seat::BOTH {
+                    let earned = declared[seat] + board.won[seat].points();
+                    assert_eq!(board.points[seat] + board.pending[seat], earned);
+                }
+            }
+        });
     }
 
     #[test]
     fn what_the_board_says_of_a_hand_is_true() {
-        for state in random_states(600) {
-            for seat in Seat::BOTH {
-                assert!((state.board.known_hand(seat) - state.hand(seat)).is_empty());
-                assert!((state.board.lacks[seat] & state.hand(seat)).is_empty());
+        for_all(600, any_game(), |game| {
+            for (state, _) in game.steps() {
+                for seat in Seat::BOTH {
+                    assert!((state.board.known_hand(seat) - state.hand(seat)).is_empty());
+                    assert!((state.board.lacks[seat] & state.hand(seat)).is_empty());
+                }
             }
-        }
+        });
+    }
+
+    #[test]
+    fn an_illegal_move_is_refused_and_changes_nothing() {
+        for_all(100, any_game(), |game| {
+            for (state, _) in game.steps() {
+                for action in (0..30).map(Move::from_index) {
+                    let mut tried = state;
+                    let is_legal = state.legal_moves().contains(action);
+                    assert_eq!(tried.play(action).is_ok(), is_legal);
+                    assert_eq!(tried != state, is_legal);
+                }
+            }
+        });
     }
 }

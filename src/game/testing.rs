@@ -1,9 +1,32 @@
 //! Random games and positions for the tests of every module.
 
+use proptest::prelude::{Strategy, any};
+use proptest::sample::{Index, select};
+
 use super::{CardSet, Deal, Game, Rules, Seat, State};
 use crate::random::GameRng;
 
-/// Finished games of random play, taking the rule sets and the first leader in turn. Some `standard` ones are closed.
+/// Any finished game, for property tests. A failing one shrinks toward the first legal moves.
+pub fn any_game() -> impl Strategy<Value = Game> {
+    let choices = any::<[Index; 22]>();
+    (select(Rules::ALL), any::<bool>(), any::<u64>(), choices).prop_map(
+        |(rules, second_leads, seed, choices)| {
+            let leader = Seat::P1.flipped_if(second_leads);
+            let mut game = Game::new(rules, Deal::shuffled(&mut GameRng::new(seed), leader));
+            for choice in choices {
+                let legal: Vec<_> = game.state.legal_moves().iter().collect();
+                if !legal.is_empty() {
+                    game.play_unchecked(*choice.get(&legal));
+                }
+            }
+            assert!(game.state.outcome().is_some(), "no deal has more than 22 moves");
+            game
+        },
+    )
+}
+
+/// Finished games of random play, taking the rule sets and the first leader in turn. Some
+/// `standard` ones are closed.
 pub fn random_games(count: u64) -> impl Iterator<Item = Game> {
     (0..count).map(|seed| {
         let mut rng = GameRng::new(seed);
@@ -25,34 +48,34 @@ pub fn random_states(games: u64) -> impl Iterator<Item = State> {
 pub fn unfinished_games(count: u64) -> impl Iterator<Item = Game> {
     random_games(count).flat_map(|whole| {
         let mut game = Game::new(whole.state.board.rules, whole.deal);
-        let before = |&action| {
-            let before = game;
+        let mut cut_off = Vec::new();
+        for &action in whole.moves() {
+            cut_off.push(game);
             game.play_unchecked(action);
-            before
-        };
-        whole.moves().iter().map(before).collect::<Vec<_>>()
+        }
+        cut_off
     })
 }
 
-/// The same game for the player to move, past and present, but with the cards that they have not seen dealt anew.
+/// The same game for the player to move, past and present, but with the cards that they have not
+/// seen dealt anew.
 pub fn rearranged(game: &Game, rng: &mut GameRng) -> Game {
     let seat = game.state.to_move();
     let unseen = game.state.view(seat).unseen();
     let attempt = |rng: &mut GameRng| {
-        let (mut deal, mut left) = (game.deal, unseen);
-        for card in deal
-            .hands
-            .0
-            .as_flattened_mut()
-            .iter_mut()
-            .chain(&mut deal.stock)
-            .filter(|card| unseen.contains(**card))
-        {
-            *card = left.choose(rng);
-            left -= CardSet::only(*card);
+        let mut deal = game.deal;
+        let mut left = unseen;
+        for card in deal.hands.0.as_flattened_mut().iter_mut().chain(&mut deal.stock) {
+            if unseen.contains(*card) {
+                *card = left.choose(rng);
+                left -= CardSet::only(*card);
+            }
         }
+
         let mut twin = Game::new(game.state.board.rules, deal);
-        game.moves().iter().try_for_each(|&action| twin.play(action)).ok()?;
+        for &action in game.moves() {
+            twin.play(action).ok()?;
+        }
         Some(twin)
     };
     // After closing, a new hand may make an old reply illegal.

@@ -3,17 +3,29 @@
 use super::{Game, History, MoveSet, Seat, View};
 
 /// One player's turn. It gives out that player's knowledge and nothing else.
+///
+/// ```
+/// use schnap::game::{Deal, Rules, Seat, State, Turn};
+///
+/// let deal: Deal = "AH TH KC QC JD / AS TS KD QD JS / AC TC JC AD TD KH JH KS QS QH".parse()?;
+/// let view = State::new(Rules::Vu2019, &deal).view(Seat::P1);
+/// let turn = Turn::at(&view);
+/// assert_eq!(turn.legal_moves().to_string(), "KC QC JD AH TH marry:KC marry:QC");
+/// assert!(turn.history().is_none());
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Turn<'a> {
     // Private even within the crate: this is the wall between the bots and the hidden cards.
-    source: Source<'a>,
+    backing: Backing<'a>,
     seat: Seat,
     legal: MoveSet,
     match_score: [u8; 2],
 }
 
+/// What a turn takes the player's knowledge from.
 #[derive(Clone, Copy)]
-enum Source<'a> {
+enum Backing<'a> {
     Game(&'a Game),
     Position(&'a View),
 }
@@ -22,7 +34,7 @@ impl<'a> Turn<'a> {
     #[inline(always)]
     pub(crate) fn in_game(game: &'a Game, match_score: [u8; 2]) -> Self {
         Self {
-            source: Source::Game(game),
+            backing: Backing::Game(game),
             seat: game.state.to_move(),
             legal: game.state.legal_moves(),
             match_score,
@@ -32,7 +44,7 @@ impl<'a> Turn<'a> {
     /// A turn in a position whose past is not known.
     pub fn at(view: &'a View) -> Self {
         Self {
-            source: Source::Position(view),
+            backing: Backing::Position(view),
             seat: view.seat(),
             legal: view.legal_moves(),
             match_score: [0; 2],
@@ -42,9 +54,9 @@ impl<'a> Turn<'a> {
     /// What the player knows now.
     #[inline]
     pub fn view(&self) -> View {
-        match self.source {
-            Source::Game(game) => game.state.view(self.seat),
-            Source::Position(view) => *view,
+        match self.backing {
+            Backing::Game(game) => game.state.view(self.seat),
+            Backing::Position(view) => *view,
         }
     }
 
@@ -56,9 +68,9 @@ impl<'a> Turn<'a> {
 
     /// The deal so far, if it is known.
     pub fn history(&self) -> Option<History<'a>> {
-        match self.source {
-            Source::Game(game) => Some(game.history(self.seat)),
-            Source::Position(_) => None,
+        match self.backing {
+            Backing::Game(game) => Some(game.history(self.seat)),
+            Backing::Position(_) => None,
         }
     }
 

@@ -2,7 +2,23 @@
 
 use super::{Board, Card, CardSet, Closing, Move, MoveSet, Outcome, Rules, Seat, Suit};
 
-/// A deal as one player knows it. It has no room for a hidden card, so a bot that gets one cannot cheat.
+/// A deal as one player knows it. It has no room for a hidden card, so a bot that gets one cannot
+/// cheat.
+///
+/// ```
+/// use schnap::game::{Deal, Rules, Seat, State};
+///
+/// let deal: Deal = "AH TH KC QC JD / AS TS KD QD JS / AC TC JC AD TD KH JH KS QS QH".parse()?;
+/// let mut state = State::new(Rules::Vu2019, &deal);
+/// state.play("marry:KC".parse()?)?;
+///
+/// // The marriage has shown the queen to the follower.
+/// let view = state.view(Seat::P2);
+/// assert_eq!(view.led(), Some("KC".parse()?));
+/// assert_eq!(view.opponent_known().to_string(), "QC");
+/// assert_eq!(view.unseen().len(), 12);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct View {
     pub(crate) board: Board,
@@ -32,7 +48,7 @@ impl View {
         self.opponent_known
     }
 
-    /// The cards that are in the opponent's hand or face down in the stock, the player knows not which.
+    /// The cards whose place the player does not know: in the opponent's hand, or in the stock.
     #[inline]
     pub fn unseen(&self) -> CardSet {
         let on_table: CardSet = self.face_up().into_iter().chain(self.led()).collect();
@@ -52,7 +68,7 @@ impl View {
     /// The card under the stock, until it is drawn.
     #[inline]
     pub fn face_up(&self) -> Option<Card> {
-        (self.board.stock_size > 0).then_some(self.board.trump_card)
+        if self.board.stock_size > 0 { Some(self.board.trump_card) } else { None }
     }
 
     /// The cards in the stock, the face-up one included.

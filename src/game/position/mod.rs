@@ -5,11 +5,12 @@ mod checks;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, BySeat, Card, CardSet, Game, Move, Rank, Rules, Seat, Suit, View, stand_in};
-use crate::error::{Result, bad_input, require};
+use crate::error::{Result, require};
 use crate::input::names::named;
 
 pub const VERSION: u32 = 1;
 
+/// A player, as the one to move sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Me,
@@ -18,6 +19,7 @@ pub enum Side {
 
 named!(Side, "player", { Me => "me", Opponent => "opponent" });
 
+/// Who closed the stock, and what the other player had counted by then.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Closed {
@@ -36,7 +38,7 @@ pub struct Past {
     pub moves: Vec<Move>,
 }
 
-/// Pairs have the player's own figure first.
+/// The fields of a position file. Pairs have the player's own figure first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Position {
@@ -76,10 +78,20 @@ impl Position {
         self.seat().flipped_if(side == Side::Opponent)
     }
 
+    /// The player to move leads, unless a card waits for their reply.
+    fn leader(&self) -> Seat {
+        self.seat().flipped_if(self.led.is_some())
+    }
+
+    /// Sorts a pair that has the player's own figure first by seat.
+    fn by_seat<T>(&self, [own, other]: [T; 2]) -> BySeat<T> {
+        BySeat::new(self.seat(), own, other)
+    }
+
     /// The position of a view, for a bot in another process.
     pub fn of(view: &View) -> Self {
-        let (seats, list) =
-            ([view.seat(), view.seat().other()], |cards: CardSet| cards.iter().collect::<Vec<_>>());
+        let seats = [view.seat(), view.seat().other()];
+        let list = |cards: CardSet| cards.iter().collect::<Vec<_>>();
         let side = |seat: Seat| if seat == view.seat() { Side::Me } else { Side::Opponent };
         Self {
             version: Some(VERSION),
@@ -103,93 +115,99 @@ impl Position {
         }
     }
 
-    /// The view, and a game that leads to it if the history is given. `rules` serve if the position names none.
+    /// The view, and a game that leads to it if the history is known.
+    /// `rules` serve if the position names none.
     pub fn resolve(&self, rules: Rules) -> Result<(View, Option<Game>)> {
-        let (version, rules, me) =
-            (self.version.unwrap_or(VERSION), self.rules.unwrap_or(rules), self.seat());
+        let version = self.version.unwrap_or(VERSION);
         require!(
             version <= VERSION,
             "the position has version {version}, newer than {VERSION}; upgrade schnap"
         );
-        let (unseen, gone) = self.unseen_and_gone()?;
-        let trump = self
-            .trump
-            .or(self.trump_card.map(Card::suit))
-            .ok_or_else(|| bad_input!("name the trump suit or the face-up card"))?;
+
+        let view = self.view(self.rules.unwrap_or(rules))?;
+        let Some(past) = self.history.clone().or_else(|| Past::before_first_move(&view)) else {
+            return Ok((view, None));
+        };
+
+        let game = stand_in::game(&view, past.trump_card, self.seat_of(past.leader), &past.moves)
+            .map_err(|error| error.at("history"))?;
+        let replayed = game.state.view(self.seat());
         require!(
-            self.trump_card.is_none_or(|card| card.suit() == trump),
-            "the face-up card names trumps, so it must be of suit {trump}"
+            are_alike(&replayed, &view),
+            "the history leads to another position; correct it or leave it out"
         );
+        Ok((replayed, Some(game)))
+    }
+
+    /// The view that the fields describe, if it can arise in play.
+    fn view(&self, rules: Rules) -> Result<View> {
+        let (unseen, gone) = self.unseen_and_gone()?;
+        let trump = self.trump_suit()?;
         let outside_stock = gone.len() + 2 * self.hand.len();
         let stock = self.stock_size.unwrap_or(20usize.saturating_sub(outside_stock) as u8);
         self.check_counts(stock, unseen)?;
-        let [own, other] = self.tricks(gone, trump, rules)?;
-        let opponent_known =
-            if stock == 0 { set(&self.opponent_known) | unseen } else { set(&self.opponent_known) };
-        let partner_shown = self.led.is_some_and(|card| {
-            Move::marry(card).is_some()
-                && !(CardSet::couple(card.suit()) & opponent_known).is_empty()
-        });
-        require!(
-            !self.led_marriage || partner_shown,
-            "a led marriage needs a led king or queen, with its partner among the opponent's known cards"
-        );
+        self.check_points(gone, trump)?;
+        let won = self.tricks(gone, rules)?;
 
-        let (closed, pair) =
-            (self.closing(rules, stock)?, |[own, other]: [u8; 2]| BySeat::new(me, own, other));
+        let mut opponent_known = set(&self.opponent_known);
+        if stock == 0 {
+            opponent_known |= unseen;
+        }
+        self.check_led_marriage(opponent_known)?;
+        let closed = self.closing(rules, stock)?;
+
+        let me = self.seat();
+        let draws_left = if closed.is_some() { 0 } else { stock / 2 };
+        // Once the face-up card is drawn, the board needs only its suit.
+        let trump_card = self.trump_card.unwrap_or(Card::new(Rank::Jack, trump));
         let board = Board {
             stock_size: stock,
-            tricks_left: self.hand.len() as u8 + if closed.is_some() { 0 } else { stock / 2 },
+            tricks_left: self.hand.len() as u8 + draws_left,
             led: self.led,
             led_marriage: self.led_marriage,
-            points: pair(self.points),
-            pending: pair(self.pending),
-            won: BySeat::new(me, own, other),
+            points: self.by_seat(self.points),
+            pending: self.by_seat(self.pending),
+            won,
             shown: BySeat::new(me, CardSet::EMPTY, opponent_known),
             closed,
-            ..Board::new(
-                rules,
-                self.trump_card.unwrap_or(Card::new(Rank::Jack, trump)),
-                me.flipped_if(self.led.is_some()),
-            )
+            ..Board::new(rules, trump_card, self.leader())
         };
-        let view = View { board, seat: me, hand: set(&self.hand), opponent_known };
-        // Before the first move, the history is known without being told.
-        let is_start =
-            stock == 10 && self.led.is_none() && closed.is_none() && opponent_known.is_empty();
-        let start = is_start.then(|| Past {
-            leader: Side::Me,
-            trump_card: board.trump_card,
-            moves: Vec::new(),
-        });
-        let Some(past) = self.history.as_ref().or(start.as_ref()) else { return Ok((view, None)) };
-        let game = stand_in::game(&view, past.trump_card, self.seat_of(past.leader), &past.moves)
-            .map_err(|error| error.at("history"))?;
-        let told = game.state.view(me);
-        let outline = |view: &View| {
-            (
-                view.legal_moves(),
-                view.hand(),
-                view.unseen() | view.opponent_known(),
-                view.trump(),
-                view.face_up(),
-                view.led(),
-                view.board.points,
-                view.board.pending,
-                view.closed(),
-            )
-        };
-        require!(
-            outline(&told) == outline(&view),
-            "the history leads to another position; correct it or leave it out"
-        );
-        Ok((told, Some(game)))
+        Ok(View { board, seat: me, hand: set(&self.hand), opponent_known })
     }
+}
+
+impl Past {
+    /// Before the first move, the history is known without being told.
+    fn before_first_move(view: &View) -> Option<Self> {
+        let is_start = view.stock_size() == 10
+            && view.led().is_none()
+            && view.closed().is_none()
+            && view.opponent_known().is_empty();
+        is_start.then(|| Self {
+            leader: Side::Me,
+            trump_card: view.board.trump_card,
+            moves: Vec::new(),
+        })
+    }
+}
+
+/// Whether two views agree on all that a written position must state.
+fn are_alike(a: &View, b: &View) -> bool {
+    a.legal_moves() == b.legal_moves()
+        && a.hand() == b.hand()
+        && (a.unseen() | a.opponent_known()) == (b.unseen() | b.opponent_known())
+        && a.trump() == b.trump()
+        && a.face_up() == b.face_up()
+        && a.led() == b.led()
+        && a.board.points == b.board.points
+        && a.board.pending == b.board.pending
+        && a.closed() == b.closed()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::bad_input;
     use crate::game::testing::random_states;
     use crate::input::mutations::fuzz;
     use crate::random::GameRng;
@@ -224,8 +242,10 @@ mod tests {
                 .to_string()
             })
             .collect();
-        samples.push(r#"{"hand":["AH","TH","KC","QC","JD"],"trump_card":"JH","points":[14,0],"pending":[0,20],"won":[["AS","QS"],[]],"opponent_known":["KS"],
-    "history":{"leader":"opponent","trump_card":"QH","moves":["exchange","marry:QS","AS"]}}"#.into());
+        let with_history = r#"{"hand":["AH","TH","KC","QC","JD"],"trump_card":"JH",
+"points":[14,0],"pending":[0,20],"won":[["AS","QS"],[]],"opponent_known":["KS"],
+"history":{"leader":"opponent","trump_card":"QH","moves":["exchange","marry:QS","AS"]}}"#;
+        samples.push(with_history.into());
         let solver = std::cell::RefCell::new(Solver::new());
         fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {
             let position: Position =
