@@ -1,4 +1,5 @@
-//! The time to solve a whole deal, with a solver that has not seen it. The answers are first checked for sense.
+//! The time to solve a whole deal, with a solver that has not seen it. The answers are first
+//! checked for sense.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use schnap::game::{Deal, Rules, Seat, State};

@@ -22,12 +22,16 @@ impl std::ops::IndexMut<Move> for ByMove {
 }
 
 impl ByMove {
+    /// The `value` of each of the moves, and 0 for all others.
     pub fn new(moves: MoveSet, mut value: impl FnMut(Move) -> f64) -> Self {
         let mut values = Self::default();
-        moves.iter().for_each(|action| values[action] = value(action));
+        for action in moves.iter() {
+            values[action] = value(action);
+        }
         values
     }
 
+    /// The highest number among the moves.
     pub fn highest(&self, moves: MoveSet) -> f64 {
         moves.iter().map(|action| self[action]).fold(f64::NEG_INFINITY, f64::max)
     }
@@ -51,11 +55,12 @@ pub fn solved<'a>(
     moves: MoveSet,
     worth: impl Fn(i8) -> f64,
 ) -> ByMove {
-    let (mut sums, mut total) = (ByMove::default(), 0.0);
+    let mut sums = ByMove::default();
+    let mut total = 0.0;
     for (world, weight) in worlds {
-        moves
-            .iter()
-            .for_each(|action| sums[action] += weight * worth(solver.move_value(world, action)));
+        for action in moves.iter() {
+            sums[action] += weight * worth(solver.move_value(world, action));
+        }
         total += weight;
     }
     ByMove::new(moves, |action| sums[action] / total)

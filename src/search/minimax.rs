@@ -5,6 +5,7 @@ use crate::game::{Move, Seat, State};
 /// Values a position that the search does not play out, for a seat, between -1 and 1.
 pub type Evaluate<'a> = &'a dyn Fn(&State, Seat) -> f64;
 
+/// A minimax search that counts its work. With `pruning` it is alpha-beta.
 pub struct Search<'a> {
     pruning: bool,
     evaluate: Evaluate<'a>,
@@ -26,6 +27,8 @@ impl<'a> Search<'a> {
         self.value(&state.after(action), state.to_move(), depth - 1, floor, f64::INFINITY)
     }
 
+    /// The value for `seat`. The search already has ways for `seat` to get at least `floor`, and
+    /// for the opponent to hold it to `ceiling`.
     fn value(
         &mut self,
         state: &State,
@@ -41,6 +44,7 @@ impl<'a> Search<'a> {
         if depth == 0 {
             return (self.evaluate)(state, seat);
         }
+
         let maximising = state.to_move() == seat;
         let mut best = if maximising { f64::NEG_INFINITY } else { f64::INFINITY };
         for action in state.legal_moves().iter() {
@@ -62,8 +66,8 @@ impl<'a> Search<'a> {
 
 /// The mover's exact game points after a move.
 pub fn exact_move_value(state: &State, action: Move) -> i8 {
-    Search::new(true, &|_, _| 0.0).move_value(state, action, Search::TO_THE_END, f64::NEG_INFINITY)
-        as i8
+    let mut search = Search::new(true, &|_, _| 0.0);
+    search.move_value(state, action, Search::TO_THE_END, f64::NEG_INFINITY) as i8
 }
 
 #[cfg(test)]
@@ -74,7 +78,8 @@ mod tests {
     #[test]
     fn pruning_changes_no_value_and_saves_nodes() {
         let lead = |state: &State, seat: Seat| (f64::from(state.points()[seat]) - 33.0) / 100.0;
-        let (mut plain, mut pruned) = (Search::new(false, &lead), Search::new(true, &lead));
+        let mut plain = Search::new(false, &lead);
+        let mut pruned = Search::new(true, &lead);
         for state in random_states(150).filter(|state| !state.board.is_open()) {
             for (action, depth) in
                 state.legal_moves().iter().zip([Search::TO_THE_END, 3, 4].into_iter().cycle())

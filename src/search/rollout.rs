@@ -14,7 +14,8 @@ pub fn play_moves(state: &mut State, moves: u32, rng: &mut GameRng) {
     }
 }
 
-/// Makes the move `first`, then plays at random until `tricks` tricks are complete, the present one counted.
+/// Makes the move `first`, then plays at random until `tricks` tricks are complete, the present one
+/// counted.
 /// An exchange counts as a trick, as it does in the course framework.
 #[inline(always)]
 pub fn play_tricks(state: &mut State, first: Move, tricks: u32, rng: &mut GameRng) {
@@ -27,8 +28,8 @@ pub fn play_tricks(state: &mut State, first: Move, tricks: u32, rng: &mut GameRn
         if state.outcome().is_some() {
             return;
         }
-        state
-            .lead(state.board.leads(state.hands[state.board.leader]).without_closing().choose(rng));
+        let leads = state.board.leads(state.hands[state.board.leader]);
+        state.lead(leads.without_closing().choose(rng));
         answer(state, rng);
     }
 }
@@ -36,10 +37,10 @@ pub fn play_tricks(state: &mut State, first: Move, tricks: u32, rng: &mut GameRn
 /// Replies to the card on the table, if one waits for a reply.
 #[inline(always)]
 fn answer(state: &mut State, rng: &mut GameRng) {
-    if let (Some(lead), None) = (state.board.led, state.outcome()) {
-        state.follow(
-            lead,
-            state.board.answers(state.hands[state.board.leader.other()], lead).choose(rng),
-        );
+    if let Some(lead) = state.board.led
+        && state.outcome().is_none()
+    {
+        let replies = state.board.answers(state.hands[state.board.leader.other()], lead);
+        state.follow(lead, replies.choose(rng));
     }
 }

@@ -3,7 +3,8 @@
 use crate::game::{BySeat, Card, CardSet, State, Stock, View};
 use crate::random::GameRng;
 
-/// At most 14 cards are unseen. With a power of two, a masked index needs no bounds check.
+/// Room for the 14 cards that can be unseen. With 16, `index % SLOTS` is a cheap way to spare
+/// the bounds check.
 const SLOTS: usize = 16;
 
 /// The possible worlds behind a view.
@@ -14,7 +15,11 @@ const SLOTS: usize = 16;
 ///
 /// let mut rng = GameRng::new(1);
 /// let view = State::new(Rules::Vu2019, &Deal::shuffled(&mut rng, Seat::P1)).view(Seat::P1);
-/// assert_eq!(Worlds::new(&view).sample(&mut rng).view(Seat::P1), view);
+///
+/// // A world makes up the hidden cards, and keeps all that the player knows.
+/// let world = Worlds::new(&view).sample(&mut rng);
+/// assert_eq!(world.hand(Seat::P2).len(), 5);
+/// assert_eq!(world.view(Seat::P1), view);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Worlds {
@@ -62,19 +67,26 @@ impl Worlds {
         self.with(held.iter().copied().collect(), face_down)
     }
 
-    /// The world in which the opponent's unseen cards are `held` and the stock begins with `face_down`.
+    /// The world in which the opponent's unseen cards are `held` and the stock begins with
+    /// `face_down`.
     #[inline]
     pub(crate) fn with(&self, held: CardSet, face_down: &[Card]) -> State {
         let mut world = self.known;
         world.hands[self.view.seat.other()] |= held;
-        // Only a closed stock has such cards, and nobody draws from it, so their place does not matter.
-        self.in_stock.iter().for_each(|card| world.stock.put_on_top(card));
-        face_down.iter().rev().for_each(|&card| world.stock.put_on_top(card));
+        // Only a closed stock has such cards, and nobody draws from it, so their place does not
+        // matter.
+        for card in self.in_stock.iter() {
+            world.stock.put_on_top(card);
+        }
+        for &card in face_down.iter().rev() {
+            world.stock.put_on_top(card);
+        }
         world
     }
 
     /// Every set of unseen cards that the opponent may hold.
     pub(crate) fn holdings(&self) -> impl Iterator<Item = CardSet> + '_ {
+        // Each bit of a pick says whether the opponent holds that candidate.
         let picks = (0u32..1 << self.candidate_count)
             .filter(|pick| pick.count_ones() as usize == self.held);
         picks.map(|pick| CardSet(pick).iter().map(|nth| self.candidates[nth.index()]).collect())
@@ -136,22 +148,27 @@ fn for_each_order(cards: &mut [Card], fixed: usize, visit: &mut impl FnMut(&[Car
 mod tests {
     use std::collections::HashMap;
 
+    use proptest::prelude::any;
+
     use super::*;
     use crate::game::Seat;
-    use crate::game::testing::random_states;
+    use crate::game::testing::{any_game, random_states};
+    use crate::input::mutations::for_all;
 
     #[test]
     fn a_sampled_world_gives_the_same_view() {
-        let mut rng = GameRng::new(1);
-        for state in random_states(300) {
-            for seat in Seat::BOTH {
-                let view = state.view(seat);
-                let world = Worlds::new(&view).sample(&mut rng);
-                assert_eq!(world.view(seat), view);
-                assert_eq!(world.hand(seat.other()).len(), state.hand(seat.other()).len());
-                assert!((world.hand(seat.other()) & view.board.lacks[seat.other()]).is_empty());
+        for_all(300, (any_game(), any::<u64>()), |(game, seed)| {
+            let mut rng = GameRng::new(seed);
+            for (state, _) in game.steps() {
+                for seat in Seat::BOTH {
+                    let view = state.view(seat);
+                    let world = Worlds::new(&view).sample(&mut rng);
+                    assert_eq!(world.view(seat), view);
+                    assert_eq!(world.hand(seat.other()).len(), state.hand(seat.other()).len());
+                    assert!((world.hand(seat.other()) & view.board.lacks[seat.other()]).is_empty());
+                }
             }
-        }
+        });
     }
 
     #[test]

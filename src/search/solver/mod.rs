@@ -1,7 +1,7 @@
 //! The exact game points of any position with all cards open, under every rule set.
 //!
-//! The search asks only "does the leader get at least this much?", a trick at a time. It remembers answers across
-//! moves and worlds, and tries first the cards that succeeded before.
+//! The search asks only "does the leader get at least this much?", a trick at a time. It remembers
+//! answers across moves and worlds, and tries first the cards that succeeded before.
 
 mod ending;
 mod node;
@@ -9,30 +9,33 @@ mod table;
 mod tricks;
 
 use self::node::Node;
-use self::table::Table;
+use self::table::MemoTable;
 use crate::game::{Card, CardSet, Move, Rank, Rules, Seat, State, Suit};
 
-/// An open-card solver. Keep one for many positions: what it remembers makes later ones faster, never different.
+/// An open-card solver. Keep one for many positions: what it remembers makes later ones faster,
+/// never different.
 ///
 /// ```
 /// use schnap::game::{Deal, Rules, Seat, State};
 ///
 /// let deal: Deal = "AH TH KH QH AS / JC QC JD QD JS / AC TC KC AD TD KD TS KS QS JH".parse()?;
-/// assert_eq!(schnap::Solver::new().value(&State::new(Rules::Standard, &deal), Seat::P1), 3);
+/// let state = State::new(Rules::Standard, &deal);
+/// assert_eq!(schnap::Solver::new().value(&state, Seat::P1), 3);
 /// # Ok::<(), schnap::Error>(())
 /// ```
 pub struct Solver {
-    table: Table,
+    table: MemoTable,
     rules: Rules,
     trump: Suit,
-    /// By the size of the stock, the card that is drawn next.
+    /// For each size of the stock, the card that is drawn next.
     draws: [CardSet; 16],
-    /// By the size of the stock, a hash of the rules, the trumps and the cards in it.
+    /// For each size of the stock, a hash of the rules, the trumps and the cards in it.
     stock_keys: [u64; 16],
-    /// By half the size of the stock, how often each lead and each reply to it has succeeded of late.
+    /// How often each lead and each reply has succeeded lately, for each stage of the deal.
     merits: Box<[[[u16; 32]; 32]; 8]>,
 }
 
+/// Scrambles the bits of a number, for a hash.
 #[inline(always)]
 fn mix(value: u64) -> u64 {
     let value = (value ^ value >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -49,8 +52,14 @@ impl Default for Solver {
 impl Solver {
     /// A solver that remembers nothing yet.
     pub fn new() -> Self {
-        let (rules, draws, stock_keys, merits) = Default::default();
-        Self { table: Table::new(), rules, trump: Suit::Clubs, draws, stock_keys, merits }
+        Self {
+            table: MemoTable::new(),
+            rules: Rules::default(),
+            trump: Suit::Clubs,
+            draws: Default::default(),
+            stock_keys: Default::default(),
+            merits: Box::default(),
+        }
     }
 
     /// The game points that `seat` wins, or minus those that it loses, when both play perfectly.
@@ -64,6 +73,7 @@ impl Solver {
             None => self.reaches(&node, target),
             Some(lead) => self.survives_replies(&node, lead, target),
         };
+        // First ask who wins, then raise the stake for as long as the winner can still get it.
         let value = if reaches(1) {
             1 + (2..=3).take_while(|&target| reaches(target)).count() as i8
         } else {
@@ -77,17 +87,24 @@ impl Solver {
         self.value(&state.after(action), state.to_move())
     }
 
+    /// Notes what stays the same throughout the search: the rules, the trumps and the stock.
     fn load(&mut self, state: &State) {
-        (self.rules, self.trump) = (state.board.rules, state.board.trump());
-        let (size, mut stock) = (usize::from(Node::of(state).stock), state.stock);
-        (2..=size).rev().for_each(|left| self.draws[left] = CardSet::only(stock.draw()));
+        self.rules = state.board.rules;
+        self.trump = state.board.trump();
+
+        let size = usize::from(Node::of(state).stock);
+        let mut stock = state.stock;
+        for left in (2..=size).rev() {
+            self.draws[left] = CardSet::only(stock.draw());
+        }
         self.draws[1] = CardSet::only(state.board.trump_card);
+
         self.stock_keys[0] = mix(1 + 4 * self.rules as u64 + self.trump as u64);
         // The face-up card is left out: an exchange changes it, and `key` adds it.
         self.stock_keys[1] = self.stock_keys[0];
-        (2..=size).for_each(|left| {
-            self.stock_keys[left] = mix(self.stock_keys[left - 1] + u64::from(self.draws[left].0))
-        });
+        for left in 2..=size {
+            self.stock_keys[left] = mix(self.stock_keys[left - 1] + u64::from(self.draws[left].0));
+        }
     }
 
     #[inline(always)]
@@ -100,15 +117,16 @@ impl Solver {
         if node.has_exchanged { self.trump_jack() } else { self.draws[1] }
     }
 
+    /// A hash of all but the points: the hands, the stock, and the face-up card or the stakes.
     #[inline(always)]
     fn key(&self, node: &Node) -> u64 {
-        let stakes = (node.stakes[0] as u64 & 7)
-            | (node.stakes[1] as u64 & 7) << 3
-            | (node.stakes[2] as u64 & 7) << 6;
-        let rest =
-            if node.stock > 0 { u64::from(self.face_up(node).0) << 1 | 1 } else { stakes << 1 };
-        mix(self.stock_keys[usize::from(node.stock) % 16]
-            ^ (u64::from(node.hands[0].0) | u64::from(node.hands[1].0) << 20 | rest << 40))
+        let rest = if node.stock > 0 {
+            u64::from(self.face_up(node).0) << 1 | 1
+        } else {
+            node.stakes.bits() << 1
+        };
+        let hands = u64::from(node.hands.leader.0) | u64::from(node.hands.follower.0) << 20;
+        mix(self.stock_keys[usize::from(node.stock) % 16] ^ (hands | rest << 40))
     }
 }
 
@@ -120,7 +138,8 @@ mod tests {
 
     #[test]
     fn every_move_has_the_value_that_plain_minimax_gives() {
-        let (mut solver, mut plain) = (Solver::new(), Search::new(false, &|_, _| 0.0));
+        let mut solver = Solver::new();
+        let mut plain = Search::new(false, &|_, _| 0.0);
         for state in random_states(240).filter(|state| {
             !state.board.is_open() || state.board.stock_size == 2 && state.board.led.is_some()
         }) {

@@ -1,77 +1,100 @@
 //! The solver's memory of positions.
 //!
-//! More points never harm a player, so a bound proved for one score holds for every score that is at least as
-//! good. Entries are therefore filed by the cards alone, each bound with the score at which it was proved.
+//! More points never harm a player, so a bound proved for one score holds for every score that is
+//! at least as good. Positions are therefore filed by their cards alone, and each bound keeps the
+//! score at which it was proved.
 
-const ENTRIES: usize = 1 << 16;
+use super::node::Node;
+use crate::game::{MoveSet, WINNING_POINTS};
+
+const SLOTS: usize = 1 << 16;
 const HIGH_BITS: u32 = 0x8080_8080;
 
-/// The leader's counted points and those plus pending, then the same for the follower subtracted from 127:
-/// four bytes, in each of which more is better for the leader.
+/// Both players' points in four bytes, in each of which more is better for the leader.
 #[derive(Clone, Copy, Default)]
-pub struct Score(u32);
+pub struct PackedScore(u32);
 
-impl Score {
+impl PackedScore {
     #[inline(always)]
-    pub fn new(points: [u8; 2], pending: [u8; 2]) -> Self {
+    pub fn of(node: &Node) -> Self {
         // A total of 66 wins with the next trick, as any higher one does.
-        let total = |side: usize| (points[side] + pending[side]).min(66);
-        Self(u32::from_le_bytes([points[0], total(0), 127 - points[1], 127 - total(1)]))
+        Self(u32::from_le_bytes([
+            node.points.leader,
+            node.leader_total().min(WINNING_POINTS),
+            127 - node.points.follower,
+            127 - node.follower_total().min(WINNING_POINTS),
+        ]))
     }
 
+    /// Compares all four bytes at once: a byte loses its high bit if the other's is larger.
     #[inline(always)]
     fn is_at_least(self, other: Self) -> bool {
         ((self.0 | HIGH_BITS) - other.0) & HIGH_BITS == HIGH_BITS
     }
 }
 
+/// What the search has proved about one layout of the cards.
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct Memo {
     key: u64,
-    scores: [Score; 2],
-    /// The leader gets at least the first with the first score, and at most the second with the second.
-    bounds: [i8; 2],
-    /// The last lead that succeeded here, as a bit of a move set.
-    pub best: u32,
+    /// The leader gets at least this with `floor_score` or a better one.
+    floor: i8,
+    floor_score: PackedScore,
+    /// The leader gets at most this with `ceiling_score` or a worse one.
+    ceiling: i8,
+    ceiling_score: PackedScore,
+    /// The last lead that succeeded here, if any did.
+    pub best: MoveSet,
 }
 
-impl Entry {
+impl Memo {
     /// Whether the leader gets `target`, if that is known.
     #[inline(always)]
-    pub fn answer(&self, score: Score, target: i8) -> Option<bool> {
-        if self.bounds[0] >= target && score.is_at_least(self.scores[0]) {
-            return Some(true);
+    pub fn answer(&self, score: PackedScore, target: i8) -> Option<bool> {
+        if self.floor >= target && score.is_at_least(self.floor_score) {
+            Some(true)
+        } else if self.ceiling < target && self.ceiling_score.is_at_least(score) {
+            Some(false)
+        } else {
+            None
         }
-        (self.bounds[1] < target && self.scores[1].is_at_least(score)).then_some(false)
     }
 
+    /// Remembers whether the leader got `target` with this score.
     #[inline(always)]
-    pub fn note(&mut self, score: Score, target: i8, reached: bool) {
-        let side = usize::from(!reached);
-        (self.scores[side], self.bounds[side]) = (score, target - i8::from(!reached));
+    pub fn note(&mut self, score: PackedScore, target: i8, reached: bool) {
+        if reached {
+            self.floor = target;
+            self.floor_score = score;
+        } else {
+            self.ceiling = target - 1;
+            self.ceiling_score = score;
+        }
     }
 }
 
-pub struct Table(Box<[Entry; ENTRIES]>);
+/// A hash table of fixed size. A new memo replaces whichever one had its slot.
+pub struct MemoTable(Box<[Memo; SLOTS]>);
 
-impl Table {
+impl MemoTable {
     pub fn new() -> Self {
-        Self(vec![Entry::default(); ENTRIES].try_into().ok().expect("the vector has that length"))
+        // An array this large would not fit on the stack, so it starts as a vector.
+        Self(vec![Memo::default(); SLOTS].try_into().ok().expect("the vector has that length"))
     }
 
-    /// The entry of a position, or a blank one.
+    /// The memo of a position, or a blank one.
     #[inline(always)]
-    pub fn get(&self, key: u64) -> Entry {
-        let entry = self.0[key as usize % ENTRIES];
-        if entry.key == key {
-            entry
+    pub fn get(&self, key: u64) -> Memo {
+        let memo = self.0[key as usize % SLOTS];
+        if memo.key == key {
+            memo
         } else {
-            Entry { key, bounds: [i8::MIN, i8::MAX], ..Entry::default() }
+            Memo { key, floor: i8::MIN, ceiling: i8::MAX, ..Memo::default() }
         }
     }
 
     #[inline(always)]
-    pub fn put(&mut self, entry: Entry) {
-        self.0[entry.key as usize % ENTRIES] = entry;
+    pub fn put(&mut self, memo: Memo) {
+        self.0[memo.key as usize % SLOTS] = memo;
     }
 }

@@ -1,54 +1,63 @@
 //! The search itself: a lead, every reply to it, and on to the next trick.
 
 use super::Solver;
-use super::node::Node;
-use super::table::Score;
+use super::node::{Node, Stakes};
+use super::table::PackedScore;
 use crate::game::{Card, CardSet, Move, MoveKind, MoveSet, WINNING_POINTS, replies};
 
-/// Where the merits of leads are kept among those of the replies.
+/// The row of the merits that is about leads. Rows 0 to 19 are about the replies to each card.
 const LEADS: usize = 31;
 
-/// The cards worth at least so many points.
+/// For each number of points, the cards that are worth at least as much.
 const WORTH_AT_LEAST: [CardSet; 13] = {
-    let (mut sets, mut index) = ([CardSet::EMPTY; 13], 0);
-    while index < 13 * 20 {
-        let (points, card) = (index / 20, Card::from_index(index as u32 % 20));
-        sets[points].0 |= ((card.points() as usize >= points) as u32) << card.index();
+    let mut sets = [CardSet::EMPTY; 13];
+    let mut index = 0;
+    while index < 20 {
+        let card = Card::from_index(index);
+        let mut points = 0;
+        while points <= card.points() as usize {
+            sets[points].0 |= CardSet::only(card).0;
+            points += 1;
+        }
         index += 1;
     }
     sets
 };
 
+/// Which table of merits a node uses. The remainder only spares a bounds check.
+#[inline(always)]
+fn stage(node: &Node) -> usize {
+    usize::from(node.stock / 2) % 8
+}
+
 impl Solver {
-    /// The leads worth trying. Declaring a marriage is never worse than leading the same card without.
+    /// The leads worth trying. A king or queen of a marriage is only led with the declaration,
+    /// which is never worse.
     #[inline(always)]
     pub(super) fn leads(&self, node: &Node) -> MoveSet {
-        let (hand, is_open) = (node.hands[0], node.stock > 0);
-        let both =
+        let hand = node.hands.leader;
+        let is_open = node.stock > 0;
+        // Among cards and among marriages, a queen's bit comes right after her king's.
+        let with_queens =
             |kings: u32| if self.rules.allows_queen_lead() { kings | kings << 1 } else { kings };
+
+        let plain = hand.0 & !with_queens(hand.married_kings().0);
+        let marriages = with_queens(MoveSet::king_marriages(hand).0);
         let exchange =
             u32::from(is_open & !(hand & self.trump_jack()).is_empty()) << Move::EXCHANGE.index();
         let close = u32::from(is_open & self.rules.allows_closing()) << Move::CLOSE.index();
-        MoveSet(
-            hand.0 & !both(hand.married_kings().0)
-                | both(MoveSet::king_marriages(hand).0)
-                | exchange
-                | close,
-        )
+        MoveSet(plain | marriages | exchange | close)
     }
 
-    /// The one of `options` with the most merit.
+    /// The index of the move with the most merit.
     #[inline(always)]
-    fn likeliest(merits: &[u16; 32], options: u32) -> u32 {
-        MoveSet(options)
-            .iter()
-            .map(|action| u32::from(merits[action.index()]) << 5 | action.index() as u32)
-            .max()
-            .unwrap_or(0)
-            & 31
+    fn likeliest(merits: &[u16; 32], options: MoveSet) -> u32 {
+        // The index rides in the five bits below the merit, so one `max` finds both.
+        let tagged = |action: Move| u32::from(merits[action.index()]) << 5 | action.index() as u32;
+        options.iter().map(tagged).max().unwrap_or(0) & 31
     }
 
-    /// Moves a merit a step toward success or failure.
+    /// Lets a merit fade by an eighth and rewards a success, so that recent results count most.
     #[inline(always)]
     fn learn(merit: &mut u16, succeeded: bool) {
         *merit = *merit - (*merit >> 3) + if succeeded { 8000 } else { 0 };
@@ -60,86 +69,97 @@ impl Solver {
         if node.best_case() < target || node.worst_case() >= target {
             return node.worst_case() >= target;
         }
-        if node.hands[0].0 & node.hands[0].0.wrapping_sub(1) == 0 {
+        // Clearing the lowest bit leaves nothing of a hand with one card.
+        let hand = node.hands.leader.0;
+        if hand & hand.wrapping_sub(1) == 0 {
             return self.last_trick(node) >= target;
         }
         if node.stock == 0 { self.search_ending(node, target) } else { self.search(node, target) }
     }
 
+    /// [`Solver::reaches`] while the stock is open.
     fn search(&mut self, node: &Node, target: i8) -> bool {
-        let (mut entry, score) =
-            (self.table.get(self.key(node)), Score::new(node.points, node.pending));
-        if let Some(known) = entry.answer(score, target) {
+        let mut memo = self.table.get(self.key(node));
+        let score = PackedScore::of(node);
+        if let Some(known) = memo.answer(score, target) {
             return known;
         }
-        let (mut left, stage, mut reached) =
-            (self.leads(node).0, usize::from(node.stock / 2) % 8, false);
-        while left != 0 && !reached {
-            let preferred = MoveSet(left & entry.best)
-                .or(MoveSet(left).declarations().without_closing())
-                .or(MoveSet(left));
-            let index = Self::likeliest(&self.merits[stage][LEADS], preferred.0);
-            left &= !(1 << index);
-            reached = self.lead_reaches(*node, Move::from_index(index), target);
-            Self::learn(&mut self.merits[stage][LEADS][index as usize], reached);
+
+        let stage = stage(node);
+        let mut left = self.leads(node);
+        let mut reached = false;
+        while !left.is_empty() && !reached {
+            let preferred = (left & memo.best).or(left.declarations().without_closing()).or(left);
+            let action = Move::from_index(Self::likeliest(&self.merits[stage][LEADS], preferred));
+            left -= MoveSet::only(action);
+            reached = self.lead_reaches(*node, action, target);
+            Self::learn(&mut self.merits[stage][LEADS][action.index()], reached);
             if reached {
-                entry.best = 1 << index;
+                memo.best = MoveSet::only(action);
             }
         }
-        entry.note(score, target, reached);
-        self.table.put(entry);
+
+        memo.note(score, target, reached);
+        self.table.put(memo);
         reached
     }
 
+    /// Whether the leader gets `target` by making this move.
     #[inline(always)]
     pub(super) fn lead_reaches(&mut self, mut node: Node, action: Move, target: i8) -> bool {
         let card = match action.kind() {
             MoveKind::Play(card) => card,
             MoveKind::Marry(card) => {
-                let counts_now = self.rules.counts_marriage_at_once() && node.points[0] > 0;
-                *if counts_now { &mut node.points[0] } else { &mut node.pending[0] } +=
-                    if card.suit() == self.trump { 40 } else { 20 };
-                if node.points[0] >= WINNING_POINTS {
+                let worth = if card.suit() == self.trump { 40 } else { 20 };
+                if self.rules.counts_marriage_at_once() && node.points.leader > 0 {
+                    node.points.leader += worth;
+                } else {
+                    node.pending.leader += worth;
+                }
+                if node.points.leader >= WINNING_POINTS {
                     return node.best_case() >= target;
                 }
                 card
             }
             MoveKind::Exchange => {
-                node.hands[0] = (node.hands[0] - self.trump_jack()) | self.draws[1];
+                node.hands.leader = (node.hands.leader - self.trump_jack()) | self.draws[1];
                 return self.reaches(&Node { has_exchanged: true, ..node }, target);
             }
             MoveKind::Close => {
-                return self.reaches(
-                    &Node { stock: 0, stakes: Node::closer_stakes(node.points[1]), ..node },
-                    target,
-                );
+                let stakes = Stakes::of_closer(node.points.follower);
+                return self.reaches(&Node { stock: 0, stakes, ..node }, target);
             }
         };
-        node.hands[0] -= CardSet::only(card);
+        node.hands.leader -= CardSet::only(card);
         self.survives_replies(&node, card, target)
     }
 
     /// Whether the leader, who has put `lead` on the table, gets `target` against every reply.
     #[inline(always)]
     pub(super) fn survives_replies(&mut self, node: &Node, lead: Card, target: i8) -> bool {
-        let mut left =
-            if node.stock > 0 { node.hands[1] } else { replies(node.hands[1], lead, self.trump) };
-        let (beating, stage) =
-            (CardSet::beating(lead, self.trump), usize::from(node.stock / 2) % 8);
-        // The follower's dearest winning card may end the deal at once.
-        let lacking =
-            WINNING_POINTS.saturating_sub(node.points[1] + node.pending[1] + lead.points());
+        let mut left = if node.stock > 0 {
+            node.hands.follower
+        } else {
+            replies(node.hands.follower, lead, self.trump)
+        };
+        let beating = CardSet::beating(lead, self.trump);
+        let stage = stage(node);
+
+        // If a reply takes the trick and brings the follower to 66, the deal ends here.
+        let lacking = WINNING_POINTS.saturating_sub(node.follower_total() + lead.points());
         if !(left & beating & WORTH_AT_LEAST[usize::from(lacking.min(12))]).is_empty() {
             return node.worst_case() >= target;
         }
+
         while !left.is_empty() {
-            let reply =
-                Card::from_index(Self::likeliest(&self.merits[stage][lead.index()], left.0));
+            let merits = &self.merits[stage][lead.index()];
+            let reply = Card::from_index(Self::likeliest(merits, MoveSet::playing(left)));
             left -= CardSet::only(reply);
             let mut next = *node;
-            next.hands[1] -= CardSet::only(reply);
+            next.hands.follower -= CardSet::only(reply);
             let points = lead.points() + reply.points();
             let refutes = if beating.contains(reply) {
+                // The follower leads next, and holds us below `target` by getting `1 - target`.
                 self.after_trick(next.swapped(), points, 1 - target)
             } else {
                 !self.after_trick(next, points, target)
@@ -155,17 +175,17 @@ impl Solver {
     /// Whether the node's leader, who has just taken a trick of so many points, gets `target`.
     #[inline(always)]
     fn after_trick(&mut self, mut node: Node, points: u8, target: i8) -> bool {
-        node.points[0] += points + std::mem::take(&mut node.pending[0]);
-        if node.points[0] >= WINNING_POINTS {
+        node.points.leader += points + std::mem::take(&mut node.pending.leader);
+        if node.points.leader >= WINNING_POINTS {
             return node.best_case() >= target;
         }
         if node.stock > 0 {
             let size = usize::from(node.stock) % 16;
-            node.hands[0] |= self.draws[size];
-            node.hands[1] |=
+            node.hands.leader |= self.draws[size];
+            node.hands.follower |=
                 if size == 2 { self.face_up(&node) } else { self.draws[(size - 1) % 16] };
             node.stock -= 2;
-        } else if node.hands[0].is_empty() {
+        } else if node.hands.leader.is_empty() {
             return node.for_last_trick() >= target;
         }
         self.reaches(&node, target)
