@@ -3,6 +3,7 @@
 use crate::game::{Card, CardSet, Rank, View};
 use crate::learn::imitation::{Case, Domain};
 
+/// The facts that rules about Schnapsen can use.
 pub static DOMAIN: Domain = Domain {
     situation: &["leading", "phase_two", "trump_led", "ace_led", "ten_led", "ahead"],
     option: &["trump", "ace", "ten", "king", "queen", "jack", "suit_led", "higher_rank", "married"],
@@ -14,45 +15,42 @@ fn is_led(view: &View, rank: Rank) -> bool {
     view.led().is_some_and(|lead| lead.rank() == rank)
 }
 
-/// The case, and the card that each of its options stands for.
-pub fn case(view: &View) -> (Case, Vec<Card>) {
-    let (mut cards, led, legal) =
-        (view.hand().iter().collect::<Vec<_>>(), view.led(), view.legal_moves().plain_cards());
-    cards.sort_by_key(|card| (card.suit() == view.trump(), card.points()));
-    let situation = [
-        led.is_none(),
+/// Whether each of the domain's facts about the situation holds.
+fn situation(view: &View) -> [bool; 6] {
+    [
+        view.led().is_none(),
         !view.is_stock_open(),
-        led.is_some_and(|lead| lead.suit() == view.trump()),
+        view.led().is_some_and(|lead| lead.suit() == view.trump()),
         is_led(view, Rank::Ace),
         is_led(view, Rank::Ten),
         view.points(view.seat()) > view.points(view.seat().other()),
-    ];
-    let option = |&card: &Card| {
-        let ([ace, ten, king, queen, jack], couple) = (
-            std::array::from_fn(|rank| card.rank() as usize == rank),
-            CardSet::couple(card.suit()),
-        );
-        let (suit_led, higher_rank) = (
-            led.is_some_and(|lead| lead.suit() == card.suit()),
-            led.is_some_and(|lead| card.points() > lead.points()),
-        );
-        let married = (king || queen) && view.hand() & couple == couple;
-        (
-            legal.contains(card),
-            [
-                card.suit() == view.trump(),
-                ace,
-                ten,
-                king,
-                queen,
-                jack,
-                suit_led,
-                higher_rank,
-                married,
-            ],
-        )
-    };
-    (Case::new(&situation, cards.iter().map(option)), cards)
+    ]
+}
+
+/// Whether each of the domain's facts about an option holds for a card.
+fn option(view: &View, card: Card) -> [bool; 9] {
+    let couple = CardSet::couple(card.suit());
+    [
+        card.suit() == view.trump(),
+        card.rank() == Rank::Ace,
+        card.rank() == Rank::Ten,
+        card.rank() == Rank::King,
+        card.rank() == Rank::Queen,
+        card.rank() == Rank::Jack,
+        view.led().is_some_and(|lead| lead.suit() == card.suit()),
+        view.led().is_some_and(|lead| card.points() > lead.points()),
+        couple.contains(card) && view.hand() & couple == couple,
+    ]
+}
+
+/// The case, and the card that each of its options stands for.
+pub fn case(view: &View) -> (Case, Vec<Card>) {
+    let mut cards: Vec<Card> = view.hand().iter().collect();
+    cards.sort_by_key(|card| (card.suit() == view.trump(), card.points()));
+
+    let legal = view.legal_moves().plain_cards();
+    let options = cards.iter().map(|&card| (legal.contains(card), option(view, card)));
+    (Case::new(&situation(view), options), cards)
 }
 
 /// Whether each of the domain's concepts holds.

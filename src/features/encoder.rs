@@ -165,7 +165,8 @@ impl Encoder {
         &self.extras
     }
 
-    /// The view that rows are taken from: the player's own, or one with a guess at the opponent's hand.
+    /// The view that rows are taken from: the player's own, or one with a guess at the opponent's
+    /// hand.
     pub fn outlook(&self, view: &View, rng: &mut GameRng) -> View {
         if !self.extras.sampled_world {
             return *view;

@@ -11,6 +11,7 @@ use crate::learn::scaling::Scaling;
 use crate::learn::skill::Skill;
 use crate::tables::table::Column;
 
+/// What a model file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
     /// The rules of the games that it learned from, where they are known.
@@ -26,10 +27,8 @@ pub struct Model {
 impl Model {
     /// A network with random weights, which stands in for a model that is yet to be trained.
     pub fn untrained(encoder: &Encoder) -> Result<Self> {
-        Ok(Self::of_network(
-            encoder,
-            Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?,
-        ))
+        let network = Network::random(encoder.columns().len(), &Shape::default(), 2, 1)?;
+        Ok(Self::of_network(encoder, network))
     }
 
     /// A network that takes the encoder's columns as they are.
@@ -80,7 +79,8 @@ impl Model {
     pub fn encoder(&self) -> Result<Encoder> {
         let encoder = Encoder::of_columns(&self.columns, &self.extras).map_err(|_| {
             bad_input!(
-                "it cannot play, because its columns are not game features. Train on a table from `schnap dataset`"
+                "it cannot play, because its columns are not game features. \
+                 Train on a table from `schnap dataset`"
             )
         })?;
         self.predictor()?;

@@ -17,6 +17,7 @@ const fn group(
     Feature { name, meaning, layout: Layout::Position, reading: Reading::Group { items, fill } }
 }
 
+/// In the order of their columns.
 pub const FEATURES: &[Feature] = &[
     number("trump_count", "share of the hand that is trumps", |view| {
         hand_share(view, CardSet::of_suit(view.trump()))
@@ -93,10 +94,12 @@ fn hand(view: &View) -> CardSet {
     view.known_hand(view.to_move())
 }
 
+/// The share of the hand that is of this kind.
 fn hand_share(view: &View, kind: CardSet) -> f64 {
     (hand(view) & kind).len() as f64 / hand(view).len().max(1) as f64
 }
 
+/// How far a seat has come toward `goal` points, from 0 to 1.
 fn nearness(view: &View, seat: Seat, goal: f64) -> f64 {
     (f64::from(view.points(seat)) / goal).min(1.0)
 }
@@ -112,8 +115,9 @@ fn perspective(view: &View, cells: &mut Cells) {
     }
 }
 
-/// The number, from 1, of the one set that has the card, or 0.
+/// Which of the sets has the card, counted from 1; 0 if none has. At most one may have it.
 #[inline]
 pub(super) fn place_of(card: Card, sets: [CardSet; 5]) -> usize {
+    // A sum has no branch to guess wrong, so it is faster than a search.
     (0..5).map(|nth| (nth + 1) * usize::from(sets[nth].contains(card))).sum()
 }

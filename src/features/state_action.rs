@@ -1,10 +1,11 @@
-//! The 173 columns of the course framework: the position before the trick, from the mover's side, and both moves.
+//! The 173 columns of the course framework: the position before the trick, from the mover's side,
+//! and both moves.
 
 use super::feature::{Cells, Feature, Layout, Reading, crossed, names};
 use super::position::place_of;
 use crate::game::Rank::{Ace, Jack, King, Queen, Ten};
 use crate::game::Suit::{Clubs, Diamonds, Hearts, Spades};
-use crate::game::{Card, Move, MoveKind, Suit, View};
+use crate::game::{Card, Move, MoveKind, Rank, Suit, View};
 
 const fn feature(name: &'static str, meaning: &'static str, reading: Reading) -> Feature {
     Feature { name, meaning, layout: Layout::Action, reading }
@@ -24,12 +25,12 @@ pub const FEATURES: &[Feature] = &[
     feature(
         "other_points",
         "the opponent's counted points",
-        Reading::Number(|view| opponent_score(view).0.into()),
+        Reading::Number(|view| opponent_score(view).counted.into()),
     ),
     feature(
         "other_pending",
         "the opponent's pending points",
-        Reading::Number(|view| opponent_score(view).1.into()),
+        Reading::Number(|view| opponent_score(view).pending.into()),
     ),
     feature(
         "trump",
@@ -73,6 +74,7 @@ pub const FEATURES: &[Feature] = &[
     ),
 ];
 
+/// The suits in the framework's order.
 const SUITS: [Suit; 4] = [Diamonds, Spades, Clubs, Hearts];
 const PLACES: [&str; 6] =
     ["unknown", "face_up", "other_won", "other_hand", "mover_won", "mover_hand"];
@@ -80,32 +82,52 @@ const KINDS: [&str; 3] = ["plain", "exchange", "marriage"];
 /// The framework keeps a slot for each rank of a full deck.
 const RANKS: [&str; 13] = ["K", "Q", "J", "T", "9", "8", "7", "6", "5", "4", "3", "2", "A"];
 
+/// A rank's place in [`RANKS`].
+fn rank_slot(rank: Rank) -> usize {
+    match rank {
+        King => 0,
+        Queen => 1,
+        Jack => 2,
+        Ten => 3,
+        Ace => 12,
+    }
+}
+
 fn suit_slot(suit: Suit) -> usize {
     SUITS.iter().take_while(|&&other| other != suit).count()
 }
 
+/// The cards in the framework's order.
 fn deck() -> impl Iterator<Item = Card> {
     [Hearts, Clubs, Spades, Diamonds]
         .into_iter()
         .flat_map(|suit| [Jack, Queen, King, Ten, Ace].map(|rank| Card::new(rank, suit)))
 }
 
-/// The opponent's counted and pending points without a marriage that they have just led.
-fn opponent_score(view: &View) -> (u8, u8) {
-    let (points, pending) = (view.points(view.seat().other()), view.pending(view.seat().other()));
-    let declared = view
-        .led()
-        .filter(|_| view.board.led_marriage)
-        .map_or(0, |card| view.board.marriage_points(card.suit()));
+/// A player's points.
+struct Points {
+    counted: u8,
+    pending: u8,
+}
+
+/// The opponent's points before the trick, so without a marriage that they have just led.
+fn opponent_score(view: &View) -> Points {
+    let counted = view.points(view.seat().other());
+    let pending = view.pending(view.seat().other());
+    let declared = match view.led() {
+        Some(card) if view.board.led_marriage => view.board.marriage_points(card.suit()),
+        _ => 0,
+    };
     if pending >= declared {
-        (points, pending - declared)
+        Points { counted, pending: pending - declared }
     } else {
-        (points.saturating_sub(declared), pending)
+        Points { counted: counted.saturating_sub(declared), pending }
     }
 }
 
 fn cards(view: &View, cells: &mut Cells) {
-    let (me, other) = (view.seat(), view.seat().other());
+    let me = view.seat();
+    let other = me.other();
     let other_hand = if view.stock_size() == 0 {
         view.opponent_known() | view.led().into_iter().collect()
     } else {
@@ -133,6 +155,7 @@ fn move_items() -> Vec<String> {
 }
 
 fn mark_move(view: &View, action: Move, cells: &mut Cells) {
+    // The kind is a place in `KINDS`. The framework names a marriage by its queen.
     let (kind, card): (usize, _) = match action.kind() {
         MoveKind::Play(card) => (0, card),
         MoveKind::Exchange => (1, view.board.trump_jack()),
@@ -140,7 +163,7 @@ fn mark_move(view: &View, action: Move, cells: &mut Cells) {
         MoveKind::Close => return,
     };
     cells.mark(kind);
-    cells.mark(KINDS.len() + [12, 3, 0, 1, 2][card.rank() as usize]);
+    cells.mark(KINDS.len() + rank_slot(card.rank()));
     cells.mark(KINDS.len() + RANKS.len() + suit_slot(card.suit()));
 }
 
