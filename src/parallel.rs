@@ -1,4 +1,5 @@
-//! Work on several threads whose results arrive in order, so that the number of threads never shows in them.
+//! Work on several threads whose results arrive in order, so that the number of threads never shows
+//! in them.
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
@@ -7,25 +8,38 @@ use std::time::{Duration, Instant};
 
 use crate::error::Result;
 
-/// A chunk should take about this long: enough to hide the locking, little enough to lose when a run is cut off.
+/// A chunk should take about this long: enough to hide the locking, little enough to lose when a
+/// run is cut off.
 const CHUNK_TIME: Duration = Duration::from_millis(10);
-/// How many finished chunks for each thread may wait for a slow earlier one. This bounds the memory.
+/// How many finished chunks for each thread may wait for a slow earlier one. This bounds the
+/// memory.
 const BACKLOG: usize = 16;
 
+/// How many threads the machine can run at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// A chunk whose work is done.
+struct Finished<T> {
+    end: u64,
+    result: Result<T>,
+}
+
+/// The work that is left, and the results that wait for their turn.
 struct Queue<T, C> {
     unclaimed: Range<u64>,
-    /// Finished chunks by their start, each with its end.
-    finished: BTreeMap<u64, (u64, Result<T>)>,
+    /// Finished chunks by their start.
+    finished: BTreeMap<u64, Finished<T>>,
+    /// Where the next chunk for the consumer starts.
     consumed: u64,
     /// Absent while a thread is using it.
     consumer: Option<C>,
+    /// Set when the consumer has had enough or something has failed.
     ended: Option<Result<()>>,
 }
 
+/// What all threads share.
 struct Shared<T, C> {
     queue: Mutex<Queue<T, C>>,
     progressed: Condvar,
@@ -50,6 +64,7 @@ impl<T, C> Drop for Leaving<'_, T, C> {
 }
 
 impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
+    /// Takes up to `wanted` items to work on. `None` when there is nothing more to do.
     fn claim(&self, wanted: u64, threads: usize) -> Option<Range<u64>> {
         let is_behind = |queue: &mut Queue<T, C>| {
             queue.ended.is_none() && queue.finished.len() >= BACKLOG * threads
@@ -62,6 +77,7 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
         if queue.ended.is_some() || start >= end {
             return None;
         }
+        // Chunks shrink toward the end, so that all threads finish at about the same time.
         queue.unclaimed.start += wanted.min((end - start).div_ceil(2 * threads as u64));
         Some(start..queue.unclaimed.start)
     }
@@ -72,17 +88,22 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
         if result.is_err() {
             queue.unclaimed.end = 0;
         }
-        queue.finished.insert(chunk.start, (chunk.end, result));
+        queue.finished.insert(chunk.start, Finished { end: chunk.end, result });
+
         let Some(mut consume) = queue.consumer.take() else { return };
-        while let (None, due) = (&queue.ended, queue.consumed)
-            && let Some((end, result)) = queue.finished.remove(&due)
-        {
+        while queue.ended.is_none() {
+            let due = queue.consumed;
+            let Some(Finished { end, result }) = queue.finished.remove(&due) else { break };
+
+            // The consumer may be slow, so the other threads get the queue meanwhile.
             drop(queue);
             let verdict = result.and_then(&mut consume);
             queue = self.lock();
             queue.consumed = end;
-            if !matches!(verdict, Ok(ControlFlow::Continue(()))) {
-                queue.ended = Some(verdict.map(drop));
+            match verdict {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => queue.ended = Some(Ok(())),
+                Err(error) => queue.ended = Some(Err(error)),
             }
             self.progressed.notify_all();
         }
@@ -90,8 +111,8 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
     }
 }
 
-/// Cuts `items` into chunks of at most `largest_chunk`, runs `work` on each with one thread for each worker,
-/// and passes the results to `consume` in order, until it breaks or something fails.
+/// Cuts `items` into chunks of at most `largest_chunk`, runs `work` on each with one thread for
+/// each worker, and passes the results to `consume` in order, until it breaks or something fails.
 pub fn in_order<W: Send, T: Send>(
     workers: &mut [W],
     items: Range<u64>,
@@ -122,6 +143,7 @@ pub fn in_order<W: Send, T: Send>(
             shared.deliver(chunk, result);
         }
     };
+
     if let Some((first, others)) = workers.split_first_mut() {
         std::thread::scope(|scope| {
             for worker in others {
@@ -145,13 +167,8 @@ pub fn map<T: Send>(
         results.push(result);
         Ok(ControlFlow::Continue(()))
     };
-    in_order(
-        &mut vec![(); threads.min(count)],
-        0..count as u64,
-        1,
-        |(), chunk| work(chunk.start as usize),
-        keep,
-    )?;
+    let mut workers = vec![(); threads.min(count)];
+    in_order(&mut workers, 0..count as u64, 1, |(), chunk| work(chunk.start as usize), keep)?;
     Ok(results)
 }
 
@@ -166,7 +183,8 @@ pub fn for_each<T: Send>(
         work(index, &mut items[index].lock().unwrap_or_else(PoisonError::into_inner));
         Ok(())
     };
-    map(threads, items.len(), visit).map(drop)
+    map(threads, items.len(), visit)?;
+    Ok(())
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use rand_pcg::Pcg64Mcg;
 
 pub(crate) const DEFAULT_SEED: u64 = 66;
 
-/// What a stream is for. Purposes never share deals, so no bot is tested on a deal that it learned from.
+/// What a stream is for. Purposes never share deals, so no bot is tested on a deal that it learned
+/// from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Tournament = 1,
@@ -19,6 +20,7 @@ pub(crate) enum Purpose {
     Tuning = 7,
 }
 
+/// The random numbers for one item of work, such as a deal. They depend on nothing else.
 pub(crate) fn stream(seed: u64, purpose: Purpose, index: u64) -> ChaCha8Rng {
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.to_le_bytes());
@@ -35,6 +37,15 @@ pub(crate) fn repeat_seed(seed: u64, repeat: usize) -> u64 {
 /// The fast generator that a bot draws from during one game.
 ///
 /// Its seed comes out of ChaCha, so it tells nothing about the deal.
+///
+/// ```
+/// use schnap::GameRng;
+///
+/// let mut rng = GameRng::new(66);
+/// let die = 1 + rng.below(6);
+/// assert!((1..=6).contains(&die));
+/// assert_eq!(die, 1 + GameRng::new(66).below(6));
+/// ```
 #[derive(Clone, Debug)]
 pub struct GameRng(Pcg64Mcg);
 
@@ -42,6 +53,7 @@ impl GameRng {
     /// A generator that gives the same numbers for the same seed on every machine.
     #[inline]
     pub fn new(seed: u64) -> Self {
+        // The generator needs an odd state. Multiplying sets seeds such as 1 and 2 far apart.
         const ODD_SPREADER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
         Self(Pcg64Mcg::new((u128::from(seed) << 1 | 1).wrapping_mul(ODD_SPREADER)))
     }
@@ -55,11 +67,12 @@ impl GameRng {
     /// A number in `[0, 1)`.
     #[inline]
     pub fn fraction(&mut self) -> f64 {
+        // An `f64` holds 53 bits exactly.
         (self.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 }
 
-/// A number in `0..bound` without a rejection loop. The bias is under `bound / 2^32`.
+/// A number in `0..bound` from a single draw. The chances differ by less than `bound / 2^32`.
 #[inline]
 pub(crate) fn below(rng: &mut impl RngCore, bound: u32) -> u32 {
     ((u64::from(rng.next_u32()) * u64::from(bound)) >> 32) as u32

@@ -22,6 +22,14 @@ pub fn syntax_error(origin: &str, first_line: usize, error: &serde_json::Error) 
     bad_input!("{origin}, line {line}, column {}: {}. {remedy}", error.column(), cause(error))
 }
 
+/// The integer that a number such as 2.0 stands for.
+fn as_whole(number: &serde_json::Number) -> Option<i64> {
+    let value = number.as_f64()?;
+    let is_whole = number.is_f64() && value.fract() == 0.0 && value.abs() < 1e15;
+    if is_whole { Some(value as i64) } else { None }
+}
+
+/// The value with its keys trimmed and in lower case, and with whole numbers as integers.
 fn with_plain_keys(value: Value) -> Value {
     match value {
         Value::Object(fields) => fields
@@ -30,13 +38,7 @@ fn with_plain_keys(value: Value) -> Value {
             .collect(),
         Value::Array(items) => items.into_iter().map(with_plain_keys).collect(),
         // pandas writes whole numbers as 2.0.
-        Value::Number(number)
-            if let Some(whole) = number
-                .as_f64()
-                .filter(|value| number.is_f64() && value.fract() == 0.0 && value.abs() < 1e15) =>
-        {
-            (whole as i64).into()
-        }
+        Value::Number(number) if let Some(whole) = as_whole(&number) => whole.into(),
         other => other,
     }
 }

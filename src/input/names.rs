@@ -4,6 +4,8 @@ use crate::error::{Error, bad_input};
 
 const LONGEST_ECHO: usize = 60;
 const LONGEST_LIST: usize = 32;
+/// How alike two names must be, from 0 to 1, for one to be suggested for the other.
+const LEAST_LIKENESS: f64 = 0.7;
 
 /// A user's text made fit for a one-line message: short, and free of control characters.
 pub fn echo(text: &str) -> String {
@@ -23,11 +25,17 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         strsim::jaro_winkler(&given, &name)
             .max(strsim::normalized_damerau_levenshtein(&given, &name))
     };
-    let scored = known.into_iter().map(|name| (likeness(name), name));
-    scored
-        .filter(|(score, _)| *score >= 0.7)
-        .min_by(|a, b| b.0.total_cmp(&a.0))
-        .map(|(_, name)| name)
+
+    let mut best = None;
+    let mut best_score = 0.0;
+    for name in known {
+        let score = likeness(name);
+        if score >= LEAST_LIKENESS && score > best_score {
+            best = Some(name);
+            best_score = score;
+        }
+    }
+    best
 }
 
 /// "unknown bot `rdep`; did you mean `rdeep`? Choose from: …"
@@ -65,8 +73,12 @@ macro_rules! named {
             type Err = $crate::error::Error;
 
             fn from_str(text: &str) -> Result<Self, $crate::error::Error> {
-                let found = Self::ALL.iter().find(|value| value.name().eq_ignore_ascii_case(text.trim()));
-                found.copied().ok_or_else(|| $crate::input::names::unknown($kind, text, [$($name),+]))
+                for &value in Self::ALL {
+                    if value.name().eq_ignore_ascii_case(text.trim()) {
+                        return Ok(value);
+                    }
+                }
+                Err($crate::input::names::unknown($kind, text, [$($name),+]))
             }
         }
 

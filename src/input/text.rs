@@ -1,4 +1,5 @@
-//! Reads text as people save it: with a byte-order mark, in UTF-16 or Windows-1252, with any line ending.
+//! Reads text as people save it: with a byte-order mark, in UTF-16 or Windows-1252, with any line
+//! ending.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -10,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::limits;
 use crate::error::{Error, Result, bad_input, require};
 
+/// The error for a file that cannot be opened or read.
 pub fn unreadable(path: &Path, cause: &io::Error) -> Error {
     bad_input!("cannot read {}: {cause}. Check the path and its permissions", path.display())
 }
@@ -25,6 +27,7 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    /// Opens a file that may have at most `most_bytes`.
     pub fn open(path: &Path, most_bytes: u64) -> Result<Self> {
         let file = File::open(path).map_err(|cause| unreadable(path, &cause))?;
         let size = file.metadata().map_or(0, |about| about.len());
@@ -37,9 +40,10 @@ impl<'a> Lines<'a> {
             .map_err(|cause| unreadable(path, &cause))
     }
 
+    /// Reads from any source. `origin` names it in messages.
     pub fn new(source: impl Read + 'a, origin: String, most_bytes: u64) -> io::Result<Self> {
         let mut raw = BufReader::with_capacity(1 << 16, source);
-        // Without a mark, UTF-16 shows in the zero half of its first, ASCII, character.
+        // UTF-16 without a byte-order mark is known by the zero byte in its first character.
         let unmarked = match raw.fill_buf()? {
             [1..=127, 0, ..] => Some(UTF_16LE),
             [0, 1..=127, ..] => Some(UTF_16BE),
@@ -71,6 +75,7 @@ impl<'a> Lines<'a> {
         format!("{}, line {}", self.origin, self.number)
     }
 
+    /// The number of the line read last, from 1.
     pub fn number(&self) -> usize {
         self.number
     }
@@ -105,6 +110,7 @@ impl<'a> Lines<'a> {
             return Ok(None);
         }
         self.number += 1;
+
         let length = self.buffer.len() as u64;
         require!(
             length <= self.longest_line,
@@ -122,6 +128,7 @@ impl<'a> Lines<'a> {
             "{}: this is not a text file. Save it as plain text (a spreadsheet as CSV)",
             self.place()
         );
+
         self.bytes_left = self.bytes_left.saturating_sub(length + 1);
         Ok(Some(match std::str::from_utf8(&self.buffer) {
             Ok(text) => text.to_owned(),
@@ -142,7 +149,13 @@ impl Iterator for Lines<'_> {
 pub fn read(path: &Path, most_bytes: u64) -> Result<String> {
     let mut lines = Lines::open(path, most_bytes)?;
     lines.longest_line = most_bytes;
-    lines.try_fold(String::new(), |text, line| Ok(text + &line? + "\n"))
+
+    let mut text = String::new();
+    for line in lines {
+        text += &line?;
+        text.push('\n');
+    }
+    Ok(text)
 }
 
 #[cfg(test)]
