@@ -1,4 +1,5 @@
-//! Tests between players who met the same opponent. Both take the players' samples to be independent.
+//! Tests between players who met the same opponent. Both tests treat the players' games as
+//! independent.
 
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
@@ -8,7 +9,8 @@ use super::paired::Pairs;
 
 /// The pooled two-proportion z statistic, positive if `a` won more often.
 pub fn two_proportion_z(a: Pairs, b: Pairs) -> f64 {
-    let [a_games, b_games] = [a, b].map(|pairs| 2.0 * pairs.deals() as f64);
+    let a_games = 2.0 * a.deals() as f64;
+    let b_games = 2.0 * b.deals() as f64;
     let pooled = (a.wins() + b.wins()) as f64 / (a_games + b_games);
     let error = (pooled * (1.0 - pooled) * (1.0 / a_games + 1.0 / b_games)).sqrt();
     if error > 0.0 { (a.win_rate() - b.win_rate()) / error } else { 0.0 }
@@ -21,23 +23,35 @@ pub struct Anova {
     pub p_value: f64,
 }
 
-/// One-way analysis of variance of the share won in each deal. `None` if nothing varies within the groups.
+/// One-way analysis of variance of the share won in each deal. `None` for fewer than two groups,
+/// or if nothing varies within the groups.
 pub fn anova(groups: &[Pairs]) -> Option<Anova> {
     let deals: u64 = groups.iter().map(|group| group.deals()).sum();
-    let grand_mean =
-        groups.iter().map(|group| group.wins()).sum::<u64>() as f64 / (2 * deals) as f64;
-    let (mut between, mut within) = (0.0, 0.0);
+    let wins: u64 = groups.iter().map(|group| group.wins()).sum();
+    let grand_mean = wins as f64 / (2 * deals) as f64;
+
+    let mut squares_between = 0.0;
+    let mut squares_within = 0.0;
     for group in groups {
-        between += group.deals() as f64 * (group.win_rate() - grand_mean).powi(2);
+        squares_between += group.deals() as f64 * (group.win_rate() - grand_mean).powi(2);
         for (count, share) in group.0.into_iter().zip([0.0, 0.5, 1.0]) {
-            within += count as f64 * (share - group.win_rate()).powi(2);
+            squares_within += count as f64 * (share - group.win_rate()).powi(2);
         }
     }
-    let freedom = [(groups.len() as u64).checked_sub(1)?, deals - groups.len() as u64];
-    let distribution =
-        FisherSnedecor::new(freedom[0] as f64, freedom[1] as f64).ok().filter(|_| within > 0.0)?;
-    let f = between / freedom[0] as f64 / (within / freedom[1] as f64);
-    Some(Anova { f, degrees_of_freedom: freedom, p_value: distribution.sf(f).max(SMALLEST_P) })
+    let varies = squares_within > 0.0;
+    if !varies {
+        return None;
+    }
+
+    let freedom_between = groups.len() as u64 - 1;
+    let freedom_within = deals - groups.len() as u64;
+    let distribution = FisherSnedecor::new(freedom_between as f64, freedom_within as f64).ok()?;
+    let f = squares_between / freedom_between as f64 / (squares_within / freedom_within as f64);
+    Some(Anova {
+        f,
+        degrees_of_freedom: [freedom_between, freedom_within],
+        p_value: distribution.sf(f).max(SMALLEST_P),
+    })
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Intervals, tests and ratings. Nothing here knows the game.
 //!
-//! Transcendental functions come from `libm`, so that results repeat across machines.
+//! Functions such as `exp` and `log` come from `libm`, so that every machine gives the same bits.
 
 pub mod estimate;
 pub mod groups;
@@ -20,7 +20,11 @@ pub const ALPHA: f64 = 0.05;
 pub fn bisect(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..100 {
         let middle = (low + high) / 2.0;
-        if is_past(middle) { high = middle } else { low = middle }
+        if is_past(middle) {
+            high = middle;
+        } else {
+            low = middle;
+        }
     }
     (low + high) / 2.0
 }

@@ -1,15 +1,17 @@
 //! Bradley-Terry strengths on the Elo scale, with a mean of 0.
 //!
-//! All pairings play the same deals, so the intervals come from a sandwich estimate over batches of deals.
-//! Each pairing also counts one drawn game, which keeps the figures finite at 0% and 100%.
+//! All pairings play the same deals, so their results are not independent. The intervals therefore
+//! come from how much batches of deals differ (a sandwich estimate). Each pairing also counts one
+//! drawn game, which keeps the figures finite at 0% and 100%.
 
 use ndarray::Array2;
 
-use super::matrix::{invert, times};
+use super::matrix::{invert, largest_size, times};
 use super::sample::t95;
 
 pub const BATCHES: usize = 32;
 const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+const MOST_STEPS: usize = 100;
 
 /// The first player's wins and the games played, in each batch of deals.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -22,14 +24,31 @@ impl Default for Batches {
 }
 
 impl Batches {
+    /// Counts both games of a deal.
     #[inline]
     pub fn add(&mut self, deal: u64, wins: u64) {
-        let batch = &mut self.0[deal as usize % BATCHES];
-        *batch = [batch[0] + wins, batch[1] + 2];
+        let [batch_wins, batch_games] = &mut self.0[deal as usize % BATCHES];
+        *batch_wins += wins;
+        *batch_games += 2;
     }
 
-    fn total(&self, part: usize) -> f64 {
-        self.0.iter().map(|batch| batch[part]).sum::<u64>() as f64
+    fn wins(&self) -> f64 {
+        self.0.iter().map(|[wins, _]| wins).sum::<u64>() as f64
+    }
+
+    fn games(&self) -> f64 {
+        self.0.iter().map(|[_, games]| games).sum::<u64>() as f64
+    }
+
+    fn has_games_in(&self, batch: usize) -> bool {
+        let [_, games] = self.0[batch];
+        games > 0
+    }
+
+    /// How many more wins one batch has than the win rate over all batches would give it.
+    fn excess_wins(&self, batch: usize) -> f64 {
+        let [wins, games] = self.0[batch];
+        wins as f64 - games as f64 * self.wins() / self.games()
     }
 }
 
@@ -38,35 +57,44 @@ pub struct Rating {
     pub ci95: [f64; 2],
 }
 
+/// Two players, by number, and their results.
+type PairingResult<'a> = ([usize; 2], &'a Batches);
+
+/// The chance that `a` beats `b`.
 fn chance(strengths: &[f64], [a, b]: [usize; 2]) -> f64 {
     1.0 / (1.0 + libm::exp(strengths[b] - strengths[a]))
 }
 
-/// The strengths of greatest likelihood, and the inverse of the information matrix there.
-fn fit(players: usize, pairings: &[([usize; 2], &Batches)]) -> (Vec<f64>, Array2<f64>) {
+/// The likeliest strengths, by Newton's method, and the inverse of the information matrix there.
+fn fit(players: usize, pairings: &[PairingResult]) -> (Vec<f64>, Array2<f64>) {
     let everyone: Vec<usize> = (0..players).collect();
-    let (mut strengths, mut inverse) = (vec![0.0; players], Array2::zeros((0, 0)));
-    for _ in 0..100 {
-        // The ones tie the mean to 0, which the games alone leave open.
-        let (mut information, mut slope) =
-            (Array2::<f64>::ones((players, players)), vec![0.0; players]);
+    let mut strengths = vec![0.0; players];
+    let mut inverse = Array2::zeros((0, 0));
+
+    for _ in 0..MOST_STEPS {
+        // Games tell only differences in strength. Starting from ones ties the mean to 0.
+        let mut information = Array2::<f64>::ones((players, players));
+        let mut slope = vec![0.0; players];
         for &([a, b], batches) in pairings {
-            let (expected, games) = (chance(&strengths, [a, b]), batches.total(1) + 1.0);
-            let (excess, weight) =
-                (batches.total(0) + 0.5 - games * expected, games * expected * (1.0 - expected));
+            let expected = chance(&strengths, [a, b]);
+            // The extra game is the drawn one.
+            let games = batches.games() + 1.0;
+            let excess = batches.wins() + 0.5 - games * expected;
+            let weight = games * expected * (1.0 - expected);
             for (own, other, sign) in [(a, b, 1.0), (b, a, -1.0)] {
                 slope[own] += sign * excess;
                 information[(own, own)] += weight;
                 information[(own, other)] -= weight;
             }
         }
+
         inverse = invert(information, &everyone);
         let step = times(&inverse, &slope);
-        let largest = step.iter().fold(0.0, |largest: f64, change| largest.max(change.abs()));
-        strengths
-            .iter_mut()
-            .zip(step)
-            .for_each(|(strength, change)| *strength += change / largest.max(1.0));
+        let largest = largest_size(&step);
+        // A long step can overshoot, so no strength moves by more than 1.
+        for (strength, change) in strengths.iter_mut().zip(step) {
+            *strength += change / largest.max(1.0);
+        }
         if largest < 1e-10 {
             break;
         }
@@ -75,39 +103,42 @@ fn fit(players: usize, pairings: &[([usize; 2], &Batches)]) -> (Vec<f64>, Array2
 }
 
 /// Rates players whom the pairings connect.
-pub fn rate(players: usize, pairings: &[([usize; 2], &Batches)]) -> Vec<Rating> {
+pub fn rate(players: usize, pairings: &[PairingResult]) -> Vec<Rating> {
     let (strengths, inverse) = fit(players, pairings);
-    let used = (0..BATCHES)
-        .filter(|&batch| pairings.iter().any(|(_, batches)| batches.0[batch][1] > 0))
-        .count()
-        .max(2) as f64;
+    let is_used = |&batch: &usize| pairings.iter().any(|(_, batches)| batches.has_games_in(batch));
+    let used_batches = (0..BATCHES).filter(is_used).count().max(2) as f64;
+
+    // Add up how far the luck of each batch moved each strength.
     let mut variances = vec![0.0; players];
     for batch in 0..BATCHES {
         let mut slope = vec![0.0; players];
         for &([a, b], batches) in pairings {
-            let excess = batches.0[batch][0] as f64
-                - batches.0[batch][1] as f64 * batches.total(0) / batches.total(1);
+            let excess = batches.excess_wins(batch);
             slope[a] += excess;
             slope[b] -= excess;
         }
-        variances
-            .iter_mut()
-            .zip(times(&inverse, &slope))
-            .for_each(|(sum, shift)| *sum += shift * shift * used / (used - 1.0));
+        for (variance, shift) in variances.iter_mut().zip(times(&inverse, &slope)) {
+            *variance += shift * shift * used_batches / (used_batches - 1.0);
+        }
     }
+
+    // The drawn games add a little, so that the interval has a width even after a clean sweep.
     for &([a, b], _) in pairings {
         let expected = chance(&strengths, [a, b]);
         let drawn_game = 0.5 - expected * (1.0 - expected);
-        (0..players).for_each(|player| {
-            variances[player] += drawn_game * (inverse[(player, a)] - inverse[(player, b)]).powi(2)
-        });
+        for (player, variance) in variances.iter_mut().enumerate() {
+            *variance += drawn_game * (inverse[(player, a)] - inverse[(player, b)]).powi(2);
+        }
     }
-    let reach = t95(used - 1.0);
-    let rating = |(strength, variance): (f64, f64)| {
-        let (elo, margin) = (ELO_PER_LOGIT * strength, ELO_PER_LOGIT * reach * variance.sqrt());
-        Rating { elo, ci95: [elo - margin, elo + margin] }
-    };
-    strengths.into_iter().zip(variances).map(rating).collect()
+
+    let reach = t95(used_batches - 1.0);
+    let mut ratings = Vec::new();
+    for (strength, variance) in strengths.into_iter().zip(variances) {
+        let elo = ELO_PER_LOGIT * strength;
+        let margin = ELO_PER_LOGIT * reach * variance.sqrt();
+        ratings.push(Rating { elo, ci95: [elo - margin, elo + margin] });
+    }
+    ratings
 }
 
 #[cfg(test)]
@@ -120,7 +151,9 @@ mod tests {
 
     fn winning(wins: u64) -> Batches {
         let mut batches = Batches::default();
-        (0..50).for_each(|deal| batches.add(deal, wins.saturating_sub(2 * deal).min(2)));
+        for deal in 0..50 {
+            batches.add(deal, wins.saturating_sub(2 * deal).min(2));
+        }
         batches
     }
 
@@ -128,10 +161,9 @@ mod tests {
     fn agrees_with_a_statsmodels_binomial_glm() {
         let results = [60, 80, 55].map(winning);
         let ratings = rate(3, &ROUND_ROBIN.into_iter().zip(&results).collect::<Vec<_>>());
-        ratings
-            .iter()
-            .zip([98.0646509, -12.29718806, -85.76746283])
-            .for_each(|(found, known)| assert_close(found.elo, known));
+        for (found, known) in ratings.iter().zip([98.0646509, -12.29718806, -85.76746283]) {
+            assert_close(found.elo, known);
+        }
     }
 
     #[test]
@@ -142,19 +174,16 @@ mod tests {
 
     #[test]
     fn intervals_cover_93_to_97_percent_when_all_pairings_share_their_luck() {
-        let (truth, mut rng) = ([0.7, -0.1, -0.6], GameRng::new(1));
+        let truth = [0.7, -0.1, -0.6];
+        let mut rng = GameRng::new(1);
         let mut covers = || {
-            let mut results = [(); 3].map(|()| Batches::default());
+            let mut results = vec![Batches::default(); 3];
             for deal in 0..250 {
                 let luck = rng.fraction();
                 for (batches, pairing) in results.iter_mut().zip(ROUND_ROBIN) {
-                    batches.add(
-                        deal,
-                        [luck, rng.fraction()]
-                            .iter()
-                            .filter(|&&draw| draw < chance(&truth, pairing))
-                            .count() as u64,
-                    );
+                    let chance = chance(&truth, pairing);
+                    let wins = u64::from(luck < chance) + u64::from(rng.fraction() < chance);
+                    batches.add(deal, wins);
                 }
             }
             let [low, high] =

@@ -2,7 +2,8 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::bisect;
+use super::normal::SMALLEST_P;
+use super::{ALPHA, bisect};
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
@@ -17,50 +18,59 @@ pub fn deviation(values: &[f64]) -> f64 {
 
 /// The chance that Student's t is at least as far from 0 as `t`.
 pub fn t_two_sided_p(t: f64, freedom: f64) -> f64 {
-    StudentsT::new(0.0, 1.0, freedom)
-        .map_or(1.0, |student| (2.0 * student.sf(t.abs())).max(super::normal::SMALLEST_P))
+    match StudentsT::new(0.0, 1.0, freedom) {
+        Ok(student) => (2.0 * student.sf(t.abs())).max(SMALLEST_P),
+        // Without a degree of freedom, nothing can be concluded.
+        Err(_) => 1.0,
+    }
 }
 
 /// The 97.5% quantile of Student's t.
 pub fn t95(freedom: f64) -> f64 {
-    bisect(1.0, 20.0, |t| t_two_sided_p(t, freedom) < super::ALPHA)
+    bisect(1.0, 20.0, |t| t_two_sided_p(t, freedom) < ALPHA)
 }
 
 /// The 95% t-interval of the mean. A single value has none.
 pub fn interval(values: &[f64]) -> Option<[f64; 2]> {
+    if values.len() < 2 {
+        return None;
+    }
     let count = values.len() as f64;
-    let margin = (values.len() > 1).then(|| t95(count - 1.0) * deviation(values) / count.sqrt())?;
+    let margin = t95(count - 1.0) * deviation(values) / count.sqrt();
     Some([mean(values) - margin, mean(values) + margin])
 }
 
 /// The two-sided p-value of a one-sample t-test for a true mean of `expected`.
 pub fn p_value(values: &[f64], expected: f64) -> f64 {
-    let (count, excess) = (values.len() as f64, mean(values) - expected);
+    let excess = mean(values) - expected;
     if excess == 0.0 {
-        1.0
-    } else {
-        t_two_sided_p(excess * count.sqrt() / deviation(values), count - 1.0)
+        return 1.0;
     }
+    let count = values.len() as f64;
+    t_two_sided_p(excess * count.sqrt() / deviation(values), count - 1.0)
 }
 
 /// Pearson's correlation; 0 if either side is constant.
 pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
-    let (a_mean, b_mean, spread) = (mean(a), mean(b), deviation(a) * deviation(b));
+    let a_mean = mean(a);
+    let b_mean = mean(b);
+    let spread = deviation(a) * deviation(b);
     let products: f64 = a.iter().zip(b).map(|(a, b)| (a - a_mean) * (b - b_mean)).sum();
     if spread > 0.0 { products / (a.len() - 1) as f64 / spread } else { 0.0 }
 }
 
 /// Each value's place from 1, the smallest first. Equal values share the mean of their places.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
-    let count =
-        |holds: &dyn Fn(f64) -> bool| values.iter().filter(|&&other| holds(other)).count() as f64;
-    values
-        .iter()
-        .map(|&value| count(&|other| other < value) + (count(&|other| other == value) + 1.0) / 2.0)
-        .collect()
+    let rank = |&value: &f64| {
+        let smaller = values.iter().filter(|&&other| other < value).count();
+        let equal = values.iter().filter(|&&other| other == value).count();
+        smaller as f64 + (equal as f64 + 1.0) / 2.0
+    };
+    values.iter().map(rank).collect()
 }
 
-/// The share of the values' variance that predictions with this mean squared error explain; 0 if there is none.
+/// R²: the share of the values' variance that predictions with this mean squared error explain.
+/// It is 0 if the values are all the same.
 pub fn explained(squared_error: f64, values: &[f64]) -> f64 {
     let variance = deviation(values).powi(2) * (values.len() - 1) as f64 / values.len() as f64;
     if variance > 0.0 { 1.0 - squared_error / variance } else { 0.0 }
@@ -82,7 +92,8 @@ mod tests {
     #[test]
     fn the_t_test_and_correlations_agree_with_scipy() {
         assert_close(p_value(&[0.547, 0.498, 0.54, 0.526], 0.5), 0.08313012351);
-        let (a, b) = ([1.0, 2.0, 2.0, 4.0, 7.0], [3.0, 1.0, 4.0, 4.0, 9.0]);
+        let a = [1.0, 2.0, 2.0, 4.0, 7.0];
+        let b = [3.0, 1.0, 4.0, 4.0, 9.0];
         assert_close(correlation(&a, &b), 0.8804296005);
         assert_close(correlation(&ranks(&a), &ranks(&b)), 0.7631578947);
     }

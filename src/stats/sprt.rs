@@ -1,6 +1,7 @@
 //! Wald's sequential probability ratio test between two win rates, on deals played from both seats.
 //!
-//! The share of split deals is unknown, so each hypothesis gets the share that fits it best (the generalised test).
+//! The share of split deals is unknown, so each hypothesis gets the share that fits it best. This
+//! is called the generalised test.
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,7 +11,8 @@ use super::paired::Pairs;
 use crate::error::{Error, bad_input};
 use crate::input::names::{echo, named, serde_as_text};
 
-/// The win rates under the null hypothesis and under the alternative. Either error has a chance of at most 5%.
+/// The win rates under the null hypothesis and under the alternative. Each of the two wrong
+/// decisions has a chance of at most 5%.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt(pub [f64; 2]);
 
@@ -22,13 +24,18 @@ pub enum Decision {
     Inconclusive,
 }
 
-named!(Decision, "decision", { Accepted => "accepted", Rejected => "rejected", Inconclusive => "inconclusive" });
+named!(Decision, "decision", {
+    Accepted => "accepted",
+    Rejected => "rejected",
+    Inconclusive => "inconclusive"
+});
 
 impl Sprt {
+    /// Positive if the games favour the higher rate.
     pub fn log_likelihood_ratio(self, pairs: Pairs) -> f64 {
-        // One more deal of each kind keeps an early run of luck from making an outcome look impossible.
-        let [null, alternative] =
-            self.0.map(|rate| Pairs(pairs.0.map(|count| count + 1)).likeliest_chances(rate));
+        // Without an extra deal of each kind, early luck could make an outcome look impossible.
+        let smoothed = Pairs(pairs.0.map(|count| count + 1));
+        let [null, alternative] = self.0.map(|rate| smoothed.likeliest_chances(rate));
         let seen = (0..3).filter(|&wins| pairs.0[wins] > 0);
         seen.map(|wins| pairs.0[wins] as f64 * libm::log(alternative[wins] / null[wins])).sum()
     }
@@ -45,7 +52,8 @@ impl Sprt {
 
 impl fmt::Display for Sprt {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{},{}", self.0[0], self.0[1])
+        let Self([low, high]) = self;
+        write!(formatter, "{low},{high}")
     }
 }
 
@@ -53,12 +61,17 @@ impl FromStr for Sprt {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let rates = text
-            .split_once(',')
-            .and_then(|(low, high)| Some([low.trim().parse().ok()?, high.trim().parse().ok()?]));
-        rates.filter(|&[low, high]| 0.0 < low && low < high && high < 1.0).map(Self).ok_or_else(|| {
-            bad_input!("`{}` is not two win rates between 0 and 1, the lower first; write them as 0.5,0.55", echo(text))
-        })
+        if let Some((low, high)) = text.split_once(',')
+            && let Ok(low) = low.trim().parse::<f64>()
+            && let Ok(high) = high.trim().parse::<f64>()
+            && (0.0 < low && low < high && high < 1.0)
+        {
+            return Ok(Self([low, high]));
+        }
+        Err(bad_input!(
+            "`{}` is not two win rates between 0 and 1, the lower first; write them as 0.5,0.55",
+            echo(text)
+        ))
     }
 }
 
@@ -72,7 +85,8 @@ mod tests {
 
     #[test]
     fn both_errors_stay_within_five_percent() {
-        let (test, mut rng) = (Sprt([0.5, 0.55]), GameRng::new(1));
+        let test = Sprt([0.5, 0.55]);
+        let mut rng = GameRng::new(1);
         for (chances, wrong) in [
             ([0.25, 0.5, 0.25], Decision::Accepted),
             ([0.08, 0.84, 0.08], Decision::Accepted),
