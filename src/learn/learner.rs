@@ -199,10 +199,10 @@ impl Learner {
 
     fn logistic(&self, table: &Table, rows: &[usize]) -> Result<Predictor> {
         let (scaling, classes) = (self.scaling(table, rows)?, table.label.levels.len());
-        let matrix =
-            logistic::dense_matrix(&scaling.rows(table, rows, |value| value), table.columns.len());
+        let scaled = scaling.rows(table, rows, |value| value);
         let weights = logistic::fit(
-            matrix,
+            &scaled,
+            table.columns.len(),
             &rows.iter().map(|&row| table.labels[row]).collect::<Vec<_>>(),
             classes,
         )?;

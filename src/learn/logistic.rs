@@ -1,29 +1,42 @@
-//! L2 logistic regression (C = 1, intercept unpenalised) through linfa-logistic.
+//! L2 logistic regression with C = 1 and an intercept that is not penalised.
+//!
+//! linfa fits two classes, and [`super::multinomial`] fits more.
 
 use linfa::Dataset;
 use linfa::traits::Fit;
-use linfa_logistic::{LogisticRegression, MultiLogisticRegression};
+use linfa_logistic::LogisticRegression;
 use ndarray::{Array1, Array2, Axis};
 
-use crate::error::{Error, Result, failed};
+use super::multinomial;
+use crate::error::{Result, failed};
 use crate::tables::sparse::SparseRows;
 
 const MOST_ITERATIONS: u64 = 5_000;
-/// The length of the gradient at which a fit ends, where the order of near-equal weights matters.
+/// A fit ends when its gradient is this short. A ranking needs it, to order near-equal weights.
 const EXACT_TOLERANCE: f64 = 1e-6;
-/// The same for each row, where only predictions matter. It is ten times as strict as scikit-learn's default.
+/// The same for each row, where only predictions matter. scikit-learn's default is ten times this.
 const TOLERANCE_PER_ROW: f64 = 1e-5;
 
+/// The rows with their zeros filled in.
 pub fn dense_matrix(rows: &SparseRows, width: usize) -> Array2<f64> {
     let mut matrix = Array2::zeros((rows.len(), width));
-    for (mut dense, sparse) in matrix.rows_mut().into_iter().zip(rows.iter()) {
-        sparse.iter().for_each(|&(column, value)| dense[column as usize] = value);
+    for (index, row) in rows.iter().enumerate() {
+        for &(column, value) in row {
+            matrix[(index, column as usize)] = value;
+        }
     }
     matrix
 }
 
-fn refused(cause: linfa_logistic::error::Error) -> Error {
-    failed!("logistic regression failed: {cause}. Check that the training rows hold every class")
+/// A column of weights for each class, or a single one for two classes. The last row holds the
+/// intercepts.
+pub fn fit(rows: &SparseRows, width: usize, labels: &[f64], classes: usize) -> Result<Array2<f64>> {
+    if classes != 2 {
+        return multinomial::fit(rows, width, labels, classes);
+    }
+    let tolerance = TOLERANCE_PER_ROW * labels.len() as f64;
+    let weights = fit_within(dense_matrix(rows, width), labels, tolerance)?;
+    Ok(Array1::from(weights).insert_axis(Axis(1)))
 }
 
 /// The weights toward label 1, with the intercept last.
@@ -33,40 +46,19 @@ pub fn fit_binary(matrix: Array2<f64>, labels: &[f64]) -> Result<Vec<f64>> {
 
 fn fit_within(matrix: Array2<f64>, labels: &[f64], tolerance: f64) -> Result<Vec<f64>> {
     let targets: Array1<bool> = labels.iter().map(|&label| label == 1.0).collect();
-    let settings =
-        LogisticRegression::new().max_iterations(MOST_ITERATIONS).gradient_tolerance(tolerance);
-    let fitted = settings.alpha(1.0).fit(&Dataset::new(matrix, targets)).map_err(refused)?;
-    // linfa takes the more frequent label as its positive class.
-    let sign = if fitted.labels().pos.class { 1.0 } else { -1.0 };
-    Ok(fitted.params().iter().chain([&fitted.intercept()]).map(|weight| sign * weight).collect())
-}
-
-/// A column of weights for each class, or a single one for two classes. The intercepts are the last row.
-pub fn fit(matrix: Array2<f64>, labels: &[f64], classes: usize) -> Result<Array2<f64>> {
-    let tolerance = TOLERANCE_PER_ROW * labels.len() as f64;
-    if classes == 2 {
-        return Ok(Array1::from(fit_within(matrix, labels, tolerance)?).insert_axis(Axis(1)));
-    }
-    let width = matrix.ncols();
-    let targets: Array1<usize> = labels.iter().map(|&label| label as usize).collect();
-    let settings = MultiLogisticRegression::new()
+    let settings = LogisticRegression::new()
         .max_iterations(MOST_ITERATIONS)
         .gradient_tolerance(tolerance)
         .alpha(1.0);
-    let fitted = settings.fit(&Dataset::new(matrix, targets)).map_err(refused)?;
-    // A class that the training rows lack is never predicted.
-    let mut weights =
-        Array2::from_shape_fn(
-            (width + 1, classes),
-            |(row, _)| if row == width { -50.0 } else { 0.0 },
-        );
-    for (nth, &class) in fitted.classes().iter().enumerate() {
-        let learned = fitted.params().column(nth).into_iter().chain([&fitted.intercept()[nth]]);
-        weights
-            .column_mut(class)
-            .iter_mut()
-            .zip(learned)
-            .for_each(|(slot, &weight)| *slot = weight);
-    }
+    let fitted = settings.fit(&Dataset::new(matrix, targets)).map_err(|cause| {
+        failed!(
+            "logistic regression failed: {cause}. Check that the training rows hold every class"
+        )
+    })?;
+
+    // linfa takes the more frequent label as its positive class.
+    let sign = if fitted.labels().pos.class { 1.0 } else { -1.0 };
+    let mut weights: Vec<f64> = fitted.params().iter().map(|weight| sign * weight).collect();
+    weights.push(sign * fitted.intercept());
     Ok(weights)
 }

@@ -6,6 +6,7 @@ pub mod imitation;
 pub mod importance;
 pub mod learner;
 pub mod logistic;
+mod multinomial;
 pub mod network;
 mod newton;
 pub mod predictor;

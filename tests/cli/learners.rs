@@ -14,14 +14,11 @@ fn reference_trees_are_wekas_node_for_node() {
             std::fs::read_to_string(reference(&format!("j48/{name}.expected.txt"))).unwrap();
         let (tree, accuracies) = expected.split_once("training accuracy: ").unwrap();
         assert_eq!(sandbox.ok(&format!("inspect {name}")).stdout, tree);
-        let (right, rows) = (
-            accuracies.split('/').next().unwrap().parse::<f64>().unwrap(),
-            trained["rows"].as_f64().unwrap(),
-        );
-        assert!(
-            trained["training_accuracy"] == right / rows
-                && tree.contains(&format!("size: {}\n", trained["size"]))
-        );
+        let (right, _) = accuracies.split_once('/').unwrap();
+        let rows = trained["rows"].as_f64().unwrap();
+        assert_eq!(trained["training_accuracy"], right.parse::<f64>().unwrap() / rows);
+        assert!(tree.contains(&format!("size: {}\n", trained["size"])));
+
         let confusion = trained["cv"]["confusion"]
             .as_array()
             .unwrap()
@@ -30,6 +27,20 @@ fn reference_trees_are_wekas_node_for_node() {
         assert_eq!(confusion.map(|count| count.as_f64().unwrap()).sum::<f64>(), rows);
         assert!(sandbox.read(&format!("results/local/plots/model-{name}.svg")).contains("&lt;="));
     }
+}
+
+#[test]
+fn logistic_regression_tells_classes_apart_when_a_column_has_a_long_tail() {
+    let sandbox = Sandbox::new();
+    let mut table = String::from("x,class\n");
+    for row in 0..900 {
+        table += &format!("{},{}\n", 9000.0 / f64::from(row + 1), row / 300);
+    }
+    sandbox.write("t.csv", table);
+
+    let trained = sandbox.json("train --data t.csv --learner logistic --no-scale --cv 5");
+    assert!(trained["training_accuracy"].as_f64() > Some(0.98), "{trained}");
+    assert!(trained["cv"]["accuracy"].as_f64() > Some(0.98), "{trained}");
 }
 
 #[test]
@@ -75,8 +86,10 @@ fn imitators_learn_a_deterministic_teacher_and_play() {
 #[test]
 fn an_evolved_heuristic_beats_the_default_on_fresh_deals() {
     let sandbox = Sandbox::new();
-    let evolved = sandbox
-        .json("evolve --bot rdeep:samples=2:depth=2 --population 12 --generations 6 --games 200 --test-games 2000");
+    let evolved = sandbox.json(
+        "evolve --bot rdeep:samples=2:depth=2 --population 12 --generations 6 --games 200 \
+         --test-games 2000",
+    );
     assert!(evolved["pairings"][0]["ci95"][0].as_f64() > Some(0.5), "{evolved}");
     sandbox.ok("tournament --bots alphabeta:depth=2:heuristic=evolved,rand --games 10");
 }
@@ -88,15 +101,13 @@ fn a_network_predicts_a_number_from_a_table() {
         .map(|row| format!("{},{},{}\n", row % 20, row / 20, 3 * (row % 20) - row / 20))
         .collect();
     sandbox.write("t.csv", format!("a,b,y\n{rows}"));
-    assert!(
-        sandbox.json("train --data t.csv --regression --optimizer rprop --hidden 4 --activation sigmoid --epochs 300")
-            ["validation_accuracy"]
-            .as_f64()
-            > Some(0.98)
+    let trained = sandbox.json(
+        "train --data t.csv --regression --optimizer rprop --hidden 4 --activation sigmoid \
+         --epochs 300",
     );
-    assert!(
-        sandbox.ok("inspect t --out w.svg").stdout.contains("2-4-1")
-            && sandbox.read("w.svg").contains("hidden unit")
-    );
+    assert!(trained["validation_accuracy"].as_f64() > Some(0.98));
+
+    assert!(sandbox.ok("inspect t --out w.svg").stdout.contains("2-4-1"));
+    assert!(sandbox.read("w.svg").contains("hidden unit"));
     sandbox.fails(2, "train --data t.csv --regression --learner c45", "only mlp predicts a number");
 }
