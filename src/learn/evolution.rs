@@ -1,4 +1,4 @@
-//! A genetic algorithm for the weights of a linear evaluation, under a noisy measure of fitness.
+//! A genetic algorithm for the weights of a linear evaluation, when fitness is measured with noise.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::input::limits::{self, within};
 use crate::parallel;
 use crate::random::{GameRng, repeat_seed};
+use crate::stats::matrix::dot;
 use crate::stats::sample::mean;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -27,43 +28,55 @@ impl Default for Evolution {
     }
 }
 
+/// How well one generation did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fitness {
     pub best: f64,
     pub mean: f64,
 }
 
-/// Only the weights' proportions matter to an evaluation.
+/// The best candidates of a generation go on to the next one unchanged.
+const SURVIVORS: usize = 2;
+
+/// Scales the genes to length 1. Only their proportions matter to an evaluation.
 fn normalised(genes: impl Iterator<Item = f64>) -> Vec<f64> {
     let genes: Vec<f64> = genes.collect();
-    let length = genes.iter().map(|gene| gene * gene).sum::<f64>().sqrt().max(1e-12);
+    let length = dot(&genes, &genes).sqrt().max(1e-12);
     genes.into_iter().map(|gene| gene / length).collect()
 }
 
+/// The best of three random candidates. `ranked` has the best first.
+fn pick_parent<'a>(ranked: &'a [Vec<f64>], rng: &mut GameRng) -> &'a [f64] {
+    let mut draw = || rng.below(ranked.len() as u32) as usize;
+    &ranked[draw().min(draw()).min(draw())]
+}
+
 impl Evolution {
+    /// Refuses settings that are out of range.
     pub fn validate(&self) -> Result<()> {
         within("the population", self.population, 4, limits::REPEATS)?;
         within("the number of generations", self.generations, 1, limits::GENERATIONS)?;
-        within("the mutation", self.mutation, 0.0, 10.0).map(drop)
+        within("the mutation", self.mutation, 0.0, 10.0)?;
+        Ok(())
     }
 
-    /// A blend of two parents, each the best of three, with about a third of its genes mutated.
+    /// A blend of two parents, with about a third of its genes mutated.
     fn child(&self, ranked: &[Vec<f64>], rng: &mut GameRng) -> Vec<f64> {
-        let [mother, father] = [(); 2].map(|()| {
-            &ranked[(0..3).map(|_| rng.below(ranked.len() as u32)).min().unwrap_or(0) as usize]
-        });
-        normalised(mother.iter().zip(father).map(|(a, b)| {
-            let change = if rng.below(3) == 0 {
-                self.mutation * (rng.fraction() - rng.fraction())
-            } else {
-                0.0
-            };
-            a + (1.5 * rng.fraction() - 0.25) * (b - a) + change
+        let mother = pick_parent(ranked, rng);
+        let father = pick_parent(ranked, rng);
+        normalised(mother.iter().zip(father).map(|(mothers, fathers)| {
+            let is_mutated = rng.below(3) == 0;
+            let change =
+                if is_mutated { self.mutation * (rng.fraction() - rng.fraction()) } else { 0.0 };
+            // A gene may land a little outside its parents', so that the population stays varied.
+            let blend = 1.5 * rng.fraction() - 0.25;
+            mothers + blend * (fathers - mothers) + change
         }))
     }
 
-    /// The weights, and each generation's fitness. `fitness` gets a seed that a whole generation shares, so that its
-    /// candidates meet the same luck. The answer is the mean of the last best quarter, which luck moves less than the best.
+    /// Returns the evolved weights, and each generation's fitness.
+    ///
+    /// `fitness` gets the same seed for a whole generation, so all candidates have the same luck.
     pub fn run(
         &self,
         genes: usize,
@@ -71,31 +84,35 @@ impl Evolution {
         threads: usize,
         fitness: impl Fn(&[f64], u64) -> Result<f64> + Sync,
     ) -> Result<(Vec<f64>, Vec<Fitness>)> {
-        let (mut rng, mut history) =
-            (GameRng::new(repeat_seed(seed, self.generations)), Vec::new());
-        let mut population: Vec<Vec<f64>> = (0..self.population)
-            .map(|_| normalised((0..genes).map(|_| 2.0 * rng.fraction() - 1.0)))
-            .collect();
+        let mut rng = GameRng::new(repeat_seed(seed, self.generations));
+        let mut population = Vec::new();
+        for _ in 0..self.population {
+            population.push(normalised((0..genes).map(|_| 2.0 * rng.fraction() - 1.0)));
+        }
+
+        let mut history = Vec::new();
         for generation in 0..self.generations {
             if generation > 0 {
-                let children: Vec<_> =
-                    (2..self.population).map(|_| self.child(&population, &mut rng)).collect();
-                population.splice(2.., children);
+                let mut next = population[..SURVIVORS].to_vec();
+                while next.len() < self.population {
+                    next.push(self.child(&population, &mut rng));
+                }
+                population = next;
             }
-            let scores = parallel::map(threads, self.population, |nth| {
-                fitness(&population[nth], repeat_seed(seed, generation))
+
+            let scores = parallel::map(threads, self.population, |candidate| {
+                fitness(&population[candidate], repeat_seed(seed, generation))
             })?;
-            let mut scored: Vec<(f64, Vec<f64>)> = scores.iter().copied().zip(population).collect();
-            scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-            history.push(Fitness { best: scored[0].0, mean: mean(&scores) });
-            population = scored.into_iter().map(|(_, genes)| genes).collect();
+            let mut best_first: Vec<usize> = (0..self.population).collect();
+            best_first.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+            history.push(Fitness { best: scores[best_first[0]], mean: mean(&scores) });
+            population = best_first.iter().map(|&place| population[place].clone()).collect();
         }
-        Ok((
-            normalised((0..genes).map(|gene| {
-                population[..self.population / 4].iter().map(|genes| genes[gene]).sum()
-            })),
-            history,
-        ))
+
+        // Average the last generation's top 25%: it is less noisy than its single best.
+        let top = &population[..self.population / 4];
+        let sums = (0..genes).map(|gene| top.iter().map(|candidate| candidate[gene]).sum());
+        Ok((normalised(sums), history))
     }
 }
 

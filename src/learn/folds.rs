@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::learner::Learner;
 use super::predictor::{Scratch, likeliest};
-use super::split::Shuffle;
+use super::split::{Shuffle, Split};
 use crate::error::{Result, require};
 use crate::parallel;
 use crate::stats::sample;
@@ -21,17 +21,30 @@ pub struct CrossValidation {
     pub confusion: Vec<Vec<u64>>,
 }
 
-/// The accuracy, and Cohen's kappa: the part of it that chance agreement does not explain.
-fn agreement(confusion: &[Vec<u64>]) -> (f64, f64) {
+/// The share of the rows that were predicted rightly.
+fn accuracy(confusion: &[Vec<u64>]) -> f64 {
     let total = confusion.iter().flatten().sum::<u64>() as f64;
-    let (mut right, mut by_chance) = (0.0, 0.0);
+    confusion.iter().enumerate().map(|(class, row)| row[class] as f64 / total).sum()
+}
+
+/// Cohen's kappa: 0 if the predictions are right only as often as guesses, 1 if they always are.
+fn kappa(confusion: &[Vec<u64>]) -> f64 {
+    let total = confusion.iter().flatten().sum::<u64>() as f64;
+    let mut by_chance = 0.0;
     for (class, row) in confusion.iter().enumerate() {
-        right += row[class] as f64 / total;
-        by_chance += row.iter().sum::<u64>() as f64
-            * confusion.iter().map(|row| row[class]).sum::<u64>() as f64
-            / (total * total);
+        let actual: u64 = row.iter().sum();
+        let predicted: u64 = confusion.iter().map(|row| row[class]).sum();
+        by_chance += actual as f64 * predicted as f64 / (total * total);
     }
-    (right, if by_chance < 1.0 { (right - by_chance) / (1.0 - by_chance) } else { 1.0 })
+    if by_chance < 1.0 { (accuracy(confusion) - by_chance) / (1.0 - by_chance) } else { 1.0 }
+}
+
+/// The class that a model trained on the split's other rows gives to each held-out row.
+fn predict_fold(learner: &Learner, table: &Table, split: &Split, seed: u64) -> Result<Vec<usize>> {
+    let predictor = learner.fit_rows(table, &split.training, seed)?;
+    let mut scratch = Scratch::default();
+    let predict = |&row: &usize| likeliest(predictor.predict(table.rows.row(row), &mut scratch));
+    Ok(split.held_out.iter().map(predict).collect())
 }
 
 /// Predicts each fold with a model trained on the others.
@@ -46,41 +59,41 @@ pub fn cross_validate(
         !table.label.is_numeric(),
         "cross-validation counts classes; drop --cv or --regression"
     );
-    let (splits, classes) =
-        (Shuffle::new(table, learner.split, seed)?.folds(folds)?, table.label.levels.len());
-    let predictions = parallel::map(threads, folds, |fold| {
-        let (predictor, mut scratch) =
-            (learner.fit_rows(table, &splits[fold].training, seed)?, Scratch::default());
-        let pair = |&row: &usize| {
-            (
-                table.labels[row] as usize,
-                likeliest(predictor.predict(table.rows.row(row), &mut scratch)),
-            )
-        };
-        Ok(splits[fold].held_out.iter().map(pair).collect::<Vec<_>>())
-    })?;
+    let splits = Shuffle::new(table, learner.split, seed)?.folds(folds)?;
+    let predictions =
+        parallel::map(threads, folds, |fold| predict_fold(learner, table, &splits[fold], seed))?;
+
+    let classes = table.label.levels.len();
     let mut confusion = vec![vec![0; classes]; classes];
-    predictions.iter().flatten().for_each(|&(truth, predicted)| confusion[truth][predicted] += 1);
-    let shares: Vec<f64> = predictions
-        .iter()
-        .map(|fold| fold.iter().filter(|pair| pair.0 == pair.1).count() as f64 / fold.len() as f64)
-        .collect();
-    let (accuracy, kappa) = agreement(&confusion);
-    let ci95 = sample::interval(&shares).map(|[low, high]| {
-        [accuracy - (high - low) / 2.0, accuracy + (high - low) / 2.0]
-            .map(|end| end.clamp(0.0, 1.0))
+    let mut fold_accuracies = Vec::new();
+    for (split, predictions) in splits.iter().zip(&predictions) {
+        let mut right = 0;
+        for (&row, &predicted) in split.held_out.iter().zip(predictions) {
+            let actual = table.labels[row] as usize;
+            confusion[actual][predicted] += 1;
+            right += usize::from(actual == predicted);
+        }
+        fold_accuracies.push(right as f64 / predictions.len() as f64);
+    }
+
+    // Folds differ in size, so the interval is moved from their mean to the accuracy on all rows.
+    let accuracy = accuracy(&confusion);
+    let ci95 = sample::interval(&fold_accuracies).map(|[low, high]| {
+        let margin = (high - low) / 2.0;
+        [(accuracy - margin).clamp(0.0, 1.0), (accuracy + margin).clamp(0.0, 1.0)]
     });
-    Ok(CrossValidation { folds, accuracy, ci95, kappa, confusion })
+    Ok(CrossValidation { folds, accuracy, ci95, kappa: kappa(&confusion), confusion })
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::stats::assert_close;
 
     #[test]
     fn kappa_is_what_weka_printed_for_the_draughts_paper() {
-        let (accuracy, kappa) = super::agreement(&[vec![51, 1], vec![0, 48]]);
-        assert_close(accuracy, 0.99);
-        assert!((kappa - 0.98).abs() < 5e-5);
+        let confusion = [vec![51, 1], vec![0, 48]];
+        assert_close(accuracy(&confusion), 0.99);
+        assert!((kappa(&confusion) - 0.98).abs() < 5e-5);
     }
 }

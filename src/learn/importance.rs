@@ -1,4 +1,5 @@
-//! Rankings that treat all columns of a feature as one: grouped RFE, permutation importance and ablation.
+//! Rankings that treat all columns of a feature as one: grouped elimination, permutation
+//! importance and ablation.
 
 use rand::seq::SliceRandom;
 
@@ -11,16 +12,22 @@ use crate::stats::sample;
 use crate::tables::sparse::{Cell, SparseRows};
 use crate::tables::table::Table;
 
+/// How often [`permutation`] shuffles each feature.
+const SHUFFLES: usize = 5;
+
 /// The feature, by number, that each column belongs to.
 fn owners(table: &Table) -> Vec<usize> {
     let mut owners = vec![0; table.columns.len()];
-    for (feature, (_, columns)) in table.features().into_iter().enumerate() {
-        columns.into_iter().for_each(|column| owners[column] = feature);
+    for (feature, (_name, columns)) in table.features().into_iter().enumerate() {
+        for column in columns {
+            owners[column] = feature;
+        }
     }
     owners
 }
 
-/// Drops, fit after fit, the feature whose part of the log-odds varies least. The last `keep` rank 1.
+/// Fits a logistic regression, drops the feature whose part of the log-odds varies least, and
+/// repeats. The last `keep` features all get rank 1.
 pub fn eliminate(
     table: &Table,
     rows: &SparseRows,
@@ -28,22 +35,29 @@ pub fn eliminate(
     solver: Solver,
     on_drop: impl Fn(),
 ) -> Result<Vec<f64>> {
-    let (owners, count) = (owners(table), table.features().len());
-    let (mut remaining, mut ranks): (Vec<usize>, _) = ((0..count).collect(), vec![1.0; count]);
+    let owners = owners(table);
+    let features = table.features().len();
+    let mut remaining: Vec<usize> = (0..features).collect();
+    let mut ranks = vec![1.0; features];
+
     while remaining.len() > keep {
-        let kept = rows.filter_map(|cell| {
-            remaining.binary_search(&owners[cell.0 as usize]).is_ok().then_some(cell)
+        let kept = rows.filter_map(|(column, value)| {
+            let remains = remaining.binary_search(&owners[column as usize]).is_ok();
+            remains.then_some((column, value))
         });
         let weights = solver.fit(&kept, owners.len(), &table.labels)?;
-        let mut parts = vec![vec![0.0; rows.len()]; count];
+
+        // What each feature adds to the log-odds of each row.
+        let mut parts = vec![vec![0.0; rows.len()]; features];
         for (index, row) in kept.iter().enumerate() {
-            row.iter().for_each(|&(column, value)| {
-                parts[owners[column as usize]][index] += weights[column as usize] * value
-            });
+            for &(column, value) in row {
+                parts[owners[column as usize]][index] += weights[column as usize] * value;
+            }
         }
         let spreads: Vec<f64> =
             remaining.iter().map(|&feature| sample::deviation(&parts[feature])).collect();
-        let (place, _) = rfe::weakest(spreads.into_iter(), solver.tie());
+
+        let place = rfe::weakest(spreads.into_iter(), solver.tie()).place;
         ranks[remaining[place]] = (remaining.len() - keep + 1) as f64;
         remaining.remove(place);
         on_drop();
@@ -54,24 +68,34 @@ pub fn eliminate(
 /// Trains on the training rows of a table.
 pub type Fit<'a> = &'a dyn Fn(&Table) -> Result<Predictor>;
 
-/// The mean log loss on the held-out rows, each of which `row_at` gives by its place among them.
-fn loss(
+/// The mean log loss on the held-out rows. `cells_at` gives the cells of the nth of them.
+fn loss_with(
     predictor: &Predictor,
     table: &Table,
     split: &Split,
-    row_at: impl Fn(usize) -> Vec<Cell>,
+    cells_at: impl Fn(usize) -> Vec<Cell>,
 ) -> f64 {
     let mut scratch = Scratch::default();
-    let surprise = |(place, &row): (usize, &usize)| {
-        -libm::log(
-            predictor.predict(&row_at(place), &mut scratch)[table.labels[row] as usize].max(1e-15),
-        )
-    };
-    sample::mean(&split.held_out.iter().enumerate().map(surprise).collect::<Vec<_>>())
+    let mut losses = Vec::with_capacity(split.held_out.len());
+    for (nth, &row) in split.held_out.iter().enumerate() {
+        let chances = predictor.predict(&cells_at(nth), &mut scratch);
+        losses.push(-libm::log(chances[table.labels[row] as usize].max(1e-15)));
+    }
+    sample::mean(&losses)
 }
 
-fn plain_loss(predictor: &Predictor, table: &Table, split: &Split) -> f64 {
-    loss(predictor, table, split, |place| table.rows.row(split.held_out[place]).to_vec())
+/// The mean log loss on the held-out rows as they are.
+fn loss(predictor: &Predictor, table: &Table, split: &Split) -> f64 {
+    loss_with(predictor, table, split, |nth| table.rows.row(split.held_out[nth]).to_vec())
+}
+
+/// A row in which some columns have the values of another row.
+fn mixed_row(own: &[Cell], donor: &[Cell], is_replaced: impl Fn(u32) -> bool) -> Vec<Cell> {
+    let kept = own.iter().filter(|&&(column, _)| !is_replaced(column));
+    let taken = donor.iter().filter(|&&(column, _)| is_replaced(column));
+    let mut row: Vec<Cell> = kept.chain(taken).copied().collect();
+    row.sort_by_key(|&(column, _)| column);
+    row
 }
 
 /// How much the held-out log loss rises when each feature's values are shuffled among the rows.
@@ -82,45 +106,39 @@ pub fn permutation(
     seed: u64,
     on_feature: impl Fn(),
 ) -> Result<Vec<f64>> {
-    const SHUFFLES: usize = 5;
-    let (predictor, owners, mut rng) =
-        (fit(table)?, owners(table), stream(seed, Purpose::Split, 1));
-    let (baseline, mut donors) = (plain_loss(&predictor, table, split), split.held_out.clone());
-    let rise = |feature: usize| {
-        let losses = [(); SHUFFLES].map(|()| {
+    let predictor = fit(table)?;
+    let baseline = loss(&predictor, table, split);
+    let owners = owners(table);
+    let mut rng = stream(seed, Purpose::Split, 1);
+    let mut donors = split.held_out.clone();
+
+    let mut rises = Vec::new();
+    for feature in 0..table.features().len() {
+        let mut losses = Vec::new();
+        for _ in 0..SHUFFLES {
             donors.shuffle(&mut rng);
-            loss(&predictor, table, split, |place| {
-                let cells = |row: usize, of_feature: bool| {
-                    let owners = &owners;
-                    table
-                        .rows
-                        .row(row)
-                        .iter()
-                        .copied()
-                        .filter(move |cell| (owners[cell.0 as usize] == feature) == of_feature)
-                };
-                let mut row: Vec<Cell> =
-                    cells(split.held_out[place], false).chain(cells(donors[place], true)).collect();
-                row.sort_by_key(|cell| cell.0);
-                row
-            })
-        });
+            losses.push(loss_with(&predictor, table, split, |nth| {
+                let own = table.rows.row(split.held_out[nth]);
+                let donor = table.rows.row(donors[nth]);
+                mixed_row(own, donor, |column| owners[column as usize] == feature)
+            }));
+        }
+        rises.push(sample::mean(&losses) - baseline);
         on_feature();
-        sample::mean(&losses) - baseline
-    };
-    Ok((0..table.features().len()).map(rise).collect())
+    }
+    Ok(rises)
 }
 
 /// How much the held-out log loss rises when the model is trained without each feature.
 pub fn ablation(table: &Table, split: &Split, fit: Fit, on_feature: impl Fn()) -> Result<Vec<f64>> {
-    let baseline = plain_loss(&fit(table)?, table, split);
-    let rise = |(feature, _): (&str, _)| {
+    let baseline = loss(&fit(table)?, table, split);
+    let mut rises = Vec::new();
+    for (feature, _columns) in table.features() {
         let rest = table.with_columns(|column| column.feature() != feature);
-        let rise = plain_loss(&fit(&rest)?, &rest, split) - baseline;
+        rises.push(loss(&fit(&rest)?, &rest, split) - baseline);
         on_feature();
-        Ok(rise)
-    };
-    table.features().into_iter().map(rise).collect()
+    }
+    Ok(rises)
 }
 
 #[cfg(test)]

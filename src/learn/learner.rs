@@ -7,11 +7,10 @@ use super::network::{self, Epoch, Network, Output, Schedule, Shape};
 use super::predictor::Predictor;
 use super::scaling::{Scaling, Span};
 use super::split::{Shuffle, Split, Unit};
-use super::tree::{Growth, Tree};
+use super::tree::{self, Growth, Tree};
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
 use crate::input::names::named;
-use crate::random::{Purpose, below, stream};
 use crate::tables::table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +22,13 @@ pub enum LearnerKind {
     Vote,
 }
 
-named!(LearnerKind, "learner", { Mlp => "mlp", Logistic => "logistic", C45 => "c45", Id3 => "id3", Vote => "vote" });
+named!(LearnerKind, "learner", {
+    Mlp => "mlp",
+    Logistic => "logistic",
+    C45 => "c45",
+    Id3 => "id3",
+    Vote => "vote"
+});
 
 /// Everything that decides what is learned from a table, but for the seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
@@ -61,7 +66,6 @@ pub struct Learner {
 
 impl Default for Learner {
     fn default() -> Self {
-        let (shape, schedule) = Default::default();
         Self {
             kind: LearnerKind::Mlp,
             split: Unit::Game,
@@ -70,8 +74,8 @@ impl Default for Learner {
             cv: None,
             trees: 10,
             voters: Growth::C45,
-            shape,
-            schedule,
+            shape: Shape::default(),
+            schedule: Schedule::default(),
         }
     }
 }
@@ -86,6 +90,7 @@ pub struct Fitted {
 }
 
 impl Learner {
+    /// Refuses settings that are out of range.
     pub fn validate(&self) -> Result<()> {
         let share = self.validation;
         require!(
@@ -93,29 +98,27 @@ impl Learner {
             "validation is {share}; give a share between 0 and 1, such as 0.1"
         );
         within("the number of trees", self.trees, 1, limits::REPEATS)?;
-        self.cv
-            .map(|folds| within("the number of folds", folds, 2, limits::REPEATS))
-            .transpose()?;
+        if let Some(folds) = self.cv {
+            within("the number of folds", folds, 2, limits::REPEATS)?;
+        }
         self.shape.validate()?;
         self.schedule.validate()
     }
 
-    /// Trains on a table, less the rows that it holds out for validation. Trees are then grown again on all rows.
+    /// Trains on a table, less the rows that it holds out for validation. Trees are then grown
+    /// again on all rows.
     pub fn fit(&self, table: &Table, seed: u64, on_epoch: impl Fn(&Epoch)) -> Result<Fitted> {
         table.require_varied_labels()?;
         let mut split = Shuffle::new(table, self.split, seed)?.hold_out(self.validation);
         let (mut predictor, curve) = self.fit_split(table, &split, seed, on_epoch)?;
         let validation_accuracy = predictor.accuracy(table, &split.held_out);
+
         if matches!(predictor, Predictor::Trees(_)) {
             split.training = (0..table.len()).collect();
             predictor = self.fit_rows(table, &split.training, seed)?;
         }
-        Ok(Fitted {
-            training_accuracy: predictor.accuracy(table, &split.training),
-            validation_accuracy,
-            predictor,
-            curve,
-        })
+        let training_accuracy = predictor.accuracy(table, &split.training);
+        Ok(Fitted { predictor, curve, training_accuracy, validation_accuracy })
     }
 
     /// Trains on the given rows alone. A network holds some of them out to stop early.
@@ -123,14 +126,9 @@ impl Learner {
         if self.kind == LearnerKind::Mlp {
             return Ok(self.fit(&table.with_rows(rows), seed, |_| ())?.predictor);
         }
-        Ok(self
-            .fit_split(
-                table,
-                &Split { training: rows.to_vec(), held_out: Vec::new() },
-                seed,
-                |_| (),
-            )?
-            .0)
+        let split = Split { training: rows.to_vec(), held_out: Vec::new() };
+        let (predictor, _curve) = self.fit_split(table, &split, seed, |_| ())?;
+        Ok(predictor)
     }
 
     /// Trains on the split's training rows. A network watches the held-out ones to stop early.
@@ -145,16 +143,16 @@ impl Learner {
             self.kind == LearnerKind::Mlp || !table.label.is_numeric(),
             "only mlp predicts a number; use it, or drop --regression"
         );
+
+        let rows = &split.training;
         let predictor = match self.kind {
-            LearnerKind::Mlp => return self.network(table, split, seed, on_epoch),
-            LearnerKind::Logistic => self.logistic(table, &split.training)?,
-            LearnerKind::C45 => {
-                Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::C45)])
+            LearnerKind::Mlp => return self.fit_network(table, split, seed, &on_epoch),
+            LearnerKind::Logistic => self.fit_logistic(table, rows)?,
+            LearnerKind::C45 => Predictor::Trees(vec![Tree::fit(table, rows, Growth::C45)]),
+            LearnerKind::Id3 => Predictor::Trees(vec![Tree::fit(table, rows, Growth::Id3)]),
+            LearnerKind::Vote => {
+                Predictor::Trees(tree::fit_voters(table, rows, self.voters, self.trees, seed))
             }
-            LearnerKind::Id3 => {
-                Predictor::Trees(vec![Tree::fit(table, &split.training, Growth::Id3)])
-            }
-            LearnerKind::Vote => Predictor::Trees(self.voters(table, &split.training, seed)),
         };
         Ok((predictor, Vec::new()))
     }
@@ -164,70 +162,47 @@ impl Learner {
         Ok(if self.no_scale { Scaling::default() } else { Scaling::fit(table, rows) })
     }
 
-    fn network(
+    fn fit_network(
         &self,
         table: &Table,
         split: &Split,
         seed: u64,
-        on_epoch: impl Fn(&Epoch),
+        on_epoch: &dyn Fn(&Epoch),
     ) -> Result<(Predictor, Vec<Epoch>)> {
-        let (scaling, span) = (
-            self.scaling(table, &split.training)?,
-            table.label.is_numeric().then(|| Span::of(&table.labels)),
-        );
-        let examples = |rows: &[usize]| network::Examples {
-            rows: scaling.rows(table, rows, |value| value as f32),
-            targets: rows
-                .iter()
-                .map(|&row| {
-                    span.map_or(table.labels[row], |span| span.shrink(table.labels[row])) as f32
-                })
-                .collect(),
+        let scaling = self.scaling(table, &split.training)?;
+        let train = |start: Network, target_of: &dyn Fn(f64) -> f64| {
+            let examples = |rows: &[usize]| network::Examples {
+                rows: scaling.rows(table, rows, |value| value as f32),
+                targets: rows.iter().map(|&row| target_of(table.labels[row]) as f32).collect(),
+            };
+            let training = examples(&split.training);
+            let held_out = examples(&split.held_out);
+            network::train(start, &training, &held_out, &self.shape, &self.schedule, seed, on_epoch)
         };
-        let start =
-            Network::random(table.columns.len(), &self.shape, table.label.levels.len(), seed)?;
-        let (network, curve) = network::train(
-            start,
-            [&examples(&split.training), &examples(&split.held_out)],
-            &self.shape,
-            &self.schedule,
-            seed,
-            on_epoch,
-        )?;
-        Ok((Predictor::Network { scaling, network, span }, curve))
+
+        let inputs = table.columns.len();
+        if table.label.is_numeric() {
+            let span = Span::of(&table.labels);
+            let start = Network::random_for_a_number(inputs, &self.shape, seed)?;
+            let (network, curve) = train(start, &|label| span.shrink(label))?;
+            Ok((Predictor::Regressor { scaling, network, span }, curve))
+        } else {
+            let start = Network::random(inputs, &self.shape, table.label.levels.len(), seed)?;
+            let (network, curve) = train(start, &|label| label)?;
+            Ok((Predictor::Classifier { scaling, network }, curve))
+        }
     }
 
-    fn logistic(&self, table: &Table, rows: &[usize]) -> Result<Predictor> {
-        let (scaling, classes) = (self.scaling(table, rows)?, table.label.levels.len());
+    fn fit_logistic(&self, table: &Table, rows: &[usize]) -> Result<Predictor> {
+        let scaling = self.scaling(table, rows)?;
         let scaled = scaling.rows(table, rows, |value| value);
-        let weights = logistic::fit(
-            &scaled,
-            table.columns.len(),
-            &rows.iter().map(|&row| table.labels[row]).collect::<Vec<_>>(),
-            classes,
-        )?;
-        Ok(Predictor::Network {
-            scaling,
-            network: Network::linear(
-                &weights.mapv(|weight| weight as f32),
-                Output::for_classes(classes),
-            ),
-            span: None,
-        })
-    }
+        let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
+        let classes = table.label.levels.len();
 
-    fn voters(&self, table: &Table, rows: &[usize], seed: u64) -> Vec<Tree> {
-        let (mut rows, mut rng) = (rows.to_vec(), stream(seed, Purpose::Training, 2));
-        rows.sort_by_key(|&row| table.groups[row]);
-        let games: Vec<&[usize]> =
-            rows.chunk_by(|&a, &b| table.groups[a] == table.groups[b]).collect();
-        let mut drawn = || {
-            (0..games.len())
-                .flat_map(|_| games[below(&mut rng, games.len() as u32) as usize])
-                .copied()
-                .collect::<Vec<_>>()
-        };
-        (0..self.trees).map(|_| Tree::fit(table, &drawn(), self.voters)).collect()
+        let weights = logistic::fit(&scaled, table.columns.len(), &labels, classes)?;
+        let weights = weights.mapv(|weight| weight as f32);
+        let network = Network::linear(&weights, Output::for_classes(classes));
+        Ok(Predictor::Classifier { scaling, network })
     }
 }
 
@@ -283,12 +258,11 @@ mod tests {
                 "{activation}: {}",
                 fitted.validation_accuracy
             );
-            let Predictor::Network { network, .. } = fitted.predictor else { panic!("a network") };
-            let weights = network.layers()[0].weights();
-            assert!(
-                weights.indexed_iter().all(|((input, unit), &weight)| (weight == 0.0)
-                    == (input < 4 && input / 2 != unit / 3))
-            );
+            let weights = fitted.predictor.network().unwrap().layers()[0].weights();
+            for ((input, unit), &weight) in weights.indexed_iter() {
+                let joins_two_groups = input < 4 && input / 2 != unit / 3;
+                assert_eq!(weight == 0.0, joins_two_groups);
+            }
         }
     }
 

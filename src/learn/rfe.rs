@@ -1,4 +1,5 @@
-//! Recursive feature elimination: fit a logistic regression, drop the column of smallest weight, and repeat.
+//! Recursive feature elimination: fit a logistic regression, drop the column with the smallest
+//! weight, and repeat.
 
 use ndarray::{Array2, Axis};
 
@@ -12,11 +13,7 @@ use crate::input::names::named;
 use crate::tables::sparse::SparseRows;
 use crate::tables::table::Table;
 
-/// Weights this close count as equal. Complementary columns tie exactly, and rounding must not pick between them.
-const TIE: f64 = 1e-6;
-/// The same for linfa, which stops further from the optimum.
-const LINFA_TIE: f64 = 1e-4;
-
+/// What fits a logistic regression for two classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Solver {
     Newton,
@@ -26,46 +23,69 @@ pub enum Solver {
 named!(Solver, "solver", { Newton => "newton", Linfa => "linfa" });
 
 impl Solver {
+    /// Weights this close count as equal. Two columns that are each other's opposite tie exactly,
+    /// and rounding must not choose between them.
     pub fn tie(self) -> f64 {
-        if self == Self::Newton { TIE } else { LINFA_TIE }
+        match self {
+            Self::Newton => 1e-6,
+            // linfa stops further from the optimum.
+            Self::Linfa => 1e-4,
+        }
     }
 
     /// The weights toward label 1, with the intercept last.
     pub fn fit(self, rows: &SparseRows, width: usize, labels: &[f64]) -> Result<Vec<f64>> {
-        if self == Self::Linfa {
-            return fit_binary(dense_matrix(rows, width), labels);
+        match self {
+            Self::Linfa => fit_binary(dense_matrix(rows, width), labels),
+            Self::Newton => {
+                let mut newton = Newton::new(rows, width, labels);
+                newton.solve();
+                Ok(newton.weights().to_vec())
+            }
         }
-        let mut newton = Newton::new(rows, width, labels);
-        newton.solve(|_, _| false);
-        Ok(newton.weights().to_vec())
     }
 
     /// A logistic regression on the given rows of a table with two classes.
     pub fn predictor(self, table: &Table, rows: &[usize], scaling: Scaling) -> Result<Predictor> {
+        let scaled = scaling.rows(table, rows, |value| value);
         let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
-        let weights =
-            self.fit(&scaling.rows(table, rows, |value| value), table.columns.len(), &labels)?;
+        let weights = self.fit(&scaled, table.columns.len(), &labels)?;
         let weights = Array2::from_shape_fn((weights.len(), 1), |(input, _)| weights[input] as f32);
-        Ok(Predictor::Network {
-            scaling,
-            network: Network::linear(&weights, Output::Logistic),
-            span: None,
-        })
+        Ok(Predictor::classifier(scaling, Network::linear(&weights, Output::Logistic)))
     }
 }
 
-/// The place of the smallest size (the last of near-equal ones), and how far the next larger size is above it.
-pub fn weakest(sizes: impl Iterator<Item = f64> + Clone, tie: f64) -> (usize, f64) {
+/// The smallest of some sizes.
+pub struct Weakest {
+    /// Of several that tie, this is the last one's place.
+    pub place: usize,
+    /// How much larger the smallest of the other sizes is.
+    gap: f64,
+}
+
+pub fn weakest(sizes: impl Iterator<Item = f64> + Clone, tie: f64) -> Weakest {
     let smallest = sizes.clone().fold(f64::INFINITY, f64::min);
-    let (mut place, mut gap) = (0, f64::INFINITY);
-    for (index, size) in sizes.enumerate() {
-        if size <= smallest + tie { place = index } else { gap = gap.min(size - smallest) }
+    let mut weakest = Weakest { place: 0, gap: f64::INFINITY };
+    for (place, size) in sizes.enumerate() {
+        if size <= smallest + tie {
+            weakest.place = place;
+        } else {
+            weakest.gap = weakest.gap.min(size - smallest);
+        }
     }
-    (place, gap)
+    weakest
 }
 
-fn sizes<'a>(weights: &'a [f64], columns: &'a [usize]) -> impl Iterator<Item = f64> + Clone + 'a {
-    columns.iter().map(|&column| weights[column].abs())
+/// Drops the weakest of the remaining columns from the model, and returns its place among them.
+fn drop_weakest(newton: &mut Newton, remaining: &[usize]) -> usize {
+    let weakest_of = |weights: &[f64]| {
+        weakest(remaining.iter().map(|&column| weights[column].abs()), Solver::Newton.tie())
+    };
+    // Only the order matters, so a fit may stop once its error cannot change the weakest column.
+    newton.solve_until(|weights, error| error < weakest_of(weights).gap);
+    let place = weakest_of(newton.weights()).place;
+    newton.drop_column(remaining[place]);
+    place
 }
 
 /// The rank of each column: 1 for the `keep` that remain, 2 for the last one dropped, and so on.
@@ -80,17 +100,15 @@ pub fn rank_columns(
     let mut remaining: Vec<usize> = (0..width).collect();
     let mut ranks = vec![1; width];
     let mut newton = (solver == Solver::Newton).then(|| Newton::new(rows, width, labels));
+
     while remaining.len() > keep {
         let place = if let Some(newton) = &mut newton {
-            // Only the order matters, so a fit may stop once its error cannot change which column is weakest.
-            newton.solve(|weights, error| error < weakest(sizes(weights, &remaining), TIE).1);
-            let (place, _) = weakest(sizes(newton.weights(), &remaining), TIE);
-            newton.drop_column(remaining[place]);
-            place
+            drop_weakest(newton, &remaining)
         } else {
-            let weights =
-                fit_binary(dense_matrix(rows, width).select(Axis(1), &remaining), labels)?;
-            weakest(weights[..remaining.len()].iter().map(|weight| weight.abs()), LINFA_TIE).0
+            let matrix = dense_matrix(rows, width).select(Axis(1), &remaining);
+            let weights = fit_binary(matrix, labels)?;
+            let sizes = weights[..remaining.len()].iter().map(|weight| weight.abs());
+            weakest(sizes, solver.tie()).place
         };
         ranks[remaining[place]] = remaining.len() - keep + 1;
         remaining.remove(place);

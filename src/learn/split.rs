@@ -3,6 +3,7 @@
 use rand::seq::SliceRandom;
 
 use crate::error::{Result, require};
+use crate::input::limits::within;
 use crate::input::names::named;
 use crate::random::{Purpose, stream};
 use crate::tables::table::Table;
@@ -25,13 +26,17 @@ pub struct Split {
 
 /// The units of a table in a random order.
 pub struct Shuffle {
+    /// For each row, the place of its unit in that order.
     place_of_row: Vec<usize>,
     units: usize,
 }
 
 impl Shuffle {
     pub fn new(table: &Table, unit: Unit, seed: u64) -> Result<Self> {
-        let unit_of = |row: usize| if unit == Unit::Game { table.groups[row] } else { row as u32 };
+        let unit_of = |row: usize| match unit {
+            Unit::Game => table.groups[row],
+            Unit::Row => row as u32,
+        };
         let mut units: Vec<u32> = (0..table.len()).map(unit_of).collect();
         units.sort_unstable();
         units.dedup();
@@ -39,6 +44,7 @@ impl Shuffle {
             units.len() > 1,
             "the table has a single {unit}, so none can be held out; add more"
         );
+
         let mut places: Vec<usize> = (0..units.len()).collect();
         places.shuffle(&mut stream(seed, Purpose::Split, 0));
         let place_of_row =
@@ -54,7 +60,7 @@ impl Shuffle {
 
     /// Splits that each hold out another part, and together every unit once.
     pub fn folds(&self, count: usize) -> Result<Vec<Split>> {
-        crate::input::limits::within("the number of folds", count, 2, self.units)?;
+        within("the number of folds", count, 2, self.units)?;
         Ok((0..count).map(|fold| self.holding_out(|place| place % count == fold)).collect())
     }
 

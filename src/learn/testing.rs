@@ -3,8 +3,8 @@
 use crate::random::GameRng;
 use crate::tables::table::Table;
 
-/// Groups of ten rows. `strong` and `weak` decide the label with some noise; `pair` is one-hot and, like `idle`,
-/// says nothing.
+/// Groups of ten rows. `strong` and `weak` decide the label, with some noise. `idle` and the
+/// one-hot `pair` say nothing.
 pub fn noisy_table(rows: usize, seed: u64) -> Table {
     let mut rng = GameRng::new(seed);
     let mut table =

@@ -1,153 +1,201 @@
-//! Explanation-based learning: a case is explained by all that the theory derives of it, and that explanation is
-//! then generalised by dropping its conditions one at a time.
+//! Explanation-based learning. A case is explained by everything that the theory derives of it.
+//! That explanation is then made more general, by dropping its conditions one at a time.
 
-use super::theory::{LEGAL, Literal, PLAY, Scope, Theory};
-use super::{Case, Lesson, Options};
+use std::ops::Range;
+
+use super::case::{OptionSet, lowest};
+use super::theory::{Literal, PLAY, Scope, Theory};
+use super::{Case, Lesson};
 use crate::error::Result;
 
 const MOST_RULES: usize = 24;
-/// The unexplained cases that each get a try at the next rule.
-const SEEDS: usize = 6;
+/// For each rule, this many cases are tried as its starting point.
+const STARTS: usize = 6;
 /// More cases than this take longer without changing the rules much.
 const MOST_CASES: usize = 6_000;
+/// A rule for a concept must be right in this share of the cases that it applies to.
+const CONCEPT_PRECISION: f64 = 0.9;
 
-/// A case with the options that each literal holds for, and those that a rule should pick.
+/// A case, with all that the theory says of it.
 struct Explained {
-    holds: Vec<Options>,
-    wanted: Options,
-}
-
-struct Rule {
-    body: Vec<usize>,
-    right: usize,
-    fired: usize,
-}
-
-impl Rule {
-    /// The precision, drawn toward a third for a rule that few cases support.
-    fn merit(&self) -> f64 {
-        (self.right as f64 + 2.0) / (self.fired as f64 + 6.0)
-    }
-
-    fn count(&mut self, options: Options, wanted: Options) {
-        self.fired += usize::from(options != 0);
-        self.right += usize::from(options & options.wrapping_neg() & wanted != 0);
-    }
+    /// The options that each literal holds for.
+    holds: Vec<OptionSet>,
+    /// The options that a rule should pick.
+    wanted: OptionSet,
 }
 
 impl Explained {
-    fn options(&self, body: &[usize]) -> Options {
-        body.iter().fold(Options::MAX, |options, &literal| options & self.holds[literal])
+    fn new(theory: &Theory, literals: &[Literal], case: &Case, wanted: OptionSet) -> Self {
+        let facts = theory.derive(case);
+        let holds = literals.iter().map(|literal| literal.holds_for(&facts, case.all)).collect();
+        Self { holds, wanted }
+    }
+
+    /// Whether the literal with this number holds for an option that is wanted.
+    fn is_explained_by(&self, literal: usize) -> bool {
+        self.holds[literal] & self.wanted != 0
+    }
+
+    /// The options that all of these literals hold for.
+    fn options(&self, body: &[usize]) -> OptionSet {
+        body.iter().fold(OptionSet::MAX, |options, &literal| options & self.holds[literal])
     }
 }
 
-/// The best rule on the way from a case's whole explanation to its first condition alone.
-fn generalise(seed: &Explained, cases: &[Explained]) -> Rule {
-    let mut body: Vec<usize> =
-        (0..seed.holds.len()).filter(|&literal| seed.holds[literal] & seed.wanted != 0).collect();
-    let mut best = Rule { body: body.clone(), right: 0, fired: usize::MAX / 2 };
-    while body.len() > 1 {
-        let mut shorter: Vec<Rule> =
-            (0..body.len()).map(|_| Rule { body: Vec::new(), right: 0, fired: 0 }).collect();
-        for case in cases {
-            // An option survives dropping a condition if it fails no other.
-            let (mut failed, mut failed_twice) = (0, 0);
-            body.iter().map(|&literal| !case.holds[literal]).for_each(|fails| {
-                (failed, failed_twice) = (failed | fails, failed_twice | failed & fails)
-            });
-            if failed_twice != Options::MAX {
-                shorter.iter_mut().zip(&body).for_each(|(rule, &literal)| {
-                    rule.count(!failed | !failed_twice & !case.holds[literal], case.wanted)
-                });
-            }
+/// How a rule does on some cases.
+#[derive(Clone, Copy, Default)]
+struct Support {
+    /// The cases that it applies to.
+    fired: usize,
+    right: usize,
+}
+
+impl Support {
+    /// The share that it gets right. With few cases that may be luck, so it is moved toward 1/3.
+    fn merit(self) -> f64 {
+        (self.right as f64 + 2.0) / (self.fired as f64 + 6.0)
+    }
+
+    /// Counts a case in which the rule holds for these options. It picks the lowest of them.
+    fn count(&mut self, options: OptionSet, wanted: OptionSet) {
+        self.fired += usize::from(options != 0);
+        self.right += usize::from(lowest(options) & wanted != 0);
+    }
+}
+
+struct LearnedRule {
+    /// Its conditions, as numbers of literals.
+    body: Vec<usize>,
+    support: Support,
+}
+
+impl LearnedRule {
+    /// The rule as a line of a theory, with a comment on how well it does.
+    fn line(&self, theory: &Theory, head: &str, literals: &[Literal]) -> String {
+        let Support { fired, right } = self.support;
+        format!("{}  # right in {right} of {fired}\n", self.spell(theory, head, literals))
+    }
+
+    fn spell(&self, theory: &Theory, head: &str, literals: &[Literal]) -> String {
+        let body: Vec<Literal> = self.body.iter().map(|&literal| literals[literal]).collect();
+        theory.spell(head, &body)
+    }
+}
+
+/// For each condition of a rule, how the rule would do without it.
+fn support_without_each(body: &[usize], cases: &[Explained]) -> Vec<Support> {
+    let mut supports = vec![Support::default(); body.len()];
+    for case in cases {
+        let mut failed: OptionSet = 0;
+        let mut failed_twice: OptionSet = 0;
+        for &literal in body {
+            let fails = !case.holds[literal];
+            failed_twice |= failed & fails;
+            failed |= fails;
         }
+        if failed_twice == OptionSet::MAX {
+            continue;
+        }
+
+        // Without a condition, an option passes if it failed none, or only that one.
+        for (support, &literal) in supports.iter_mut().zip(body) {
+            let failed_only_this = !failed_twice & !case.holds[literal];
+            support.count(!failed | failed_only_this, case.wanted);
+        }
+    }
+    supports
+}
+
+/// Starts from all that holds in one case, and drops the least useful condition until only the
+/// first is left. Returns the best rule on the way.
+fn generalise(start: &Explained, cases: &[Explained]) -> Option<LearnedRule> {
+    let mut body: Vec<usize> =
+        (0..start.holds.len()).filter(|&literal| start.is_explained_by(literal)).collect();
+    let mut best: Option<LearnedRule> = None;
+    while body.len() > 1 {
+        let supports = support_without_each(&body, cases);
         let dropped = (1..body.len())
-            .max_by(|&a, &b| shorter[a].merit().total_cmp(&shorter[b].merit()))
-            .unwrap_or(1);
+            .max_by(|&a, &b| supports[a].merit().total_cmp(&supports[b].merit()))
+            .expect("the body has a second condition");
         body.remove(dropped);
-        if shorter[dropped].merit() >= best.merit() {
-            best = Rule { body: body.clone(), ..shorter.swap_remove(dropped) };
+
+        let support = supports[dropped];
+        if best.as_ref().is_none_or(|best| support.merit() >= best.support.merit()) {
+            best = Some(LearnedRule { body: body.clone(), support });
         }
     }
     best
 }
 
-/// Rules in order, each learned on the cases that the ones before leave open. `literals[0]` is in all of them.
-fn cover(
-    theory: &Theory,
-    literals: &[Literal],
-    cases: &[(&Case, Options)],
-    least_precision: f64,
-) -> Vec<(Vec<Literal>, String)> {
-    let explain = |&(case, wanted): &(&Case, Options)| {
-        let facts = theory.derive(case);
-        Explained {
-            holds: literals.iter().map(|literal| literal.holds_for(&facts, case.all)).collect(),
-            wanted,
-        }
-    };
-    let (mut open, mut rules): (Vec<Explained>, _) =
-        (cases.iter().take(MOST_CASES).map(explain).collect(), Vec::new());
+/// Rules in order, each learned on the cases that the ones before do not apply to. The first
+/// literal is in all of them.
+fn cover(mut open: Vec<Explained>, least_precision: f64) -> Vec<LearnedRule> {
+    let mut rules = Vec::new();
     while rules.len() < MOST_RULES {
-        let seeds = open.iter().filter(|case| case.holds[0] & case.wanted != 0).take(SEEDS);
-        let best = seeds
-            .map(|seed| generalise(seed, &open))
-            .max_by(|a, b| a.merit().total_cmp(&b.merit()));
-        let Some(rule) = best.filter(|rule| {
-            rule.right > 0 && rule.right as f64 >= least_precision * rule.fired as f64
-        }) else {
+        let starts = open.iter().filter(|case| case.is_explained_by(0)).take(STARTS);
+        let best = starts
+            .filter_map(|start| generalise(start, &open))
+            .max_by(|a, b| a.support.merit().total_cmp(&b.support.merit()));
+        let Some(rule) = best else { break };
+
+        let Support { fired, right } = rule.support;
+        if right == 0 || (right as f64) < least_precision * fired as f64 {
             break;
-        };
+        }
         open.retain(|case| case.options(&rule.body) == 0);
-        rules.push((
-            rule.body.iter().map(|&literal| literals[literal]).collect(),
-            format!("right in {} of {}", rule.right, rule.fired),
-        ));
+        rules.push(rule);
     }
     rules
 }
 
-fn both_ways(facts: std::ops::Range<usize>, scope: Scope) -> impl Iterator<Item = Literal> {
-    facts.flat_map(move |fact| [false, true].map(|is_negated| Literal { fact, scope, is_negated }))
+/// `legal` first, then each of the facts and its negation.
+fn literals(theory: &Theory, facts: Range<usize>, scope: Scope) -> Vec<Literal> {
+    let legal = Literal { fact: theory.legal(), scope, is_negated: false };
+    let mut literals = vec![legal];
+    for fact in facts {
+        for is_negated in [false, true] {
+            let literal = Literal { fact, scope, is_negated };
+            if literal != legal {
+                literals.push(literal);
+            }
+        }
+    }
+    literals
 }
 
-/// Learns when a concept holds of a whole situation, adds that to the theory, and returns the new lines.
-pub fn concept(theory: &mut Theory, name: &str, cases: &[(&Case, bool)]) -> Result<String> {
-    let anchor =
-        Literal { fact: theory.place(LEGAL).unwrap_or(0), scope: Scope::Some, is_negated: false };
-    let literals: Vec<Literal> = [anchor]
-        .into_iter()
-        .chain(both_ways(0..theory.names.len(), Scope::Some).filter(|other| *other != anchor))
-        .collect();
-    let cases: Vec<_> =
-        cases.iter().map(|&(case, holds)| (case, case.all * Options::from(holds))).collect();
+/// Learns when the `nth` concept holds, and adds that to the theory. Returns the new lines.
+pub fn concept(theory: &mut Theory, name: &str, nth: usize, lessons: &[Lesson]) -> Result<String> {
+    let literals = literals(theory, 0..theory.names.len(), Scope::Some);
+    let mut cases = Vec::new();
+    for Lesson { case, concepts, .. } in lessons.iter().take(MOST_CASES) {
+        // A concept is about the whole situation, so it holds for all options or none.
+        let wanted = if concepts[nth] { case.all } else { 0 };
+        cases.push(Explained::new(theory, &literals, case, wanted));
+    }
+
     let mut text = String::new();
-    for (body, support) in cover(theory, &literals, &cases, 0.9) {
-        let rule = theory.spell(name, &body[usize::from(body.len() > 1)..]);
-        theory.add(&rule)?;
-        text += &format!("{rule}  # {support}\n");
+    for mut rule in cover(cases, CONCEPT_PRECISION) {
+        // Some option is always legal, so the first condition is needed only if it is alone.
+        if rule.body.len() > 1 {
+            rule.body.remove(0);
+        }
+        theory.add(&rule.spell(theory, name, &literals))?;
+        text += &rule.line(theory, name, &literals);
     }
     Ok(text)
 }
 
 /// Lines that choose as the teacher does. A forced move needs none: the theory explains it.
 pub fn choices(theory: &Theory, lessons: &[Lesson]) -> String {
-    let legal =
-        Literal { fact: theory.place(LEGAL).unwrap_or(0), scope: Scope::This, is_negated: false };
-    let literals: Vec<Literal> = [legal]
-        .into_iter()
-        .chain(
-            both_ways(theory.given..theory.names.len(), Scope::This)
-                .filter(|other| other.fact != legal.fact),
-        )
-        .collect();
-    let cases: Vec<_> = lessons
+    let mut literals = literals(theory, theory.given..theory.names.len(), Scope::This);
+    // No rule should pick an illegal option.
+    literals.retain(|literal| !(literal.fact == theory.legal() && literal.is_negated));
+
+    let cases = lessons
         .iter()
         .filter(|lesson| !lesson.case.is_forced())
-        .map(|lesson| (&lesson.case, 1 << lesson.choice))
+        .take(MOST_CASES)
+        .map(|lesson| Explained::new(theory, &literals, &lesson.case, 1 << lesson.choice))
         .collect();
-    cover(theory, &literals, &cases, 0.0)
-        .iter()
-        .map(|(body, support)| format!("{}  # {support}\n", theory.spell(PLAY, body)))
-        .collect()
+    cover(cases, 0.0).iter().map(|rule| rule.line(theory, PLAY, &literals)).collect()
 }

@@ -11,31 +11,44 @@ pub enum Activation {
 
 named!(Activation, "activation", { Relu => "relu", Tanh => "tanh", Sigmoid => "sigmoid" });
 
-/// e^x to about seven digits. Unlike a library's, it vectorises and has the same bits on every machine.
+/// e^x to about seven digits. Unlike a library's, it works on whole vectors and gives the same bits
+/// on every machine.
 #[inline(always)]
 fn exp(x: f32) -> f32 {
-    // Adding 1.5 × 2^23 rounds to a whole number, which the low bits then hold.
+    // Write x as n × ln 2 + rest, so that e^x is 2^n × e^rest. Adding 1.5 × 2^23 rounds to the
+    // whole number n, and leaves it in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
     let x = x.clamp(-40.0, 40.0);
     let rounded = x.mul_add(std::f32::consts::LOG2_E, ROUNDER);
     let rest = (rounded - ROUNDER).mul_add(-std::f32::consts::LN_2, x);
+
+    // The rest is small, so a short Taylor series gives e^rest.
     let taylor = [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
     let series = taylor.iter().fold(1.0 / 720.0, |sum: f32, &term| sum.mul_add(rest, term));
+
+    // 2^n is the float whose exponent bits hold n + 127.
     series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
 }
 
 impl Activation {
+    /// Turns the units' sums into their outputs.
     #[inline(always)]
     pub fn apply(self, values: &mut [f32]) {
         match self {
             Self::Relu => {
-                values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 })
+                for value in values {
+                    *value = if *value > 0.0 { *value } else { 0.0 };
+                }
             }
             Self::Sigmoid => {
-                values.iter_mut().for_each(|value| *value = 1.0 / (1.0 + exp(-*value)))
+                for value in values {
+                    *value = 1.0 / (1.0 + exp(-*value));
+                }
             }
             Self::Tanh => {
-                values.iter_mut().for_each(|value| *value = 1.0 - 2.0 / (exp(2.0 * *value) + 1.0))
+                for value in values {
+                    *value = 1.0 - 2.0 / (exp(2.0 * *value) + 1.0);
+                }
             }
         }
     }
@@ -43,13 +56,23 @@ impl Activation {
     /// Multiplies each error by the slope of the unit that gave `outputs`.
     #[inline(always)]
     pub fn pass_back(self, errors: &mut [f32], outputs: &[f32]) {
-        let pairs = errors.iter_mut().zip(outputs);
+        let units = errors.iter_mut().zip(outputs);
         match self {
             Self::Relu => {
-                pairs.for_each(|(error, &output)| *error = if output > 0.0 { *error } else { 0.0 })
+                for (error, &output) in units {
+                    *error = if output > 0.0 { *error } else { 0.0 };
+                }
             }
-            Self::Sigmoid => pairs.for_each(|(error, output)| *error *= output * (1.0 - output)),
-            Self::Tanh => pairs.for_each(|(error, output)| *error *= 1.0 - output * output),
+            Self::Sigmoid => {
+                for (error, output) in units {
+                    *error *= output * (1.0 - output);
+                }
+            }
+            Self::Tanh => {
+                for (error, output) in units {
+                    *error *= 1.0 - output * output;
+                }
+            }
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The matrix products, in the widest vectors that the CPU has.
 //!
-//! A vector holds neighbouring columns, never parts of one sum, so its width does not change any result.
+//! A vector holds neighbouring columns, never parts of one sum. So the width of the CPU's vectors
+//! does not change any result.
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
 use crate::tables::sparse::Cell;
 
+/// The numbers in a [`Lane`].
 pub const LANE: usize = 16;
 
 /// The unit that rows are padded and aligned to: the widest vector of any CPU.
@@ -14,7 +16,8 @@ pub const LANE: usize = 16;
 #[repr(C, align(64))]
 pub struct Lane(pub [f32; LANE]);
 
-/// Covers `width` vectors with calls of `strip::<_, N>(arguments, first)`, each N as large as fits.
+/// Works through `width` vectors in strips that fit in the CPU's registers. It calls
+/// `strip::<_, N>(arguments, first)` with the largest N that is left, and that call returns N.
 macro_rules! in_strips {
     ($width:expr, $strip:ident($($argument:expr),*)) => {
         let mut first = 0;
@@ -29,6 +32,7 @@ macro_rules! in_strips {
     };
 }
 
+/// The `N` values from `first` on.
 #[inline(always)]
 fn part<T, const N: usize>(values: &[T], first: usize) -> &[T; N] {
     values[first..].first_chunk().expect("the kernels stay within their matrices")
@@ -50,11 +54,13 @@ pub fn add_sparse_product<S: Simd>(
         matrix: &[S::f32s],
         first: usize,
     ) -> usize {
-        let (mut held, matrix): ([S::f32s; N], _) = (*part(sums, first), &matrix[first..]);
-        // Knowing the last start leaves one bounds check for each cell.
+        let mut held: [S::f32s; N] = *part(sums, first);
+        let matrix = &matrix[first..];
+        // Knowing the last possible start lets the compiler check each cell's bounds only once.
         let Some(last) = matrix.len().checked_sub(N) else { return N };
         for &(row, value) in cells {
-            let (start, value) = (row as usize * sums.len(), simd.splat_f32s(value));
+            let start = row as usize * sums.len();
+            let value = simd.splat_f32s(value);
             assert!(start <= last, "a cell names a row of the matrix");
             let weights = &matrix[start..start + N];
             for nth in 0..N {
@@ -84,10 +90,12 @@ pub fn add_sparse_outer<S: Simd>(
         errors: &[S::f32s],
         first: usize,
     ) -> usize {
-        let (held, matrix): ([S::f32s; N], _) = (*part(errors, first), &mut matrix[first..]);
+        let held: [S::f32s; N] = *part(errors, first);
+        let matrix = &mut matrix[first..];
         let Some(last) = matrix.len().checked_sub(N) else { return N };
         for &(row, value) in cells {
-            let (start, value) = (row as usize * errors.len(), simd.splat_f32s(value));
+            let start = row as usize * errors.len();
+            let value = simd.splat_f32s(value);
             assert!(start <= last, "a cell names a row of the matrix");
             let sums = &mut matrix[start..start + N];
             for nth in 0..N {
@@ -121,36 +129,50 @@ impl<'a> Scalars<'a> {
     }
 }
 
-/// `R` rows by `N` vectors of sums stay in registers for the whole product.
+/// Where a block lies in the matrix of sums.
+#[derive(Clone, Copy)]
+struct BlockPlace {
+    /// The vectors in a row of the matrix.
+    width: usize,
+    /// The block's first row.
+    top: usize,
+    /// The block's first vector in each row.
+    first: usize,
+}
+
+/// Adds the product to a block of `R` rows by `N` vectors, which stays in registers all the while.
 #[inline(always)]
 fn block<S: Simd, const R: usize, const N: usize>(
     simd: S,
     sums: &mut [S::f32s],
-    [width, top, first]: [usize; 3],
+    BlockPlace { width, top, first }: BlockPlace,
     left: Scalars,
     right: &[S::f32s],
     depth: usize,
 ) {
-    let (mut held, mut rows) = ([[simd.splat_f32s(0.0); N]; R], [&left.values[..0]; R]);
+    let mut held = [[simd.splat_f32s(0.0); N]; R];
+    let mut left_rows: [&[f32]; R] = [&[]; R];
     for row in 0..R {
         held[row] = *part(sums, (top + row) * width + first);
         if !left.is_transposed {
-            rows[row] = &left.values[(top + row) * left.stride..][..depth];
+            left_rows[row] = &left.values[(top + row) * left.stride..][..depth];
         }
     }
+
     for (inner, right_row) in (0..depth).zip(right.chunks_exact(width)) {
         let vectors: &[S::f32s; N] = part(right_row, first);
         for row in 0..R {
             let scale = simd.splat_f32s(if left.is_transposed {
                 part::<_, R>(left.values, inner * left.stride + top)[row]
             } else {
-                rows[row][inner]
+                left_rows[row][inner]
             });
             for nth in 0..N {
                 held[row][nth] = simd.mul_add_f32s(scale, vectors[nth], held[row][nth]);
             }
         }
     }
+
     for row in 0..R {
         sums[(top + row) * width + first..][..N].copy_from_slice(&held[row]);
     }
@@ -165,15 +187,20 @@ pub fn add_product<S: Simd>(
     left: Scalars,
     right: &[Lane],
 ) {
-    let (rows, depth, width) =
-        (sums.len() / width, right.len() / width, width * size_of::<Lane>() / size_of::<S::f32s>());
-    let (sums, right) = (cast_slice_mut(sums), cast_slice(right));
+    let rows = sums.len() / width;
+    let depth = right.len() / width;
+    // From here on, the unit is this CPU's vector instead of the lane.
+    let width = width * size_of::<Lane>() / size_of::<S::f32s>();
+    let sums = cast_slice_mut(sums);
+    let right = cast_slice(right);
+
     let mut top = 0;
     while top < rows {
-        // A fifth row joins the block before it: alone, each of its sums would wait for the one before.
+        // A single last row joins the block before it. Alone it would be slow, because each of its
+        // additions must wait for the one before.
         let height = if rows - top == 5 { 5 } else { (rows - top).min(4) };
         for first in (0..width).step_by(2) {
-            let place = [width, top, first];
+            let place = BlockPlace { width, top, first };
             match (height, width - first >= 2) {
                 (5, true) => block::<S, 5, 2>(simd, sums, place, left, right, depth),
                 (4, true) => block::<S, 4, 2>(simd, sums, place, left, right, depth),

@@ -1,15 +1,24 @@
-//! The weights of one layer: a row for each input, then a row of biases, each padded with zeros to whole lanes.
+//! The weights of one layer: a row for each input, then a row of biases. Each row is padded with
+//! zeros to whole lanes.
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use ndarray::{Array2, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 
 use super::kernels::{LANE, Lane};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
+#[serde(into = "StoredLayer", try_from = "StoredLayer")]
 pub struct Layer {
     lanes: Array2<Lane>,
     outputs: usize,
+}
+
+/// A layer's memory, cut in two.
+pub(super) struct LayerParts<T> {
+    /// A row for each input.
+    pub weights: T,
+    pub biases: T,
 }
 
 impl Layer {
@@ -36,26 +45,26 @@ impl Layer {
 
     /// The weights by input and output, with the biases as the last row.
     pub fn weights(&self) -> ArrayView2<'_, f32> {
-        let padded = ArrayView2::from_shape(
-            (self.inputs() + 1, self.width() * LANE),
-            bytemuck::cast_slice(self.all()),
-        );
+        let shape = (self.inputs() + 1, self.width() * LANE);
+        let padded = ArrayView2::from_shape(shape, cast_slice(self.all()));
         padded.expect("a row is whole lanes").slice_move(s![.., ..self.outputs])
     }
 
     /// Adds another layer of the same size, and clears that.
     pub fn absorb(&mut self, other: &mut Self) {
-        let (sums, parts): (&mut [f32], &mut [f32]) =
-            (bytemuck::cast_slice_mut(self.all_mut()), bytemuck::cast_slice_mut(other.all_mut()));
-        sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += std::mem::take(part));
+        for (sum, part) in self.all_numbers_mut().iter_mut().zip(other.all_numbers_mut()) {
+            *sum += std::mem::take(part);
+        }
     }
 
-    /// Clears the weights that lead from one of `groups` equal runs of inputs to another's run of outputs.
+    /// Cuts the inputs and the outputs into `groups` equal runs, and clears every weight that
+    /// leads from one group to another.
     pub(super) fn separate(&mut self, groups: usize) {
-        let (inputs, outputs, width) = (self.inputs(), self.outputs, self.width());
-        for (input, row) in self.parts_mut().0.chunks_exact_mut(width).enumerate() {
-            let (row, group): (&mut [f32], _) =
-                (bytemuck::cast_slice_mut(row), input * groups / inputs);
+        let inputs = self.inputs();
+        let outputs = self.outputs;
+        let row_length = self.width() * LANE;
+        for (input, row) in self.numbers_mut().weights.chunks_exact_mut(row_length).enumerate() {
+            let group = input * groups / inputs;
             row[..group * outputs / groups].fill(0.0);
             row[(group + 1) * outputs / groups..].fill(0.0);
         }
@@ -66,7 +75,7 @@ impl Layer {
         self.lanes.ncols()
     }
 
-    pub(super) fn all(&self) -> &[Lane] {
+    fn all(&self) -> &[Lane] {
         self.lanes.as_slice().expect("lanes are stored row by row")
     }
 
@@ -74,46 +83,58 @@ impl Layer {
         self.lanes.as_slice_mut().expect("lanes are stored row by row")
     }
 
-    /// The inputs' rows and the row of biases.
-    pub(super) fn parts(&self) -> (&[Lane], &[Lane]) {
-        self.all().split_at(self.inputs() * self.width())
+    /// The weights and the biases, with their padding.
+    pub(super) fn all_numbers_mut(&mut self) -> &mut [f32] {
+        cast_slice_mut(self.all_mut())
     }
 
-    pub(super) fn parts_mut(&mut self) -> (&mut [Lane], &mut [Lane]) {
+    pub(super) fn parts(&self) -> LayerParts<&[Lane]> {
+        let (weights, biases) = self.all().split_at(self.inputs() * self.width());
+        LayerParts { weights, biases }
+    }
+
+    pub(super) fn parts_mut(&mut self) -> LayerParts<&mut [Lane]> {
         let biases_start = self.inputs() * self.width();
-        self.all_mut().split_at_mut(biases_start)
+        let (weights, biases) = self.all_mut().split_at_mut(biases_start);
+        LayerParts { weights, biases }
+    }
+
+    /// The same parts as plain numbers.
+    pub(super) fn numbers_mut(&mut self) -> LayerParts<&mut [f32]> {
+        let LayerParts { weights, biases } = self.parts_mut();
+        LayerParts { weights: cast_slice_mut(weights), biases: cast_slice_mut(biases) }
     }
 }
 
+/// A layer as a model file holds it, without padding.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredLayer {
     weights: Vec<Vec<f32>>,
     biases: Vec<f32>,
 }
 
-impl From<Layer> for Stored {
+impl From<Layer> for StoredLayer {
     fn from(layer: Layer) -> Self {
         let mut weights: Vec<Vec<f32>> =
             layer.weights().rows().into_iter().map(|row| row.to_vec()).collect();
-        Self { biases: weights.pop().unwrap_or_default(), weights }
+        let biases = weights.pop().expect("the last row holds the biases");
+        Self { weights, biases }
     }
 }
 
-impl TryFrom<Stored> for Layer {
+impl TryFrom<StoredLayer> for Layer {
     type Error = &'static str;
 
-    fn try_from(Stored { mut weights, biases }: Stored) -> Result<Self, Self::Error> {
-        let outputs = biases.len();
-        weights.push(biases);
-        if outputs == 0
-            || weights
-                .iter()
-                .any(|row| row.len() != outputs || row.iter().any(|weight| !weight.is_finite()))
-        {
+    fn try_from(stored: StoredLayer) -> Result<Self, Self::Error> {
+        let outputs = stored.biases.len();
+        let mut rows = stored.weights;
+        rows.push(stored.biases);
+
+        let is_sound = |row: &Vec<f32>| row.len() == outputs && row.iter().all(|x| x.is_finite());
+        if outputs == 0 || !rows.iter().all(is_sound) {
             return Err("a layer needs one finite weight for each input and bias");
         }
-        Ok(Self::new(&Array2::from_shape_fn((weights.len(), outputs), |(input, output)| {
-            weights[input][output]
-        })))
+        let shape = (rows.len(), outputs);
+        Ok(Self::new(&Array2::from_shape_fn(shape, |(input, output)| rows[input][output])))
     }
 }

@@ -1,6 +1,7 @@
 //! A multilayer perceptron over sparse rows.
 //!
-//! Every sum runs in a fixed order with fused multiply-adds, so the same seed gives the same weights on any CPU.
+//! Every sum runs in a fixed order with fused multiply-adds, so the same seed gives the same
+//! weights on any CPU.
 
 mod activation;
 mod adam;
@@ -56,31 +57,30 @@ impl Default for Shape {
 impl Shape {
     /// Clears what would connect different groups, in weights or in their gradient.
     fn separate(&self, layers: &mut [Layer]) {
-        layers
-            .iter_mut()
-            .take(self.grouped_layers)
-            .filter(|_| self.groups > 1)
-            .for_each(|layer| layer.separate(self.groups));
+        if self.groups > 1 {
+            for layer in layers.iter_mut().take(self.grouped_layers) {
+                layer.separate(self.groups);
+            }
+        }
     }
 
+    /// Refuses sizes that are out of range, or that the groups do not divide.
     pub fn validate(&self) -> Result<()> {
-        if within("the number of groups", self.groups, 1, limits::LAYER_SIZE)? > 1 {
-            let grouped = &self.hidden[..within(
-                "the number of grouped layers",
-                self.grouped_layers,
-                1,
-                self.hidden.len(),
-            )?];
+        within("the number of groups", self.groups, 1, limits::LAYER_SIZE)?;
+        if self.groups > 1 {
+            within("the number of grouped layers", self.grouped_layers, 1, self.hidden.len())?;
             require!(
-                grouped.iter().all(|size| size % self.groups == 0),
+                self.hidden[..self.grouped_layers].iter().all(|size| size % self.groups == 0),
                 "a grouped layer's size must be a multiple of {}; change --hidden",
                 self.groups
             );
         }
+
         within("the number of hidden layers", self.hidden.len(), 0, limits::LAYERS)?;
-        self.hidden.iter().try_for_each(|&size| {
-            within("a hidden layer's size", size, 1, limits::LAYER_SIZE).map(drop)
-        })
+        for &size in &self.hidden {
+            within("a hidden layer's size", size, 1, limits::LAYER_SIZE)?;
+        }
+        Ok(())
     }
 }
 
@@ -92,33 +92,51 @@ pub struct Network {
 }
 
 impl Network {
-    /// Starts with Glorot's uniform weights.
+    /// An untrained network that tells `classes` classes apart.
     pub fn random(inputs: usize, shape: &Shape, classes: usize, seed: u64) -> Result<Self> {
+        let output = Output::for_classes(classes);
+        Self::with_random_weights(inputs, shape, output, output.units(classes), seed)
+    }
+
+    /// An untrained network that predicts a number.
+    pub fn random_for_a_number(inputs: usize, shape: &Shape, seed: u64) -> Result<Self> {
+        let output = match shape.activation {
+            Activation::Sigmoid => Output::Sigmoid,
+            Activation::Relu | Activation::Tanh => Output::Linear,
+        };
+        Self::with_random_weights(inputs, shape, output, 1, seed)
+    }
+
+    /// Draws Glorot's uniform weights: the larger a layer, the smaller they are.
+    fn with_random_weights(
+        inputs: usize,
+        shape: &Shape,
+        output: Output,
+        output_units: usize,
+        seed: u64,
+    ) -> Result<Self> {
         require!(
             inputs.is_multiple_of(shape.groups),
             "{inputs} columns do not make {} equal groups; change --groups",
             shape.groups
         );
-        let output = if classes == 0 && shape.activation == Activation::Sigmoid {
-            Output::Sigmoid
-        } else {
-            Output::for_classes(classes)
-        };
-        let sizes: Vec<usize> = [&[inputs][..], &shape.hidden, &[output.units(classes)]].concat();
-        let weights: usize = sizes.windows(2).map(|pair| pair[0] * pair[1]).sum();
+        let mut sizes = vec![inputs];
+        sizes.extend(&shape.hidden);
+        sizes.push(output_units);
+        let weights: usize = sizes.array_windows().map(|[from, to]| from * to).sum();
         require!(
             weights <= limits::WEIGHTS,
             "the network has {weights} weights, over {}; use smaller layers",
             limits::WEIGHTS
         );
+
         let mut rng = stream(seed, Purpose::Training, 0);
-        let layers = sizes.windows(2).map(|pair| {
-            let bound = (6.0 / (pair[0] + pair[1]) as f32).sqrt();
-            Layer::new(&Array2::from_shape_simple_fn((pair[0] + 1, pair[1]), || {
-                rng.random_range(-bound..bound)
-            }))
-        });
-        let mut layers: Vec<Layer> = layers.collect();
+        let mut layers = Vec::new();
+        for &[from, to] in sizes.array_windows() {
+            let bound = (6.0 / (from + to) as f32).sqrt();
+            let draw = || rng.random_range(-bound..bound);
+            layers.push(Layer::new(&Array2::from_shape_simple_fn((from + 1, to), draw)));
+        }
         shape.separate(&mut layers);
         Ok(Self { activation: shape.activation, output, layers })
     }
@@ -138,14 +156,29 @@ impl Network {
 
     /// Whether the layers lead from `inputs` columns to an answer for `classes` classes.
     pub fn fits(&self, inputs: usize, classes: usize) -> bool {
-        let last = self
-            .layers
-            .iter()
-            .try_fold(inputs, |size, layer| (layer.inputs() == size).then(|| layer.outputs()));
-        !self.layers.is_empty()
-            && (self.output == Output::for_classes(classes)
-                || classes == 0 && self.output.is_number())
-            && last == Some(self.output.units(classes))
+        self.output == Output::for_classes(classes)
+            && self.leads_from(inputs, self.output.units(classes))
+    }
+
+    /// Whether the layers lead from `inputs` columns to one number.
+    pub fn fits_a_number(&self, inputs: usize) -> bool {
+        self.output.is_number() && self.leads_from(inputs, 1)
+    }
+
+    /// Whether each layer takes what the one before gives, and the last has so many units.
+    fn leads_from(&self, inputs: usize, output_units: usize) -> bool {
+        let mut size = inputs;
+        for layer in &self.layers {
+            if layer.inputs() != size {
+                return false;
+            }
+            size = layer.outputs();
+        }
+        !self.layers.is_empty() && size == output_units
+    }
+
+    fn is_finite(&self) -> bool {
+        self.layers.iter().all(|layer| layer.weights().iter().all(|weight| weight.is_finite()))
     }
 
     /// Layers of the same sizes, filled with zeros.

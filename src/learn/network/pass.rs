@@ -4,27 +4,34 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use pulp::{Arch, Simd, WithSimd};
 
 use super::kernels::{LANE, Lane, Scalars, add_product, add_sparse_outer, add_sparse_product};
+use super::layer::LayerParts;
 use super::output::Score;
 use super::{Layer, Network};
 use crate::tables::sparse::Cell;
 
+/// Rows that go through a network together.
 pub type Batch<'a> = [&'a [Cell<f32>]];
 
-/// The buffers of a pass, by layer. They are reused from batch to batch.
+/// The buffers of a pass. They are reused from batch to batch.
 #[derive(Default)]
 pub struct Pass {
+    /// For each layer, what its units gave for each row.
     outputs: Vec<Vec<Lane>>,
+    /// For each layer, the slope of each row's loss in each unit's sum.
     errors: Vec<Vec<Lane>>,
+    /// One layer's weights, by output instead of by input.
     transposed: Vec<Lane>,
     answer: Vec<f64>,
 }
 
+/// Makes `lanes` so many zeros.
 fn reset(lanes: &mut Vec<Lane>, length: usize) {
     lanes.clear();
     lanes.resize(length, Lane::default());
 }
 
 impl Pass {
+    /// Runs a batch through the network. [`Self::outputs`] then has the results.
     pub fn forward(&mut self, network: &Network, batch: &Batch) {
         self.forward_sharing(network, &[], batch);
     }
@@ -44,6 +51,7 @@ impl Pass {
     /// Runs a batch forward and adds its loss and right answers to the score.
     pub fn judge(&mut self, network: &Network, batch: &Batch, targets: &[f32], score: &mut Score) {
         self.forward(network, batch);
+
         let last = network.layers.len() - 1;
         let width = network.layers[last].width();
         self.errors.resize_with(last + 1, Vec::new);
@@ -67,6 +75,7 @@ fn last_sums<'a>(outputs: &'a [Vec<Lane>], network: &Network, row: usize) -> &'a
     &cast_slice(&outputs[last][row * layer.width()..])[..layer.outputs()]
 }
 
+/// The arguments of a forward pass. pulp calls `with_simd` with the CPU's best instructions.
 struct Forward<'a> {
     network: &'a Network,
     shared: &'a [Cell<f32>],
@@ -82,36 +91,42 @@ impl WithSimd for Forward<'_> {
         let Self { network, shared, batch, outputs } = self;
         for (depth, layer) in network.layers.iter().enumerate() {
             let (earlier, later) = outputs.split_at_mut(depth);
-            let ((weights, biases), sums, width) = (layer.parts(), &mut later[0], layer.width());
+            let sums = &mut later[0];
+            let LayerParts { weights, biases } = layer.parts();
+            let width = layer.width();
             sums.resize(batch.len() * width, Lane::default());
+
+            // Every row starts from the biases and the shared cells.
             let Some((first, others)) = sums.split_at_mut_checked(width) else { continue };
             first.copy_from_slice(biases);
             if depth == 0 && !shared.is_empty() {
                 add_sparse_product(simd, first, shared, weights);
             }
             for row in others.chunks_exact_mut(width) {
-                row.iter_mut().zip(&*first).for_each(|(lane, start)| *lane = *start);
+                for (lane, start) in row.iter_mut().zip(&*first) {
+                    *lane = *start;
+                }
             }
+
+            // The first layer reads the sparse rows; each later one reads the layer before.
             if let Some(inputs) = earlier.last() {
-                add_product(
-                    simd,
-                    sums,
-                    width,
-                    Scalars::new(inputs, network.layers[depth - 1].width()),
-                    weights,
-                );
+                let inputs = Scalars::new(inputs, network.layers[depth - 1].width());
+                add_product(simd, sums, width, inputs, weights);
             } else {
                 for (row, cells) in sums.chunks_exact_mut(width).zip(batch) {
                     add_sparse_product(simd, row, cells, weights);
                 }
             }
-            if depth + 1 < network.layers.len() {
+
+            let is_hidden = depth + 1 < network.layers.len();
+            if is_hidden {
                 network.activation.apply(cast_slice_mut(sums));
             }
         }
     }
 }
 
+/// The arguments of a backward pass.
 struct Backward<'a> {
     pass: &'a mut Pass,
     network: &'a Network,
@@ -127,45 +142,45 @@ impl WithSimd for Backward<'_> {
         let Self { pass, network, batch, gradient } = self;
         for (depth, layer) in network.layers.iter().enumerate().rev() {
             let (earlier, later) = pass.errors.split_at_mut(depth);
-            let ((weight_sums, bias_sums), errors, width) =
-                (gradient[depth].parts_mut(), &later[0], layer.width());
+            let errors = &later[0];
+            let sums = gradient[depth].parts_mut();
+            let width = layer.width();
+
+            // A weight's slope is its input times its unit's error. A bias has the input 1.
             for row in errors.chunks_exact(width) {
-                add_sparse_outer(simd, bias_sums, &[(0, 1.0)], row);
+                add_sparse_outer(simd, sums.biases, &[(0, 1.0)], row);
             }
             let Some(input_errors) = earlier.last_mut() else {
+                // This is the first layer, whose inputs are the sparse rows.
                 for (row, cells) in errors.chunks_exact(width).zip(batch) {
-                    add_sparse_outer(simd, weight_sums, cells, row);
+                    add_sparse_outer(simd, sums.weights, cells, row);
                 }
                 return;
             };
-            let (inputs, input_width) =
-                (&pass.outputs[depth - 1], network.layers[depth - 1].width());
-            add_product(
-                simd,
-                weight_sums,
-                width,
-                Scalars::new(inputs, input_width).transposed(),
-                errors,
-            );
+            let inputs = &pass.outputs[depth - 1];
+            let input_width = network.layers[depth - 1].width();
+            let by_input = Scalars::new(inputs, input_width).transposed();
+            add_product(simd, sums.weights, width, by_input, errors);
 
-            reset(&mut pass.transposed, layer.outputs() * input_width);
-            let transposed: &mut [f32] = cast_slice_mut(&mut pass.transposed);
-            for (input, row) in layer.parts().0.chunks_exact(width).enumerate() {
-                for (output, &weight) in
-                    cast_slice::<Lane, f32>(row)[..layer.outputs()].iter().enumerate()
-                {
-                    transposed[output * input_width * LANE + input] = weight;
-                }
-            }
+            // The errors go back through the weights to the layer before.
+            transpose(layer, input_width, &mut pass.transposed);
             reset(input_errors, inputs.len());
-            add_product(
-                simd,
-                input_errors,
-                input_width,
-                Scalars::new(errors, width),
-                &pass.transposed,
-            );
+            let errors = Scalars::new(errors, width);
+            add_product(simd, input_errors, input_width, errors, &pass.transposed);
             network.activation.pass_back(cast_slice_mut(input_errors), cast_slice(inputs));
+        }
+    }
+}
+
+/// Sets `transposed` to the layer's weights, with a row of `input_width` lanes for each output.
+#[inline(always)]
+fn transpose(layer: &Layer, input_width: usize, transposed: &mut Vec<Lane>) {
+    reset(transposed, layer.outputs() * input_width);
+    let transposed: &mut [f32] = cast_slice_mut(transposed);
+    for (input, row) in layer.parts().weights.chunks_exact(layer.width()).enumerate() {
+        let row: &[f32] = cast_slice(row);
+        for (output, &weight) in row[..layer.outputs()].iter().enumerate() {
+            transposed[output * input_width * LANE + input] = weight;
         }
     }
 }
@@ -194,55 +209,54 @@ mod tests {
         }
         if network.output.is_number() {
             let is_squashed = network.activation == Activation::Sigmoid;
-            return (if is_squashed { 1.0 / (1.0 + (-values[0]).exp()) } else { values[0] }
-                - class as f64)
-                .powi(2);
+            let predicted = if is_squashed { 1.0 / (1.0 + (-values[0]).exp()) } else { values[0] };
+            return (predicted - class as f64).powi(2);
         }
         let logits = if values.len() == 1 { vec![0.0, values[0]] } else { values.to_vec() };
         logits.iter().map(|logit| logit.exp()).sum::<f64>().ln() - logits[class]
     }
 
-    #[test]
-    fn gradients_match_finite_differences() {
+    /// Compares each slope with the change in the loss when that weight is moved a little.
+    fn check_gradient(network: &Network, classes: usize) {
         let table = noisy_table(7, 1);
         let rows = table.rows.filter_map(|(column, value)| Some((column, value as f32)));
         let batch: Vec<_> = rows.iter().collect();
-        let cases = [(vec![], 2), (vec![100, 7], 2), (vec![9, 35, 3], 3), (vec![6], 0)];
-        for (&activation, (hidden, classes)) in
-            Activation::ALL.iter().flat_map(|unit| cases.clone().map(|case| (unit, case)))
-        {
-            let network =
-                Network::random(5, &Shape { hidden, activation, ..Shape::default() }, classes, 1)
-                    .unwrap();
-            let targets: Vec<f32> = (0..7).map(|row| (row % classes.max(2)) as f32).collect();
-            let (mut pass, mut gradient) = (Pass::default(), network.zeros());
-            pass.judge(&network, &batch, &targets, &mut Score::default());
-            pass.add_gradient(&network, &batch, &mut gradient);
+        let targets: Vec<f32> = (0..7).map(|row| (row % classes) as f32).collect();
 
-            let mut layers: Vec<_> =
-                network.layers.iter().map(|layer| layer.weights().mapv(f64::from)).collect();
-            for (depth, sums) in gradient.iter().enumerate() {
-                for (place, &found) in sums.weights().indexed_iter() {
-                    let mut loss_after = |change: f64| {
-                        layers[depth][place] += change;
-                        let loss = |row| {
-                            plain_loss(
-                                &network,
-                                &layers,
-                                table.rows.row(row),
-                                targets[row] as usize,
-                            )
-                        };
-                        (0..7).map(loss).sum::<f64>()
-                    };
-                    let slope = (loss_after(1e-6) - loss_after(-2e-6)) / 2e-6;
-                    loss_after(1e-6);
-                    assert!(
-                        (slope - f64::from(found)).abs() < 1e-4,
-                        "{activation} {depth} {place:?}: {found} {slope}"
-                    );
-                }
+        let mut pass = Pass::default();
+        let mut gradient = network.zeros();
+        pass.judge(network, &batch, &targets, &mut Score::default());
+        pass.add_gradient(network, &batch, &mut gradient);
+
+        let mut layers: Vec<_> =
+            network.layers.iter().map(|layer| layer.weights().mapv(f64::from)).collect();
+        for (depth, sums) in gradient.iter().enumerate() {
+            for (place, &found) in sums.weights().indexed_iter() {
+                let mut loss_after = |change: f64| {
+                    layers[depth][place] += change;
+                    let loss =
+                        |row| plain_loss(network, &layers, table.rows.row(row), row % classes);
+                    (0..7).map(loss).sum::<f64>()
+                };
+                let slope = (loss_after(1e-6) - loss_after(-2e-6)) / 2e-6;
+                loss_after(1e-6);
+                assert!(
+                    (slope - f64::from(found)).abs() < 1e-4,
+                    "{} {depth} {place:?}: {found} {slope}",
+                    network.activation
+                );
             }
+        }
+    }
+
+    #[test]
+    fn gradients_match_finite_differences() {
+        for &activation in Activation::ALL {
+            let shape = |hidden| Shape { hidden, activation, ..Shape::default() };
+            for (hidden, classes) in [(vec![], 2), (vec![100, 7], 2), (vec![9, 35, 3], 3)] {
+                check_gradient(&Network::random(5, &shape(hidden), classes, 1).unwrap(), classes);
+            }
+            check_gradient(&Network::random_for_a_number(5, &shape(vec![6]), 1).unwrap(), 2);
         }
     }
 }

@@ -1,46 +1,52 @@
-//! Rprop (Riedmiller and Braun 1993): each weight has a step of its own, and only the sign of its slope counts.
-
-use bytemuck::{cast_slice_mut, fill_zeroes};
+//! Rprop (Riedmiller and Braun 1993): each weight has a step size of its own, and only the sign of
+//! its slope counts.
 
 use super::{Layer, Network};
 
 const FIRST_STEP: f32 = 0.1;
-const STEP_RANGE: (f32, f32) = (1e-6, 50.0);
+const SMALLEST_STEP: f32 = 1e-6;
+const LARGEST_STEP: f32 = 50.0;
+/// A step grows by this factor while the slope keeps its sign.
+const GROWTH: f32 = 1.2;
+/// A step shrinks by this factor when the sign turns.
+const SHRINKAGE: f32 = 0.5;
 
 pub struct Rprop {
     steps: Vec<Layer>,
-    last_slopes: Vec<Layer>,
+    last_signs: Vec<Layer>,
 }
 
 impl Rprop {
     pub fn new(network: &Network) -> Self {
         let mut steps = network.zeros();
-        steps.iter_mut().for_each(|layer| cast_slice_mut(layer.all_mut()).fill(FIRST_STEP));
-        Self { steps, last_slopes: network.zeros() }
+        for layer in &mut steps {
+            layer.all_numbers_mut().fill(FIRST_STEP);
+        }
+        Self { steps, last_signs: network.zeros() }
     }
 
     /// Takes one step along the gradient of all rows, and clears that gradient.
-    pub fn step(&mut self, network: &mut Network, gradient: &mut [Layer], decay: f32) {
+    pub fn step(&mut self, network: &mut Network, gradient: &mut [Layer], l2: f32) {
         for (depth, layer) in network.layers.iter_mut().enumerate() {
-            let parts =
-                [layer, &mut gradient[depth], &mut self.steps[depth], &mut self.last_slopes[depth]];
-            let [weights, sums, steps, last_slopes]: [&mut [f32]; 4] =
-                parts.map(|part| cast_slice_mut(part.all_mut()));
-            for (((weight, sum), step), last) in
-                weights.iter_mut().zip(sums).zip(steps).zip(last_slopes)
-            {
-                let slope = decay.mul_add(*weight, *sum);
-                let sign = f32::from(slope > 0.0) - f32::from(slope < 0.0);
-                // After jumping a minimum, the weight rests for one step.
-                let (factor, sign) = if sign * *last < 0.0 {
-                    (0.5, 0.0)
-                } else {
-                    (if sign * *last > 0.0 { 1.2 } else { 1.0 }, sign)
-                };
-                *step = (*step * factor).clamp(STEP_RANGE.0, STEP_RANGE.1);
-                (*weight, *last) = (*weight - sign * *step, sign);
+            let sums = gradient[depth].all_numbers_mut();
+            let steps = self.steps[depth].all_numbers_mut();
+            let last_signs = self.last_signs[depth].all_numbers_mut();
+
+            for (place, weight) in layer.all_numbers_mut().iter_mut().enumerate() {
+                let slope = l2.mul_add(*weight, sums[place]);
+                let mut sign = f32::from(slope > 0.0) - f32::from(slope < 0.0);
+                let agreement = sign * last_signs[place];
+                if agreement > 0.0 {
+                    steps[place] = (steps[place] * GROWTH).min(LARGEST_STEP);
+                } else if agreement < 0.0 {
+                    // The weight has jumped over a minimum. It rests for one step.
+                    steps[place] = (steps[place] * SHRINKAGE).max(SMALLEST_STEP);
+                    sign = 0.0;
+                }
+                *weight -= sign * steps[place];
+                last_signs[place] = sign;
             }
-            fill_zeroes(gradient[depth].all_mut());
+            sums.fill(0.0);
         }
     }
 }

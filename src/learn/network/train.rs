@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
 use super::output::Score;
+use super::pass::Batch;
 use super::rprop::Rprop;
-use super::{Network, Pass, Shape};
+use super::{Layer, Network, Pass, Shape};
 use crate::error::{Result, failed, require};
 use crate::input::limits::{self, within};
 use crate::input::names::named;
@@ -83,10 +84,12 @@ impl Default for Schedule {
 }
 
 impl Schedule {
+    /// The epochs that a training takes unless it stops early.
     pub fn most_epochs(&self) -> usize {
         self.epochs.unwrap_or(self.max_epochs)
     }
 
+    /// Refuses settings that are out of range.
     pub fn validate(&self) -> Result<()> {
         within("the number of epochs", self.most_epochs(), 1, limits::EPOCHS)?;
         within("patience", self.patience, 1, limits::EPOCHS)?;
@@ -101,6 +104,7 @@ impl Schedule {
     }
 }
 
+/// Rows, and what the network should answer for each.
 pub struct Examples {
     pub rows: SparseRows<f32>,
     pub targets: Vec<f32>,
@@ -117,23 +121,13 @@ pub struct Epoch {
 
 impl Examples {
     /// Visits the rows named by `order` in batches.
-    fn in_batches(
-        &self,
-        order: &[usize],
-        size: usize,
-        mut visit: impl FnMut(&super::pass::Batch, &[f32]),
-    ) {
-        let (mut batch, mut targets) = (Vec::new(), Vec::new());
+    fn in_batches(&self, order: &[usize], size: usize, mut visit: impl FnMut(&Batch, &[f32])) {
+        let mut batch = Vec::new();
+        let mut targets = Vec::new();
         for rows in order.chunks(size) {
             batch.clear();
             batch.extend(rows.iter().map(|&row| self.rows.row(row)));
-            // Shuffled rows are seldom in the cache. Touching them all at once lets the loads overlap.
-            std::hint::black_box(
-                batch
-                    .iter()
-                    .flat_map(|row| row.iter().step_by(CELLS_PER_CACHE_LINE).chain(row.last()))
-                    .fold(0, |all, cell| all ^ cell.0),
-            );
+            load_into_cache(&batch);
             targets.clear();
             targets.extend(rows.iter().map(|&row| self.targets[row]));
             visit(&batch, &targets);
@@ -141,90 +135,149 @@ impl Examples {
     }
 }
 
+/// Shuffled rows are seldom in the CPU's cache. Reading a little of all of them at once lets the
+/// CPU fetch them side by side, instead of waiting for each in turn.
+#[inline]
+fn load_into_cache(batch: &Batch) {
+    let mut all = 0;
+    for row in batch {
+        for (column, _) in row.iter().step_by(CELLS_PER_CACHE_LINE) {
+            all ^= column;
+        }
+        if let Some((column, _)) = row.last() {
+            all ^= column;
+        }
+    }
+    // Without this, the compiler would remove the reads.
+    std::hint::black_box(all);
+}
+
+/// An optimizer with what it remembers between steps.
+enum OptimizerState {
+    Adam(Adam),
+    Rprop(Rprop),
+}
+
+/// A network in training.
+struct Learning<'a> {
+    network: Network,
+    shape: &'a Shape,
+    schedule: &'a Schedule,
+    optimizer: OptimizerState,
+    pass: Pass,
+    gradient: Vec<Layer>,
+}
+
+impl<'a> Learning<'a> {
+    fn new(network: Network, shape: &'a Shape, schedule: &'a Schedule) -> Self {
+        let optimizer = match schedule.optimizer {
+            Optimizer::Adam => OptimizerState::Adam(Adam::new(&network)),
+            Optimizer::Rprop => OptimizerState::Rprop(Rprop::new(&network)),
+        };
+        let gradient = network.zeros();
+        Self { network, shape, schedule, optimizer, pass: Pass::default(), gradient }
+    }
+
+    /// Learns from each row once, and returns the mean loss. Adam takes a step after each batch,
+    /// and Rprop takes one at the end.
+    fn run_epoch(&mut self, examples: &Examples, order: &[usize]) -> f64 {
+        let rate = self.schedule.learning_rate as f32;
+        let l2 = self.schedule.l2 as f32;
+        let mut score = Score::default();
+
+        examples.in_batches(order, self.schedule.batch, |batch, targets| {
+            self.pass.judge(&self.network, batch, targets, &mut score);
+            self.pass.add_gradient(&self.network, batch, &mut self.gradient);
+            if let OptimizerState::Adam(adam) = &mut self.optimizer {
+                self.shape.separate(&mut self.gradient);
+                adam.step(&mut self.network, &mut self.gradient, batch.len(), rate, l2);
+            }
+        });
+        if let OptimizerState::Rprop(rprop) = &mut self.optimizer {
+            self.shape.separate(&mut self.gradient);
+            rprop.step(&mut self.network, &mut self.gradient, l2);
+        }
+        score.loss() / order.len() as f64
+    }
+
+    /// Scores the network on the validation rows, for a point of the learning curve.
+    fn validate(&mut self, examples: &Examples, epoch: usize, training_loss: f64) -> Epoch {
+        let rows: Vec<usize> = (0..examples.targets.len()).collect();
+        let mut score = Score::default();
+        examples.in_batches(&rows, self.schedule.batch, |batch, targets| {
+            self.pass.judge(&self.network, batch, targets, &mut score);
+        });
+
+        let validation_loss = score.loss() / rows.len() as f64;
+        let validation_accuracy = if self.network.output.is_number() {
+            let targets: Vec<f64> = examples.targets.iter().map(|&target| target.into()).collect();
+            explained(validation_loss, &targets)
+        } else {
+            score.right as f64 / rows.len() as f64
+        };
+        Epoch { epoch, training_loss, validation_loss, validation_accuracy }
+    }
+
+    /// The figure that early stopping wants to rise. For a number it is always R², which follows
+    /// the loss but does not depend on the label's range.
+    fn merit(&self, point: &Epoch) -> f64 {
+        if self.schedule.monitor == Monitor::Loss && !self.network.output.is_number() {
+            -point.validation_loss
+        } else {
+            point.validation_accuracy
+        }
+    }
+}
+
 /// Trains a network, and returns it with its learning curve.
 pub fn train(
-    mut network: Network,
-    [training, validation]: [&Examples; 2],
+    start: Network,
+    training: &Examples,
+    validation: &Examples,
     shape: &Shape,
     schedule: &Schedule,
     seed: u64,
     on_epoch: impl Fn(&Epoch),
 ) -> Result<(Network, Vec<Epoch>)> {
+    let stops_early = schedule.epochs.is_none();
+    let mut best = start.clone();
+    let mut best_merit = f64::NEG_INFINITY;
+    let mut epochs_without_gain = 0;
+
+    let mut learning = Learning::new(start, shape, schedule);
     let mut rng = stream(seed, Purpose::Training, 1);
-    let (mut pass, mut adam, mut gradient) =
-        (Pass::default(), Adam::new(&network), network.zeros());
-    let mut rprop = (schedule.optimizer == Optimizer::Rprop).then(|| Rprop::new(&network));
-    let targets: Vec<f64> = validation.targets.iter().map(|&target| target.into()).collect();
     let mut order: Vec<usize> = (0..training.targets.len()).collect();
-    let held_out: Vec<usize> = (0..validation.targets.len()).collect();
-    let (mut curve, mut best, mut best_merit, mut last_gain) =
-        (Vec::new(), network.clone(), f64::NEG_INFINITY, 0);
+    let mut curve = Vec::new();
 
     for epoch in 1..=schedule.most_epochs() {
-        let (mut trained, mut validated) = (Score::default(), Score::default());
-        if rprop.is_none() {
+        // Rprop sums over all rows before it steps, so their order does not matter to it.
+        if schedule.optimizer == Optimizer::Adam {
             order.shuffle(&mut rng);
         }
-        training.in_batches(&order, schedule.batch, |batch, targets| {
-            pass.judge(&network, batch, targets, &mut trained);
-            pass.add_gradient(&network, batch, &mut gradient);
-            if rprop.is_none() {
-                shape.separate(&mut gradient);
-                adam.step(
-                    &mut network,
-                    &mut gradient,
-                    batch.len(),
-                    schedule.learning_rate as f32,
-                    schedule.l2 as f32,
-                );
-            }
-        });
-        if let Some(rprop) = &mut rprop {
-            shape.separate(&mut gradient);
-            rprop.step(&mut network, &mut gradient, schedule.l2 as f32);
-        }
-        if network
-            .layers
-            .iter()
-            .any(|layer| layer.weights().iter().any(|weight| !weight.is_finite()))
-        {
+        let training_loss = learning.run_epoch(training, &order);
+        if !learning.network.is_finite() {
             return Err(failed!(
                 "training diverged in epoch {epoch}; lower --learning-rate or scale the columns"
             ));
         }
-        validation.in_batches(&held_out, schedule.batch, |batch, targets| {
-            pass.judge(&network, batch, targets, &mut validated)
-        });
-        let (validation_loss, is_number) =
-            (validated.loss() / held_out.len() as f64, network.output.is_number());
-        let point = Epoch {
-            epoch,
-            training_loss: trained.loss() / order.len() as f64,
-            validation_loss,
-            validation_accuracy: if is_number {
-                explained(validation_loss, &targets)
-            } else {
-                validated.right as f64 / held_out.len() as f64
-            },
-        };
+
+        let point = learning.validate(validation, epoch, training_loss);
+        let merit = learning.merit(&point);
         on_epoch(&point);
-        let merit = if schedule.monitor == Monitor::Loss && !is_number {
-            -point.validation_loss
-        } else {
-            point.validation_accuracy
-        };
         curve.push(point);
 
         if merit > best_merit + LEAST_GAIN {
-            last_gain = epoch;
+            epochs_without_gain = 0;
+        } else {
+            epochs_without_gain += 1;
         }
         if merit > best_merit {
             best_merit = merit;
-            best.clone_from(&network);
+            best.clone_from(&learning.network);
         }
-        if schedule.epochs.is_none() && epoch - last_gain >= schedule.patience {
+        if stops_early && epochs_without_gain >= schedule.patience {
             break;
         }
     }
-    Ok((if schedule.epochs.is_some() { network } else { best }, curve))
+    Ok((if stops_early { best } else { learning.network }, curve))
 }

@@ -1,17 +1,53 @@
 //! The best test on one column, with its information gain.
 
-use super::sample::{Bins, Coded, Data, MISSING, Sample};
-use super::{Growth, Node, SLACK, Test};
+use std::slice::ChunksExact;
+
+use super::histogram::{Histogram, class_weight};
+use super::sample::{Bins, Sample, TrainingRows};
+use super::{Growth, SLACK, Test, TreeNode};
 
 /// Values closer than this are not cut apart.
 const LEAST_GAP: f64 = 1e-5;
 
+/// A test, and how much it tells about the class.
 pub struct Cut {
     pub test: Test,
+    /// In bits for each row.
     pub gain: f64,
+    /// The gain, divided by the entropy of the branches' sizes.
     pub gain_ratio: f64,
 }
 
+/// The best test on a column for the sample of a node, unless none is allowed or gains.
+pub fn best(
+    data: &TrainingRows,
+    column: usize,
+    sample: &Sample,
+    bins: &Bins,
+    node: &TreeNode,
+    growth: Growth,
+) -> Option<Cut> {
+    let coded = &data.coded[column];
+    let histogram = match coded.first_bin {
+        Some(first) => Histogram::of_bins(coded, first, bins, &node.counts, sample.len())?,
+        None => Histogram::of_rows(data, column, sample),
+    };
+
+    let known_weight = |class| class_weight(&histogram.weights, class, data.classes);
+    let counts = ColumnCounts {
+        column: column as u32,
+        known: (0..data.classes).map(known_weight).collect(),
+        total: node.total(),
+        histogram,
+    };
+    if data.columns[column].is_numeric() {
+        counts.cut_at_threshold(&coded.values, growth)
+    } else {
+        counts.cut_by_level(growth)
+    }
+}
+
+/// weight × log₂(weight)
 fn bits(weight: f64) -> f64 {
     if weight < SLACK { 0.0 } else { weight * libm::log(weight) / std::f64::consts::LN_2 }
 }
@@ -21,71 +57,30 @@ fn disorder(counts: &[f64]) -> f64 {
     bits(counts.iter().sum()) - counts.iter().map(|&count| bits(count)).sum::<f64>()
 }
 
-/// The class counts of the rows with each value that occurs, in ascending order, and the number of those rows.
-fn histogram(
-    data: &Data,
-    Coded { values, codes, .. }: &Coded,
-    sample: &Sample,
-    wants_all: bool,
-) -> (Vec<u32>, Vec<f64>, usize) {
-    let known = || {
-        sample
-            .iter()
-            .map(|&(row, weight)| (codes[row as usize], data.labels[row as usize] as usize, weight))
-            .filter(|row| row.0 != MISSING)
-    };
-    let is_dense = wants_all || values.len() <= sample.len();
-    let mut occurring: Vec<u32> = if is_dense {
-        (0..values.len() as u32).collect()
-    } else {
-        known().map(|row| row.0).collect()
-    };
-    occurring.sort_unstable();
-    occurring.dedup();
-    let (mut counts, mut rows) = (vec![0.0; occurring.len() * data.classes], 0);
-    for (code, class, weight) in known() {
-        let place =
-            if is_dense { code as usize } else { occurring.partition_point(|&other| other < code) };
-        counts[place * data.classes + class] += weight;
-        rows += 1;
-    }
-    (occurring, counts, rows)
-}
-
-/// The same from a sample's bins, with the value 0 as what the others leave. `None` if all rows have one value.
-fn binned_histogram(
-    coded: &Coded,
-    first: usize,
-    bins: &Bins,
-    counts: &[f64],
-    size: usize,
-) -> Option<(Vec<u32>, Vec<f64>, usize)> {
-    let (values, classes) = (coded.values.len(), counts.len());
-    let rows = &bins.rows[first..=first + values];
-    let zeros = size - rows.iter().sum::<u32>() as usize;
-    (zeros < size && !rows.contains(&(size as u32))).then_some(())?;
-    let mut weights = bins.weights[first * classes..(first + values + 1) * classes].to_vec();
-    if let Some(zero) = coded.values.iter().position(|&value| value == 0.0).filter(|_| zeros > 0) {
-        for (class, count) in counts.iter().enumerate() {
-            weights[zero * classes + class] =
-                (count - weights.iter().skip(class).step_by(classes).sum::<f64>()).max(0.0);
-        }
-    }
-    weights.truncate(values * classes);
-    Some(((0..values as u32).collect(), weights, size - rows[values] as usize))
-}
-
 /// One column in one node.
-struct Tally<'a> {
-    /// By value, then by class.
-    bins: std::slice::ChunksExact<'a, f64>,
-    /// By class, of the rows whose value is known.
+struct ColumnCounts {
+    column: u32,
+    histogram: Histogram,
+    /// The weight of each class among the rows whose value is known.
     known: Vec<f64>,
-    /// With the other rows.
+    /// The weight of all rows, known or not.
     total: f64,
 }
 
-impl Tally<'_> {
+/// A place to cut a numeric column in two.
+struct Boundary {
+    gain: f64,
+    /// Halfway between the values on either side.
+    middle: f64,
+    weight_below: f64,
+}
+
+impl ColumnCounts {
+    /// The class weights of each value.
+    fn by_value(&self) -> ChunksExact<'_, f64> {
+        self.histogram.weights.chunks_exact(self.known.len())
+    }
+
     /// The gain over the known rows, scaled by their share.
     fn gain(&self, disorder_before: f64, disorder_after: f64) -> f64 {
         let known: f64 = self.known.iter().sum();
@@ -93,96 +88,92 @@ impl Tally<'_> {
         if saved.abs() < SLACK { 0.0 } else { saved / known }
     }
 
-    /// The unknown rows count as one more branch.
-    fn cut(&self, test: Test, gain: f64, branches: &[f64]) -> Cut {
-        let spread = disorder(&[branches, &[self.total - branches.iter().sum::<f64>()]].concat());
-        Cut {
-            test,
-            gain,
-            gain_ratio: if spread.abs() < SLACK { 0.0 } else { gain / (spread / self.total) },
+    /// A cut whose branches have these weights.
+    fn cut(&self, threshold: Option<f64>, gain: f64, mut branches: Vec<f64>) -> Cut {
+        // The rows with a missing value count as one more branch.
+        branches.push(self.total - branches.iter().sum::<f64>());
+        let spread = disorder(&branches);
+        let gain_ratio = if spread.abs() < SLACK { 0.0 } else { gain / (spread / self.total) };
+        Cut { test: Test { column: self.column, threshold }, gain, gain_ratio }
+    }
+
+    /// A branch for each level of a nominal column.
+    fn cut_by_level(&self, growth: Growth) -> Option<Cut> {
+        let branches: Vec<f64> = self.by_value().map(|weights| weights.iter().sum()).collect();
+        let large_enough = branches.iter().filter(|&&weight| weight > growth.least_rows() - SLACK);
+        if large_enough.count() < 2 {
+            return None;
         }
+        let gain = self.gain(disorder(&self.known), self.by_value().map(disorder).sum());
+        Some(self.cut(None, gain, branches))
     }
 
-    fn by_level(&self, column: u32, least: f64) -> Option<Cut> {
-        let branches: Vec<f64> = self.bins.clone().map(|bin| bin.iter().sum()).collect();
-        let gain = self.gain(disorder(&self.known), self.bins.clone().map(disorder).sum());
-        (branches.iter().filter(|&&weight| weight > least - SLACK).count() > 1)
-            .then(|| self.cut(Test { column, threshold: None }, gain, &branches))
+    /// Two branches for a numeric column with these distinct values.
+    fn cut_at_threshold(&self, values: &[f64], growth: Growth) -> Option<Cut> {
+        let known: f64 = self.known.iter().sum();
+        let least = match growth {
+            Growth::C45 => (0.1 * known / self.known.len() as f64).clamp(growth.least_rows(), 25.0),
+            Growth::Id3 => growth.least_rows(),
+        };
+        if self.histogram.known_rows as f64 <= 2.0 * least - SLACK {
+            return None;
+        }
+
+        let (boundary, tried) = self.best_boundary(values, least)?;
+        let mut gain = boundary.gain;
+        if growth == Growth::C45 {
+            // The best of many boundaries gains a little by luck alone.
+            gain -= libm::log2(tried as f64) / self.total;
+        }
+        if gain < SLACK {
+            return None;
+        }
+
+        // The threshold is the largest value of the training rows up to the middle.
+        let threshold = values[values.partition_point(|value| value - boundary.middle < SLACK) - 1];
+        let branches = vec![boundary.weight_below, known - boundary.weight_below];
+        Some(self.cut(Some(threshold), gain, branches))
     }
 
-    /// The gain, the midpoint and the weight below it of the best cut, and the number of cuts tried.
-    fn best_cut(
-        &self,
-        values: impl Iterator<Item = f64>,
-        least: f64,
-    ) -> (Option<(f64, f64, f64)>, usize) {
-        let (mut low, mut high, mut last) =
-            (vec![0.0; self.known.len()], self.known.clone(), None::<f64>);
-        let (mut best, mut tried, mut before) = (None::<(f64, f64, f64)>, 0, None);
-        for (value, bin) in
-            values.zip(self.bins.clone()).filter(|(_, bin)| bin.iter().any(|&count| count > 0.0))
-        {
-            let [below, above] = [&low, &high].map(|side| side.iter().sum::<f64>());
-            if let Some(last) =
-                last.filter(|last| last + LEAST_GAP < value && below.min(above) > least - SLACK)
+    /// The best boundary that leaves a weight of `least` on each side, and how many were tried.
+    fn best_boundary(&self, values: &[f64], least: f64) -> Option<(Boundary, usize)> {
+        let mut below = vec![0.0; self.known.len()];
+        let mut above = self.known.clone();
+        let mut previous: Option<f64> = None;
+        let mut best: Option<Boundary> = None;
+        let mut tried = 0;
+        // Logarithms are slow, so this waits until a boundary needs it.
+        let mut disorder_before = None;
+
+        for (&code, weights) in self.histogram.codes.iter().zip(self.by_value()) {
+            if !weights.iter().any(|&weight| weight > 0.0) {
+                continue;
+            }
+            let value = values[code];
+            let weight_below: f64 = below.iter().sum();
+            let weight_above: f64 = above.iter().sum();
+
+            if let Some(previous) = previous
+                && previous + LEAST_GAP < value
+                && weight_below.min(weight_above) > least - SLACK
             {
-                let gain = self.gain(
-                    *before.get_or_insert_with(|| disorder(&self.known)),
-                    disorder(&low) + disorder(&high),
-                );
-                if gain - best.map_or(0.0, |best| best.0) > SLACK {
-                    best = Some((
-                        gain,
-                        Some((last + value) / 2.0).filter(|&middle| middle < value).unwrap_or(last),
-                        below,
-                    ));
+                let before = *disorder_before.get_or_insert_with(|| disorder(&self.known));
+                let gain = self.gain(before, disorder(&below) + disorder(&above));
+                if gain - best.as_ref().map_or(0.0, |best| best.gain) > SLACK {
+                    // Between two huge values, the middle can round up to the larger one.
+                    let middle = (previous + value) / 2.0;
+                    let middle = if middle < value { middle } else { previous };
+                    best = Some(Boundary { gain, middle, weight_below });
                 }
                 tried += 1;
             }
-            low.iter_mut()
-                .zip(&mut high)
-                .zip(bin)
-                .for_each(|((low, high), count)| (*low, *high) = (*low + count, *high - count));
-            last = Some(value);
-        }
-        (best, tried)
-    }
-}
 
-pub fn best(
-    data: &Data,
-    column: usize,
-    (sample, bins): (&Sample, &Bins),
-    node: &Node,
-    growth: Growth,
-) -> Option<Cut> {
-    let (coded, is_nominal, total) =
-        (&data.coded[column], !data.columns[column].is_numeric(), node.total());
-    let (codes, counts, rows) = match coded.first_bin {
-        Some(first) => binned_histogram(coded, first, bins, &node.counts, sample.len())?,
-        None => histogram(data, coded, sample, is_nominal),
-    };
-    let known = (0..data.classes)
-        .map(|class| counts.iter().skip(class).step_by(data.classes).sum())
-        .collect();
-    let tally = Tally { bins: counts.chunks_exact(data.classes), known, total };
-    if is_nominal {
-        return tally.by_level(column as u32, growth.least_rows());
+            for (class, weight) in weights.iter().enumerate() {
+                below[class] += weight;
+                above[class] -= weight;
+            }
+            previous = Some(value);
+        }
+        Some((best?, tried))
     }
-    let (known, is_c45) = (tally.known.iter().sum::<f64>(), growth == Growth::C45);
-    let least = if is_c45 {
-        (0.1 * known / data.classes as f64).clamp(growth.least_rows(), 25.0)
-    } else {
-        growth.least_rows()
-    };
-    let (best, tried) =
-        tally.best_cut(codes.iter().map(|&code| coded.values[code as usize]), least);
-    let (gain, middle, below) = best.filter(|_| rows as f64 > 2.0 * least - SLACK)?;
-    // C4.5 charges for the choice among the cuts, and moves the threshold down to a value of the training rows.
-    let gain = gain - if is_c45 { libm::log2(tried as f64) / total } else { 0.0 };
-    let threshold =
-        Some(coded.values[coded.values.partition_point(|&value| value - middle < SLACK) - 1]);
-    (gain >= SLACK).then(|| {
-        tally.cut(Test { column: column as u32, threshold }, gain, &[below, known - below])
-    })
 }

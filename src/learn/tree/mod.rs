@@ -2,25 +2,35 @@
 
 mod cuts;
 mod grow;
+mod histogram;
 mod prune;
 mod sample;
 mod text;
+mod vote;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::grow::Growth;
+use self::sample::TrainingRows;
+pub use self::vote::{can_vote, fit_voters, vote};
 use crate::tables::sparse::{Cell, value_at};
 use crate::tables::table::{Column, Table};
 
-/// J48 takes numbers this close to be equal, and ties decide the shape of its trees.
+/// J48 treats numbers this close as equal. Ties decide the shape of its trees, so we do the same.
 const SLACK: f64 = 1e-6;
 
 /// The place of the first value that no later one clearly exceeds.
 fn first_largest(values: &[f64]) -> usize {
-    (0..values.len())
-        .fold(0, |best, index| if values[index] - values[best] > SLACK { index } else { best })
+    let mut best = 0;
+    for (index, value) in values.iter().enumerate() {
+        if value - values[best] > SLACK {
+            best = index;
+        }
+    }
+    best
 }
 
+/// The question that a node asks about a row.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Test {
     pub column: u32,
@@ -30,12 +40,15 @@ pub struct Test {
 }
 
 impl Test {
-    /// `None` for a missing value.
+    /// The branch that a value takes. `None` for a missing value.
     #[inline]
     fn branch(self, value: f64) -> Option<usize> {
-        (!value.is_nan()).then(|| {
-            self.threshold
-                .map_or(value as usize, |threshold| usize::from(value - threshold >= SLACK))
+        if value.is_nan() {
+            return None;
+        }
+        Some(match self.threshold {
+            Some(threshold) => usize::from(value - threshold >= SLACK),
+            None => value as usize,
         })
     }
 
@@ -45,7 +58,7 @@ impl Test {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Node {
+pub struct TreeNode {
     /// The weight of each class among the training rows that got here.
     pub counts: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,36 +68,62 @@ pub struct Node {
     pub children: Vec<usize>,
 }
 
-impl Node {
+impl TreeNode {
+    fn leaf(counts: Vec<f64>) -> Self {
+        Self { counts, test: None, children: Vec::new() }
+    }
+
+    /// The weight of the training rows that got here.
     pub fn total(&self) -> f64 {
         self.counts.iter().sum()
     }
 
+    fn has_rows(&self) -> bool {
+        self.total() > SLACK
+    }
+
+    /// The weight of those that are not of the commonest class.
     fn errors(&self) -> f64 {
         self.total() - self.counts[first_largest(&self.counts)]
+    }
+
+    /// Whether a stored node has a count for each class and a child for each branch.
+    fn fits(&self, columns: &[Column], classes: usize) -> bool {
+        let branches = match self.test {
+            None => 0,
+            Some(test) => match columns.get(test.column as usize) {
+                Some(column) => test.branches(column),
+                None => return false,
+            },
+        };
+        self.children.len() == branches
+            && self.counts.len() == classes
+            && self.counts.iter().all(|count| (0.0..1e18).contains(count))
     }
 }
 
 /// The root is the first node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Tree(pub Vec<Node>);
+pub struct Tree(pub Vec<TreeNode>);
 
 impl Tree {
     /// Learns from the given rows, which may repeat.
     pub fn fit(table: &Table, rows: &[usize], growth: Growth) -> Self {
-        let data = sample::Data::new(table, rows);
+        let data = TrainingRows::new(table, rows);
         let mut tree = Self(Vec::new());
         tree.grow(&data, &data.everything(), growth, 0);
         if growth == Growth::C45 {
             tree.collapse(0);
             tree.prune(0, &data, &data.everything());
         }
+
+        // Pruning leaves nodes behind that nothing leads to. A copy does not have them.
         let mut kept = Self(Vec::new());
         kept.copy(&tree, 0);
         kept
     }
 
-    /// Appends the nodes that can be reached from `node`.
+    /// Appends the nodes that can be reached from `node`, and returns the first one's place.
     fn copy(&mut self, from: &Self, node: usize) -> usize {
         let place = self.0.len();
         self.0.push(from.0[node].clone());
@@ -93,82 +132,66 @@ impl Tree {
         place
     }
 
+    fn root(&self) -> &TreeNode {
+        &self.0[0]
+    }
+
+    fn children<'a>(&'a self, node: &'a TreeNode) -> impl Iterator<Item = &'a TreeNode> {
+        node.children.iter().map(|&child| &self.0[child])
+    }
+
     pub fn leaves(&self) -> usize {
         self.0.iter().filter(|node| node.test.is_none()).count()
     }
 
-    /// Adds `weight` times each class's probability. A row with a missing value goes down every branch.
+    /// Adds `weight` times each class's probability to `answer`.
     pub fn add_prediction(&self, row: &[Cell], weight: f64, answer: &mut [f64]) {
-        self.add_from(&self.0[0], row, weight, answer);
+        self.add_from(self.root(), row, weight, answer);
     }
 
-    fn add_from(&self, node: &Node, row: &[Cell], weight: f64, answer: &mut [f64]) {
-        let children = || {
-            node.children.iter().map(|&child| &self.0[child]).filter(|child| child.total() > SLACK)
-        };
-        match node.test.map(|test| test.branch(value_at(row, test.column))) {
-            Some(None) => children().for_each(|child| {
-                self.add_from(child, row, weight * child.total() / node.total(), answer)
-            }),
-            Some(Some(branch))
-                if let Some(child) = node
-                    .children
-                    .get(branch)
-                    .map(|&child| &self.0[child])
-                    .filter(|child| child.total() > SLACK) =>
+    fn add_from(&self, node: &TreeNode, row: &[Cell], weight: f64, answer: &mut [f64]) {
+        if let Some(test) = node.test {
+            let Some(branch) = test.branch(value_at(row, test.column)) else {
+                // A row with a missing value goes down every branch, as the training rows did.
+                for child in self.children(node).filter(|child| child.has_rows()) {
+                    self.add_from(child, row, weight * child.total() / node.total(), answer);
+                }
+                return;
+            };
+            if let Some(&child) = node.children.get(branch)
+                && self.0[child].has_rows()
             {
-                self.add_from(child, row, weight, answer);
+                return self.add_from(&self.0[child], row, weight, answer);
             }
-            _ => answer
-                .iter_mut()
-                .zip(&node.counts)
-                .for_each(|(sum, count)| *sum += weight * count / node.total()),
+        }
+
+        // This is a leaf, or no training row took the row's branch.
+        for (sum, count) in answer.iter_mut().zip(&node.counts) {
+            *sum += weight * count / node.total();
         }
     }
 
-    /// Whether a stored tree is one, for these columns and so many classes.
+    /// Whether stored nodes make a tree, for these columns and so many classes.
     pub fn fits(&self, columns: &[Column], classes: usize) -> bool {
-        let mut depths = vec![None; self.0.len()];
-        let mut is_sound = |(place, node): (usize, &Node)| {
-            let branches = node.test.map_or(Some(0), |test| {
-                columns.get(test.column as usize).map(|column| test.branches(column))
-            });
-            let depth = if place == 0 { 0 } else { depths[place].unwrap_or(grow::DEEPEST + 1) };
-            let mut is_new = |child: usize| {
-                child > place
-                    && depths
-                        .get_mut(child)
-                        .is_some_and(|slot: &mut Option<usize>| slot.replace(depth + 1).is_none())
-            };
-            let has_counts = node.counts.len() == classes
-                && node.counts.iter().all(|&count| (0.0..1e18).contains(&count));
-            has_counts
-                && depth <= grow::DEEPEST
-                && branches == Some(node.children.len())
-                && node.children.iter().all(|&child| is_new(child))
-        };
-        self.0.first().is_some_and(|root| root.total() > 0.0)
-            && self.0.iter().enumerate().all(&mut is_sound)
-    }
-}
+        if !self.0.first().is_some_and(|root| root.total() > 0.0) {
+            return false;
+        }
 
-/// Sets `answer` to each class's share of the trees' votes. The trees' probabilities break ties.
-pub fn vote(trees: &[Tree], row: &[Cell], answer: &mut Vec<f64>) {
-    const TIE_BREAK: f64 = 0.01;
-    let classes = trees[0].0[0].counts.len();
-    answer.clear();
-    answer.resize(2 * classes, 0.0);
-    let (votes, opinion) = answer.split_at_mut(classes);
-    for tree in trees {
-        opinion.fill(0.0);
-        tree.add_prediction(row, 1.0, opinion);
-        // A single tree's answer is its probabilities.
-        let ballot = if trees.len() == 1 { 0.0 } else { 1.0 - TIE_BREAK / trees.len() as f64 };
-        votes[first_largest(opinion)] += ballot / trees.len() as f64;
-        votes
-            .iter_mut()
-            .zip(&*opinion)
-            .for_each(|(sum, chance)| *sum += (1.0 - ballot) * chance / trees.len() as f64);
+        // Each node but the root must be the child of exactly one earlier node.
+        let mut depths = vec![None; self.0.len()];
+        depths[0] = Some(0);
+        for (place, node) in self.0.iter().enumerate() {
+            let Some(depth) = depths[place] else { return false };
+            if depth > grow::DEEPEST || !node.fits(columns, classes) {
+                return false;
+            }
+            for &child in &node.children {
+                if child <= place || child >= depths.len() || depths[child].is_some() {
+                    return false;
+                }
+                depths[child] = Some(depth + 1);
+            }
+        }
+        true
     }
-    answer.truncate(classes);
 }

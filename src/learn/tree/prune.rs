@@ -1,7 +1,7 @@
 //! C4.5's pruning: by a pessimistic estimate of the errors, with subtree raising.
 
-use super::sample::{Data, Sample};
-use super::{Node, SLACK, Tree};
+use super::sample::{Sample, TrainingRows};
+use super::{SLACK, Tree, TreeNode};
 
 const CONFIDENCE: f64 = 0.25;
 /// The normal quantile of 1 - [`CONFIDENCE`].
@@ -18,19 +18,23 @@ fn bound(rows: f64, errors: f64) -> f64 {
     if errors + 0.5 >= rows {
         return rows.max(errors);
     }
-    let (rate, spread) = ((errors + 0.5) / rows, Z * Z / rows);
-    rows * (rate + spread / 2.0 + Z * (rate * (1.0 - rate) / rows + spread / (4.0 * rows)).sqrt())
-        / (1.0 + spread)
+
+    // This is the upper end of Wilson's interval.
+    let rate = (errors + 0.5) / rows;
+    let spread = Z * Z / rows;
+    let margin = Z * (rate * (1.0 - rate) / rows + spread / (4.0 * rows)).sqrt();
+    rows * (rate + spread / 2.0 + margin) / (1.0 + spread)
 }
 
-impl Node {
+impl TreeNode {
     fn estimated_errors(&self) -> f64 {
         if self.total() < SLACK { 0.0 } else { bound(self.total(), self.errors()) }
     }
 }
 
 impl Tree {
-    fn over_leaves(&self, node: usize, figure: fn(&Node) -> f64) -> f64 {
+    /// The sum of a figure over the leaves under a node.
+    fn over_leaves(&self, node: usize, figure: fn(&TreeNode) -> f64) -> f64 {
         let node = &self.0[node];
         if node.test.is_none() {
             figure(node)
@@ -40,52 +44,58 @@ impl Tree {
     }
 
     fn make_leaf(&mut self, node: usize) {
-        (self.0[node].test, self.0[node].children) = (None, Vec::new());
+        self.0[node].test = None;
+        self.0[node].children.clear();
     }
 
     /// Removes the subtrees that save no training error.
     pub(super) fn collapse(&mut self, node: usize) {
-        if self.over_leaves(node, Node::errors) >= self.0[node].errors() - 1e-3 {
+        if self.over_leaves(node, TreeNode::errors) >= self.0[node].errors() - 1e-3 {
             self.make_leaf(node);
         }
-        self.0[node].children.clone().into_iter().for_each(|child| self.collapse(child));
+        for child in self.0[node].children.clone() {
+            self.collapse(child);
+        }
     }
 
     /// The estimated errors of a subtree if it had to take this sample.
-    fn errors_with(&self, node: usize, data: &Data, sample: &Sample) -> f64 {
-        match self.0[node].test {
-            None => Node { counts: data.counts(sample), ..Node::default() }.estimated_errors(),
-            Some(test) => data
-                .split(sample, test)
-                .iter()
-                .zip(&self.0[node].children)
-                .map(|(part, &child)| self.errors_with(child, data, part))
-                .sum(),
-        }
+    fn errors_with(&self, node: usize, data: &TrainingRows, sample: &Sample) -> f64 {
+        let Some(test) = self.0[node].test else {
+            return TreeNode::leaf(data.counts(sample)).estimated_errors();
+        };
+        let parts = data.split(sample, test);
+        let branches = self.0[node].children.iter().zip(&parts);
+        branches.map(|(&child, part)| self.errors_with(child, data, part)).sum()
     }
 
-    /// Also brings the counts up to date, which a raised subtree needs.
-    pub(super) fn prune(&mut self, node: usize, data: &Data, sample: &Sample) {
-        self.0[node].counts = data.counts(sample);
-        let (Some(test), children) = (self.0[node].test, self.0[node].children.clone()) else {
-            return;
-        };
-        data.split(sample, test)
-            .into_iter()
-            .zip(&children)
-            .for_each(|(part, &child)| self.prune(child, data, &part));
+    /// Of these nodes, the one with the most rows; the last, if several tie.
+    fn largest(&self, nodes: &[usize]) -> usize {
+        let mut largest = nodes[0];
+        for &node in nodes {
+            if self.0[node].total() > self.0[largest].total() - SLACK {
+                largest = node;
+            }
+        }
+        largest
+    }
 
-        let largest = children.iter().copied().fold(children[0], |best, child| {
-            if self.0[child].total() > self.0[best].total() - SLACK { child } else { best }
-        });
-        let (as_leaf, as_is, raised) = (
-            self.0[node].estimated_errors(),
-            self.over_leaves(node, Node::estimated_errors),
-            self.errors_with(largest, data, sample),
-        );
-        if as_leaf < as_is.min(raised) + LENIENCY {
+    /// Replaces a subtree by a leaf, or by its largest branch, where that promises no more errors.
+    /// It also brings the counts up to date, because a raised branch gets more rows than before.
+    pub(super) fn prune(&mut self, node: usize, data: &TrainingRows, sample: &Sample) {
+        self.0[node].counts = data.counts(sample);
+        let Some(test) = self.0[node].test else { return };
+        let children = self.0[node].children.clone();
+        for (&child, part) in children.iter().zip(data.split(sample, test)) {
+            self.prune(child, data, &part);
+        }
+
+        let largest = self.largest(&children);
+        let errors_as_leaf = self.0[node].estimated_errors();
+        let errors_as_is = self.over_leaves(node, TreeNode::estimated_errors);
+        let errors_if_raised = self.errors_with(largest, data, sample);
+        if errors_as_leaf < errors_as_is.min(errors_if_raised) + LENIENCY {
             self.make_leaf(node);
-        } else if raised < as_is + LENIENCY {
+        } else if errors_if_raised < errors_as_is + LENIENCY {
             self.0[node] = self.0[largest].clone();
             self.prune(node, data, sample);
         }
