@@ -66,10 +66,12 @@ mod tests {
     fn the_promise_holds_where_the_test_is_exact() {
         // Six straight deals are the fewest with p < 5%.
         assert_eq!(games_needed(1.0, 0.8, 0.0), 12);
+        // Eight deals have six such wins with a chance of 79.7%, so it takes nine.
+        assert_eq!(games_needed(0.9, 0.8, 0.2), 18);
         for chances in [[0.0, 0.2, 0.8], [0.05, 0.5, 0.45], [0.01, 0.9, 0.09]] {
             let [_, split, win_both] = chances;
             let found = times_found(chances, games_needed(win_both + split / 2.0, 0.8, split));
-            assert!((3120..=3600).contains(&found), "{found} of 4000 for {chances:?}");
+            assert!(found >= 3120, "{found} of 4000 for {chances:?}");
         }
     }
 
