@@ -1,4 +1,4 @@
-//! Names the build by the contents of its sources, so that artifacts of other builds are never reused.
+//! Names the build by the contents of its sources, so that no other build's results are reused.
 
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
@@ -9,11 +9,20 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         hasher.write(&fs::read(path)?);
         return Ok(());
     }
-    let mut children =
-        fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    children.retain(|child| !child.ends_with("__pycache__"));
+
+    let mut children = Vec::new();
+    for entry in fs::read_dir(path)? {
+        children.push(entry?.path());
+    }
+    // The order in which a folder is listed differs between machines.
     children.sort();
-    children.iter().try_for_each(|child| hash_tree(child, hasher))
+
+    for child in children {
+        if !child.ends_with("__pycache__") {
+            hash_tree(&child, hasher)?;
+        }
+    }
+    Ok(())
 }
 
 fn main() -> io::Result<()> {

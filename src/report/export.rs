@@ -3,6 +3,7 @@
 use super::sheet::{Cell, Sheet};
 use crate::tables::csv_out::{inert, line};
 
+/// Text that HTML shows as it is.
 pub fn html_text(text: &str) -> String {
     let escaped =
         text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
@@ -27,6 +28,8 @@ fn latex_text(text: &str) -> String {
         '[' | '*' => format!("{{{c}}}"),
         '–' => "--".into(),
         'µ' => "$\\mu$".into(),
+        '²' => "$^2$".into(),
+        '±' => "$\\pm$".into(),
         _ => c.into(),
     };
     text.chars().map(command).collect()
@@ -50,84 +53,90 @@ impl Cell {
 }
 
 impl Sheet {
-    /// The header and the rows as they are shown.
-    fn shown(&self, escape: impl Fn(&str) -> String) -> Vec<Vec<String>> {
-        let header: Vec<Cell> = self.header.iter().map(Cell::from).collect();
-        [&header]
-            .into_iter()
-            .chain(&self.rows)
-            .map(|row| row.iter().map(|cell| escape(&cell.to_string())).collect())
-            .collect()
+    fn shown_header(&self, escape: fn(&str) -> String) -> Vec<String> {
+        self.header.iter().map(|name| escape(&Cell::from(name).to_string())).collect()
     }
 
+    fn shown_rows(&self, escape: fn(&str) -> String) -> impl Iterator<Item = Vec<String>> {
+        self.rows.iter().map(move |row| row.iter().map(|cell| escape(&cell.to_string())).collect())
+    }
+
+    /// For each column, `right` if it holds figures and `left` if not.
     fn aligned<'a>(&self, left: &'a str, right: &'a str) -> Vec<&'a str> {
         (0..self.header.len())
             .map(|column| if self.is_numeric(column) { right } else { left })
             .collect()
     }
 
+    /// What follows a column's name in each of the CSV columns that it becomes.
+    fn csv_suffixes(&self, column: usize) -> &'static [&'static str] {
+        for row in &self.rows {
+            match row[column] {
+                Cell::Score(_) => return &[" a", " b"],
+                Cell::RateRange(_) | Cell::Range(..) => return &[" low", " high"],
+                _ => {}
+            }
+        }
+        &[""]
+    }
+
     /// Unrounded, with rates as fractions and two columns for an interval or a score.
     pub fn csv(&self) -> Vec<u8> {
-        let suffixes = |column: usize| match self
-            .rows
-            .iter()
-            .map(|row| &row[column])
-            .find(|cell| cell.values().len() == 2)
-        {
-            Some(Cell::Score(_)) => &[" a", " b"][..],
-            Some(_) => &[" low", " high"],
-            None => &[""],
-        };
-        let suffixes: Vec<_> = (0..self.header.len()).map(suffixes).collect();
-        let mut text = line(
-            self.header
-                .iter()
-                .zip(&suffixes)
-                .flat_map(|(name, ends)| ends.iter().map(|end| inert(name).into_owned() + end)),
-        );
+        let mut names = Vec::new();
+        let mut widths = Vec::new();
+        for (column, name) in self.header.iter().enumerate() {
+            let suffixes = self.csv_suffixes(column);
+            names.extend(suffixes.iter().map(|suffix| format!("{}{suffix}", inert(name))));
+            widths.push(suffixes.len());
+        }
+
+        let mut text = line(names);
         for row in &self.rows {
-            let padded = |(cell, ends): (&Cell, &&[&str])| {
-                cell.values().into_iter().chain([String::new()]).take(ends.len())
-            };
-            text.extend(line(row.iter().zip(&suffixes).flat_map(padded)));
+            let mut fields = Vec::new();
+            for (cell, &width) in row.iter().zip(&widths) {
+                let mut values = cell.values();
+                values.resize(width, String::new());
+                fields.extend(values);
+            }
+            text.extend(line(fields));
         }
         text
     }
 
     pub fn markdown(&self) -> String {
-        let mut lines: Vec<String> =
-            self.shown(markdown_text).iter().map(|row| row.join(" | ")).collect();
-        lines.insert(1, self.aligned("---", "---:").join(" | "));
-        lines.iter().map(|line| format!("| {line} |\n")).collect()
+        let mut text = format!("| {} |\n", self.shown_header(markdown_text).join(" | "));
+        text += &format!("| {} |\n", self.aligned("---", "---:").join(" | "));
+        for row in self.shown_rows(markdown_text) {
+            text += &format!("| {} |\n", row.join(" | "));
+        }
+        text
     }
 
     /// A `tabular` that needs no package.
     pub fn latex(&self) -> String {
-        let lines: Vec<String> =
-            self.shown(latex_text).iter().map(|row| row.join(" & ") + " \\\\\n").collect();
+        let latex_row = |cells: Vec<String>| cells.join(" & ") + " \\\\\n";
         let columns = self.aligned("l", "r").concat();
+        let header = latex_row(self.shown_header(latex_text));
+        let rows: String = self.shown_rows(latex_text).map(latex_row).collect();
         format!(
-            "\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n",
-            lines[0],
-            lines[1..].concat()
+            "\\begin{{tabular}}{{{columns}}}\n\\hline\n{header}\\hline\n\
+             {rows}\\hline\n\\end{{tabular}}\n"
         )
     }
 
     pub fn html(&self) -> String {
         let classes = self.aligned("", " class=\"figure\"");
-        let row = |(index, cells): (usize, &Vec<String>)| {
-            let tag = if index == 0 { "th" } else { "td" };
-            let cells: String = cells
-                .iter()
-                .zip(&classes)
-                .map(|(cell, class)| format!("<{tag}{class}>{cell}</{tag}>"))
-                .collect();
-            format!("<tr>{cells}</tr>\n")
+        let html_row = |tag: &str, cells: Vec<String>| {
+            let mut row = String::from("<tr>");
+            for (cell, class) in cells.iter().zip(&classes) {
+                row += &format!("<{tag}{class}>{cell}</{tag}>");
+            }
+            row + "</tr>\n"
         };
-        format!(
-            "<table>\n{}</table>",
-            self.shown(html_text).iter().enumerate().map(row).collect::<String>()
-        )
+
+        let header = html_row("th", self.shown_header(html_text));
+        let rows: String = self.shown_rows(html_text).map(|cells| html_row("td", cells)).collect();
+        format!("<table>\n{header}{rows}</table>")
     }
 }
 
@@ -147,11 +156,8 @@ mod tests {
             "bot,95% low,95% high\n'=<b>|\\x_1&,0.25,0.5\n[b],,\n"
         );
         assert!(sheet.markdown().contains(r"| =&lt;b&gt;\|\\x\_1&amp; | 25.0–50.0% |"));
-        assert!(
-            sheet.latex().contains(
-                "=\\textless{}b\\textgreater{}\\textbar{}\\textbackslash{}x\\_1\\& & 25.0--50.0\\% \\\\\n{[}b]"
-            )
-        );
+        let name = r"=\textless{}b\textgreater{}\textbar{}\textbackslash{}x\_1\&";
+        assert!(sheet.latex().contains(&format!("{name} & 25.0--50.0\\% \\\\\n{{[}}b]")));
         assert!(sheet.html().contains("<td>=&lt;b&gt;|\\x_1&amp;</td>"));
     }
 }

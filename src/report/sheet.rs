@@ -1,9 +1,10 @@
-//! A table of results whose cells know what they are, so that every output can show them in its own way.
+//! A table of results whose cells know what they are, so that each output shows them its own way.
 
 use std::fmt;
 
 use comfy_table::{CellAlignment, TableComponent, presets};
 
+/// A value in a table. `Display` rounds it for people.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Text(String),
@@ -12,6 +13,7 @@ pub enum Cell {
     Number(f64, usize),
     /// A fraction, shown as a percentage.
     Rate(f64),
+    /// An interval of fractions.
     RateRange([f64; 2]),
     /// An interval and its decimals.
     Range([f64; 2], usize),
@@ -85,6 +87,7 @@ macro_rules! row {
 
 pub(crate) use row;
 
+/// A table for people. Each row has a cell for each name in the header.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
     pub header: Vec<String>,
@@ -106,7 +109,9 @@ impl Sheet {
         for column in (0..self.header.len()).rev() {
             if !self.rows.is_empty() && self.rows.iter().all(|row| row[column] == Cell::Empty) {
                 self.header.remove(column);
-                self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
             }
         }
         self
@@ -125,12 +130,11 @@ impl fmt::Display for Sheet {
         table.load_preset(presets::NOTHING).set_style(TableComponent::HeaderLines, '─');
         table.set_header(&self.header).add_rows(&self.rows);
         for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, if index + 1 < self.header.len() { 2 } else { 0 }));
-            column.set_cell_alignment(if self.is_numeric(index) {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
-            });
+            let is_last = index + 1 == self.header.len();
+            column.set_padding((0, if is_last { 0 } else { 2 }));
+            if self.is_numeric(index) {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
         }
         writeln!(formatter, "{}", table.trim_fmt())
     }

@@ -3,6 +3,7 @@
 use super::sheet::{Cell, Sheet, row};
 use crate::game::{BySeat, Ending, Game, Outcome, Seat};
 
+/// Who won how much, and how.
 pub fn outcome_sentence(outcome: Outcome, names: &BySeat<String>) -> String {
     let how = match outcome.ending {
         Ending::Reached66 => "by reaching 66",
@@ -14,48 +15,47 @@ pub fn outcome_sentence(outcome: Outcome, names: &BySeat<String>) -> String {
     format!("{} wins {} game point{plural} {how}.", names[outcome.winner], outcome.game_points)
 }
 
-pub fn tell(game: &Game, names: &BySeat<String>) -> String {
+/// A row for each trick, with the hands as they were before it.
+fn tricks(game: &Game, names: &BySeat<String>) -> Sheet {
     let mut rows = Vec::new();
-    let (mut opening, mut lead) = (None, Vec::new());
+    let mut trick_start = None;
+    // A leader may exchange or close before playing a card.
+    let mut leader_moves = Vec::new();
     for (index, (before, action, after)) in game.transitions().enumerate() {
-        let start = *opening.get_or_insert(before);
+        let start = *trick_start.get_or_insert(before);
         let is_reply = before.board.led.is_some();
         if !is_reply {
-            lead.push(action.to_string());
+            leader_moves.push(action.to_string());
         }
-        if is_reply || index + 1 == game.moves().len() {
+
+        let is_last = index + 1 == game.moves().len();
+        if is_reply || is_last {
             rows.push(row![
                 rows.len() + 1,
                 start.hand(Seat::P1).to_string(),
                 start.hand(Seat::P2).to_string(),
                 &names[start.board.leader],
-                std::mem::take(&mut lead).join(", "),
+                leader_moves.join(", "),
                 is_reply.then(|| action.to_string()),
                 is_reply.then_some(&names[after.board.leader]),
                 Cell::Score(after.points().0.map(u64::from)),
             ]);
-            opening = None;
+            trick_start = None;
+            leader_moves.clear();
         }
     }
-    let sheet = Sheet::new(
-        [
-            "trick",
-            &names[Seat::P1],
-            &names[Seat::P2],
-            "leader",
-            "lead",
-            "reply",
-            "taken by",
-            "points",
-        ],
-        rows,
-    );
-    let end = game
-        .state
-        .outcome()
-        .map_or("The deal is not finished.".into(), |outcome| outcome_sentence(outcome, names));
-    format!(
-        "Rules {}; the face-up card is {}.\n\n{sheet}\n{end}\n",
-        game.state.board.rules, game.deal.stock[9]
-    )
+
+    let BySeat([first, second]) = names;
+    Sheet::new(["trick", first, second, "leader", "lead", "reply", "taken by", "points"], rows)
+}
+
+/// The whole game, for a terminal.
+pub fn tell(game: &Game, names: &BySeat<String>) -> String {
+    let rules = game.state.board.rules;
+    let [.., face_up] = game.deal.stock;
+    let end = match game.state.outcome() {
+        Some(outcome) => outcome_sentence(outcome, names),
+        None => "The deal is not finished.".into(),
+    };
+    format!("Rules {rules}; the face-up card is {face_up}.\n\n{}\n{end}\n", tricks(game, names))
 }

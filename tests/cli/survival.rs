@@ -9,15 +9,18 @@ fn kill(mut child: Child) {
     child.wait().unwrap();
 }
 
+/// Writes `slow.sh`, a bot that sleeps before each move until a file `go` exists.
+fn write_slow_bot(sandbox: &Sandbox, seconds: f64) {
+    let pause = format!("    [ -e go ] || sleep {seconds}\n    hand=");
+    sandbox.write("slow.sh", include_str!("../fixtures/bots/mock.sh").replace("    hand=", &pause));
+}
+
 #[test]
 fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "slow.sh",
-        include_str!("../fixtures/bots/mock.sh")
-            .replace("    hand=", "    [ -e go ] || sleep 0.02\n    hand="),
-    );
-    let command = "tournament --bots 'rdeep,exec:sh slow.sh illegal,bully' --against rand --games 300 --record --name t";
+    write_slow_bot(&sandbox, 0.02);
+    let command = "tournament --bots 'rdeep,exec:sh slow.sh illegal,bully' --against rand \
+                   --games 300 --record --name t";
     let runner = sandbox.command(command).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| sandbox.path("results/local/tournaments/.t.partial/progress.json").exists());
     sandbox.fails(1, command, "another run is writing");
@@ -27,10 +30,8 @@ fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     sandbox.fails(2, &format!("{command} --resume --seed 1"), "differs in the seed");
     assert!(sandbox.ok(&format!("{command} --resume")).stderr.contains("resuming after"));
     sandbox.ok(&format!("{command} --dir unbroken"));
-    assert!(
-        sandbox.files("results/local") == sandbox.files("unbroken")
-            && sandbox.files("unbroken").len() == 5
-    );
+    assert!(sandbox.files("results/local") == sandbox.files("unbroken"));
+    assert_eq!(sandbox.files("unbroken").len(), 5);
 }
 
 #[test]
@@ -41,10 +42,9 @@ fn a_tournament_that_runs_out_of_space_can_be_resumed() {
         format!("trap '' XFSZ; ulimit -f 200; exec '{}' {command}", env!("CARGO_BIN_EXE_schnap"));
     let output =
         Command::new("sh").args(["-c", &limited]).current_dir(sandbox.path("")).output().unwrap();
-    assert!(
-        output.status.code() == Some(1)
-            && String::from_utf8_lossy(&output.stderr).contains("--resume")
-    );
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--resume"));
+
     sandbox.ok(&format!("{command} --resume"));
     sandbox.ok(&format!("{command} --dir unbroken"));
     assert!(sandbox.files("results/local") == sandbox.files("unbroken"));
@@ -53,11 +53,7 @@ fn a_tournament_that_runs_out_of_space_can_be_resumed() {
 #[test]
 fn killed_self_play_resumes_to_the_same_model() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "slow.sh",
-        include_str!("../fixtures/bots/mock.sh")
-            .replace("    hand=", "    [ -e go ] || sleep 0.05\n    hand="),
-    );
+    write_slow_bot(&sandbox, 0.05);
     let command = "selfplay --games 3000 --hidden 16 --against 'exec:sh slow.sh' --test-games 2";
     let runner = sandbox.command(command).stderr(Stdio::null()).spawn().unwrap();
     let is_saved = |entry: std::io::Result<std::fs::DirEntry>| {
@@ -85,16 +81,12 @@ fn merged_shards_are_the_unsharded_result() {
         "dataset --games 9 --format arff",
     ] {
         sandbox.ok(&format!("{command} --dir whole"));
-        let shards = [3, 1, 2].map(|shard| {
-            sandbox.json(&format!("{command} --shard {shard}/3 --dir on{shard}"))["path"]
-                .as_str()
-                .unwrap()
-                .to_owned()
-        });
-        let foreign = sandbox.json(&format!("{command} --shard 2/3 --seed 1 --dir other"))["path"]
-            .as_str()
-            .unwrap()
-            .to_owned();
+        let shard = |flags: &str| {
+            sandbox.json(&format!("{command} {flags}"))["path"].as_str().unwrap().to_owned()
+        };
+        let shards = [3, 1, 2].map(|number| shard(&format!("--shard {number}/3 --dir on{number}")));
+        let foreign = shard("--shard 2/3 --seed 1 --dir other");
+
         let [third, first, second] = &shards;
         sandbox.fails(2, &format!("merge {first} {third} --dir merged"), "missing shards: 2/3");
         sandbox.fails(
