@@ -12,22 +12,30 @@ use crate::input::{json, limits};
 /// A record that is spread over more lines than this is taken to be cut short.
 const MOST_LINES: usize = 20_000;
 
+fn next_line(lines: &mut Lines) -> Result<Option<String>> {
+    lines.next().transpose()
+}
+
+/// Whether the text is the start of a JSON value whose end is missing.
+fn is_open(text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof())
+}
+
 /// The next JSON value, with its place. It may be indented over several lines.
 fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
-    let Some(mut text) =
-        lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty())).transpose()?
-    else {
-        return Ok(None);
-    };
-    let (place, first_line) = (lines.place(), lines.number());
-    let is_open = |text: &str| {
-        serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof())
-    };
-    // A whole line is one value; only an opening that is left unfinished goes on.
+    let mut text = String::new();
+    while text.trim().is_empty() {
+        let Some(line) = next_line(lines)? else { return Ok(None) };
+        text = line;
+    }
+    let place = lines.place();
+    let first_line = lines.number();
+
+    // Parsing is slow, so the last character of a line decides wherever it can.
     let mut goes_on = !text.trim_end().ends_with('}') && is_open(&text);
     while goes_on
         && lines.number() - first_line < MOST_LINES
-        && let Some(line) = lines.next().transpose()?
+        && let Some(line) = next_line(lines)?
     {
         text = text + "\n" + &line;
         require!(
@@ -37,12 +45,14 @@ fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
         );
         goes_on = !line.trim_end().ends_with(['}', ']']) || is_open(&text);
     }
+
     let value = serde_json::from_str(&text)
         .map_err(|error| json::syntax_error(lines.origin(), first_line, &error))?;
     Ok(Some((place, value)))
 }
 
-/// Visits each record with its number, counted from 1. Errors are given the record's place in the file.
+/// Visits each record with its number, counted from 1, and returns how many there were. An error
+/// gets the record's place in the file.
 pub fn for_each(path: &Path, mut visit: impl FnMut(usize, Record) -> Result<()>) -> Result<usize> {
     for_each_value(path, |number, value| visit(number, json::from_loose_value(value)?))
 }
@@ -55,7 +65,11 @@ pub fn for_each_value(
     let mut lines = Lines::open(path, limits::STREAM_BYTES)?;
     let mut count = 0;
     while let Some((place, value)) = next_value(&mut lines)? {
-        for value in if let Value::Array(items) = value { items } else { vec![value] } {
+        let items = match value {
+            Value::Array(items) => items,
+            single => vec![single],
+        };
+        for value in items {
             count += 1;
             visit(count, value).map_err(|error| error.at(&place))?;
         }

@@ -4,22 +4,26 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::error::{Result, failed};
+use crate::error::{Error, Result, failed};
 use crate::features::Encoder;
 use crate::game::record::{Record, Step};
 use crate::game::{Game, Move, MoveSet, State};
 use crate::search::minimax::exact_move_value;
 use crate::tables::sparse::dense;
 
+/// How far a stated feature may be from the computed one.
 const TOLERANCE: f64 = 1e-6;
 
+type MoveValues = BTreeMap<Move, serde_json::Number>;
+
 pub struct Replayer {
+    /// The features to add and to check, if any.
     pub encoder: Option<Encoder>,
     /// Whether values are added where the record states none.
     pub values: bool,
 }
 
-fn differs(field: &str, stated: &impl Serialize, found: &impl Serialize) -> crate::error::Error {
+fn differs(field: &str, stated: &impl Serialize, found: &impl Serialize) -> Error {
     failed!(
         "`{field}` differs: the record has {}, the engine gives {}",
         serde_json::json!(stated),
@@ -27,57 +31,68 @@ fn differs(field: &str, stated: &impl Serialize, found: &impl Serialize) -> crat
     )
 }
 
+/// Fails if the record states a field, and the engine finds something else.
 fn agree<T: PartialEq + Serialize>(field: &str, stated: Option<T>, found: Option<T>) -> Result<()> {
     if stated.is_none() || stated == found { Ok(()) } else { Err(differs(field, &stated, &found)) }
 }
 
-fn values_in(state: &State) -> Option<BTreeMap<Move, serde_json::Number>> {
-    let values =
-        state.legal_moves().iter().map(|action| (action, exact_move_value(state, action).into()));
-    (state.board.stock_size == 0).then(|| values.collect())
+/// The exact value of each move, once the stock is used up.
+fn values_in(state: &State) -> Option<MoveValues> {
+    if state.board.stock_size > 0 {
+        return None;
+    }
+    let moves = state.legal_moves().iter();
+    Some(moves.map(|action| (action, exact_move_value(state, action).into())).collect())
+}
+
+/// Values in a form in which `2` and `2.0` are equal.
+fn as_floats(values: Option<&MoveValues>) -> BTreeMap<Move, Option<f64>> {
+    let Some(values) = values else { return BTreeMap::new() };
+    values.iter().map(|(action, value)| (*action, value.as_f64())).collect()
+}
+
+/// The features before a step, checked against those that it states.
+fn checked_features(encoder: &Encoder, stated: &Step, before: &State) -> Result<Vec<f64>> {
+    let mut row = Vec::new();
+    encoder.encode(&before.view(before.to_move()), stated.action, &mut row);
+    let found = dense(&row, encoder.columns().len());
+
+    if let Some(features) = &stated.features {
+        agree("the number of features", Some(features.len()), Some(found.len()))?;
+        for (column, name) in encoder.columns().iter().enumerate() {
+            if (features[column] - found[column]).abs() > TOLERANCE {
+                return Err(differs(
+                    &format!("features: {name}"),
+                    &features[column],
+                    &found[column],
+                ));
+            }
+        }
+    }
+    Ok(found)
 }
 
 impl Replayer {
+    /// Checks a stated step against the engine's `step`, and adds features and values to that.
     fn complete_step(&self, stated: &Step, step: &mut Step, before: &State) -> Result<()> {
         agree("seat", stated.seat, step.seat)?;
-        let listed = stated
-            .legal
-            .as_ref()
-            .map(|moves| moves.iter().copied().collect::<MoveSet>().sorted_as_text());
-        agree("legal", listed.as_ref(), step.legal.as_ref())?;
-
-        step.features.clone_from(&stated.features);
-        if let Some(encoder) = &self.encoder {
-            let mut row = Vec::new();
-            encoder.encode(&before.view(before.to_move()), step.action, &mut row);
-            let found = dense(&row, encoder.columns().len());
-            agree(
-                "the number of features",
-                stated.features.as_ref().map(Vec::len),
-                Some(found.len()),
-            )?;
-            for ((stated, found), name) in
-                stated.features.iter().flatten().zip(&found).zip(encoder.columns())
-            {
-                if (stated - found).abs() > TOLERANCE {
-                    return Err(differs(&format!("features: {name}"), stated, found));
-                }
-            }
-            step.features = Some(found);
+        if let Some(legal) = &stated.legal {
+            let sorted = legal.iter().copied().collect::<MoveSet>().sorted_as_text();
+            agree("legal", Some(&sorted), step.legal.as_ref())?;
         }
+
+        step.features = match &self.encoder {
+            Some(encoder) => Some(checked_features(encoder, stated, before)?),
+            None => stated.features.clone(),
+        };
         if self.values || stated.values.is_some() {
             step.values = values_in(before);
-            let plain = |step: &Step| {
-                Some(
-                    step.values
-                        .iter()
-                        .flatten()
-                        .map(|(action, value)| (*action, value.as_f64()))
-                        .collect::<BTreeMap<_, _>>(),
-                )
-            };
-            agree("values", stated.values.as_ref().and_then(|_| plain(stated)), plain(step))?;
         }
+        if stated.values.is_some() {
+            let found = as_floats(step.values.as_ref());
+            agree("values", Some(as_floats(stated.values.as_ref())), Some(found))?;
+        }
+
         agree("points", stated.points, step.points)?;
         agree("pending", stated.pending, step.pending)
     }
@@ -94,6 +109,7 @@ impl Replayer {
         if let Some(illegal) = illegal {
             return Err(failed!("{illegal}"));
         }
+
         agree("winner", stated.winner, record.winner)?;
         agree("game_points", stated.game_points, record.game_points)?;
         agree("ending", stated.ending, record.ending)?;

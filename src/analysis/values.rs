@@ -1,11 +1,12 @@
-//! The value of each move: its open-card game points, averaged over the worlds that fit the mover's view.
+//! The value of each move: its game points with all cards open, averaged over the worlds that fit
+//! the mover's view.
 
 use std::ops::{ControlFlow, Range};
 
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::game::{Game, Move, Seat, View};
+use crate::game::{Game, Move, MoveSet, Seat, State, View};
 use crate::parallel;
 use crate::random::{GameRng, repeat_seed};
 use crate::search::averages::ByMove;
@@ -13,11 +14,14 @@ use crate::search::solver::Solver;
 use crate::search::worlds::Worlds;
 use crate::stats::sample;
 
-/// Up to this many worlds are all solved. That covers a closed stock, and an open one of up to four cards.
+/// Up to this many worlds are all solved. That covers a closed stock, and an open one of up to four
+/// cards.
 const FEW_WORLDS: u64 = 5_000;
 /// A move is a blunder if it surely loses this many game points.
 const BLUNDER: f64 = 0.5;
+const WORLDS_PER_CHUNK: u64 = 256;
 
+/// A move and what it is worth to the mover.
 #[derive(Serialize)]
 pub struct Valued {
     #[serde(rename = "move")]
@@ -30,18 +34,20 @@ pub struct Valued {
     pub loss_margin: f64,
 }
 
+/// The moves of a position.
 #[derive(Serialize)]
 pub struct Analysis {
     /// The best first.
     pub moves: Vec<Valued>,
     pub best: Vec<Move>,
     pub worlds: usize,
+    /// Whether these are all possible worlds, and not a sample.
     pub exact: bool,
 }
 
 /// One move of a recorded game.
 #[derive(Serialize)]
-pub struct Reviewed {
+pub struct ReviewedStep {
     pub step: usize,
     pub seat: Seat,
     #[serde(flatten)]
@@ -51,6 +57,26 @@ pub struct Reviewed {
     pub blunder: bool,
 }
 
+/// The moves of a recorded game.
+pub struct Review {
+    pub steps: Vec<ReviewedStep>,
+}
+
+impl Review {
+    /// The game points that a player gave away.
+    pub fn loss(&self, seat: Seat) -> f64 {
+        let own = self.steps.iter().filter(|step| step.seat == seat);
+        // Unlike `sum`, this gives 0 and not -0 for no moves.
+        own.fold(0.0, |total, step| total + step.played.loss)
+    }
+
+    /// The numbers of the steps that were blunders.
+    pub fn blunders(&self) -> Vec<usize> {
+        self.steps.iter().filter(|step| step.blunder).map(|step| step.step).collect()
+    }
+}
+
+/// Values moves, with a solver for each thread.
 pub struct Analyst {
     solvers: Vec<Solver>,
     samples: u32,
@@ -66,70 +92,76 @@ impl Analyst {
         }
     }
 
-    pub fn position(&mut self, view: &View) -> Result<Analysis> {
-        let (possible, moves) = (Worlds::new(view), view.legal_moves());
-        let worlds = possible.all_or_sample(FEW_WORLDS, self.samples, &mut GameRng::new(self.seed));
-        let exact = worlds.len() as u64 == possible.count();
-        let solve = |solver: &mut Solver, chunk: Range<u64>| {
-            let values =
-                |world| ByMove::new(moves, |action| solver.move_value(world, action).into());
-            Ok(worlds[chunk.start as usize..chunk.end as usize]
-                .iter()
-                .map(values)
-                .collect::<Vec<_>>())
+    /// The exact value of each move in each world.
+    fn solve(&mut self, worlds: &[State], moves: MoveSet) -> Result<Vec<ByMove>> {
+        let solve_chunk = |solver: &mut Solver, chunk: Range<u64>| {
+            let mut values = Vec::new();
+            for world in &worlds[chunk.start as usize..chunk.end as usize] {
+                values.push(ByMove::new(moves, |action| solver.move_value(world, action).into()));
+            }
+            Ok(values)
         };
-        let mut solved: Vec<ByMove> = Vec::new();
-        parallel::in_order(&mut self.solvers, 0..worlds.len() as u64, 256, solve, |chunk| {
+
+        let mut solved = Vec::new();
+        let all = 0..worlds.len() as u64;
+        parallel::in_order(&mut self.solvers, all, WORLDS_PER_CHUNK, solve_chunk, |chunk| {
             solved.extend(chunk);
             Ok(ControlFlow::Continue(()))
         })?;
-        let over = |figure: &dyn Fn(&ByMove) -> f64| solved.iter().map(figure).collect::<Vec<_>>();
-        let means = ByMove::new(moves, |action| sample::mean(&over(&|world| world[action])));
-        let best = means.best(moves).sorted_as_text();
-        let valued = |action: Move| {
-            let losses = over(&|world| world[best[0]] - world[action]);
-            let loss_margin = sample::interval(&losses)
-                .filter(|_| !exact)
-                .map_or(0.0, |[low, high]| (high - low) / 2.0);
-            let win_chance = sample::mean(&over(&|world| f64::from(world[action] > 0.0)));
-            Valued {
+        Ok(solved)
+    }
+
+    /// Values each legal move of the player whose view this is.
+    pub fn position(&mut self, view: &View) -> Result<Analysis> {
+        let possible = Worlds::new(view);
+        let worlds = possible.all_or_sample(FEW_WORLDS, self.samples, &mut GameRng::new(self.seed));
+        let exact = worlds.len() as u64 == possible.count();
+
+        let legal = view.legal_moves();
+        let solved = self.solve(&worlds, legal)?;
+        let values_of = |action: Move| solved.iter().map(|world| world[action]).collect::<Vec<_>>();
+        let means = ByMove::new(legal, |action| sample::mean(&values_of(action)));
+        let best = means.best(legal).sorted_as_text();
+
+        let mut moves = Vec::new();
+        for action in legal.sorted_as_text() {
+            let wins: Vec<f64> =
+                solved.iter().map(|world| f64::from(world[action] > 0.0)).collect();
+            let losses: Vec<f64> =
+                solved.iter().map(|world| world[best[0]] - world[action]).collect();
+            let loss_margin = match sample::interval(&losses) {
+                Some([low, high]) if !exact => (high - low) / 2.0,
+                _ => 0.0,
+            };
+            moves.push(Valued {
                 action,
                 value: means[action],
-                win_chance,
+                win_chance: sample::mean(&wins),
                 loss: sample::mean(&losses),
                 loss_margin,
-            }
-        };
-        let mut moves: Vec<Valued> = moves.sorted_as_text().into_iter().map(valued).collect();
+            });
+        }
         moves.sort_by(|a, b| b.value.total_cmp(&a.value));
         Ok(Analysis { moves, best, worlds: worlds.len(), exact })
     }
 
     /// Judges each move by what its player could know.
-    pub fn game(&mut self, game: &Game, on_move: impl Fn()) -> Result<Vec<Reviewed>> {
-        let mut reviews = Vec::new();
-        let steps = game
-            .steps()
-            .enumerate()
-            .filter(|(_, (state, _))| !game.starts_in_phase_two || state.board.stock_size == 0);
-        for (index, (state, action)) in steps {
-            let Analysis { moves, best, exact, .. } =
-                self.position(&state.view(state.to_move()))?;
-            reviews.extend(moves.into_iter().find(|valued| valued.action == action).map(
-                |played| {
-                    let blunder = played.loss - played.loss_margin >= BLUNDER - 1e-9;
-                    Reviewed {
-                        step: index + 1,
-                        seat: state.to_move(),
-                        played,
-                        best,
-                        exact,
-                        blunder,
-                    }
-                },
-            ));
+    pub fn game(&mut self, game: &Game, on_move: impl Fn()) -> Result<Review> {
+        let mut steps = Vec::new();
+        for (index, (state, action)) in game.steps().enumerate() {
+            // The moves that lead up to a start in phase two were not the players' own.
+            if game.starts_in_phase_two && state.board.stock_size > 0 {
+                continue;
+            }
+
+            let seat = state.to_move();
+            let Analysis { moves, best, exact, .. } = self.position(&state.view(seat))?;
+            if let Some(played) = moves.into_iter().find(|valued| valued.action == action) {
+                let blunder = played.loss - played.loss_margin >= BLUNDER - 1e-9;
+                steps.push(ReviewedStep { step: index + 1, seat, played, best, exact, blunder });
+            }
             on_move();
         }
-        Ok(reviews)
+        Ok(Review { steps })
     }
 }

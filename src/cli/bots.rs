@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::global::GlobalFlag;
 use super::output::Output;
 use crate::bots::Forfeit;
 use crate::bots::registry::BOTS;
@@ -9,11 +10,13 @@ use crate::bots::spec::Spec;
 use crate::error::{Result, failed};
 use crate::report::sheet::{Sheet, row};
 use crate::stages::context::Context;
-use crate::stages::trial::{Fault, trial};
+use crate::stages::trial::{Fault, Trial, trial};
 
 const SYNTAX: &str = "\
-Write a bot as name[:value][:key=value…], such as rdeep:samples=8:depth=4 or ml:top11; a bare value sets the first option.
-A+B lets A play phase one and B phase two. Any bot takes name=. A value in double quotes may hold , : + and spaces.
+Write a bot as name[:value][:key=value…], such as rdeep:samples=8:depth=4 or ml:top11; \
+a bare value sets the first option.
+A+B lets A play phase one and B phase two. Any bot takes name=. \
+A value in double quotes may hold , : + and spaces.
 ";
 
 const EXAMPLES: &str = "\
@@ -21,6 +24,8 @@ Examples:
   schnap bots
   schnap bots --check py:bots/mine.py:class=MyBot
   schnap bots --check 'exec:python3 lowest.py'";
+
+const MOST_FAULTS_SHOWN: usize = 3;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -35,39 +40,56 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let Some(spec) = &self.check else { return list(output) };
+        let Some(spec) = &self.check else {
+            for flag in GlobalFlag::ALL {
+                flag.warn_if_given(context, "without --check, no games are played");
+            }
+            return output.result(&json!({ "bots": BOTS }), list);
+        };
+        GlobalFlag::Fresh.warn_if_given(context, "test games are never reused");
+
         let found = trial(context, Spec::parse(spec)?, self.games)?;
-        output.result(&found, || {
-            let shown = |Fault { deal, moves, reason, stderr }: &Fault| {
-                format!("Deal {deal}, after {} moves: {}\n", moves.len(), Forfeit { reason: reason.clone(), stderr: stderr.clone() })
-            };
-            let finding = match (found.forfeits.is_empty(), found.repeats) {
-                (false, _) => found.forfeits.iter().take(3).map(shown).collect(),
-                (true, true) => "No fault, and the same seed gives the same games.\n".to_owned(),
-                (true, false) => "No fault, but the same seed gives other games: it keeps state between games, or has randomness of its own.\n".into(),
-            };
-            let time = 1e3 * found.seconds_per_move;
-            format!("It won {} of {} games against rand under {} rules, at {time:.3} ms a move.\n{finding}", found.wins, found.games, found.rules)
-        })?;
-        if found.forfeits.is_empty() {
-            Ok(())
-        } else {
-            Err(failed!("the bot forfeited {} of {} games", found.forfeits.len(), found.games))
+        output.result(&found, || trial_text(&found))?;
+        if !found.forfeits.is_empty() {
+            let forfeits = found.forfeits.len();
+            return Err(failed!("the bot forfeited {forfeits} of {} games", found.games));
         }
+        Ok(())
     }
 }
 
-fn list(output: &Output) -> Result<()> {
-    output.result(&json!({ "bots": BOTS }), || {
-        let rows = BOTS.iter().flat_map(|bot| {
-            let options = bot.options.iter().map(|option| {
-                row![
-                    format!("  {}={}", option.key, option.default),
-                    format!("  {}", option.meaning)
-                ]
-            });
-            [row![bot.name, bot.meaning]].into_iter().chain(options)
-        });
-        format!("{}\n{SYNTAX}", Sheet::new(["bot and options", "meaning"], rows))
-    })
+fn fault_text(fault: &Fault) -> String {
+    let forfeit = Forfeit { reason: fault.reason.clone(), stderr: fault.stderr.clone() };
+    format!("Deal {}, after {} moves: {forfeit}\n", fault.deal, fault.moves.len())
+}
+
+fn trial_text(found: &Trial) -> String {
+    let finding = if !found.forfeits.is_empty() {
+        found.forfeits.iter().take(MOST_FAULTS_SHOWN).map(fault_text).collect()
+    } else if found.repeats {
+        "No fault, and the same seed gives the same games.\n".to_owned()
+    } else {
+        "No fault, but the same seed gives other games: \
+         it keeps state between games, or has randomness of its own.\n"
+            .to_owned()
+    };
+
+    let Trial { wins, games, rules, .. } = found;
+    let milliseconds = 1e3 * found.seconds_per_move;
+    format!(
+        "It won {wins} of {games} games against rand under {rules} rules, \
+         at {milliseconds:.3} ms a move.\n{finding}"
+    )
+}
+
+fn list() -> String {
+    let mut rows = Vec::new();
+    for bot in BOTS.iter() {
+        rows.push(row![bot.name, bot.meaning]);
+        for option in bot.options {
+            let setting = format!("  {}={}", option.key, option.default);
+            rows.push(row![setting, format!("  {}", option.meaning)]);
+        }
+    }
+    format!("{}\n{SYNTAX}", Sheet::new(["bot and options", "meaning"], rows))
 }

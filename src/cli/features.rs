@@ -1,41 +1,84 @@
 //! `schnap features`
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::output::Output;
 use crate::error::Result;
 use crate::features::expression::{FUNCTIONS, vocabulary::WORDS};
 use crate::features::{Encoder, catalogue, sets};
-use crate::report::sheet::{Cell, Sheet, row};
+use crate::report::sheet::{Sheet, row};
+
+/// A set of features, as it is listed.
+struct ListedSet {
+    name: &'static str,
+    meaning: &'static str,
+    /// Only a fixed set has one; the others depend on a ranking or a file.
+    encoder: Option<Encoder>,
+}
+
+fn listed_sets() -> Result<Vec<ListedSet>> {
+    let mut listed = Vec::new();
+    for set in sets::FIXED {
+        let encoder = Some(Encoder::of_list(set.name)?);
+        listed.push(ListedSet { name: set.name, meaning: set.meaning, encoder });
+    }
+    for (name, meaning) in sets::RANKED {
+        listed.push(ListedSet { name, meaning, encoder: None });
+    }
+    let meaning = "the features in your --feature-file";
+    listed.push(ListedSet { name: sets::OWN, meaning, encoder: None });
+    Ok(listed)
+}
+
+fn as_json(listed: &[ListedSet]) -> Value {
+    let words: Vec<Value> =
+        WORDS.iter().map(|word| json!({ "name": word.name, "meaning": word.about })).collect();
+
+    let mut features = Vec::new();
+    for feature in catalogue() {
+        let columns = feature.columns();
+        features
+            .push(json!({ "name": feature.name, "meaning": feature.meaning, "columns": columns }));
+    }
+
+    let mut sets = Vec::new();
+    for set in listed {
+        let mut value = json!({ "name": set.name, "meaning": set.meaning });
+        if let Some(encoder) = &set.encoder {
+            value["features"] = json!(encoder.features());
+            value["columns"] = json!(encoder.columns().len());
+        }
+        sets.push(value);
+    }
+    json!({ "words": words, "features": features, "sets": sets })
+}
+
+fn readable(listed: &[ListedSet]) -> String {
+    let features =
+        catalogue().map(|feature| row![feature.name, feature.columns().len(), feature.meaning]);
+    let sets = listed.iter().map(|set| {
+        let columns = set.encoder.as_ref().map(|encoder| encoder.columns().len());
+        row![set.name, columns, set.meaning]
+    });
+    let words = WORDS.iter().map(|word| row![word.name, word.about]);
+
+    format!(
+        "{features}\n\
+         \"The hand\" is the cards of the player to move, as far as the observer knows them.\n\n\
+         {sets}\n\
+         --features takes sets and features, comma-separated: control,p1_near66\n\n\
+         A --feature-file has lines such as `trump_aces = count(hand & trumps & aces)`, \
+         over cards (AH) and these words:\n\n\
+         {words}\n\
+         Functions: {functions}\n",
+        features = Sheet::new(["feature", "columns", "meaning"], features),
+        sets = Sheet::new(["set", "columns", "meaning"], sets),
+        words = Sheet::new(["word", "meaning"], words),
+        functions = FUNCTIONS.map(|(_, usage)| usage).join(", "),
+    )
+}
 
 pub fn run(output: &Output) -> Result<()> {
-    let (mut set_rows, mut set_values) = (Vec::new(), Vec::new());
-    for set in sets::FIXED {
-        let encoder = Encoder::of_list(set.name)?;
-        set_rows.push(row![set.name, encoder.columns().len(), set.meaning]);
-        set_values.push(json!({ "name": set.name, "meaning": set.meaning, "features": encoder.features(), "columns": encoder.columns().len() }));
-    }
-    for (name, meaning) in
-        sets::RANKED.into_iter().chain([(sets::OWN, "the features in your --feature-file")])
-    {
-        set_rows.push(row![name, Cell::Empty, meaning]);
-        set_values.push(json!({ "name": name, "meaning": meaning }));
-    }
-    let features = catalogue()
-        .map(|feature| json!({ "name": feature.name, "meaning": feature.meaning, "columns": feature.columns() }));
-    let words: Vec<_> =
-        WORDS.iter().map(|word| json!({ "name": word.name, "meaning": word.about })).collect();
-    output.result(&json!({ "words": words, "features": features.collect::<Vec<_>>(), "sets": set_values }), || {
-        let rows = catalogue().map(|feature| row![feature.name, feature.columns().len(), feature.meaning]);
-        format!(
-            "{}\n\"The hand\" is the cards of the player to move, as far as the observer knows them.\n\n{}\n\
-             --features takes sets and features, comma-separated: control,p1_near66\n\n\
-             A --feature-file has lines such as `trump_aces = count(hand & trumps & aces)`, over cards (AH) and these words:\n\n{}\n\
-             Functions: {}\n",
-            Sheet::new(["feature", "columns", "meaning"], rows),
-            Sheet::new(["set", "columns", "meaning"], set_rows),
-            Sheet::new(["word", "meaning"], WORDS.iter().map(|word| row![word.name, word.about])),
-            FUNCTIONS.map(|(_, usage)| usage).join(", "),
-        )
-    })
+    let listed = listed_sets()?;
+    output.result(&as_json(&listed), || readable(&listed))
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::bots::DEFAULT_MOVE_TIME;
 use crate::error::Result;
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::parallel;
 use crate::stages::console::Console;
 use crate::stages::context::Context;
-
 use crate::store::folder::Folder;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub struct Global {
     #[arg(long, global = true)]
     rules: Option<Rules>,
     /// The time that an exec: or py: bot may take for a move before it forfeits the deal
-    #[arg(long, global = true, value_name = "SECONDS", default_value_t = crate::bots::DEFAULT_MOVE_TIME)]
+    #[arg(long, global = true, value_name = "SECONDS", default_value_t = DEFAULT_MOVE_TIME)]
     move_time: f64,
     /// The Python for py: bots [default: that of the active virtual environment, else python3]
     #[arg(long, global = true, value_name = "PATH")]
@@ -38,22 +38,18 @@ pub struct Global {
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// Print no notes and no progress
+    /// Print no notes and no progress; warnings still show
     #[arg(long, short, global = true)]
     quiet: bool,
 }
 
 impl Global {
     pub fn context(&self) -> Result<Context> {
+        let threads = self.threads.unwrap_or_else(|| parallel::cores().min(limits::THREADS));
         Ok(Context {
             folder: Folder(self.dir.clone()),
             chosen_seed: self.seed,
-            threads: within(
-                "--threads",
-                self.threads.unwrap_or_else(|| parallel::cores().min(limits::THREADS)),
-                1,
-                limits::THREADS,
-            )?,
+            threads: within("--threads", threads, 1, limits::THREADS)?,
             chosen_rules: self.rules,
             reuse: !self.fresh,
             move_time: within("--move-time", self.move_time, 0.001, 86_400.0)?,
@@ -61,5 +57,56 @@ impl Global {
             console: Console::new(self.quiet),
             ..Context::plain()
         })
+    }
+}
+
+/// Tells the user that a flag which they gave changes nothing, and why.
+pub fn warn_of_no_effect(context: &Context, flag: &str, reason: &str) {
+    context.console.warn(format_args!("{flag} has no effect: {reason}"));
+}
+
+/// The flags that every command accepts but only some can use.
+#[derive(Clone, Copy)]
+pub enum GlobalFlag {
+    Seed,
+    Rules,
+    Fresh,
+}
+
+impl GlobalFlag {
+    pub const ALL: [Self; 3] = [Self::Seed, Self::Rules, Self::Fresh];
+
+    pub fn warn_if_given(self, context: &Context, reason: &str) {
+        let (flag, is_given) = match self {
+            Self::Seed => ("--seed", context.chosen_seed.is_some()),
+            Self::Rules => ("--rules", context.chosen_rules.is_some()),
+            Self::Fresh => ("--fresh", !context.reuse),
+        };
+        if is_given {
+            warn_of_no_effect(context, flag, reason);
+        }
+    }
+}
+
+/// Warns of `--rules` once, however many inputs of a file state their own rules.
+#[derive(Default)]
+pub struct RulesWarning {
+    is_given: bool,
+}
+
+impl RulesWarning {
+    /// Warns if the user chose other rules than an input has.
+    pub fn check(&mut self, context: &Context, input: &str, rules: Rules) {
+        if !self.is_given && context.chosen_rules.is_some_and(|chosen| chosen != rules) {
+            warn_of_no_effect(context, "--rules", &format!("{input} has {rules} rules"));
+            self.is_given = true;
+        }
+    }
+
+    /// Call this if no input took its rules from the flag.
+    pub fn finish(self, context: &Context, reason: &str) {
+        if !self.is_given {
+            GlobalFlag::Rules.warn_if_given(context, reason);
+        }
     }
 }

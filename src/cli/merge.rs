@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::global::warn_of_no_effect;
 use super::output::Output;
 use crate::error::{Result, require};
-use crate::input::names::unknown;
 use crate::stages::context::Context;
 use crate::stages::dataset;
 use crate::stages::tournament::merge::{is_shard, merge};
-use crate::store::document::meta_path;
 use crate::store::folder::check_name;
-use crate::store::shard::Shard;
+use crate::store::shard::{self, Shard};
 use crate::store::staged::parent_of;
 
 const EXAMPLES: &str = "\
@@ -36,6 +35,7 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
+/// Tells where a finished shard is, and how to merge it.
 pub fn print_shard(shard: Shard, path: &Path, output: &Output) -> Result<()> {
     output.result(&json!({ "shard": shard, "path": path.to_string_lossy() }), || {
         format!(
@@ -46,48 +46,33 @@ pub fn print_shard(shard: Shard, path: &Path, output: &Output) -> Result<()> {
     })
 }
 
-/// The shards that one argument stands for.
-fn shards_in(context: &Context, given: &Path) -> Result<Vec<PathBuf>> {
-    let path =
-        if given.exists() { given.into() } else { context.folder.shards(&given.to_string_lossy()) };
-    if path.is_file() || is_shard(&path) {
-        return Ok(vec![path]);
-    }
-    let entries = path.read_dir().map_err(|_| {
-        unknown("shard or name", &given.to_string_lossy(), context.folder.names("shards", ""))
-    })?;
-    let is_finished = |path: &PathBuf| {
-        !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
-    Ok(entries
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(is_finished)
-        .filter(|path| is_shard(path) || meta_path(path).is_file())
-        .collect())
-}
-
 impl Args {
-    pub fn run(mut self, context: &Context, output: &Output) -> Result<()> {
-        let name = self.name.as_deref().map(check_name).transpose()?;
-        self.shards.extend(name.filter(|_| self.shards.is_empty()).map(PathBuf::from));
-        let shards = self
-            .shards
-            .iter()
-            .map(|given| shards_in(context, given))
-            .collect::<Result<Vec<_>>>()?
-            .concat();
-        let tournaments = shards.iter().filter(|path| is_shard(path)).count();
+    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+        let name = self.name.as_deref();
+        let mut shards = Vec::new();
+        if let Some(name) = name {
+            check_name(name)?;
+            if self.shards.is_empty() {
+                shards = shard::find(&context.folder, Path::new(name), is_shard)?;
+            }
+        }
+        for given in &self.shards {
+            shards.extend(shard::find(&context.folder, given, is_shard)?);
+        }
+
+        let is_tournament = shards.iter().any(|path| is_shard(path));
+        if !is_tournament {
+            if name.is_some() && !self.shards.is_empty() {
+                warn_of_no_effect(context, "--name", "a merged dataset is named with --out");
+            }
+            let dataset = dataset::merge(context, &shards, self.out.as_deref())?;
+            return super::dataset::print(&dataset, output);
+        }
+
         require!(
-            tournaments == 0 || tournaments == shards.len(),
+            shards.iter().all(|path| is_shard(path)),
             "some of these shards are foreign: merge a tournament and a dataset apart"
         );
-        if tournaments == 0 {
-            return super::dataset::print(
-                &dataset::merge(context, &shards, self.out.as_deref())?,
-                output,
-            );
-        }
         require!(self.out.is_none(), "--out is for datasets; a tournament takes --name and --dir");
         super::tournament::print(&merge(context, &shards, name)?, false, output)
     }

@@ -3,6 +3,7 @@
 mod analyze;
 mod bots;
 mod check;
+mod clean;
 mod completions;
 mod dataset;
 mod evolve;
@@ -21,6 +22,7 @@ mod replay;
 mod report;
 mod run;
 mod selfplay;
+mod signals;
 mod tournament;
 mod train;
 
@@ -29,9 +31,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::global::Global;
+use self::global::{Global, GlobalFlag};
 use self::output::Output;
 use crate::error::{Error, Result};
+use crate::stages::context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +42,8 @@ Examples:
   schnap rank --rfe                 Show that ranking
   schnap tournament --games 1000    Play the baselines and your models against each other";
 
-/// Experiments with Schnapsen bots: datasets, feature rankings, models and tournaments with sound statistics.
+/// Experiments with Schnapsen bots: datasets, feature rankings, models and tournaments with sound
+/// statistics.
 #[derive(Parser)]
 #[command(name = "schnap", version, after_help = EXAMPLES, max_term_width = 120)]
 struct Cli {
@@ -87,6 +91,8 @@ enum Command {
     Play(play::Args),
     /// Join the shards of a tournament or a dataset
     Merge(merge::Args),
+    /// Show or remove what can be made again: cached datasets and leftovers
+    Clean(clean::Args),
     /// List the bots and their options, or test one
     Bots(bots::Args),
     /// List the features and their sets
@@ -95,49 +101,86 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn run(cli: Cli) -> Result<()> {
-    let (context, output) = (&cli.global.context()?, &Output { json: cli.global.json });
-    let hint = match cli.command {
-        Command::Tournament(_) => "; go on with the same command and --resume",
-        Command::Run(_) | Command::Selfplay(_) | Command::Iterate(_) => {
-            "; the same command goes on from here"
+impl Command {
+    /// What to add to the word "interrupted".
+    fn resume_hint(&self) -> &'static str {
+        match self {
+            Self::Tournament(_) => "; go on with the same command and --resume",
+            Self::Run(_) | Self::Selfplay(_) | Self::Iterate(_) => {
+                "; the same command goes on from here"
+            }
+            _ => "",
         }
-        _ => "",
-    };
-    let interrupted = move || {
-        writeln!(std::io::stderr(), "\ninterrupted{hint}").ok();
-        crate::store::temporary::abandon_all(130)
-    };
-    // Without the handler, Ctrl-C only leaves a temporary file behind.
-    ctrlc::set_handler(interrupted).ok();
-    match cli.command {
-        Command::Dataset(args) => args.run(context, output),
-        Command::Rank(args) => args.run(context, output),
-        Command::Train(args) => args.run(context, output),
-        Command::Tournament(args) => args.run(context, output),
-        Command::Replay(args) => args.run(context, output),
-        Command::Iterate(args) => args.run(context, output),
-        Command::Selfplay(args) => args.run(context, output),
-        Command::Imitate(args) => args.run(context, output),
-        Command::Evolve(args) => args.run(context, output),
-        Command::Inspect(args) => args.run(context, output),
-        Command::Power(args) => args.run(output),
-        Command::Run(args) => args.run(context, output),
-        Command::Init(args) => args.run(output),
-        Command::Report(args) => args.run(context, output),
-        Command::Check(args) => args.run(context, output),
-        Command::Analyze(args) => args.run(context, output),
-        Command::Play(args) => args.run(context, output),
-        Command::Merge(args) => args.run(context, output),
-        Command::Bots(args) => args.run(context, output),
-        Command::Completions(args) => args.run(output),
-        Command::Features => features::run(output),
     }
+
+    /// Whether it plays no game and computes nothing that could be stored and reused.
+    fn plays_nothing(&self) -> bool {
+        matches!(
+            self,
+            Self::Inspect(_)
+                | Self::Power(_)
+                | Self::Report(_)
+                | Self::Merge(_)
+                | Self::Clean(_)
+                | Self::Features
+                | Self::Completions(_)
+        )
+    }
+
+    /// Whether it starts by removing what killed runs left. `clean` removes only when it is asked.
+    fn sweeps(&self) -> bool {
+        !matches!(self, Self::Clean(_) | Self::Power(_) | Self::Features | Self::Completions(_))
+    }
+
+    fn run(self, context: &Context, output: &Output) -> Result<()> {
+        match self {
+            Self::Dataset(args) => args.run(context, output),
+            Self::Rank(args) => args.run(context, output),
+            Self::Train(args) => args.run(context, output),
+            Self::Tournament(args) => args.run(context, output),
+            Self::Replay(args) => args.run(context, output),
+            Self::Iterate(args) => args.run(context, output),
+            Self::Selfplay(args) => args.run(context, output),
+            Self::Imitate(args) => args.run(context, output),
+            Self::Evolve(args) => args.run(context, output),
+            Self::Inspect(args) => args.run(context, output),
+            Self::Power(args) => args.run(context, output),
+            Self::Run(args) => args.run(context, output),
+            Self::Init(args) => args.run(output),
+            Self::Report(args) => args.run(context, output),
+            Self::Check(args) => args.run(context, output),
+            Self::Analyze(args) => args.run(context, output),
+            Self::Play(args) => args.run(context, output),
+            Self::Merge(args) => args.run(context, output),
+            Self::Clean(args) => args.run(context, output),
+            Self::Bots(args) => args.run(context, output),
+            Self::Completions(args) => args.run(output),
+            Self::Features => features::run(output),
+        }
+    }
+}
+
+fn run(Cli { command, global }: Cli) -> Result<()> {
+    signals::handle(command.resume_hint());
+    let context = global.context()?;
+
+    if command.plays_nothing() {
+        for flag in GlobalFlag::ALL {
+            flag.warn_if_given(&context, "this command plays no games and trains nothing");
+        }
+    }
+    if command.sweeps() {
+        context.folder.sweep();
+    }
+    command.run(&context, &Output { json: global.json })
 }
 
 /// Runs the `schnap` command with this process's arguments.
 pub fn main() -> ExitCode {
     let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
     writeln!(std::io::stderr(), "error: {error}").ok();
-    ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
+    match error {
+        Error::Input(_) => ExitCode::from(2),
+        _ => ExitCode::FAILURE,
+    }
 }

@@ -11,7 +11,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// A reader that has left, as `head` does, is no error: the run goes on to its own exit code.
+    /// Prints text. It is no error if the reader has stopped reading, as `head` does.
     pub fn text(&self, text: &str) -> Result<()> {
         let mut stdout = std::io::stdout().lock();
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
@@ -22,6 +22,7 @@ impl Output {
         }
     }
 
+    /// Prints a value as JSON on one line.
     pub fn json_line(&self, value: &impl Serialize) -> Result<()> {
         self.text(&(serde_json::to_string(value).expect("results have text keys") + "\n"))
     }
@@ -33,10 +34,9 @@ impl Output {
 
     /// Prints one of the two forms of a result.
     pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
-        self.text(&if self.json {
-            serde_json::to_string_pretty(value).expect("results have text keys") + "\n"
-        } else {
-            readable()
-        })
+        if !self.json {
+            return self.text(&readable());
+        }
+        self.text(&(serde_json::to_string_pretty(value).expect("results have text keys") + "\n"))
     }
 }

@@ -1,17 +1,22 @@
 //! `schnap power`
 
+use serde::Serialize;
 use serde_json::json;
 
+use super::global::warn_of_no_effect;
 use super::output::Output;
 use crate::error::{Result, require};
 use crate::input::limits::within;
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stages::context::Context;
 use crate::stats::power::games_needed;
 
 const EXAMPLES: &str = "\
 Examples:
   schnap power
   schnap power --win-rate 0.52 --power 0.9";
+
+const USUAL_SPLIT: f64 = 0.5;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -28,34 +33,47 @@ pub struct Args {
     #[arg(long, value_name = "CHANCE", default_value_t = 0.8)]
     power: f64,
     /// The share of deals that each bot wins once; see deals_by_wins in a trial's summary
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5)]
-    split_deals: f64,
+    /// [default: 0.5]
+    #[arg(long, value_name = "SHARE")]
+    split_deals: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct GamesNeeded {
+    win_rate: f64,
+    games: u64,
 }
 
 impl Args {
-    pub fn run(self, output: &Output) -> Result<()> {
-        let (power, split) = (
-            within("--power", self.power, 0.5, 0.9999)?,
-            within("--split-deals", self.split_deals, 0.0, 1.0)?,
-        );
-        for &rate in &self.win_rate {
+    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+        let power = within("--power", self.power, 0.5, 0.9999)?;
+        let split = within("--split-deals", self.split_deals.unwrap_or(USUAL_SPLIT), 0.0, 1.0)?;
+
+        let mut needs = Vec::new();
+        for win_rate in self.win_rate {
+            let lead = (within("--win-rate", win_rate, 0.0, 1.0)? - 0.5).abs();
             require!(
-                (within("--win-rate", rate, 0.0, 1.0)? - 0.5).abs() >= 1e-5,
-                "a win rate of {rate} is no difference that games could show; give one such as 0.55"
+                lead >= 1e-5,
+                "a win rate of {win_rate} is no difference that games could show; \
+                 give one such as 0.55"
             );
+
+            // A bot leads only through the deals that it wins twice, so not all can be split.
+            let most_split = 1.0 - 2.0 * lead;
+            if self.split_deals.is_some() && split > most_split + 1e-9 {
+                let reason =
+                    format!("at most {} of the deals can be split", Cell::Rate(most_split));
+                let flag = format!("at a win rate of {win_rate}, --split-deals");
+                warn_of_no_effect(context, &flag, &reason);
+            }
+            needs.push(GamesNeeded { win_rate, games: games_needed(win_rate, power, split) });
         }
-        let needs = || self.win_rate.iter().map(|&rate| (rate, games_needed(rate, power, split)));
-        let listed: Vec<_> =
-            needs().map(|(rate, games)| json!({ "win_rate": rate, "games": games })).collect();
-        output.result(&json!({ "power": power, "split_deals": split, "needs": listed }), || {
-            let sheet = Sheet::new(
-                ["true win rate", "games needed"],
-                needs().map(|(rate, games)| row![Cell::Rate(rate), games]),
-            );
-            format!(
-                "{sheet}\nWith that many games, the chance of p < 0.05 is {}.\n",
-                Cell::Rate(power)
-            )
+
+        output.result(&json!({ "power": power, "split_deals": split, "needs": needs }), || {
+            let rows = needs.iter().map(|need| row![Cell::Rate(need.win_rate), need.games]);
+            let sheet = Sheet::new(["true win rate", "games needed"], rows);
+            let chance = Cell::Rate(power);
+            format!("{sheet}\nWith that many games, the chance of p < 0.05 is {chance}.\n")
         })
     }
 }

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
+use super::global::{GlobalFlag, RulesWarning, warn_of_no_effect};
 use super::output::Output;
 use crate::analysis::records;
 use crate::analysis::replay::Replayer;
 use crate::error::{Result, require};
+use crate::features::{Encoder, sets};
 use crate::report::transcript;
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
+use crate::stages::ranking;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,55 +39,74 @@ pub struct Args {
 }
 
 impl Args {
+    fn encoder(&self, context: &Context) -> Result<Option<Encoder>> {
+        let Some(features) = self.features.clone() else { return Ok(None) };
+        let feature_file = self.feature_file.clone();
+        let choice = FeatureChoice { features, feature_file, ..FeatureChoice::default() };
+        Ok(Some(ranking::encoder(context, &choice)?))
+    }
+
+    /// Whether the features come from a ranking. Only that depends on a seed, and can be reused.
+    fn is_ranked(&self, encoder: Option<&Encoder>) -> bool {
+        match (&self.features, encoder) {
+            (Some(features), Some(encoder)) => sets::is_ranked(features, encoder.extras()),
+            _ => false,
+        }
+    }
+
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let encoder = self
-            .features
-            .map(|features| {
-                crate::stages::ranking::encoder(
-                    context,
-                    &FeatureChoice {
-                        features,
-                        feature_file: self.feature_file,
-                        ..FeatureChoice::default()
-                    },
-                )
-            })
-            .transpose()?;
-        let replayer = Replayer { encoder, values: self.values };
-        let (mut moves, mut has_unchecked) = (0, false);
+        let replayer = Replayer { encoder: self.encoder(context)?, values: self.values };
+        let is_ranked = self.is_ranked(replayer.encoder.as_ref());
+        if !is_ranked {
+            GlobalFlag::Seed.warn_if_given(context, "the records hold all cards and moves");
+            GlobalFlag::Fresh.warn_if_given(context, "a replay is never reused");
+        }
+        if self.values && !output.json {
+            warn_of_no_effect(context, "--values", "the values are printed only with --json");
+        }
+
+        let mut moves = 0;
+        let mut states_features = false;
+        let mut rules = RulesWarning::default();
         let games = records::for_each(&self.file, |number, stated| {
             if self.game.is_some_and(|wanted| wanted != number) {
                 return Ok(());
             }
-            if moves == 0 {
-                context.note_other_rules("the record", stated.rules);
-            }
-            has_unchecked |= replayer.encoder.is_none()
-                && stated.steps.iter().any(|step| step.features.is_some());
+            rules.check(context, "the record", stated.rules);
+            states_features |= stated.steps.iter().any(|step| step.features.is_some());
+
             let (record, game) = replayer.replay(stated)?;
             moves += record.steps.len();
-            match (output.json, self.game) {
-                (true, _) => output.json_line(&record),
-                (false, Some(_)) => output.text(&transcript::tell(&game, &record.names())),
-                (false, None) => Ok(()),
+            if output.json {
+                output.json_line(&record)?;
+            } else if self.game.is_some() {
+                output.text(&transcript::tell(&game, &record.names()))?;
             }
+            Ok(())
         })?;
-        if has_unchecked {
-            context
-                .console
-                .note("the records' features were not checked; name their set with --features");
-        }
         if let Some(wanted) = self.game {
             require!(
                 (1..=games).contains(&wanted),
                 "there is no game {wanted}; {} holds games 1 to {games}",
                 self.file.display()
             );
-        } else if !output.json {
-            output.text(&format!(
-                "Replayed {games} games and {moves} moves without a difference.\n"
-            ))?;
         }
-        Ok(())
+
+        if !is_ranked {
+            rules.finish(context, "each record states its rules");
+        }
+        if states_features && self.features.is_none() {
+            let hint = "the records' features were not checked; name their set with --features";
+            context.console.note(hint);
+        }
+        if !states_features && self.features.is_some() && !output.json {
+            let reason = "the records state no features to check, and only --json prints them";
+            warn_of_no_effect(context, "--features", reason);
+        }
+
+        if self.game.is_some() || output.json {
+            return Ok(());
+        }
+        output.text(&format!("Replayed {games} games and {moves} moves without a difference.\n"))
     }
 }

@@ -28,11 +28,24 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let (page, path) = (
-            overview::page(context, &self.names)?,
-            self.out.unwrap_or_else(|| context.folder.0.join("report.html")),
-        );
-        context.store_each(page.files(&path))?;
+        let page = overview::page(context, &self.names)?;
+        let path = self.out.unwrap_or_else(|| context.folder.0.join("report.html"));
+        if let Some(ending) = path.extension()
+            && !ending.eq_ignore_ascii_case("html")
+            && !ending.eq_ignore_ascii_case("htm")
+        {
+            let ending = ending.display();
+            context.console.warn(format_args!("the page is HTML, though --out ends in .{ending}"));
+        }
+
+        let backups = page.store(&context.folder, &path)?;
+        if backups > 0 {
+            context.console.note(format_args!(
+                "{backups} replaced files are kept as backups in {}",
+                context.folder.backups().display()
+            ));
+        }
+
         let titles: Vec<&String> = page.sections.iter().map(|section| &section.title).collect();
         output.result(&json!({ "report": path.to_string_lossy(), "sections": titles }), || {
             format!("Wrote {}, with plots/ and tables/ beside it\n", path.display())

@@ -1,6 +1,8 @@
 //! Results for people: tables, plots and pages.
 
+pub mod analysis;
 pub mod export;
+pub mod model;
 pub mod page;
 pub mod plot;
 pub mod sheet;

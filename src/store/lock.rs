@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -42,7 +43,7 @@ impl Folder {
     }
 
     /// Claims a name, or gives `None` if another run has it.
-    pub(super) fn try_claim(&self, kind: &str, name: &str) -> Result<Option<Lock>> {
+    fn try_claim(&self, kind: &str, name: &str) -> Result<Option<Lock>> {
         let file = self.lock_file(&format!("{kind}-{name}"))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Ok(None),
@@ -61,11 +62,21 @@ impl Folder {
         })
     }
 
-    /// Whether a run has this name now. Asking writes nothing.
-    pub(super) fn is_claimed(&self, kind: &str, name: &str) -> bool {
-        let path = self.lock_path(&format!("{kind}-{name}"));
-        let file = File::options().append(true).open(path);
-        file.is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+    /// Claims a name in order to remove its files. Without locks, any name may be a live run's.
+    pub(super) fn claim_if_surely_free(&self, kind: &str, name: &str) -> Result<Option<Lock>> {
+        let file = self.lock_file(&format!("{kind}-{name}"))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Lock { _file: file })),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// Whether `claim_if_surely_free` would succeed. Asking writes nothing.
+    pub(super) fn is_surely_free(&self, kind: &str, name: &str) -> bool {
+        match File::options().append(true).open(self.lock_path(&format!("{kind}-{name}"))) {
+            Ok(file) => file.try_lock().is_ok(),
+            Err(cause) => cause.kind() == ErrorKind::NotFound,
+        }
     }
 
     /// Keeps `schnap clean` away from a dataset while this process lives. Other runs may use it.

@@ -1,6 +1,7 @@
 //! Artifacts: where they go, what they say of their origin, and how they are written without loss.
 
 mod backup;
+pub mod clean;
 pub mod dataset;
 pub mod digest;
 pub mod document;

@@ -6,7 +6,7 @@ use crate::game::{Card, Suit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "A position, from the side of the player to move")]
-pub struct Flags {
+pub struct PositionFlags {
     /// Your cards, as in 'AH TH KC QC JD'
     #[arg(long, value_name = "CARDS")]
     hand: Option<String>,
@@ -19,7 +19,8 @@ pub struct Flags {
     /// The cards known to be in the opponent's hand
     #[arg(long, value_name = "CARDS")]
     opponent_known: Option<String>,
-    /// The cards in the opponent's hand or face down in the stock [default: all that are not named]
+    /// The cards in the opponent's hand or face down in the stock
+    /// [default: all that are not named]
     #[arg(long, value_name = "CARDS")]
     unseen: Option<String>,
     /// The cards of your tricks, a slash, and those of the opponent's
@@ -45,37 +46,52 @@ pub struct Flags {
     other_points: Option<u8>,
 }
 
-impl Flags {
-    pub fn position(&self) -> Result<Position> {
-        let cards = |text: &Option<String>| text.as_deref().map(Card::parse_list).transpose();
-        let pair = |flag: &str, given: &Option<Vec<u8>>| {
-            given
-                .as_deref()
-                .map_or(Ok([0; 2]), <[u8; 2]>::try_from)
-                .map_err(|_| bad_input!("--{flag} takes two numbers, your own first, as in 20,0"))
+/// The cards of a flag, if it was given.
+fn cards(given: Option<&str>) -> Result<Option<Vec<Card>>> {
+    match given {
+        Some(text) => Ok(Some(Card::parse_list(text)?)),
+        None => Ok(None),
+    }
+}
+
+/// The two numbers of a flag, or zeros.
+fn pair(flag: &str, given: Option<&[u8]>) -> Result<[u8; 2]> {
+    match given {
+        None => Ok([0, 0]),
+        Some(&[own, other]) => Ok([own, other]),
+        Some(_) => Err(bad_input!("{flag} takes two numbers, your own first, as in 20,0")),
+    }
+}
+
+impl PositionFlags {
+    fn won(&self) -> Result<Option<[Vec<Card>; 2]>> {
+        let Some(text) = &self.won else { return Ok(None) };
+        let Some((own, other)) = text.split_once('/') else {
+            return Err(bad_input!("--won takes your cards, a slash, and the opponent's"));
         };
-        let won = self.won.as_deref().map(|text| {
-            let (own, other) = text
-                .split_once('/')
-                .ok_or_else(|| bad_input!("--won takes your cards, a slash, and the opponent's"))?;
-            Ok([Card::parse_list(own)?, Card::parse_list(other)?])
-        });
-        let points = pair("points", &self.points)?;
+        Ok(Some([Card::parse_list(own)?, Card::parse_list(other)?]))
+    }
+
+    fn closed(&self, [own, other]: [u8; 2]) -> Option<Closed> {
+        let by = self.closed?;
+        let points_now = if by == Side::Me { other } else { own };
+        Some(Closed { by, other_points: self.other_points.unwrap_or(points_now) })
+    }
+
+    pub fn position(&self) -> Result<Position> {
+        let points = pair("--points", self.points.as_deref())?;
         Ok(Position {
             trump: self.trump,
-            hand: cards(&self.hand)?.unwrap_or_default(),
-            opponent_known: cards(&self.opponent_known)?.unwrap_or_default(),
-            unseen: cards(&self.unseen)?,
+            hand: cards(self.hand.as_deref())?.unwrap_or_default(),
+            opponent_known: cards(self.opponent_known.as_deref())?.unwrap_or_default(),
+            unseen: cards(self.unseen.as_deref())?,
             trump_card: self.trump_card,
             stock_size: self.stock_size,
             points,
-            pending: pair("pending", &self.pending)?,
+            pending: pair("--pending", self.pending.as_deref())?,
             led: self.led,
-            closed: self.closed.map(|by| Closed {
-                by,
-                other_points: self.other_points.unwrap_or(points[usize::from(by == Side::Me)]),
-            }),
-            won: won.transpose()?,
+            closed: self.closed(points),
+            won: self.won()?,
             ..Position::default()
         })
     }

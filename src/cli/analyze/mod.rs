@@ -1,29 +1,32 @@
 //! `schnap analyze`
 
+mod choice;
 mod flags;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use self::flags::Flags;
+use self::flags::PositionFlags;
+use super::global::{GlobalFlag, RulesWarning, warn_of_no_effect};
 use super::output::Output;
 use crate::analysis::records;
-use crate::analysis::values::{Analyst, Reviewed};
-use crate::bots::spec::Spec;
-use crate::error::{Result, failed, require};
+use crate::analysis::values::Analyst;
+use crate::error::{Result, require};
+use crate::game::Seat;
 use crate::game::position::Position;
 use crate::game::record::Record;
-use crate::game::{Game, Move, Seat, Turn, View};
 use crate::input::json::from_loose_value;
 use crate::input::limits::{self, within};
-use crate::random::GameRng;
-use crate::report::sheet::{Cell, Sheet, row};
+use crate::report::analysis::{game_text, position_text};
 use crate::stages::context::Context;
-use crate::stages::players;
+
+const WORLDS_FOR_A_POSITION: u32 = 400;
+const WORLDS_FOR_EACH_MOVE: u32 = 100;
 
 const EXAMPLES: &str = "\
-A move's value is its game points with all cards open, averaged over the worlds that fit what the mover knows.
+A move's value is its game points with all cards open, averaged over the worlds that fit what
+the mover knows.
 
 Examples:
   schnap analyze --hand 'AH TH KC QC JD' --trump-card JH --bot expert
@@ -34,7 +37,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A position, or recorded games
-    #[arg(required_unless_present = "hand", conflicts_with = "Flags")]
+    #[arg(required_unless_present = "hand", conflicts_with = "PositionFlags")]
     file: Option<PathBuf>,
     /// Also show this bot's choice in a position
     #[arg(long)]
@@ -46,171 +49,133 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     game: Option<usize>,
     #[command(flatten)]
-    flags: Flags,
-}
-
-fn listed(moves: &[Move]) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
-}
-
-fn choice(
-    context: &Context,
-    spec: &str,
-    position: &Position,
-    view: &View,
-    game: Option<&Game>,
-) -> Result<Move> {
-    let (context, spec) =
-        (&Context { chosen_rules: Some(view.rules()), ..context.clone() }, Spec::parse(spec)?);
-    let is_framework = players::implied_rules(std::slice::from_ref(&spec)).is_some();
-    require!(
-        game.is_some() || !is_framework,
-        "a py: bot needs the moves so far; give the position as a file with `history`"
-    );
-    for path in spec
-        .models()
-        .filter(|_| position.won.is_none() && game.is_none() && view.stock_size() < 10)
-        .flat_map(|name| players::model_path(context, name))
-    {
-        let needs_tricks = crate::store::model::read(&path)?
-            .body
-            .model
-            .encoder()
-            .is_ok_and(|encoder| encoder.needs_tricks());
-        require!(
-            !needs_tricks,
-            "the model {} needs to know who won which cards; add `won` to the position",
-            path.display()
-        );
-    }
-    let mut bot = players::lineup(context, &[spec])?.players[0].bot()?;
-    let turn = game.map_or(Turn::at(view), |game| Turn::in_game(game, [0; 2]));
-    let action = bot
-        .choose(&turn, &mut GameRng::new(context.seed()))
-        .map_err(|forfeit| failed!("the bot did not move: {}", forfeit.reason))?;
-    if view.legal_moves().contains(action) {
-        Ok(action)
-    } else {
-        Err(failed!("the bot chose {action}, which is not legal"))
-    }
+    flags: PositionFlags,
 }
 
 impl Args {
-    fn position(&self, context: &Context, position: &Position, output: &Output) -> Result<()> {
-        let (view, game) = position.resolve(context.rules())?;
-        context.note_other_rules("the position", view.rules());
-        let choice = self
-            .bot
-            .as_deref()
-            .map(|spec| choice(context, spec, position, &view, game.as_ref()))
-            .transpose()?;
-        let analysis = Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(400))
-            .position(&view)?;
-        let mut result = json!(analysis);
-        choice.into_iter().for_each(|choice| result["choice"] = json!(choice));
-        output.item(&result, || {
-            let rows = analysis.moves.iter().map(|one| {
-                let margin = (!analysis.exact).then_some(Cell::Number(one.loss_margin, 2));
-                row![
-                    one.action.to_string(),
-                    Cell::Number(one.value, 2),
-                    Cell::Rate(one.win_chance),
-                    Cell::Number(one.loss, 2),
-                    margin
-                ]
-            });
-            let sheet = Sheet::new(["move", "game points", "wins", "loss", "±"], rows)
-                .without_empty_columns();
-            let over = match analysis.worlds {
-                1 => "with every card known".to_owned(),
-                worlds => format!(
-                    "over {} {worlds} worlds",
-                    if analysis.exact { "all" } else { "a sample of" }
-                ),
-            };
-            let choice = choice
-                .zip(self.bot.as_ref())
-                .map_or(String::new(), |(choice, bot)| format!(" {bot} plays {choice}."));
-            format!(
-                "{sheet}\nBest under {} rules, {over}: {}.{choice}\n",
-                view.rules(),
-                listed(&analysis.best)
-            )
-        })
-    }
-
-    fn record(
-        &self,
-        context: &Context,
-        number: usize,
-        record: &Record,
-        output: &Output,
-    ) -> Result<()> {
-        require!(self.bot.is_none(), "--bot works on a position, and this is a game; leave it out");
-        let (game, illegal) = record.legal_part()?;
-        illegal.map_or(Ok(()), Err)?;
-        let bar = context.console.bar(format!("game {number}"), game.moves().len() as u64, "moves");
-        let (reviews, names) = (
-            Analyst::new(context.threads, context.seed(), self.worlds.unwrap_or(100))
-                .game(&game, || bar.inc(1))?,
-            record.names(),
-        );
-        drop(bar);
-        let lost = Seat::BOTH.map(|seat| {
-            reviews
-                .iter()
-                .filter(|one| one.seat == seat)
-                .fold(0.0, |sum, one| sum + one.played.loss)
-        });
-        let blunders: Vec<usize> =
-            reviews.iter().filter(|one| one.blunder).map(|one| one.step).collect();
-        output.item(&json!({ "game": number, "steps": reviews, "loss": lost, "blunders": blunders }), || {
-            let rows = reviews.iter().map(|Reviewed { step, seat, played, best, blunder, .. }| {
-                let (better, margin) = (
-                    (played.loss > 0.0).then(|| listed(best)),
-                    (played.loss_margin > 0.0).then_some(Cell::Number(played.loss_margin, 2)),
-                );
-                row![
-                    *step,
-                    &names[*seat],
-                    played.action.to_string(),
-                    Cell::Number(played.value, 2),
-                    Cell::Number(played.loss, 2),
-                    margin,
-                    better,
-                    blunder.then_some("blunder")
-                ]
-            });
-            let sheet = Sheet::new(["step", "player", "move", "game points", "loss", "±", "better", ""], rows);
-            let [first, second] = &names.0;
-            format!(
-                "Game {number}\n{sheet}\nGame points given away: {first} {:.2}, {second} {:.2}. Blunders: {}.\n\n",
-                lost[0],
-                lost[1],
-                blunders.len()
-            )
-        })
-    }
-
     pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        self.worlds.map(|worlds| within("--worlds", worlds, 2, limits::SAMPLES)).transpose()?;
-        let Some(file) = &self.file else {
-            return self.position(context, &self.flags.position()?, output);
+        if let Some(worlds) = self.worlds {
+            within("--worlds", worlds, 2, limits::SAMPLES)?;
+        }
+        GlobalFlag::Fresh.warn_if_given(context, "an analysis is never reused");
+
+        let mut sitting = Sitting {
+            args: &self,
+            context,
+            output,
+            rules: RulesWarning::default(),
+            has_used_rules: false,
+            has_sampled: false,
         };
+        if let Some(file) = &self.file {
+            sitting.file(file)?;
+        } else {
+            if self.game.is_some() {
+                warn_of_no_effect(context, "--game", "there is no file to choose from");
+            }
+            sitting.position(&self.flags.position()?)?;
+        }
+        sitting.warn_of_unused_flags();
+        Ok(())
+    }
+}
+
+/// One run of the command, which notes along the way which flags made a difference.
+struct Sitting<'a> {
+    args: &'a Args,
+    context: &'a Context,
+    output: &'a Output,
+    rules: RulesWarning,
+    has_used_rules: bool,
+    has_sampled: bool,
+}
+
+impl Sitting<'_> {
+    fn analyst(&self, usual_worlds: u32) -> Analyst {
+        let worlds = self.args.worlds.unwrap_or(usual_worlds);
+        Analyst::new(self.context.threads, self.context.seed(), worlds)
+    }
+
+    fn file(&mut self, file: &Path) -> Result<()> {
+        let wanted = self.args.game;
         let count = records::for_each_value(file, |number, value| {
             let value: Value = from_loose_value(value)?;
-            match value.get("position") {
-                _ if self.game.is_some_and(|wanted| wanted != number) => Ok(()),
-                None if value.get("steps").is_some() => {
-                    self.record(context, number, &from_loose_value(value)?, output)
-                }
-                inner => self.position(
-                    context,
-                    &from_loose_value(inner.unwrap_or(&value).clone())?,
-                    output,
-                ),
+            if wanted.is_some_and(|wanted| wanted != number) {
+                Ok(())
+            } else if let Some(position) = value.get("position") {
+                self.position(&from_loose_value(position.clone())?)
+            } else if value.get("steps").is_some() {
+                self.record(number, &from_loose_value(value)?)
+            } else {
+                self.position(&from_loose_value(value)?)
             }
         })?;
-        self.game.map_or(Ok(()), |wanted| within("--game", wanted, 1, count).map(drop))
+        if let Some(wanted) = wanted {
+            within("--game", wanted, 1, count)?;
+        }
+        Ok(())
+    }
+
+    fn position(&mut self, position: &Position) -> Result<()> {
+        let (view, game) = position.resolve(self.context.rules())?;
+        self.rules.check(self.context, "the position", view.rules());
+        self.has_used_rules |= position.rules.is_none();
+
+        let mut choice = None;
+        if let Some(bot) = &self.args.bot {
+            choice = Some((bot, choice::ask(self.context, bot, position, &view, game.as_ref())?));
+        }
+        let analysis = self.analyst(WORLDS_FOR_A_POSITION).position(&view)?;
+        self.has_sampled |= !analysis.exact;
+
+        let mut result = json!(analysis);
+        let mut text = position_text(&analysis, view.rules());
+        if let Some((bot, action)) = choice {
+            result["choice"] = json!(action);
+            text += &format!(" {bot} plays {action}.");
+        }
+        self.output.item(&result, || text + "\n")
+    }
+
+    fn record(&mut self, number: usize, record: &Record) -> Result<()> {
+        require!(
+            self.args.bot.is_none(),
+            "--bot works on a position, and this is a game; leave it out"
+        );
+        self.rules.check(self.context, "the record", record.rules);
+        let (game, illegal) = record.legal_part()?;
+        if let Some(error) = illegal {
+            return Err(error);
+        }
+
+        let moves = game.moves().len() as u64;
+        let bar = self.context.console.bar(format!("game {number}"), moves, "moves");
+        let review = self.analyst(WORLDS_FOR_EACH_MOVE).game(&game, || bar.inc(1))?;
+        drop(bar);
+        self.has_sampled |= review.steps.iter().any(|step| !step.exact);
+
+        let result = json!({
+            "game": number,
+            "steps": review.steps,
+            "loss": Seat::BOTH.map(|seat| review.loss(seat)),
+            "blunders": review.blunders(),
+        });
+        let text = || format!("Game {number}\n{}\n", game_text(&review, &record.names()));
+        self.output.item(&result, text)
+    }
+
+    fn warn_of_unused_flags(self) {
+        if !self.has_used_rules {
+            self.rules.finish(self.context, "the file states its rules");
+        }
+        if !self.has_sampled {
+            let reason = "there are so few possible worlds that all of them were solved";
+            if self.args.worlds.is_some() {
+                warn_of_no_effect(self.context, "--worlds", reason);
+            }
+            if self.args.bot.is_none() {
+                GlobalFlag::Seed.warn_if_given(self.context, reason);
+            }
+        }
     }
 }

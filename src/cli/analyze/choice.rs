@@ -1,0 +1,62 @@
+//! Asks a bot for its move in a position.
+
+use crate::bots::spec::Spec;
+use crate::error::{Result, failed, require};
+use crate::game::position::Position;
+use crate::game::{Game, Move, Turn, View};
+use crate::random::GameRng;
+use crate::stages::context::Context;
+use crate::stages::players;
+
+/// The cards in the stock before the first trick.
+const FULL_STOCK: u8 = 10;
+
+/// Refuses a bot whose model has features that count the cards which each player won.
+fn require_no_need_of_tricks(context: &Context, spec: &Spec) -> Result<()> {
+    for name in spec.models() {
+        // A missing model is reported when the bot is built.
+        let Ok(path) = players::model_path(context, name) else { continue };
+        let model = crate::store::model::read(&path)?.body.model;
+        require!(
+            !model.encoder().is_ok_and(|encoder| encoder.needs_tricks()),
+            "the model {} needs to know who won which cards; add `won` to the position",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// The move of the bot `spec`. `game` is there if the position came with its history.
+pub fn ask(
+    context: &Context,
+    spec: &str,
+    position: &Position,
+    view: &View,
+    game: Option<&Game>,
+) -> Result<Move> {
+    let context = &Context { chosen_rules: Some(view.rules()), ..context.clone() };
+    let spec = Spec::parse(spec)?;
+    if game.is_none() {
+        let is_python = players::implied_rules(std::slice::from_ref(&spec)).is_some();
+        require!(
+            !is_python,
+            "a py: bot needs the moves so far; give the position as a file with `history`"
+        );
+        if position.won.is_none() && view.stock_size() < FULL_STOCK {
+            require_no_need_of_tricks(context, &spec)?;
+        }
+    }
+
+    let mut bot = players::lineup(context, &[spec])?.players[0].bot()?;
+    let turn = match game {
+        Some(game) => Turn::in_game(game, [0; 2]),
+        None => Turn::at(view),
+    };
+    let action = bot
+        .choose(&turn, &mut GameRng::new(context.seed()))
+        .map_err(|forfeit| failed!("the bot did not move: {}", forfeit.reason))?;
+    if !view.legal_moves().contains(action) {
+        return Err(failed!("the bot chose {action}, which is not legal"));
+    }
+    Ok(action)
+}

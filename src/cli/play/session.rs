@@ -1,0 +1,82 @@
+//! One deal or one match between the person, in the first seat, and a bot.
+
+use std::path::Path;
+
+use serde_json::json;
+
+use super::person::Person;
+use crate::arena::dealer::Dealer;
+use crate::arena::referee::{self, Seated};
+use crate::arena::round::MATCH_POINTS;
+use crate::bots::Bot;
+use crate::error::Result;
+use crate::game::record::{Occasion, Record};
+use crate::game::{BySeat, Seat};
+use crate::report::transcript::outcome_sentence;
+use crate::store::staged::Staged;
+
+pub struct Session {
+    pub person: Person,
+    pub bot: Box<dyn Bot>,
+    pub is_match: bool,
+}
+
+impl Session {
+    /// Plays to the end or until the person leaves, and returns the game points. The records are
+    /// saved to `path` after each deal.
+    pub fn play(mut self, dealer: &Dealer, path: &Path) -> Result<BySeat<u8>> {
+        let names = BySeat(["you".to_owned(), self.person.opponent.clone()]);
+        let mut score = BySeat([0; 2]);
+        let mut records = String::new();
+
+        for number in 0.. {
+            let dealt = dealer.deal(number);
+            let [own_rng, other_rng] = dealt.generators(Seat::P1);
+            let BySeat([own, other]) = score;
+            let mut game = dealt.game;
+            let mut seats = BySeat([
+                Seated {
+                    bot: &mut self.person,
+                    rng: own_rng,
+                    match_score: [own, other],
+                    clock: None,
+                },
+                Seated {
+                    bot: self.bot.as_mut(),
+                    rng: other_rng,
+                    match_score: [other, own],
+                    clock: None,
+                },
+            ]);
+            let verdict = referee::play(&mut game, &mut seats);
+
+            // To the referee, leaving is a forfeit. The record shows an unfinished deal.
+            if self.person.has_quit {
+                game.state.board.outcome = None;
+            }
+            let match_score = self.is_match.then_some(score);
+            let record = Record::of(&game, Occasion { bots: Some(names.clone()), match_score });
+            records += &format!("{}\n", json!(record));
+            Staged::holding(path, records.as_bytes())?.commit()?;
+            if self.person.has_quit {
+                break;
+            }
+
+            let outcome = verdict.outcome;
+            score[outcome.winner] += outcome.game_points;
+            if let Some(forfeit) = &verdict.forfeit {
+                self.person.say(&format!("{} failed: {}\n", names[Seat::P2], forfeit.reason));
+            }
+            let sentence = outcome_sentence(outcome, &names).replacen("you wins", "You win", 1);
+            let BySeat([own, other]) = game.state.points();
+            self.person.say(&format!("\n{sentence} Points {own}:{other}.\n"));
+            if !self.is_match || score[outcome.winner] >= MATCH_POINTS {
+                break;
+            }
+
+            let BySeat([own, other]) = score;
+            self.person.say(&format!("The match stands at {own}:{other}. Next deal.\n\n"));
+        }
+        Ok(score)
+    }
+}

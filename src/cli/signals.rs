@@ -1,0 +1,43 @@
+//! Ending a run cleanly on Ctrl-C (SIGINT), `kill` (SIGTERM) and a closed terminal (SIGHUP).
+
+use std::io::Write;
+use std::process::Command;
+
+use ctrlc::Signal;
+
+use crate::store::temporary;
+
+/// The exit code that shells give a program which Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// From now on, these signals print the hint, remove the temporary files and end the process.
+///
+/// Call this before any thread is started.
+pub fn handle(hint: &'static str) {
+    let interrupted = move || {
+        writeln!(std::io::stderr(), "\ninterrupted{hint}").ok();
+        temporary::abandon_all(INTERRUPTED)
+    };
+
+    // This fails only if whoever started us has turned one of the signals off.
+    if ctrlc::try_set_handler(interrupted).is_ok() {
+        return;
+    }
+
+    // `nohup` turns SIGHUP off, and the handler would turn it on again. A blocked signal never
+    // arrives, and later threads inherit the block. (`|` makes the set that blocking needs.)
+    if is_hangup_ignored() && (Signal::SIGHUP | Signal::SIGHUP).thread_block().is_err() {
+        return;
+    }
+    // Without the handler a signal only leaves temporary files, which the next run removes.
+    ctrlc::set_handler(interrupted).ok();
+}
+
+/// A child inherits ignored signals, so a shell that survives its own SIGHUP tells the answer.
+fn is_hangup_ignored() -> bool {
+    match Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).output() {
+        Ok(shell) => shell.status.success(),
+        // In doubt, keep the run alive.
+        Err(_) => true,
+    }
+}

@@ -1,0 +1,313 @@
+//! Finds, and on request removes, what can be made again.
+//!
+//! Only what is recognised as schnap's own is touched, never what a live run holds, and never
+//! anything behind a symbolic link.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::document::{CHECKPOINT, DATASET, Document, DocumentKind, PART, Provenance, meta_path};
+use super::folder::{CUT_SLUG, Folder, slug};
+use super::{digest, temporary, walk};
+use crate::error::Result;
+
+/// The sorts of things that can go.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Clutter {
+    Dataset,
+    TemporaryFile,
+    UnfinishedRun,
+    Checkpoint,
+    StudyPart,
+    Backup,
+}
+
+impl Clutter {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dataset => "cached dataset",
+            Self::TemporaryFile => "temporary file",
+            Self::UnfinishedRun => "unfinished run",
+            Self::Checkpoint => "checkpoint",
+            Self::StudyPart => "study part",
+            Self::Backup => "backup",
+        }
+    }
+}
+
+/// A file or a folder that can go.
+#[derive(Debug)]
+pub struct Removable {
+    pub kind: Clutter,
+    pub path: PathBuf,
+    pub bytes: u64,
+}
+
+/// What a cleaning is asked to do.
+#[derive(Clone, Copy)]
+pub struct Cleaning {
+    /// Without this, nothing is changed.
+    pub remove: bool,
+    pub backups: bool,
+}
+
+/// What a cleaning found.
+#[derive(Debug, Default)]
+pub struct Cleaned {
+    /// What can go, or has gone.
+    pub items: Vec<Removable>,
+    /// How many things were left alone because a run is using them.
+    pub in_use: usize,
+    /// The size of the backups, if they were not asked for.
+    pub kept_backup_bytes: u64,
+    /// Each path that could not be removed, with the cause.
+    pub failures: Vec<String>,
+}
+
+impl Cleaned {
+    pub fn bytes(&self) -> u64 {
+        self.items.iter().map(|item| item.bytes).sum()
+    }
+}
+
+impl Cleaning {
+    /// Goes through a working folder and the folders of its studies.
+    pub fn run(self, folder: &Folder) -> Result<Cleaned> {
+        let mut cleaner = Cleaner { cleaning: self, found: Cleaned::default() };
+        cleaner.artifacts(folder)?;
+        cleaner.studies(folder)?;
+        cleaner.temporary_files(folder);
+        Ok(cleaner.found)
+    }
+}
+
+struct Cleaner {
+    cleaning: Cleaning,
+    found: Cleaned,
+}
+
+impl Cleaner {
+    /// Lists a path, and removes it if that was asked for.
+    fn take(&mut self, kind: Clutter, path: &Path) {
+        let mut paths = vec![path.to_owned()];
+        if kind == Clutter::Dataset {
+            paths.push(meta_path(path));
+        }
+        let bytes = paths.iter().map(|path| walk::bytes_of(path)).sum();
+
+        if self.cleaning.remove {
+            for path in &paths {
+                let is_folder = walk::is_real_folder(path);
+                let outcome =
+                    if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+                if let Err(cause) = outcome {
+                    self.found.failures.push(format!("{}: {cause}", path.display()));
+                    return;
+                }
+            }
+        }
+        self.found.items.push(Removable { kind, path: path.to_owned(), bytes });
+    }
+
+    /// Does some work unless a run has claimed this name. While things are being removed, the name
+    /// is claimed here, so that no run can start on them.
+    fn unless_claimed(
+        &mut self,
+        folder: &Folder,
+        kind: &str,
+        name: &str,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if self.cleaning.remove {
+            if let Some(_claim) = folder.claim_if_surely_free(kind, name)? {
+                return work(self);
+            }
+        } else if folder.is_surely_free(kind, name) {
+            return work(self);
+        }
+        self.found.in_use += 1;
+        Ok(())
+    }
+
+    fn artifacts(&mut self, folder: &Folder) -> Result<()> {
+        self.datasets(folder)?;
+        self.unfinished_runs(folder)?;
+        self.checkpoints(folder)?;
+        for path in files_of(folder, "parts") {
+            if is_document(&path, PART) {
+                self.take(Clutter::StudyPart, &path);
+            }
+        }
+        self.backups(folder)
+    }
+
+    fn datasets(&mut self, folder: &Folder) -> Result<()> {
+        for path in files_of(folder, "datasets") {
+            let Some(original_digest) = digest_when_cached(&path) else { continue };
+            self.unless_claimed(folder, "dataset", walk::name_of(&path), |cleaner| {
+                if digest::of_file(&path).is_ok_and(|digest| digest == original_digest) {
+                    cleaner.take(Clutter::Dataset, &path);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn unfinished_runs(&mut self, folder: &Folder) -> Result<()> {
+        for path in folders_of(folder, "tournaments") {
+            if let Some(name) = unfinished_name(&path) {
+                self.unfinished_run(folder, "tournament", name, &path)?;
+            }
+        }
+        for shards in folders_of(folder, "shards") {
+            for path in walk::folders_in(&shards) {
+                if let Some(shard) = unfinished_name(&path) {
+                    let name = format!("{}-{shard}", walk::name_of(&shards));
+                    self.unfinished_run(folder, "shard", &name, &path)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn unfinished_run(
+        &mut self,
+        folder: &Folder,
+        kind: &str,
+        name: &str,
+        path: &Path,
+    ) -> Result<()> {
+        self.unless_claimed(folder, kind, name, |cleaner| {
+            cleaner.take(Clutter::UnfinishedRun, path);
+            Ok(())
+        })
+    }
+
+    fn checkpoints(&mut self, folder: &Folder) -> Result<()> {
+        for path in files_of(folder, "checkpoints") {
+            // The file is named MODEL-TAG.json.
+            if let Some((model, _)) = walk::name_of(&path).rsplit_once('-')
+                && is_document(&path, CHECKPOINT)
+            {
+                self.unless_claimed(folder, "self-play", model, |cleaner| {
+                    cleaner.take(Clutter::Checkpoint, &path);
+                    Ok(())
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn backups(&mut self, folder: &Folder) -> Result<()> {
+        for path in folders_of(folder, "backups") {
+            if walk::name_of(&path).parse::<u64>().is_err() {
+                continue;
+            }
+            if !self.cleaning.backups {
+                self.found.kept_backup_bytes += walk::bytes_of(&path);
+                continue;
+            }
+            // A run may be moving something into this backup right now.
+            let _lock = if self.cleaning.remove { Some(folder.exclusive()?) } else { None };
+            self.take(Clutter::Backup, &path);
+        }
+        Ok(())
+    }
+
+    fn studies(&mut self, folder: &Folder) -> Result<()> {
+        for study in folders_of(folder, "studies") {
+            self.unless_claimed(folder, "study", walk::name_of(&study), |cleaner| {
+                for home in [study.clone(), study.join("quick")] {
+                    if walk::is_real_folder(&home) {
+                        cleaner.artifacts(&Folder(home))?;
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn temporary_files(&mut self, folder: &Folder) {
+        for path in folder.temporary_files() {
+            let is_listed = self.found.items.iter().any(|item| path.starts_with(&item.path));
+            if is_listed {
+                continue;
+            }
+            match temporary::lock_if_abandoned(&path) {
+                Some(_lock) => self.take(Clutter::TemporaryFile, &path),
+                None => self.found.in_use += 1,
+            }
+        }
+    }
+}
+
+/// The files in one of the working folder's own folders, unless that is a link.
+fn files_of(folder: &Folder, kind: &str) -> Vec<PathBuf> {
+    let place = folder.0.join(kind);
+    if walk::is_real_folder(&place) { walk::files_in(&place) } else { Vec::new() }
+}
+
+/// The same for the folders in it.
+fn folders_of(folder: &Folder, kind: &str) -> Vec<PathBuf> {
+    let place = folder.0.join(kind);
+    if walk::is_real_folder(&place) { walk::folders_in(&place) } else { Vec::new() }
+}
+
+/// The NAME of a folder `.NAME.partial`, in which a tournament or a shard grows.
+fn unfinished_name(path: &Path) -> Option<&str> {
+    walk::name_of(path).strip_prefix('.')?.strip_suffix(".partial")
+}
+
+/// Whether a file is of this format and still has the tag that schnap put in its name.
+fn is_document(path: &Path, format: DocumentKind) -> bool {
+    Document::<IgnoredAny>::read(path, format).is_ok_and(|document| {
+        walk::name_of(path).ends_with(&format!("-{}.json", document.provenance.tag()))
+    })
+}
+
+/// The digest that a dataset had when it was written, if it is one that schnap keeps only to save
+/// time: under its own default name, and from built-in bots.
+fn digest_when_cached(path: &Path) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Written {
+        digest: String,
+        part: Option<IgnoredAny>,
+    }
+
+    let meta = meta_path(path);
+    if !walk::is_real_file(&meta) {
+        return None;
+    }
+    let Document { provenance, body } = Document::<Written>::read(&meta, DATASET).ok()?;
+    let is_shard = body.part.is_some();
+    if is_shard || !has_default_name(path, &provenance) || has_outside_bot(&provenance) {
+        return None;
+    }
+    Some(body.digest)
+}
+
+/// A default name is `FEATURES-TEACHER-GAMES-TAG`, with the part before the tag cut short if long.
+fn has_default_name(path: &Path, provenance: &Provenance) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let Some(start) = stem.strip_suffix(&format!("-{}", provenance.tag())) else { return false };
+
+    let teacher = provenance.settings["teacher"].as_str().unwrap_or_default();
+    let ending = slug(&format!("{teacher} {}", provenance.settings["games"]));
+    start.ends_with(&ending) || start.len() == CUT_SLUG
+}
+
+/// The games of an `exec:` or `py:` bot may not come out the same again.
+fn has_outside_bot(provenance: &Provenance) -> bool {
+    ["teacher", "opponent"].into_iter().any(|role| {
+        let spec = provenance.settings[role].as_str().unwrap_or_default().to_lowercase();
+        // Each part of `A+B` begins with its kind, which a colon ends.
+        let mut kinds = spec.split('+').filter_map(|part| part.split(':').next());
+        kinds.any(|kind| matches!(kind.trim(), "exec" | "py"))
+    }) || provenance.inputs.contains_key("move time")
+}
