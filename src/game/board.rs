@@ -317,21 +317,16 @@ impl Board {
     #[inline]
     fn finish(&mut self, scorer: Seat) {
         let reached = self.points[scorer] >= WINNING_POINTS;
-        self.outcome = Some(match self.closed {
+        let (winner, game_points, ending) = match self.closed {
             Some(closing) if reached && closing.by == scorer => {
-                Outcome { winner: scorer, game_points: closing.reward(), ending: Ending::Reached66 }
+                (scorer, closing.reward(), Ending::Reached66)
             }
-            Some(closing) => Outcome {
-                winner: closing.by.other(),
-                game_points: closing.penalty(),
-                ending: Ending::CloserFailed,
-            },
-            None if reached => Outcome {
-                winner: scorer,
-                game_points: game_points_against(self.points[scorer.other()]),
-                ending: Ending::Reached66,
-            },
-            None => Outcome { winner: scorer, game_points: 1, ending: Ending::LastTrick },
-        });
+            Some(closing) => (closing.by.other(), closing.penalty(), Ending::CloserFailed),
+            None if reached => {
+                (scorer, game_points_against(self.points[scorer.other()]), Ending::Reached66)
+            }
+            None => (scorer, 1, Ending::LastTrick),
+        };
+        self.outcome = Some(Outcome { winner, game_points, ending });
     }
 }
