@@ -1,11 +1,12 @@
-//! Deals by number. A deal and its players' random numbers depend on the seed and that number alone, so results
-//! are the same for any thread count and any order of play.
+//! Deals by number. A deal and its players' random numbers depend on the seed and that number
+//! alone, so results are the same for any thread count and any order of play.
 
 use rand::RngCore;
 
 use crate::game::{Deal, Game, Rules, Seat};
 use crate::random::{GameRng, Purpose, stream};
 
+/// Makes the deal with any number. Each purpose has deals of its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Dealer {
     pub rules: Rules,
@@ -42,10 +43,9 @@ impl Dealer {
     pub fn deal(&self, number: u64) -> Dealt {
         let mut rng = stream(self.seed, self.purpose, number);
         let seeds = [[rng.next_u64(), rng.next_u64()], [rng.next_u64(), rng.next_u64()]];
+        let leader = Seat::P1.flipped_if(number % 2 == 1);
         loop {
-            let deal = self
-                .fixed
-                .unwrap_or_else(|| Deal::shuffled(&mut rng, Seat::P1.flipped_if(number % 2 == 1)));
+            let deal = self.fixed.unwrap_or_else(|| Deal::shuffled(&mut rng, leader));
             let mut game = Game::new(self.rules, deal);
             if !self.starts_in_phase_two
                 || reach_phase_two(&mut game, &mut GameRng::new(rng.next_u64()))

@@ -1,7 +1,8 @@
 //! Games of a network against itself, turned into a gradient.
 //!
-//! The network learns the worth of each move that it makes, toward λ-returns over that player's own turns
-//! (Watkins's Q(λ)): a return stops at an exploratory move, so that exploring does not spoil the values.
+//! The network learns the worth of each move that it makes. The target of a move is a blend of
+//! the final result and the network's own ratings at that player's later turns (Watkins's Q(λ)).
+//! The blend stops at a move that was made at random, so that exploring does not spoil the values.
 
 use std::ops::Range;
 
@@ -11,12 +12,14 @@ use crate::game::{BySeat, Seat};
 use crate::learn::network::{Layer, Network, Pass, Score};
 use crate::tables::sparse::SparseRows;
 
+/// How much of a target comes from further on in the game, and not from the next rating.
 const LAMBDA: f64 = 0.6;
 
 struct Step {
     seat: Seat,
     /// The network's value of its best move.
     highest: f64,
+    /// Whether it played one of its best moves.
     was_greedy: bool,
 }
 
@@ -47,19 +50,23 @@ impl BatchShare {
 
     fn play(&mut self, network: &Network, dealer: &Dealer, number: u64, exploration: f64) {
         let dealt = dealer.deal(number);
-        let (mut state, [mut rng, _], mut steps) =
-            (dealt.game.state, dealt.generators(Seat::P1), Vec::with_capacity(24));
+        let mut state = dealt.game.state;
+        let [mut rng, _] = dealt.generators(Seat::P1);
+        let mut steps = Vec::with_capacity(24);
         let outcome = loop {
             if let Some(outcome) = state.outcome() {
                 break outcome;
             }
-            let (seat, moves) = (state.to_move(), state.legal_moves());
+            let seat = state.to_move();
+            let moves = state.legal_moves();
             let values = self.policy.rate(network, &state.view(seat), moves);
             let best = values.best(moves);
-            let action =
-                if rng.fraction() < exploration { moves } else { best.or(moves) }.choose(&mut rng);
-            self.rows
-                .push(self.policy.row(moves.iter().take_while(|&other| other != action).count()));
+            let explores = rng.fraction() < exploration;
+            let candidates = if explores { moves } else { best.or(moves) };
+            let action = candidates.choose(&mut rng);
+
+            let nth = moves.iter().take_while(|&other| other != action).count();
+            self.rows.push(self.policy.row(nth));
             steps.push(Step {
                 seat,
                 highest: values.highest(moves),
@@ -67,8 +74,10 @@ impl BatchShare {
             });
             state.play_unchecked(action);
         };
-        let (mut returns, first) =
-            (BySeat(Seat::BOTH.map(|seat| worth(outcome.value_for(seat)))), self.targets.len());
+
+        // The targets are worked out from the last move back to the first.
+        let mut returns = BySeat(Seat::BOTH.map(|seat| worth(outcome.value_for(seat))));
+        let first = self.targets.len();
         for Step { seat, highest, was_greedy } in steps.into_iter().rev() {
             self.targets.push(returns[seat] as f32);
             returns[seat] = if was_greedy {
@@ -90,7 +99,10 @@ impl BatchShare {
     ) {
         self.rows.clear();
         self.targets.clear();
-        games.for_each(|number| self.play(network, dealer, number, exploration));
+        for number in games {
+            self.play(network, dealer, number, exploration);
+        }
+
         let rows: Vec<_> = self.rows.iter().collect();
         // In small batches the units' values stay in the cache.
         for (batch, targets) in rows.chunks(32).zip(self.targets.chunks(32)) {

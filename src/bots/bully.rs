@@ -21,23 +21,24 @@ struct Bully {
 
 impl Bot for Bully {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let (view, cards) = (turn.view(), turn.legal_moves().plain_cards());
+        let view = turn.view();
+        let cards = turn.legal_moves().plain_cards();
         let suit_led = view.led().map_or(CardSet::EMPTY, |lead| CardSet::of_suit(lead.suit()));
         let preferred = (cards & CardSet::of_suit(view.trump())).or(cards & suit_led);
-        let highest = Rank::ALL
-            .iter()
-            .fold(CardSet::EMPTY, |found, &rank| found.or(cards & CardSet::of_rank(rank)));
-        match (self.style, preferred.first()) {
-            (Style::Of2023, _) => Ok(MoveSet::playing(preferred.or(highest)).choose(rng)),
-            (Style::Of2019, Some(card)) => Ok(Move::play(card)),
-            // The last such move: that is a marriage, if the highest card can lead one.
-            (Style::Of2019, None) => {
-                let moves = turn
-                    .legal_moves()
-                    .iter()
-                    .filter(|action| action.card().is_some_and(|card| highest.contains(card)));
-                first_best(moves, |action| action.index() as f64)
-            }
+        // The ranks come highest first, and `or` keeps the first set that is not empty.
+        let mut highest = CardSet::EMPTY;
+        for &rank in Rank::ALL.iter() {
+            highest = highest.or(cards & CardSet::of_rank(rank));
         }
+
+        if self.style == Style::Of2023 {
+            return Ok(MoveSet::playing(preferred.or(highest)).choose(rng));
+        }
+        if let Some(card) = preferred.first() {
+            return Ok(Move::play(card));
+        }
+        // The 2019 bot takes the last such move, which is a marriage if the card can lead one.
+        let is_highest = |action: &Move| action.card().is_some_and(|card| highest.contains(card));
+        first_best(turn.legal_moves().iter().filter(is_highest), |action| action.index() as f64)
     }
 }

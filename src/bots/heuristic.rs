@@ -35,7 +35,8 @@ impl Heuristic {
                     .map_err(|error| error.at("heuristic (ratio, hand or a model)"))?;
                 require!(
                     judge.encoder().is_positional(),
-                    "the model `{name}` rates moves, but a heuristic rates positions; use other features"
+                    "the model `{name}` rates moves, but a heuristic rates positions; use other \
+                     features"
                 );
                 Ok(Self::Model(Box::new(judge)))
             }

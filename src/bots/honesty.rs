@@ -1,4 +1,4 @@
-//! Tests that hold for every bot: its move is legal, and does not depend on the cards that it cannot see.
+//! Tests that hold for every bot: its move is legal, and does not depend on cards it cannot see.
 
 use super::registry::{BOTS, build};
 use super::spec::Spec;
@@ -8,10 +8,10 @@ use crate::features::expression::Definitions;
 use crate::features::{Extras, Model, sets};
 use crate::game::testing::{rearranged, unfinished_games};
 use crate::game::{Game, Rules, Turn};
-
 use crate::random::GameRng;
 
-/// Answers a model's name, a set of features, with an untrained network: that reacts to every column.
+/// Takes a model's name for a set of features, and gives an untrained network over them. Its
+/// random weights react to every column.
 struct Untrained(Rules);
 
 impl Resources for Untrained {

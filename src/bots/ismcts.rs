@@ -27,10 +27,8 @@ pub const ISMCTS: BotType = BotType {
         CLOSES,
     ],
     build: |options, _| {
-        let (iterations, exploration) = (
-            options.number("iterations", 1, limits::ITERATIONS)?,
-            options.number("exploration", 0.0, 100.0)?,
-        );
+        let iterations = options.number("iterations", 1, limits::ITERATIONS)?;
+        let exploration = options.number("exploration", 0.0, 100.0)?;
         let closes = options.flag("close")?;
         Ok(factory(move || Ismcts::new(iterations, exploration, closes)))
     },
@@ -38,8 +36,10 @@ pub const ISMCTS: BotType = BotType {
 
 impl Bot for Ismcts {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let moves = allowed(turn, self.closes);
-        Ok(if moves.len() == 1 { moves } else { self.visits(&turn.view(), rng).best(moves) }
-            .choose(rng))
+        let mut moves = allowed(turn, self.closes);
+        if moves.len() > 1 {
+            moves = self.visits(&turn.view(), rng).best(moves);
+        }
+        Ok(moves.choose(rng))
     }
 }

@@ -8,8 +8,13 @@ use crate::game::{Move, View};
 use crate::learn::predictor::{Predictor, Scratch};
 use crate::tables::sparse::Cell;
 
+struct Trained {
+    predictor: Predictor,
+    encoder: Encoder,
+}
+
 pub struct Judge {
-    shared: Arc<(Predictor, Encoder)>,
+    shared: Arc<Trained>,
     row: Vec<Cell>,
     scratch: Scratch,
 }
@@ -25,24 +30,26 @@ impl Judge {
     pub fn new(model: Model) -> Result<Self> {
         let encoder = model.encoder()?;
         Ok(Self {
-            shared: Arc::new((model.predictor()?.clone(), encoder)),
+            shared: Arc::new(Trained { predictor: model.predictor()?.clone(), encoder }),
             row: Vec::new(),
             scratch: Scratch::default(),
         })
     }
 
     pub fn encoder(&self) -> &Encoder {
-        &self.shared.1
+        &self.shared.encoder
     }
 
-    /// The chance of the view's player after a move of theirs, or, for a model of positions, in the view itself.
+    /// The chance of the view's player after a move of theirs. A model of positions takes no
+    /// move, and rates the view itself.
     pub fn chance(&mut self, view: &View, action: Option<Move>) -> f64 {
-        let (predictor, encoder) = &*self.shared;
+        let Trained { predictor, encoder } = &*self.shared;
         match action {
             Some(action) => encoder.encode(view, action, &mut self.row),
             None => encoder.encode_position(view, &mut self.row),
         }
-        predictor.predict(&self.row, &mut self.scratch)
-            [usize::from(encoder.layout().labelled_seat(view.seat()) == view.seat())]
+        // Class 1 is a win for the seat that the labels speak of, which need not be ours.
+        let is_our_label = encoder.layout().labelled_seat(view.seat()) == view.seat();
+        predictor.predict(&self.row, &mut self.scratch)[usize::from(is_our_label)]
     }
 }

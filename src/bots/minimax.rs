@@ -67,10 +67,13 @@ struct Minimax {
 
 impl Bot for Minimax {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let (view, moves) = (turn.view(), turn.legal_moves().without_closing());
+        let view = turn.view();
+        let moves = turn.legal_moves().without_closing();
         if view.is_stock_open() || moves.len() == 1 {
             return Ok(moves.choose(rng));
         }
+
+        // The search wants values from -1 to 1, and a function that it may share.
         let heuristic = std::cell::RefCell::new(&mut self.heuristic);
         let evaluate = |state: &_, seat| 2.0 * heuristic.borrow_mut().standing(state, seat) - 1.0;
         let mut search = Search::new(self.pruning, &evaluate);

@@ -1,4 +1,5 @@
-//! `ml:MODEL`: the move after which a trained model gives the best chance of winning, or that it takes its teacher to make.
+//! `ml:MODEL`: the move after which a trained model gives the best chance of winning. A model
+//! that imitates plays the move that it expects of its teacher.
 
 use std::sync::Arc;
 
@@ -36,52 +37,58 @@ fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let built = match &model.skill {
         Skill::Imitates(imitator) => Pupil::new(imitator, &cases::DOMAIN)
             .map(Arc::new)
-            .map(|pupil| factory(move || Imitating(pupil.clone()))),
-        _ => Judge::new(model).map(|judge| factory(move || Ml(judge.clone()))),
+            .map(|pupil| factory(move || Imitating { pupil: pupil.clone() })),
+        _ => Judge::new(model).map(|judge| factory(move || Ml { judge: judge.clone() })),
     };
     built.map_err(|error| error.at(format_args!("model `{name}`")))
 }
 
-struct Ml(Judge);
+struct Ml {
+    judge: Judge,
+}
 
 impl Ml {
     fn chance_of_winning(&mut self, view: &View, action: Move) -> f64 {
-        if !self.0.encoder().is_positional() {
-            return self.0.chance(view, Some(action));
+        if !self.judge.encoder().is_positional() {
+            return self.judge.chance(view, Some(action));
         }
         let after = view.after(action);
-        // Just past 1 and 0, so that no rounded estimate ties with a certainty.
-        let certainty = |won: bool| if won { 1.0 + 1e-9 } else { -1e-9 };
-        after.outcome().map_or_else(
-            || self.0.chance(&after, None),
-            |outcome| certainty(outcome.winner == view.seat()),
-        )
+        // A sure win scores just over 1 and a sure loss just under 0, so no estimate ties them.
+        match after.outcome() {
+            Some(outcome) if outcome.winner == view.seat() => 1.0 + 1e-9,
+            Some(_) => -1e-9,
+            None => self.judge.chance(&after, None),
+        }
     }
 }
 
 impl Bot for Ml {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let (view, moves) = (
-            self.0.encoder().outlook(&turn.view(), rng),
-            self.0.encoder().expressible(turn.legal_moves()),
-        );
+        let view = self.judge.encoder().outlook(&turn.view(), rng);
+        let moves = self.judge.encoder().expressible(turn.legal_moves());
         first_best(moves.iter(), |action| {
             if moves.len() == 1 { 0.0 } else { self.chance_of_winning(&view, action) }
         })
     }
 }
 
-/// It has learned only which card to play, so it always exchanges, and declares whenever its card allows.
-struct Imitating(Arc<Pupil>);
+/// It has learned only which card to play. So it always exchanges, and declares a marriage
+/// whenever its card allows one.
+struct Imitating {
+    pupil: Arc<Pupil>,
+}
 
 impl Bot for Imitating {
     fn choose(&mut self, turn: &Turn, _: &mut GameRng) -> Result<Move, Forfeit> {
         let (case, cards) = cases::case(&turn.view());
-        let card = cards[self.0.choose(&case, true)];
-        Ok([Some(Move::EXCHANGE), Move::marry(card)]
-            .into_iter()
-            .flatten()
-            .find(|&action| turn.legal_moves().contains(action))
-            .unwrap_or(Move::play(card)))
+        let card = cards[self.pupil.choose(&case, true)];
+        let legal = turn.legal_moves();
+        if legal.contains(Move::EXCHANGE) {
+            return Ok(Move::EXCHANGE);
+        }
+        match Move::marry(card) {
+            Some(marriage) if legal.contains(marriage) => Ok(marriage),
+            _ => Ok(Move::play(card)),
+        }
     }
 }

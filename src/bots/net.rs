@@ -23,7 +23,8 @@ pub const NET: BotType = BotType {
     meaning: "plays what a network from self-play rates best, without search",
     options: &[NETWORK, CLOSES],
     build: |options, resources| {
-        let (network, closes) = (network(options, resources)?, options.flag("close")?);
+        let network = network(options, resources)?;
+        let closes = options.flag("close")?;
         Ok(factory(move || Net { network: network.clone(), closes, policy: Policy::default() }))
     },
 };
@@ -40,19 +41,16 @@ static STANDARD: LazyLock<Arc<Network>> =
 
 /// The network that the options name, or the built-in one for the rules.
 pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Network>> {
-    match options.text("model") {
-        Some(name) => Ok(Arc::new(
-            resources
-                .policy_model(name)?
-                .into_policy()
-                .map_err(|error| error.at(format_args!("model `{name}`")))?,
-        )),
-        None => {
-            Ok(Arc::clone(if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE }))
-        }
-    }
+    let Some(name) = options.text(NETWORK.key) else {
+        let built_in = if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE };
+        return Ok(Arc::clone(built_in));
+    };
+    let model = resources.policy_model(name)?;
+    let network = model.into_policy().map_err(|error| error.at(format_args!("model `{name}`")))?;
+    Ok(Arc::new(network))
 }
 
+/// A player that follows a network which is not stored.
 pub fn player(name: &str, network: Arc<Network>) -> Player {
     Player::new(name, move || Net {
         network: network.clone(),

@@ -1,4 +1,5 @@
-//! `pimc`: perfect information Monte Carlo. It solves worlds with open cards and takes the best move on average.
+//! `pimc`: perfect information Monte Carlo. It solves worlds with open cards, and takes the
+//! move that is best on average.
 
 use super::bot::{Bot, Forfeit, factory};
 use super::options::{BotOption, BotType, CLOSES, NUMBER, idle_if_all_cards_are_known};
@@ -24,13 +25,13 @@ pub const PIMC: BotType = BotType {
         CLOSES,
     ],
     build: |options, _| {
-        let (worlds, closes) =
-            (options.number("worlds", 1, limits::SAMPLES)?, options.flag("close")?);
+        let worlds = options.number("worlds", 1, limits::SAMPLES)?;
+        let closes = options.flag("close")?;
         Ok(factory(move || Pimc { worlds, closes, solver: Solver::new() }))
     },
 };
 
-/// So many worlds arise only late in a deal, where each is solved in microseconds.
+/// Up to this many worlds are all solved. That happens only late in a deal, where each is quick.
 pub const FEW_WORLDS: u64 = 130;
 
 struct Pimc {
@@ -44,12 +45,12 @@ impl Bot for Pimc {
         let mut moves = allowed(turn, self.closes);
         if moves.len() > 1 {
             let worlds = Worlds::new(&turn.view()).all_or_sample(FEW_WORLDS, self.worlds, rng);
-            moves =
-                solved(&mut self.solver, worlds.iter().map(|world| (world, 1.0)), moves, f64::from)
-                    .best(moves);
+            let equally_likely = worlds.iter().map(|world| (world, 1.0));
+            moves = solved(&mut self.solver, equally_likely, moves, f64::from).best(moves);
         }
-        // With open cards a declaration can always wait, but in the real game a later chance may not come.
-        // Closing, which cannot be undone, must be better than every other move.
+
+        // Among equal moves we declare at once: with open cards that can always wait, but in the
+        // real game no later chance may come. We close only if no other move is as good.
         let open = moves.without_closing();
         Ok(open.declarations().or(open).or(moves).choose(rng))
     }

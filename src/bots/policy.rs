@@ -14,6 +14,7 @@ pub fn worth(game_points: i8) -> f64 {
 /// Five cards, two marriages with two leads each, the exchange and closing.
 const MOST_MOVES: usize = 11;
 
+/// The buffers for rating moves. All moves of a view share its situation, which is summed once.
 #[derive(Default)]
 pub struct Policy {
     pass: Pass,
@@ -27,20 +28,24 @@ impl Policy {
         let relative = Relative::new(view);
         self.situation.clear();
         relative.situation(|column| self.situation.push((column as u32, 1.0)));
+
         self.options.clear();
         for action in moves.iter() {
             self.options.push_with(|cells| {
                 relative.option(action, |item| cells.push(((SITUATION_COLUMNS + item) as u32, 1.0)))
             });
         }
+
+        // An array of fixed size spares an allocation for each decision.
         let rows: [&[Cell<f32>]; MOST_MOVES] =
             std::array::from_fn(|row| if row < moves.len() { self.options.row(row) } else { &[] });
         self.pass.forward_sharing(network, &self.situation, &rows[..moves.len()]);
-        let mut rows = 0..;
+
+        let mut row = 0;
         ByMove::new(moves, |_| {
-            f64::from(
-                1.0 / (1.0 + libm::expf(-self.pass.outputs(network, rows.next().unwrap_or(0))[0])),
-            )
+            let log_odds = self.pass.outputs(network, row)[0];
+            row += 1;
+            f64::from(1.0 / (1.0 + libm::expf(-log_odds)))
         })
     }
 

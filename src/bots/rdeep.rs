@@ -33,9 +33,9 @@ pub const RDEEP: BotType = BotType {
     ],
     build: |options, resources| {
         let style = options.style(resources.rules())?;
-        // The 2019 style plays samples × samples rollouts, and may look no further than its own move.
-        let (most_samples, least_depth) =
-            if style == Style::Of2019 { (1_000, 0) } else { (limits::SAMPLES, 1) };
+        // The 2019 style plays samples × samples rollouts, and may stop right after its own move.
+        let most_samples = if style == Style::Of2019 { 1_000 } else { limits::SAMPLES };
+        let least_depth = if style == Style::Of2019 { 0 } else { 1 };
         let samples = options.number("samples", 1, most_samples)?;
         let bot = Rdeep {
             samples,
@@ -66,6 +66,8 @@ fn credit_last_trick(end: &mut State) {
 }
 
 impl Rdeep {
+    /// The 2023 style adds up one rollout in each world. The 2019 style adds up several rollouts
+    /// in each world, and keeps the best world.
     #[inline(always)]
     fn score(&mut self, worlds: &Worlds, seat: Seat, action: Move, rng: &mut GameRng) -> f64 {
         let mut score = 0.0;
@@ -93,11 +95,13 @@ impl Rdeep {
 dispatched! {
     fn best_moves(bot: &mut Rdeep, view: &View, moves: MoveSet, rng: &mut GameRng) -> MoveSet {
         let worlds = Worlds::new(view);
-        let (mut best, mut best_score) = (MoveSet::EMPTY, f64::NEG_INFINITY);
+        let mut best = MoveSet::EMPTY;
+        let mut best_score = f64::NEG_INFINITY;
         for action in moves.iter() {
             let score = bot.score(&worlds, view.seat(), action, rng);
             if score > best_score {
-                (best, best_score) = (MoveSet::EMPTY, score);
+                best = MoveSet::EMPTY;
+                best_score = score;
             }
             if score == best_score {
                 best |= MoveSet::only(action);
@@ -109,8 +113,10 @@ dispatched! {
 
 impl Bot for Rdeep {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let moves = allowed(turn, self.closes);
-        Ok(if moves.len() == 1 { moves } else { best_moves(self, &turn.view(), moves, rng) }
-            .choose(rng))
+        let mut moves = allowed(turn, self.closes);
+        if moves.len() > 1 {
+            moves = best_moves(self, &turn.view(), moves, rng);
+        }
+        Ok(moves.choose(rng))
     }
 }

@@ -55,7 +55,8 @@ pub trait Resources {
         None
     }
 
-    /// Whether a process that was started as a trial may wait for its games. Too many would fill the memory.
+    /// Whether a process that was started as a trial may wait for its games. Too many would
+    /// fill the memory.
     fn keeps_processes(&self) -> bool {
         true
     }

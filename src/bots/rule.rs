@@ -7,7 +7,8 @@ use crate::random::GameRng;
 
 pub const RULE: BotType = BotType {
     name: "rule",
-    meaning: "leads its highest card; follows with its lowest of the suit led, else of trumps, else of all",
+    meaning: "leads its highest card; follows with its lowest of the suit led, else of trumps, \
+              else of all",
     options: &[],
     build: |_, _| Ok(factory(|| Rule)),
 };
@@ -27,27 +28,29 @@ pub const NONTRUMP: BotType = BotType {
     },
 };
 
-/// The card with the most points for a `sign` of 1, and with the fewest for -1.
-fn extreme(cards: CardSet, sign: f64) -> Result<Move, Forfeit> {
-    first_best(MoveSet::playing(cards).iter(), |action| {
-        action.card().map_or(0.0, |card| sign * f64::from(card.points()))
-    })
+fn points(action: Move) -> f64 {
+    action.card().map_or(0.0, |card| f64::from(card.points()))
+}
+
+fn highest(cards: CardSet) -> Result<Move, Forfeit> {
+    first_best(MoveSet::playing(cards).iter(), points)
+}
+
+fn lowest(cards: CardSet) -> Result<Move, Forfeit> {
+    first_best(MoveSet::playing(cards).iter(), |action| -points(action))
 }
 
 struct Rule;
 
 impl Bot for Rule {
     fn choose(&mut self, turn: &Turn, _: &mut GameRng) -> Result<Move, Forfeit> {
-        let (view, cards) = (turn.view(), turn.legal_moves().plain_cards());
-        match view.led() {
-            None => extreme(cards, 1.0),
-            Some(lead) => extreme(
-                (cards & CardSet::of_suit(lead.suit()))
-                    .or(cards & CardSet::of_suit(view.trump()))
-                    .or(cards),
-                -1.0,
-            ),
-        }
+        let view = turn.view();
+        let cards = turn.legal_moves().plain_cards();
+        let Some(lead) = view.led() else { return highest(cards) };
+
+        let suit_led = cards & CardSet::of_suit(lead.suit());
+        let trumps = cards & CardSet::of_suit(view.trump());
+        lowest(suit_led.or(trumps).or(cards))
     }
 }
 
@@ -59,7 +62,7 @@ impl Bot for NonTrump {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let plain = turn.legal_moves().plain_cards() - CardSet::of_suit(turn.view().trump());
         if rng.fraction() < self.chance && !plain.is_empty() {
-            extreme(plain, 1.0)
+            highest(plain)
         } else {
             Ok(turn.legal_moves().without_closing().choose(rng))
         }

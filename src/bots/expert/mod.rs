@@ -1,7 +1,8 @@
 //! `expert`: the network names the candidates, and search in likely worlds decides between them.
 //!
-//! Solving a world credits both players with seeing every card. So while much is hidden, the network plays on in
-//! each world instead, seeing only each player's view; the solver takes over for the last two cards of the stock.
+//! Solving a world assumes that both players see every card. So while much is hidden, the network
+//! plays on in each world instead, and sees only each player's view. The solver takes over for the
+//! last two cards of the stock.
 
 mod inference;
 mod traps;
@@ -57,14 +58,14 @@ pub const EXPERT: BotType = BotType {
     ],
     build: |options, resources| {
         let network = net::network(options, resources)?;
-        let style = Style {
+        let method = Method {
             worlds: options.number("worlds", 0, limits::SAMPLES)?,
             infers: options.flag("infer")?,
             sets_traps: options.flag("traps")?,
             closes: options.flag("close")?,
         };
         Ok(factory(move || Expert {
-            style,
+            method,
             network: network.clone(),
             policy: Policy::default(),
             solver: Solver::new(),
@@ -72,16 +73,23 @@ pub const EXPERT: BotType = BotType {
     },
 };
 
+/// Which steps of the search are taken, as the options say.
 #[derive(Clone, Copy)]
-struct Style {
+struct Method {
     worlds: u32,
     infers: bool,
     sets_traps: bool,
     closes: bool,
 }
 
+/// A world, and how many times it was drawn.
+struct DrawnWorld {
+    state: State,
+    copies: f64,
+}
+
 struct Expert {
-    style: Style,
+    method: Method,
     network: Arc<Network>,
     policy: Policy,
     solver: Solver,
@@ -93,13 +101,13 @@ const MARGIN: f64 = 0.08;
 const PRIOR: f64 = 0.4;
 /// From this size of the stock on, every world is solved.
 const LATE_STOCK: u8 = 2;
-/// Worlds are drawn from this many times as many, by their likelihood.
+/// We sample this many times the wanted number of worlds, and keep the likelier ones.
 const OVERSAMPLING: usize = 2;
 /// Endings with more worlds than this are sampled.
 const FEW_WORLDS: u64 = 500;
 
 impl Expert {
-    /// Each world's weight: the mean likelihood over some orders of the opponent's draws.
+    /// Each world's weight: its likelihood, summed over some orders of the opponent's draws.
     fn weights(
         &mut self,
         turn: &Turn,
@@ -107,39 +115,49 @@ impl Expert {
         orders: usize,
         rng: &mut GameRng,
     ) -> Vec<f64> {
-        let (evidence, view) = (Evidence::new(turn), turn.view());
-        let mut weight = |world| {
-            (0..orders)
-                .map(|_| evidence.likelihood(world, &view, &self.network, &mut self.policy, rng))
-                .sum()
-        };
-        worlds
-            .iter()
-            .map(|world| if self.style.infers && worlds.len() > 1 { weight(world) } else { 1.0 })
-            .collect()
+        if !self.method.infers || worlds.len() <= 1 {
+            return vec![1.0; worlds.len()];
+        }
+        let evidence = Evidence::new(turn);
+        let view = turn.view();
+        let mut weights = vec![0.0; worlds.len()];
+        for (weight, world) in weights.iter_mut().zip(worlds) {
+            for _ in 0..orders {
+                *weight += evidence.likelihood(world, &view, &self.network, &mut self.policy, rng);
+            }
+        }
+        weights
     }
 
-    /// Worlds that are each as frequent as they are likely, by systematic resampling.
-    fn likely_worlds(&mut self, turn: &Turn, rng: &mut GameRng) -> Vec<(State, f64)> {
-        let (worlds, wanted) = (Worlds::new(&turn.view()), self.style.worlds as usize);
+    /// Draws worlds so that each is as frequent as it is likely (systematic resampling).
+    fn likely_worlds(&mut self, turn: &Turn, rng: &mut GameRng) -> Vec<DrawnWorld> {
+        let worlds = Worlds::new(&turn.view());
+        let wanted = self.method.worlds as usize;
         let candidates: Vec<State> =
             (0..OVERSAMPLING * wanted).map(|_| worlds.sample(rng)).collect();
         let weights = self.weights(turn, &candidates, 1, rng);
-        let (stride, mut passed) = (weights.iter().sum::<f64>() / wanted as f64, rng.fraction());
-        let copies = |(world, weight): (State, f64)| {
-            let before = passed.floor();
-            passed += weight / stride;
-            Some((world, passed.floor() - before)).filter(|(_, copies)| *copies > 0.0)
-        };
-        candidates.into_iter().zip(weights).filter_map(copies).collect()
+
+        // Lay the weights end to end, and take a world at every `stride` from a random start.
+        let stride = weights.iter().sum::<f64>() / wanted as f64;
+        let mut strides_passed = rng.fraction();
+        let mut drawn = Vec::new();
+        for (state, weight) in candidates.into_iter().zip(weights) {
+            let before = strides_passed.floor();
+            strides_passed += weight / stride;
+            let copies = strides_passed.floor() - before;
+            if copies > 0.0 {
+                drawn.push(DrawnWorld { state, copies });
+            }
+        }
+        drawn
     }
 
-    /// What `seat` expects at a decision after the next move, with the network playing until then. Late in a deal it plays on
-    /// until all cards are known.
+    /// Lets the network play on until `seat` decides again, and returns its rating there. Late in
+    /// a deal it plays until all cards are known, and solves the rest.
     fn play_out(&mut self, mut state: State, seat: Seat) -> f64 {
         let mut has_moved_on = false;
         while state.outcome().is_none() && state.board.stock_size > 0 {
-            let may_close = self.style.closes || state.to_move() != seat;
+            let may_close = self.method.closes || state.to_move() != seat;
             let mut moves =
                 if may_close { state.legal_moves() } else { state.legal_moves().without_closing() };
             if moves.len() > 1 {
@@ -149,12 +167,15 @@ impl Expert {
                 }
                 moves = values.best(moves);
             }
-            moves.first().into_iter().for_each(|action| state.play_unchecked(action));
+            if let Some(action) = moves.first() {
+                state.play_unchecked(action);
+            }
             has_moved_on = true;
         }
         worth(self.solver.value(&state, seat))
     }
 
+    /// Each move's mean over play-outs in likely worlds, blended with the network's `prior`.
     fn early_values(
         &mut self,
         turn: &Turn,
@@ -162,13 +183,14 @@ impl Expert {
         prior: &ByMove,
         rng: &mut GameRng,
     ) -> ByMove {
-        let (worlds, seat) = (self.likely_worlds(turn, rng), turn.view().seat());
-        let total: f64 = worlds.iter().map(|(_, weight)| weight).sum();
+        let worlds = self.likely_worlds(turn, rng);
+        let seat = turn.view().seat();
+        let total: f64 = worlds.iter().map(|world| world.copies).sum();
         ByMove::new(moves, |action| {
-            let played = worlds
-                .iter()
-                .map(|(world, weight)| weight * self.play_out(world.after(action), seat))
-                .sum::<f64>();
+            let mut played = 0.0;
+            for world in &worlds {
+                played += world.copies * self.play_out(world.state.after(action), seat);
+            }
             PRIOR * prior[action] + (1.0 - PRIOR) * played / total
         })
     }
@@ -186,7 +208,7 @@ impl Expert {
         let best =
             solved(&mut self.solver, worlds.iter().zip(weights), moves, f64::from).best(moves);
         match &worlds[..] {
-            [world] if self.style.sets_traps && best.len() > 1 => {
+            [world] if self.method.sets_traps && best.len() > 1 => {
                 ByMove::new(best, |action| traps::expected_worth(&world.after(action), view.seat()))
                     .best(best)
             }
@@ -197,13 +219,14 @@ impl Expert {
 
 impl Bot for Expert {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let (view, mut moves) = (turn.view(), allowed(turn, self.style.closes));
+        let view = turn.view();
+        let mut moves = allowed(turn, self.method.closes);
         let mut values = self.policy.rate(&self.network, &view, moves);
         if moves.len() > 1 && (!view.is_stock_open() || view.stock_size() <= LATE_STOCK) {
             moves = self.late_moves(turn, &view, moves, rng);
         } else {
             moves = values.near_best(moves, MARGIN);
-            if moves.len() > 1 && self.style.worlds > 0 {
+            if moves.len() > 1 && self.method.worlds > 0 {
                 values = self.early_values(turn, moves, &values, rng);
             }
         }

@@ -1,4 +1,4 @@
-//! Among moves that are equal against perfect play, the one that gives the opponent most room to err.
+//! Among moves that are equal against perfect play, finds the one that is easiest to answer badly.
 
 use crate::bots::policy::worth;
 use crate::game::{Seat, State};
@@ -16,7 +16,12 @@ pub fn expected_worth(state: &State, seat: Seat) -> f64 {
     if state.to_move() == seat {
         return values.fold(0.0, f64::max);
     }
-    let (least, sum) =
-        values.fold((1.0, 0.0), |(least, sum): (f64, f64), value| (least.min(value), sum + value));
+
+    let mut least: f64 = 1.0;
+    let mut sum = 0.0;
+    for value in values {
+        least = least.min(value);
+        sum += value;
+    }
     (1.0 - ERROR_RATE) * least + ERROR_RATE * sum / moves.len() as f64
 }

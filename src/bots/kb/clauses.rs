@@ -1,6 +1,8 @@
 //! Reads a file of propositional clauses. `docs/bots.md` gives the syntax.
 
-use crate::error::{Result, require};
+use std::collections::BTreeSet;
+
+use crate::error::{Result, bad_input, require};
 use crate::features::expression::vocabulary::{Meaning, WORDS};
 use crate::game::{Card, CardSet, Move};
 use crate::input::limits::{self, within};
@@ -13,15 +15,23 @@ pub struct Atom {
     pub card: Option<Card>,
 }
 
+/// An atom or its negation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Literal {
+    pub atom: Atom,
+    pub is_positive: bool,
+}
+
+/// Says that at least one of its literals is true.
 #[derive(Clone, Debug)]
 pub struct Clause {
     pub line: usize,
-    /// Each atom, and whether it stands without negation.
-    pub literals: Vec<(Atom, bool)>,
+    pub literals: Vec<Literal>,
 }
 
 impl Atom {
-    /// What settles the atom in a position, if it is a built-in one. A set of cards may be named in the singular.
+    /// What settles the atom in a position, if it is a built-in one. A set of cards may be named
+    /// in the singular.
     pub fn meaning(&self) -> Option<Meaning> {
         let word = WORDS
             .iter()
@@ -43,7 +53,7 @@ impl Atom {
 const VARIABLE: &str = "x";
 
 /// One literal, with `any` in the place of X.
-fn literal(text: &str, any: Card) -> Result<(Atom, bool)> {
+fn literal(text: &str, any: Card) -> Result<Literal> {
     let text = text.trim();
     let negated = ["~", "!", "not "].iter().find_map(|mark| text.strip_prefix(mark));
     let atom = negated.unwrap_or(text).trim();
@@ -58,6 +68,7 @@ fn literal(text: &str, any: Card) -> Result<(Atom, bool)> {
         "`{}` is not a literal. Write a | ~b(X) | c(AH), or a & b(X) -> c(X)",
         echo(text)
     );
+
     let atom = Atom { name: name.into(), card };
     let is_about_cards =
         matches!(atom.meaning(), Some(Meaning::Cards(_))) || ["play", "marry"].contains(&name);
@@ -75,22 +86,27 @@ fn literal(text: &str, any: Card) -> Result<(Atom, bool)> {
         card.is_none() || !is_about_position,
         "`{name}` is about the position; write it without a card"
     );
-    Ok((atom, negated.is_none()))
+    Ok(Literal { atom, is_positive: negated.is_none() })
 }
 
 /// The clauses of one line: one for each card if it has an X.
 fn clauses_of(text: &str, line: usize) -> Result<Vec<Clause>> {
-    let (premises, conclusions) =
-        text.split_once("->").map_or((None, text), |(left, right)| (Some(left), right));
     let mut clauses: Vec<Clause> = Vec::new();
     for card in CardSet::DECK.iter() {
-        let premises = premises
-            .iter()
-            .flat_map(|left| left.split('&'))
-            .map(|text| literal(text, card).map(|(atom, sign)| (atom, !sign)));
-        let literals = premises
-            .chain(conclusions.split('|').map(|text| literal(text, card)))
-            .collect::<Result<Vec<_>>>()?;
+        // `a & b -> c` says the same as `~a | ~b | c`.
+        let mut literals = Vec::new();
+        let mut conclusions = text;
+        if let Some((premises, rest)) = text.split_once("->") {
+            for premise in premises.split('&') {
+                let Literal { atom, is_positive } = literal(premise, card)?;
+                literals.push(Literal { atom, is_positive: !is_positive });
+            }
+            conclusions = rest;
+        }
+        for conclusion in conclusions.split('|') {
+            literals.push(literal(conclusion, card)?);
+        }
+
         if clauses.last().is_none_or(|last| last.literals != literals) {
             clauses.push(Clause { line, literals });
         }
@@ -98,9 +114,11 @@ fn clauses_of(text: &str, line: usize) -> Result<Vec<Clause>> {
     Ok(clauses)
 }
 
-/// The strategies of a file in their order. Each has the clauses above the first `[heading]` and its own.
+/// The strategies of a file in their order. Each has the clauses above the first `[heading]`, and
+/// its own.
 pub fn parse(text: &str) -> Result<Vec<Vec<Clause>>> {
-    let (mut shared, mut strategies) = (Vec::new(), Vec::<Vec<Clause>>::new());
+    let mut shared = Vec::new();
+    let mut strategies: Vec<Vec<Clause>> = Vec::new();
     for (line, text) in (1..).zip(text.to_lowercase().lines()) {
         let text = text.split('#').next().unwrap_or_default().trim();
         if text.starts_with('[') && text.ends_with(']') {
@@ -122,36 +140,38 @@ pub fn parse(text: &str) -> Result<Vec<Vec<Clause>>> {
     Ok(if strategies.is_empty() { vec![shared] } else { strategies })
 }
 
-/// Refuses what could never have an effect, which is most often a slip of the pen.
+/// Refuses what could never have an effect, which is most often a typing mistake.
 pub fn require_useful(strategies: &[Vec<Clause>]) -> Result<()> {
-    let literals = || {
-        strategies.iter().flatten().flat_map(|clause| {
-            clause.literals.iter().map(|(atom, sign)| (clause.line, atom, *sign))
-        })
-    };
-    let stated: std::collections::BTreeSet<(&str, bool)> =
-        literals().map(|(_, atom, sign)| (atom.name.as_str(), sign)).collect();
+    let literals = || strategies.iter().flatten().flat_map(|clause| &clause.literals);
+    let stated: BTreeSet<(&str, bool)> =
+        literals().map(|literal| (literal.atom.name.as_str(), literal.is_positive)).collect();
     let moves = ["play", "marry", "exchange", "close"];
-    for (line, atom, sign) in literals() {
-        let name = atom.name.as_str();
-        let is_built_in = atom.meaning().is_some() || moves.contains(&name);
-        if !is_built_in && !stated.contains(&(name, !sign)) {
-            let others = stated
-                .iter()
-                .map(|(other, _)| *other)
-                .chain(WORDS.iter().map(|word| word.name))
-                .chain(moves);
-            let hint = nearest(name, others.filter(|other| *other != name))
-                .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-            let lack = if sign { "no clause draws anything from" } else { "no clause concludes" };
-            return Err(crate::error::bad_input!(
+
+    for Clause { line, literals } in strategies.iter().flatten() {
+        for Literal { atom, is_positive } in literals {
+            // A word of the user's own matters only if one clause concludes it and another uses it.
+            let name = atom.name.as_str();
+            let is_built_in = atom.meaning().is_some() || moves.contains(&name);
+            if is_built_in || stated.contains(&(name, !is_positive)) {
+                continue;
+            }
+
+            let own_words = stated.iter().map(|(other, _)| *other);
+            let words = own_words.chain(WORDS.iter().map(|word| word.name)).chain(moves);
+            let hint = match nearest(name, words.filter(|other| *other != name)) {
+                Some(near) => format!("; did you mean `{near}`?"),
+                None => String::new(),
+            };
+            let lack =
+                if *is_positive { "no clause draws anything from" } else { "no clause concludes" };
+            return Err(bad_input!(
                 "line {line}: {lack} `{}`, so this one has no effect{hint}",
                 echo(name)
             ));
         }
     }
     require!(
-        literals().any(|(_, atom, sign)| sign && atom.action().is_some()),
+        literals().any(|literal| literal.is_positive && literal.atom.action().is_some()),
         "no clause concludes a move; add one such as jack(X) -> play(X)"
     );
     Ok(())

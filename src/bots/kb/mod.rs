@@ -1,4 +1,4 @@
-//! `kb`: plays what a file of propositional clauses entails about the cards and the present view.
+//! `kb`: plays a move that follows from a file of logical clauses and the present view.
 
 mod clauses;
 mod prover;
@@ -55,6 +55,7 @@ fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     Ok(factory(move || Kb::new(strategies.clone())))
 }
 
+/// The strategies of a file, once they have played some deals without a contradiction.
 fn checked(text: &str, rules: Rules) -> Result<Arc<Vec<Vec<Clause>>>> {
     let strategies = Arc::new(clauses::parse(text)?);
     let mut bot = Kb::new(strategies.clone());
@@ -68,7 +69,8 @@ fn checked(text: &str, rules: Rules) -> Result<Arc<Vec<Vec<Clause>>>> {
             state.play_unchecked(choice.map_err(|forfeit| Error::Input(forfeit.reason))?);
         }
     }
-    clauses::require_useful(&strategies).map(|()| strategies)
+    clauses::require_useful(&strategies)?;
+    Ok(strategies)
 }
 
 struct Kb {
@@ -106,7 +108,8 @@ mod tests {
 
     #[test]
     fn a_proof_by_cases_is_found_and_strategies_are_tried_in_order() {
-        let text = "a | b\n[first]\njack(X) & a -> play(X)\n~JACKS(x) | ~b | play(x)\n[second]\nace(X) & leading -> play(X)";
+        let text = "a | b\n[first]\njack(X) & a -> play(X)\n~JACKS(x) | ~b | play(x)\n\
+                    [second]\nace(X) & leading -> play(X)";
         let mut bot = Kb::new(checked(text, Rules::Vu2019).unwrap());
         for view in random_states(30).map(|state| state.view(state.to_move())) {
             let [jacks, aces] = [Rank::Jack, Rank::Ace]
@@ -127,7 +130,8 @@ mod tests {
             ),
             (
                 "\njakc(X) -> play(X)",
-                "line 2: no clause concludes `jakc`, so this one has no effect; did you mean `jacks`?",
+                "line 2: no clause concludes `jakc`, so this one has no effect; did you mean \
+                 `jacks`?",
             ),
             ("ace(9H) -> play(X)", "line 1: `9h` is not a card"),
             ("ace(X) & play(X)", "line 1"),

@@ -1,4 +1,5 @@
-//! Entailment by refutation: clauses and facts entail a move if they cannot hold together with its negation.
+//! Proof by contradiction: a move follows from the clauses and the facts if they cannot all be
+//! true while the move is false.
 
 use std::collections::BTreeMap;
 
@@ -14,58 +15,72 @@ struct Silent;
 
 impl Callbacks for Silent {}
 
+/// An atom that a position makes true or false.
+struct Observed {
+    variable: Var,
+    meaning: Meaning,
+    card: Option<Card>,
+}
+
 pub struct Prover {
     solver: Solver<Silent>,
-    /// The atoms that a position settles.
-    observed: Vec<(Var, Meaning, Option<Card>)>,
+    observed: Vec<Observed>,
     moves: Vec<(Var, Move)>,
     assumptions: Vec<Lit>,
 }
 
 impl Prover {
     pub fn new<'a>(clauses: impl IntoIterator<Item = &'a Clause>) -> Self {
-        let (mut solver, mut variables) =
-            (Solver::<Silent>::default(), BTreeMap::<&Atom, Var>::new());
+        let mut solver = Solver::<Silent>::default();
+        let mut variables = BTreeMap::<&Atom, Var>::new();
         for clause in clauses {
             let mut variable =
                 |atom| *variables.entry(atom).or_insert_with(|| solver.new_var_default());
             let mut literals = clause
                 .literals
                 .iter()
-                .map(|(atom, sign)| Lit::new(variable(atom), *sign))
+                .map(|literal| Lit::new(variable(&literal.atom), literal.is_positive))
                 .collect();
             solver.add_clause_reuse(&mut literals);
         }
-        let observed = variables
-            .iter()
-            .filter_map(|(atom, &variable)| Some((variable, atom.meaning()?, atom.card)))
-            .collect();
-        let moves = variables
-            .iter()
-            .filter_map(|(atom, &variable)| Some((variable, atom.action()?)))
-            .collect();
+
+        let mut observed = Vec::new();
+        let mut moves = Vec::new();
+        for (atom, variable) in variables {
+            if let Some(meaning) = atom.meaning() {
+                observed.push(Observed { variable, meaning, card: atom.card });
+            }
+            if let Some(action) = atom.action() {
+                moves.push((variable, action));
+            }
+        }
         Self { solver, observed, moves, assumptions: Vec::new() }
     }
 
     /// Whether the clauses can all hold in the position, or at all if none is given.
     pub fn is_consistent(&mut self, view: Option<&View>) -> bool {
         self.assumptions.clear();
-        for (at, &(variable, meaning, card)) in
-            view.map(|view| Scene { view, me: view.seat() }).into_iter().cycle().zip(&self.observed)
-        {
-            let holds = match meaning {
-                Meaning::Cards(cards) => card.is_some_and(|card| cards(at).contains(card)),
-                Meaning::Fact(holds) => holds(at),
-                Meaning::Number(_) => false,
-            };
-            self.assumptions.push(Lit::new(variable, holds));
+        if let Some(view) = view {
+            let scene = Scene { view, me: view.seat() };
+            for &Observed { variable, meaning, card } in &self.observed {
+                let holds = match meaning {
+                    Meaning::Cards(cards) => card.is_some_and(|card| cards(scene).contains(card)),
+                    Meaning::Fact(holds) => holds(scene),
+                    Meaning::Number(_) => false,
+                };
+                self.assumptions.push(Lit::new(variable, holds));
+            }
         }
         self.solver.solve_limited(&self.assumptions) == lbool::TRUE
     }
 
-    /// The legal moves that follow from the clauses and the position. `None` if those contradict each other.
+    /// The legal moves that follow from the clauses and the position. `None` if those contradict
+    /// each other.
     pub fn entailed(&mut self, view: &View) -> Option<MoveSet> {
-        self.is_consistent(Some(view)).then_some(())?;
+        if !self.is_consistent(Some(view)) {
+            return None;
+        }
+
         let mut entailed = MoveSet::EMPTY;
         for &(variable, action) in
             self.moves.iter().filter(|(_, action)| view.legal_moves().contains(*action))
@@ -90,11 +105,8 @@ pub fn contradiction(clauses: &[Clause], view: Option<&View>) -> String {
         for spared in lines.clone().chunks(stride) {
             let rest: Vec<usize> =
                 lines.iter().copied().filter(|line| spared.binary_search(line).is_err()).collect();
-            if !Prover::new(
-                clauses.iter().filter(|clause| rest.binary_search(&clause.line).is_ok()),
-            )
-            .is_consistent(view)
-            {
+            let kept = clauses.iter().filter(|clause| rest.binary_search(&clause.line).is_ok());
+            if !Prover::new(kept).is_consistent(view) {
                 lines = rest;
             }
         }
@@ -106,6 +118,7 @@ pub fn contradiction(clauses: &[Clause], view: Option<&View>) -> String {
         format!(" with the hand {} and trumps {}", view.hand(), view.trump())
     });
     format!(
-        "the clauses on line{plural} {lines} are contradictory{position}, so they would entail every move. Change or remove one"
+        "the clauses on line{plural} {lines} are contradictory{position}, so they would entail \
+         every move. Change or remove one"
     )
 }

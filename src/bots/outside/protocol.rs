@@ -1,4 +1,5 @@
-//! The lines that a bot is sent, and the reading of its answers. They are made from that player's knowledge alone.
+//! The lines that a bot is sent, and the reading of its answers. The lines are made from
+//! that player's knowledge alone.
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -8,7 +9,10 @@ use crate::game::{Card, History, Move, MoveSet, Rules, Turn};
 use crate::input::names::echo;
 
 const VERSION: u64 = 1;
+/// In characters.
+const LONGEST_REASON: usize = 2000;
 
+/// The `history` of a message.
 #[derive(Serialize)]
 struct Story<'a> {
     leader: Side,
@@ -17,23 +21,23 @@ struct Story<'a> {
     received: Vec<Card>,
     moves: &'a [Move],
     phase_two_start: bool,
-    /// The player's hand, the opponent's and the stock, with made-up places for the cards that the player has not seen.
+    /// The player's hand, the opponent's and the stock, with made-up places for the cards that the
+    /// player has not seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     stand_in: Option<([Card; 5], [Card; 5], [Card; 10])>,
 }
 
 fn story<'a>(history: &'a History, with_stand_in: bool) -> Story<'a> {
-    let (seat, (leader, trump_card)) = (history.view().seat(), history.opening());
+    let seat = history.view().seat();
+    let (leader, trump_card) = history.opening();
+    let stand_in = if with_stand_in { history.stand_in() } else { None };
     Story {
         leader: if leader == seat { Side::Me } else { Side::Opponent },
         trump_card,
         received: history.received().collect(),
         moves: history.moves(),
         phase_two_start: history.starts_in_phase_two(),
-        stand_in: with_stand_in
-            .then(|| history.stand_in())
-            .flatten()
-            .map(|deal| (deal.hands[seat], deal.hands[seat.other()], deal.stock)),
+        stand_in: stand_in.map(|deal| (deal.hands[seat], deal.hands[seat.other()], deal.stock)),
     }
 }
 
@@ -88,6 +92,7 @@ pub fn end(history: &History, seed: u32, with_stand_in: bool) -> String {
     })
 }
 
+/// The fields of an answer, or the reason why it forfeits the deal.
 pub fn read_reply(line: &[u8]) -> Result<Map<String, Value>, String> {
     let shown = || echo(String::from_utf8_lossy(line).trim());
     let reply: Map<String, Value> = serde_json::from_slice(line).map_err(|_| {
@@ -95,12 +100,8 @@ pub fn read_reply(line: &[u8]) -> Result<Map<String, Value>, String> {
     })?;
     match reply.get("error") {
         None | Some(Value::Null) => Ok(reply),
-        Some(error) => Err(error
-            .as_str()
-            .map_or_else(|| error.to_string(), String::from)
-            .chars()
-            .take(2000)
-            .collect()),
+        Some(Value::String(error)) => Err(error.chars().take(LONGEST_REASON).collect()),
+        Some(error) => Err(error.to_string().chars().take(LONGEST_REASON).collect()),
     }
 }
 
