@@ -1,5 +1,6 @@
 //! Deals, schedules, playing and observing.
 
+pub mod counters;
 pub mod dealer;
 pub mod episodes;
 pub mod referee;

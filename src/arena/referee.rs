@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::counters::Counts;
 use crate::bots::{Bot, Forfeit};
-use crate::game::{BySeat, Game, Move, MoveKind, Outcome, Seat, Turn};
+use crate::game::{BySeat, Game, Move, Outcome, Seat, Turn};
 use crate::random::GameRng;
 use crate::simd::dispatched;
 
@@ -18,6 +19,11 @@ impl Clock {
     pub fn add(&mut self, other: Self) {
         self.moves += other.moves;
         self.spent += other.spent;
+    }
+
+    /// The mean, or 0 if no move was timed.
+    pub fn seconds_per_move(&self) -> f64 {
+        self.spent.as_secs_f64() / self.moves.max(1) as f64
     }
 }
 
@@ -45,41 +51,50 @@ impl Seated<'_> {
 /// What the referee noted of a finished deal.
 pub struct Verdict {
     pub outcome: Outcome,
-    /// Marriages, exchanges and closings.
-    pub declared: BySeat<[u8; 3]>,
+    pub counts: BySeat<Counts<u8>>,
     /// Why the loser forfeited, if they did.
     pub forfeit: Option<Forfeit>,
 }
 
+/// Why a choice that is not a legal move forfeits the deal.
+#[cold]
+fn fault(choice: Result<Move, Forfeit>, turn: &Turn) -> Forfeit {
+    match choice {
+        Ok(action) => {
+            Forfeit::new(format!("illegal move {action}; legal were {}", turn.legal_moves()))
+        }
+        Err(forfeit) => forfeit,
+    }
+}
+
 dispatched! {
     pub fn play(game: &mut Game, players: &mut BySeat<Seated>) -> Verdict {
-        let (mut declared, mut forfeit) = (BySeat([[0; 3]; 2]), None);
+        let mut counts = BySeat([Counts::default(); 2]);
+        let mut forfeit = None;
         while game.state.outcome().is_none() {
             let seat = game.state.to_move();
             let turn = Turn::in_game(game, players[seat].match_score);
             match players[seat].choose(&turn) {
                 Ok(action) if turn.legal_moves().contains(action) => {
-                    match action.kind() {
-                        MoveKind::Play(_) => {}
-                        MoveKind::Marry(_) => declared[seat][0] += 1,
-                        MoveKind::Exchange => declared[seat][1] += 1,
-                        MoveKind::Close => declared[seat][2] += 1,
-                    }
+                    counts[seat].observe(&game.state, action);
                     game.play_unchecked(action);
                 }
                 choice => {
-                    let illegal = |action| Forfeit::new(format!("illegal move {action}; legal were {}", turn.legal_moves()));
-                    forfeit = Some(choice.map_or_else(|forfeit| forfeit, illegal));
+                    forfeit = Some(fault(choice, &turn));
                     game.forfeit(seat);
                 }
             }
         }
+
+        // Both bots hear of the end, but only the first fault of a deal counts.
         for seat in Seat::BOTH {
-            if let (Err(fault), None) = (players[seat].bot.finish(&game.history(seat)), &forfeit) {
+            if let Err(fault) = players[seat].bot.finish(&game.history(seat))
+                && forfeit.is_none()
+            {
                 forfeit = Some(fault);
                 game.forfeit(seat);
             }
         }
-        Verdict { outcome: game.state.outcome().expect("the deal is over"), declared, forfeit }
+        Verdict { outcome: game.state.outcome().expect("the deal is over"), counts, forfeit }
     }
 }

@@ -1,23 +1,25 @@
 //! A round: one deal, or one match, played twice with the seats swapped.
 
+use super::counters::Counts;
 use super::dealer::{Dealer, Dealt};
 use super::referee::{self, Clock, Seated};
-use crate::bots::{Bot, Forfeit};
+use crate::bots::{Bot, Forfeit, Player};
+use crate::error::Result;
 use crate::game::{BySeat, Ending, Game, Seat};
 
+/// The game points that win a match.
 pub const MATCH_POINTS: u8 = 7;
-/// Deal numbers kept for each match. One has at most 13 deals; an odd stride makes the first leader alternate.
+/// Deal numbers kept for each match. A match has at most 13 deals, and an odd number makes the
+/// first leader alternate from match to match.
 const MATCH_STRIDE: u64 = 13;
 
 /// What one player did in a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Side {
+pub struct SideResult {
     pub game_points: u8,
     /// Counted points at the end of the last deal.
     pub points: u8,
-    pub marriages: u8,
-    pub exchanges: u8,
-    pub closings: u8,
+    pub counts: Counts<u8>,
     pub forfeits: u8,
 }
 
@@ -26,7 +28,7 @@ pub struct Side {
 pub struct GameResult {
     pub a_seat: Seat,
     pub a_leads: bool,
-    pub sides: [Side; 2],
+    pub sides: [SideResult; 2],
     /// How the last deal ended.
     pub ending: Ending,
 }
@@ -40,18 +42,19 @@ impl GameResult {
 }
 
 /// A deal that is kept move by move.
-pub struct Kept {
+pub struct KeptDeal {
     pub game: Game,
     pub a_seat: Seat,
     pub match_score: Option<BySeat<u8>>,
     pub forfeit: Option<Forfeit>,
 }
 
+/// The two games of one deal, or the two matches on the same deals.
 pub struct Round {
     pub number: u64,
     pub games: [GameResult; 2],
     /// Every deal when games are recorded, else those that were forfeited.
-    pub kept: Vec<Kept>,
+    pub kept: Vec<KeptDeal>,
 }
 
 /// How rounds are played.
@@ -62,10 +65,21 @@ pub struct Conditions {
     pub record: bool,
 }
 
-/// The two bots of a pairing on one thread.
-pub struct Opponents<'a> {
-    pub bots: [&'a mut dyn Bot; 2],
-    pub clocks: &'a mut [Clock; 2],
+/// The bots of a pairing on one thread.
+///
+/// Each player has a bot for each seat. If one bot played both games of a round, it could
+/// remember its cards from the first, and so know its opponent's in the second.
+pub struct Opponents {
+    /// The bots of `a` and `b`, by the seat of `a`.
+    bots: BySeat<[Box<dyn Bot>; 2]>,
+    pub clocks: [Clock; 2],
+}
+
+impl Opponents {
+    pub fn new(a: &Player, b: &Player) -> Result<Self> {
+        let bots = BySeat([[a.bot()?, b.bot()?], [a.bot()?, b.bot()?]]);
+        Ok(Self { bots, clocks: Default::default() })
+    }
 }
 
 impl Conditions {
@@ -73,17 +87,19 @@ impl Conditions {
     pub fn of_deals(dealer: Dealer) -> Self {
         Self { dealer, matches: false, record: false }
     }
+
     pub fn play(&self, number: u64, opponents: &mut Opponents) -> Round {
         let first_number = if self.matches { number * MATCH_STRIDE } else { number };
         let first = self.dealer.deal(first_number);
+        // Reading the clock takes longer than a simple bot's move, so only some rounds are timed.
         let timed = number < 64 || number.is_multiple_of(256);
+
         let mut kept = Vec::new();
         let games = Seat::BOTH.map(|a_seat| {
-            let a_leads = first.game.state.to_move() == a_seat;
             let mut result = GameResult {
                 a_seat,
-                a_leads,
-                sides: [Side::default(); 2],
+                a_leads: first.game.state.to_move() == a_seat,
+                sides: [SideResult::default(); 2],
                 ending: Ending::LastTrick,
             };
             self.play_deal(&first, opponents, timed, &mut result, &mut kept);
@@ -105,44 +121,40 @@ impl Conditions {
         opponents: &mut Opponents,
         timed: bool,
         result: &mut GameResult,
-        kept: &mut Vec<Kept>,
+        kept: &mut Vec<KeptDeal>,
     ) {
-        let (a_seat, [a_score, b_score]) =
-            (result.a_seat, result.sides.map(|side| side.game_points));
-        let ([a, b], [a_clock, b_clock]) = (&mut opponents.bots, &mut *opponents.clocks);
+        let a_seat = result.a_seat;
+        let [a_score, b_score] = result.sides.map(|side| side.game_points);
+        let [a_bot, b_bot] = &mut opponents.bots[a_seat];
+        let [a_clock, b_clock] = &mut opponents.clocks;
         let [a_rng, b_rng] = dealt.generators(a_seat);
-        let mut players = BySeat::new(
-            a_seat,
-            Seated {
-                bot: *a,
-                rng: a_rng,
-                match_score: [a_score, b_score],
-                clock: timed.then_some(a_clock),
-            },
-            Seated {
-                bot: *b,
-                rng: b_rng,
-                match_score: [b_score, a_score],
-                clock: timed.then_some(b_clock),
-            },
-        );
+        let a = Seated {
+            bot: a_bot.as_mut(),
+            rng: a_rng,
+            match_score: [a_score, b_score],
+            clock: timed.then_some(a_clock),
+        };
+        let b = Seated {
+            bot: b_bot.as_mut(),
+            rng: b_rng,
+            match_score: [b_score, a_score],
+            clock: timed.then_some(b_clock),
+        };
+
         let mut game = dealt.game;
-        let verdict = referee::play(&mut game, &mut players);
+        let verdict = referee::play(&mut game, &mut BySeat::new(a_seat, a, b));
 
         result.ending = verdict.outcome.ending;
         for (side, seat) in result.sides.iter_mut().zip([a_seat, a_seat.other()]) {
-            let (won, [marriages, exchanges, closings]) =
-                (verdict.outcome.winner == seat, verdict.declared[seat]);
+            let won = verdict.outcome.winner == seat;
             side.game_points += u8::from(won) * verdict.outcome.game_points;
             side.points = game.state.points()[seat];
-            side.marriages += marriages;
-            side.exchanges += exchanges;
-            side.closings += closings;
+            side.counts += verdict.counts[seat];
             side.forfeits += u8::from(!won && verdict.forfeit.is_some());
         }
         if self.record || verdict.forfeit.is_some() {
             let match_score = self.matches.then(|| BySeat::new(a_seat, a_score, b_score));
-            kept.push(Kept { game, a_seat, match_score, forfeit: verdict.forfeit });
+            kept.push(KeptDeal { game, a_seat, match_score, forfeit: verdict.forfeit });
         }
     }
 }

@@ -1,48 +1,67 @@
 //! The running totals of a pairing. Their size does not depend on the number of games.
 
+use super::counters::Counts;
 use super::round::Round;
 use crate::stats::paired::Pairs;
 use crate::stats::rating::Batches;
 
 /// The totals of two players' games, with the first player's figures first.
+///
+/// ```
+/// use schnap::game::Rules;
+/// use schnap::{Player, Tournament};
+///
+/// let rdeep = Player::from_spec("rdeep", Rules::Vu2019)?;
+/// let rand = Player::from_spec("rand", Rules::Vu2019)?;
+/// let tally = Tournament::new(Rules::Vu2019).play(&rdeep, &rand, 200)?;
+///
+/// // The whole interval lies above one half, so rdeep's lead is more than luck.
+/// let [low, high] = tally.ci95();
+/// assert!(0.5 < low && low < tally.win_rate() && tally.win_rate() < high);
+/// assert!(tally.p_value() < 0.05);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub(crate) pairs: Pairs,
     pub(crate) batches: Batches,
     pub(crate) game_points: [u64; 2],
-    pub(crate) marriages: [u64; 2],
-    pub(crate) exchanges: [u64; 2],
-    pub(crate) closings: [u64; 2],
+    #[serde(flatten)]
+    pub(crate) counts: Counts<[u64; 2]>,
     pub(crate) forfeits: [u64; 2],
+}
+
+fn add_each(sums: &mut [u64], parts: &[u64]) {
+    for (sum, part) in sums.iter_mut().zip(parts) {
+        *sum += part;
+    }
 }
 
 impl Tally {
     #[inline]
-    pub(crate) fn add(&mut self, Round { number, games, .. }: &Round) {
-        let wins = 2 - games[0].winner() - games[1].winner();
-        self.batches.add(*number, wins as u64);
+    pub(crate) fn add(&mut self, round: &Round) {
+        let wins = round.games.iter().filter(|game| game.winner() == 0).count();
+        self.batches.add(round.number, wins as u64);
         self.pairs.0[wins] += 1;
-        for (index, side) in games.iter().flat_map(|game| game.sides.iter().enumerate()) {
-            self.game_points[index] += u64::from(side.game_points);
-            self.marriages[index] += u64::from(side.marriages);
-            self.exchanges[index] += u64::from(side.exchanges);
-            self.closings[index] += u64::from(side.closings);
-            self.forfeits[index] += u64::from(side.forfeits);
+
+        for game in &round.games {
+            for (player, side) in game.sides.iter().enumerate() {
+                self.game_points[player] += u64::from(side.game_points);
+                self.forfeits[player] += u64::from(side.forfeits);
+                for (sums, count) in self.counts.0.iter_mut().zip(side.counts.0) {
+                    sums[player] += u64::from(count);
+                }
+            }
         }
     }
 
     /// Adds the totals of other rounds of the same pairing.
     pub(crate) fn absorb(&mut self, other: &Self) {
-        let add = |sums: &mut [u64], parts: &[u64]| {
-            sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part)
-        };
-        add(&mut self.pairs.0, &other.pairs.0);
-        add(self.batches.0.as_flattened_mut(), other.batches.0.as_flattened());
-        add(&mut self.game_points, &other.game_points);
-        add(&mut self.marriages, &other.marriages);
-        add(&mut self.exchanges, &other.exchanges);
-        add(&mut self.closings, &other.closings);
-        add(&mut self.forfeits, &other.forfeits);
+        add_each(&mut self.pairs.0, &other.pairs.0);
+        add_each(self.batches.0.as_flattened_mut(), other.batches.0.as_flattened());
+        add_each(&mut self.game_points, &other.game_points);
+        add_each(self.counts.0.as_flattened_mut(), other.counts.0.as_flattened());
+        add_each(&mut self.forfeits, &other.forfeits);
     }
 
     /// The games played.

@@ -6,7 +6,7 @@ use super::dealer::Dealer;
 use super::referee::Clock;
 use super::round::{Conditions, Opponents, Round};
 use super::tally::Tally;
-use crate::bots::{Bot, Player};
+use crate::bots::Player;
 use crate::error::{Result, require};
 use crate::game::Rules;
 use crate::input::limits::{self, within};
@@ -26,75 +26,75 @@ pub fn rounds_for(games: u64) -> Result<u64> {
     Ok(games / 2)
 }
 
-/// One thread's bots, each with the number of its player. They outlast a pairing, since some are slow to start.
-#[derive(Default)]
-pub struct Desk([Option<(usize, Box<dyn Bot>)>; 2]);
-
-impl Desk {
-    pub fn for_threads(threads: usize) -> Vec<Self> {
-        std::iter::repeat_with(Self::default).take(threads).collect()
-    }
-    pub fn seat(&mut self, players: &[Player], pairing: [usize; 2]) -> Result<[&mut dyn Bot; 2]> {
-        fn fill<'a>(
-            slot: &'a mut Option<(usize, Box<dyn Bot>)>,
-            players: &[Player],
-            wanted: usize,
-        ) -> Result<&'a mut dyn Bot> {
-            let bot = match slot.take().filter(|(seated, _)| *seated == wanted) {
-                Some((_, bot)) => bot,
-                None => players[wanted].bot()?,
-            };
-            Ok(slot.insert((wanted, bot)).1.as_mut())
-        }
-        let [a, b] = &mut self.0;
-        Ok([fill(a, players, pairing[0])?, fill(b, players, pairing[1])?])
-    }
-}
-
-/// The players of a tournament and a desk for each thread.
+/// The players of a tournament, and how they play.
 pub struct Hall<'a> {
     conditions: Conditions,
     players: &'a [Player],
-    desks: Vec<Desk>,
+    threads: usize,
 }
 
 impl<'a> Hall<'a> {
     pub fn new(conditions: Conditions, players: &'a [Player], threads: usize) -> Self {
-        Self { conditions, players, desks: Desk::for_threads(threads) }
+        Self { conditions, players, threads }
     }
 
     /// Plays rounds until `consume` breaks. It also gets the time that each player took for them.
+    ///
+    /// Every pairing plays the same deals, so every call makes new bots that have seen none.
     pub fn play(
-        &mut self,
+        &self,
         pairing: [usize; 2],
         rounds: Range<u64>,
         mut consume: impl FnMut(&[Round], [Clock; 2]) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
-        let work = |desk: &mut Desk, numbers: Range<u64>| {
-            let mut clocks = [Clock::default(); 2];
-            let mut opponents =
-                Opponents { bots: desk.seat(self.players, pairing)?, clocks: &mut clocks };
+        let [a, b] = pairing.map(|player| &self.players[player]);
+        let work = |desk: &mut Option<Opponents>, numbers: Range<u64>| {
+            let opponents = match desk {
+                Some(opponents) => opponents,
+                None => desk.insert(Opponents::new(a, b)?),
+            };
             let rounds: Vec<Round> =
-                numbers.map(|number| self.conditions.play(number, &mut opponents)).collect();
-            Ok((rounds, clocks))
+                numbers.map(|number| self.conditions.play(number, opponents)).collect();
+            a.require_same_code()?;
+            b.require_same_code()?;
+            Ok((rounds, std::mem::take(&mut opponents.clocks)))
         };
-        parallel::in_order(&mut self.desks, rounds, LARGEST_CHUNK, work, |(rounds, clocks)| {
+
+        // A thread makes its bots when it gets its first rounds.
+        let mut desks: Vec<Option<Opponents>> = (0..self.threads).map(|_| None).collect();
+        parallel::in_order(&mut desks, rounds, LARGEST_CHUNK, work, |(rounds, clocks)| {
             consume(&rounds, clocks)
         })
     }
 
     /// The totals of a pairing's first `rounds` rounds.
-    pub fn tally(&mut self, pairing: [usize; 2], rounds: u64) -> Result<Tally> {
+    pub fn tally(&self, pairing: [usize; 2], rounds: u64) -> Result<Tally> {
         let mut tally = Tally::default();
         self.play(pairing, 0..rounds, |rounds, _| {
-            rounds.iter().for_each(|round| tally.add(round));
+            for round in rounds {
+                tally.add(round);
+            }
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(tally)
     }
 }
 
-/// Settings for playing two players against each other, on the same deals as `schnap tournament`.
+/// Plays two players against each other, on the same deals as `schnap tournament`.
+///
+/// ```
+/// use schnap::game::Rules;
+/// use schnap::{Player, Tournament};
+///
+/// let bully = Player::from_spec("bully", Rules::Vu2023)?;
+/// let rand = Player::from_spec("rand", Rules::Vu2023)?;
+/// let tournament = Tournament::new(Rules::Vu2023).seed(7);
+///
+/// let tally = tournament.play(&bully, &rand, 100)?;
+/// assert_eq!(tally.games(), 100);
+/// assert_eq!(tally, tournament.threads(1).play(&bully, &rand, 100)?);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Tournament {
@@ -124,9 +124,64 @@ impl Tournament {
     /// # Errors
     /// If `games` is odd or 0, or a bot cannot start.
     pub fn play(&self, a: &Player, b: &Player, games: u64) -> Result<Tally> {
-        let conditions =
-            Conditions::of_deals(Dealer::new(self.rules, self.seed, Purpose::Tournament));
-        Hall::new(conditions, &[a.clone(), b.clone()], self.threads)
-            .tally([0, 1], rounds_for(games)?)
+        let rounds = rounds_for(games)?;
+        let dealer = Dealer::new(self.rules, self.seed, Purpose::Tournament);
+        let players = [a.clone(), b.clone()];
+        Hall::new(Conditions::of_deals(dealer), &players, self.threads).tally([0, 1], rounds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::sync::{Arc, Mutex};
+
+    use super::*;
+    use crate::bots::{Bot, Forfeit};
+    use crate::game::{CardSet, History, Move, Turn};
+    use crate::random::GameRng;
+
+    /// Notes each hand that it is dealt, in a list that all its copies share.
+    struct Diarist {
+        number: usize,
+        hands: Arc<Mutex<Vec<Vec<CardSet>>>>,
+    }
+
+    impl Bot for Diarist {
+        fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+            Ok(turn.legal_moves().choose(rng))
+        }
+
+        fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
+            self.hands.lock().unwrap()[self.number].push(history.received().take(5).collect());
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn no_bot_meets_a_deal_twice_in_another_seat_pairing_or_match() {
+        let dealer = Dealer::new(Rules::Vu2019, 1, Purpose::Tournament);
+        for matches in [false, true] {
+            let hands = Arc::new(Mutex::new(Vec::new()));
+            let shared = hands.clone();
+            let diarist = Player::new("diarist", move || {
+                let mut lists = shared.lock().unwrap();
+                lists.push(Vec::new());
+                Diarist { number: lists.len() - 1, hands: shared.clone() }
+            });
+            let players = vec![diarist; 3];
+            let hall = Hall::new(Conditions { dealer, matches, record: false }, &players, 1);
+            for pairing in [[0, 1], [0, 2], [1, 2]] {
+                hall.tally(pairing, 2).unwrap();
+            }
+
+            let deal_with = |hand: &CardSet| {
+                (0..26).find(|&number| dealer.deal(number).game.state.hands.0.contains(hand))
+            };
+            for seen in hands.lock().unwrap().iter() {
+                let deals: BTreeSet<u64> = seen.iter().filter_map(deal_with).collect();
+                assert!(seen.len() >= 2 && deals.len() == seen.len());
+            }
+        }
     }
 }

@@ -4,8 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::dealer::Dealer;
 use super::referee::{self, Seated};
-use super::tournament::Desk;
-use crate::bots::Player;
+use crate::bots::{Bot, Player};
 use crate::error::{Result, failed};
 use crate::features::Encoder;
 use crate::game::{BySeat, Game, Seat};
@@ -15,36 +14,59 @@ use crate::tables::table::Table;
 
 const LARGEST_CHUNK: u64 = 64;
 
+/// Plays games between two teachers, and makes a row of each move.
 pub struct Tabulator<'a> {
     pub dealer: Dealer,
     pub teachers: [Player; 2],
     pub encoder: &'a Encoder,
 }
 
-/// One game between the teachers, and a generator that neither has drawn from.
-pub fn play(
-    dealer: &Dealer,
-    teachers: &[Player],
-    desk: &mut Desk,
-    number: u64,
-) -> Result<(Game, GameRng)> {
-    let ([first, second], dealt) = (desk.seat(teachers, [0, 1])?, dealer.deal(number));
-    // The leader changes with every game and the seats with every other, so all four cases are as frequent.
+/// One thread's bots for the two teachers. They are made for its first game.
+#[derive(Default)]
+struct Desk(Option<[Box<dyn Bot>; 2]>);
+
+impl Desk {
+    fn for_threads(threads: usize) -> Vec<Self> {
+        std::iter::repeat_with(Self::default).take(threads).collect()
+    }
+
+    fn bots(&mut self, teachers: &[Player]) -> Result<&mut [Box<dyn Bot>; 2]> {
+        match &mut self.0 {
+            Some(bots) => Ok(bots),
+            empty => Ok(empty.insert([teachers[0].bot()?, teachers[1].bot()?])),
+        }
+    }
+}
+
+struct Watched {
+    game: Game,
+    /// A generator that neither teacher has drawn from.
+    spare: GameRng,
+}
+
+/// Plays one game between the teachers.
+fn play(dealer: &Dealer, teachers: &[Player], desk: &mut Desk, number: u64) -> Result<Watched> {
+    let [first, second] = desk.bots(teachers)?;
+    let dealt = dealer.deal(number);
+    // The leader changes with every game and the seats with every other game, so all four cases
+    // are equally frequent.
     let seating = Seat::P1.flipped_if(number % 4 >= 2);
-    let ([first_rng, second_rng], [spare, _]) =
-        (dealt.generators(seating), dealt.generators(seating.other()));
-    let seated = |bot, rng| Seated { bot, rng, match_score: [0; 2], clock: None };
+    let [first_rng, second_rng] = dealt.generators(seating);
+    let [spare, _] = dealt.generators(seating.other());
+    let first = Seated { bot: first.as_mut(), rng: first_rng, match_score: [0; 2], clock: None };
+    let second = Seated { bot: second.as_mut(), rng: second_rng, match_score: [0; 2], clock: None };
+
     let mut game = dealt.game;
-    let verdict = referee::play(
-        &mut game,
-        &mut BySeat::new(seating, seated(first, first_rng), seated(second, second_rng)),
-    );
-    let name = teachers[usize::from(verdict.outcome.winner == seating)].name();
-    verdict.forfeit.map_or(Ok((game, spare)), |forfeit| {
-        Err(failed!(
-            "teacher `{name}` forfeited game {number}, which would falsify its labels: {forfeit}"
-        ))
-    })
+    let verdict = referee::play(&mut game, &mut BySeat::new(seating, first, second));
+    if let Some(forfeit) = verdict.forfeit {
+        let loser = &teachers[usize::from(verdict.outcome.winner == seating)];
+        loser.require_same_code()?;
+        return Err(failed!(
+            "teacher `{}` forfeited game {number}, which would falsify its labels: {forfeit}",
+            loser.name()
+        ));
+    }
+    Ok(Watched { game, spare })
 }
 
 /// The teachers' first `games` games.
@@ -54,10 +76,11 @@ pub fn games(
     games: u64,
     threads: usize,
 ) -> Result<Vec<Game>> {
-    let (mut desks, mut played) = (Desk::for_threads(threads), Vec::new());
+    let mut desks = Desk::for_threads(threads);
+    let mut played = Vec::new();
     let work = |desk: &mut Desk, numbers: Range<u64>| {
         numbers
-            .map(|number| Ok(play(dealer, teachers, desk, number)?.0))
+            .map(|number| Ok(play(dealer, teachers, desk, number)?.game))
             .collect::<Result<Vec<_>>>()
     };
     parallel::in_order(&mut desks, 0..games, LARGEST_CHUNK, work, |chunk| {
@@ -69,9 +92,11 @@ pub fn games(
 
 impl Tabulator<'_> {
     fn watch(&self, desk: &mut Desk, games: Range<u64>) -> Result<Table> {
-        let (mut table, mut row) = (Table::default(), Vec::new());
+        let mut table = Table::default();
+        let mut row = Vec::new();
         for number in games {
-            let (game, mut guesses) = play(&self.dealer, &self.teachers, desk, number)?;
+            let Watched { game, spare: mut guesses } =
+                play(&self.dealer, &self.teachers, desk, number)?;
             for (state, action) in game.steps() {
                 let view = self.encoder.outlook(&state.view(state.to_move()), &mut guesses);
                 self.encoder.encode(&view, action, &mut row);
@@ -83,7 +108,9 @@ impl Tabulator<'_> {
         }
         Ok(table)
     }
-    /// Passes the rows of the games to `consume` in order, in tables without names, each with its number of games.
+
+    /// Passes the rows of the games to `consume` in order, in tables without names, each with its
+    /// number of games.
     pub fn run(
         &self,
         games: Range<u64>,

@@ -2,11 +2,32 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
+use super::outside::code::BotFiles;
+use crate::error::{Error, Result};
 use crate::game::{History, Move, Turn};
 use crate::random::GameRng;
 
 /// A bot's failure to move. It loses the deal by 3 game points.
+///
+/// ```
+/// use schnap::game::{Move, Rules, Turn};
+/// use schnap::{Bot, Forfeit, GameRng, Player, Tournament};
+///
+/// struct Quitter;
+///
+/// impl Bot for Quitter {
+///     fn choose(&mut self, _: &Turn, _: &mut GameRng) -> Result<Move, Forfeit> {
+///         Err(Forfeit::new("it would rather not play"))
+///     }
+/// }
+///
+/// let quitter = Player::new("quitter", || Quitter);
+/// let rand = Player::from_spec("rand", Rules::Vu2019)?;
+/// let tally = Tournament::new(Rules::Vu2019).play(&quitter, &rand, 10)?;
+/// assert_eq!(tally.forfeits(), [10, 0]);
+/// assert_eq!(tally.game_points(), [0, 30]);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Forfeit {
@@ -25,18 +46,40 @@ impl Forfeit {
 
 impl std::fmt::Display for Forfeit {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let text = [self.reason.as_str()]
-            .into_iter()
-            .chain(self.stderr.trim_end().lines())
-            .collect::<Vec<_>>()
-            .join("\n    | ");
+        let mut text = self.reason.clone();
+        for line in self.stderr.trim_end().lines() {
+            text += "\n    | ";
+            text += line;
+        }
         formatter.write_str(&text.replace(|c: char| c.is_control() && c != '\n', " "))
     }
 }
 
-/// A player of Schnapsen. One value plays many deals, one after another.
+/// A player of Schnapsen. One value plays many deals, one after another, but never the same deal
+/// twice.
 ///
-/// Results repeat at any number of threads if the bot draws from `rng` alone and keeps nothing between deals.
+/// Results repeat at any number of threads if the bot draws from `rng` alone and keeps nothing
+/// between deals.
+///
+/// ```
+/// use schnap::game::{Move, Rules, Turn};
+/// use schnap::{Bot, Forfeit, GameRng, Player, Tournament};
+///
+/// /// Plays a random card, and never declares a marriage.
+/// struct Bachelor;
+///
+/// impl Bot for Bachelor {
+///     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+///         let cards = turn.legal_moves().plain_cards();
+///         Ok(Move::play(cards.choose(rng)))
+///     }
+/// }
+///
+/// let bachelor = Player::new("bachelor", || Bachelor);
+/// let tally = Tournament::new(Rules::Vu2019).play(&bachelor, &bachelor, 100)?;
+/// assert_eq!(tally.forfeits(), [0, 0]);
+/// # Ok::<(), schnap::Error>(())
+/// ```
 pub trait Bot: Send {
     /// Picks one of [`Turn::legal_moves`]. Any other move forfeits the deal.
     ///
@@ -53,28 +96,43 @@ pub trait Bot: Send {
     }
 }
 
-/// Makes a bot for each thread and seat.
-pub type Factory = Arc<dyn Fn() -> Result<Box<dyn Bot>> + Send + Sync>;
-
-pub fn factory<B: Bot + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -> Factory {
-    Arc::new(move || Ok(Box::new(make())))
+/// Makes a bot for each pairing, seat and thread.
+#[derive(Clone)]
+pub struct Factory {
+    pub make: Arc<dyn Fn() -> Result<Box<dyn Bot>> + Send + Sync>,
+    /// The files of each other program that the bot plays through.
+    pub outside: Vec<Arc<BotFiles>>,
 }
 
-/// A named entrant of a tournament.
+/// The factory of a bot that runs inside this process.
+pub fn factory<B: Bot + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -> Factory {
+    Factory { make: Arc::new(move || Ok(Box::new(make()))), outside: Vec::new() }
+}
+
+/// A named entrant of a tournament. It makes as many [`Bot`]s as the games need.
+///
+/// ```
+/// use schnap::Player;
+/// use schnap::game::Rules;
+///
+/// let player = Player::from_spec("rdeep:samples=8:name=deep", Rules::Vu2019)?;
+/// assert_eq!(player.name(), "deep");
+/// assert!(Player::from_spec("rdeep:samples=many", Rules::Vu2019).is_err());
+/// # Ok::<(), schnap::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Player {
     pub(crate) name: String,
     pub(crate) factory: Factory,
-    pub(crate) is_outside: bool,
 }
 
 impl Player {
-    /// A player whose bots `make` builds, one for each thread.
+    /// A player whose bots `make` builds: one for each pairing, seat and thread.
     pub fn new<B: Bot + 'static>(
         name: impl Into<String>,
         make: impl Fn() -> B + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), factory: factory(make), is_outside: false }
+        Self { name: name.into(), factory: factory(make) }
     }
 
     /// The name that results use.
@@ -84,7 +142,23 @@ impl Player {
 
     /// Whether it plays through another process, as `py:` and `exec:` bots do.
     pub fn is_outside(&self) -> bool {
-        self.is_outside
+        !self.factory.outside.is_empty()
+    }
+
+    pub(crate) fn outside_files(&self) -> impl Iterator<Item = &BotFiles> {
+        self.factory.outside.iter().map(Arc::as_ref)
+    }
+
+    /// Fails if one of its processes was started from other code than the first.
+    pub(crate) fn require_same_code(&self) -> Result<()> {
+        for files in self.outside_files() {
+            files.require_same_code().map_err(|error| self.blame(error))?;
+        }
+        Ok(())
+    }
+
+    fn blame(&self, error: Error) -> Error {
+        error.at(format_args!("bot `{}`", self.name))
     }
 
     /// A bot that is ready to play.
@@ -92,7 +166,7 @@ impl Player {
     /// # Errors
     /// If it cannot start.
     pub fn bot(&self) -> Result<Box<dyn Bot>> {
-        (self.factory)().map_err(|error| error.at(format_args!("bot `{}`", self.name)))
+        (self.factory.make)().map_err(|error| self.blame(error))
     }
 }
 
@@ -102,7 +176,14 @@ pub fn first_best(
     moves: impl Iterator<Item = Move>,
     mut score: impl FnMut(Move) -> f64,
 ) -> Result<Move, Forfeit> {
-    let scored = moves.map(|action| (action, score(action)));
-    let best = scored.reduce(|best, next| if next.1 > best.1 { next } else { best });
-    best.map(|(action, _)| action).ok_or_else(|| Forfeit::new("it has no move to choose from"))
+    let mut best = None;
+    let mut best_score = f64::NEG_INFINITY;
+    for action in moves {
+        let score = score(action);
+        if best.is_none() || score > best_score {
+            best = Some(action);
+            best_score = score;
+        }
+    }
+    best.ok_or_else(|| Forfeit::new("it has no move to choose from"))
 }

@@ -25,4 +25,5 @@ mod rule;
 pub mod spec;
 
 pub use bot::{Bot, Forfeit, Player};
+pub use outside::code::is_code;
 pub use resources::{DEFAULT_MOVE_TIME, Resources};

@@ -6,19 +6,33 @@ use super::bot::{Bot, Factory, Forfeit};
 use crate::game::{History, Move, Turn};
 use crate::random::GameRng;
 
-struct Phases([Box<dyn Bot>; 2]);
+struct Phases {
+    first: Box<dyn Bot>,
+    second: Box<dyn Bot>,
+}
 
 pub fn join(first: Factory, second: Factory) -> Factory {
-    Arc::new(move || Ok(Box::new(Phases([first()?, second()?]))))
+    Factory {
+        outside: [first.outside, second.outside].concat(),
+        make: Arc::new(move || {
+            Ok(Box::new(Phases { first: (first.make)()?, second: (second.make)()? }))
+        }),
+    }
 }
 
 impl Bot for Phases {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        self.0[usize::from(!turn.view().is_stock_open())].choose(turn, rng)
+        if turn.view().is_stock_open() {
+            self.first.choose(turn, rng)
+        } else {
+            self.second.choose(turn, rng)
+        }
     }
 
     fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
-        let [first, second] = self.0.each_mut().map(|bot| bot.finish(history));
+        // The second bot hears of the end even if the first breaks down.
+        let first = self.first.finish(history);
+        let second = self.second.finish(history);
         first.and(second)
     }
 }

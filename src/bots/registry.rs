@@ -86,8 +86,7 @@ impl Builder<'_> {
         if spec.parts.len() > 1 {
             factory = phases::join(factory, self.part(spec, 1)?);
         }
-        let is_outside = spec.parts.iter().any(|part| ["exec", "py"].contains(&&*part.kind));
-        Ok(Player { name, factory, is_outside })
+        Ok(Player { name, factory })
     }
 }
 

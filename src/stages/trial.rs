@@ -1,6 +1,6 @@
 //! Test games that find what is wrong with a bot before a real run does.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use serde::Serialize;
 
@@ -10,7 +10,6 @@ use crate::arena::dealer::Dealer;
 use crate::arena::referee::Clock;
 use crate::arena::round::{Conditions, GameResult};
 use crate::arena::tournament::{Hall, rounds_for};
-use crate::bots::Forfeit;
 use crate::bots::spec::Spec;
 use crate::error::Result;
 use crate::game::{Move, Rules};
@@ -19,6 +18,7 @@ use crate::random::Purpose;
 /// After so many forfeits the point is made.
 const ENOUGH_FAULTS: usize = 3;
 
+/// A forfeit in a test game.
 #[derive(Serialize)]
 pub struct Fault {
     pub deal: u64,
@@ -28,6 +28,7 @@ pub struct Fault {
     pub stderr: String,
 }
 
+/// What the test games showed.
 #[derive(Default, Serialize)]
 pub struct Trial {
     pub rules: Rules,
@@ -39,41 +40,54 @@ pub struct Trial {
     pub forfeits: Vec<Fault>,
 }
 
+/// The faults and the times of all test games so far.
+#[derive(Default)]
+struct Notes {
+    faults: Vec<Fault>,
+    clock: Clock,
+}
+
+/// Plays rounds with new bots, until they are done or there are enough faults.
+fn play(hall: &Hall, rounds: Range<u64>, notes: &mut Notes) -> Result<Vec<GameResult>> {
+    let mut results = Vec::new();
+    hall.play([0, 1], rounds, |rounds, [own_clock, _]| {
+        notes.clock.add(own_clock);
+        for round in rounds {
+            results.extend(round.games);
+            for kept in &round.kept {
+                if let Some(forfeit) = &kept.forfeit {
+                    notes.faults.push(Fault {
+                        deal: round.number,
+                        moves: kept.game.moves().to_vec(),
+                        reason: forfeit.reason.clone(),
+                        stderr: forfeit.stderr.clone(),
+                    });
+                }
+            }
+        }
+        let is_enough = notes.faults.len() >= ENOUGH_FAULTS;
+        Ok(if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok(results)
+}
+
+/// Plays a bot against rand, and then the second half of those games again.
 pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
     let rounds = rounds_for(games)?;
     let Lineup { players, rules, .. } = players::lineup(context, &[spec, Spec::parse("rand")?])?;
-    let conditions = Conditions::of_deals(Dealer::new(rules, context.seed(), Purpose::Tuning));
-    let (mut forfeits, mut clock) = (Vec::new(), Clock::default());
-    let mut play = |first: u64, forfeits: &mut Vec<Fault>| {
-        let mut results: Vec<GameResult> = Vec::new();
-        let played =
-            Hall::new(conditions, &players, 1).play([0, 1], first..rounds, |rounds, [own, _]| {
-                clock.add(own);
-                for round in rounds {
-                    results.extend(round.games);
-                    let faults = round.kept.iter().filter_map(|kept| {
-                        Some((kept.game.moves().to_vec(), kept.forfeit.clone()?))
-                    });
-                    forfeits.extend(faults.map(|(moves, Forfeit { reason, stderr })| Fault {
-                        deal: round.number,
-                        moves,
-                        reason,
-                        stderr,
-                    }));
-                }
-                Ok(if forfeits.len() >= ENOUGH_FAULTS {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                })
-            });
-        played.map(|()| results)
-    };
-    let results = play(0, &mut forfeits)?;
-    let repeats = forfeits.is_empty() && results.ends_with(&play(rounds / 2, &mut forfeits)?);
-    let (wins, seconds_per_move) = (
-        results.iter().filter(|game| game.winner() == 0).count(),
-        clock.spent.as_secs_f64() / clock.moves.max(1) as f64,
-    );
-    Ok(Trial { rules, games: results.len(), wins, seconds_per_move, repeats, forfeits })
+    let dealer = Dealer::new(rules, context.seed(), Purpose::Tuning);
+    let hall = Hall::new(Conditions::of_deals(dealer), &players, 1);
+
+    let mut notes = Notes::default();
+    let results = play(&hall, 0..rounds, &mut notes)?;
+    let repeats =
+        notes.faults.is_empty() && results.ends_with(&play(&hall, rounds / 2..rounds, &mut notes)?);
+    Ok(Trial {
+        rules,
+        games: results.len(),
+        wins: results.iter().filter(|game| game.winner() == 0).count(),
+        seconds_per_move: notes.clock.seconds_per_move(),
+        repeats,
+        forfeits: notes.faults,
+    })
 }

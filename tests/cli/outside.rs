@@ -12,7 +12,8 @@ fn with_mock() -> Sandbox {
     sandbox
 }
 
-/// Whether every process that the mock noted has ended. One that nobody has collected yet counts as ended.
+/// Whether every process that the mock noted has ended. One that nobody has collected yet counts
+/// as ended.
 fn all_are_gone(sandbox: &Sandbox) -> bool {
     sandbox.read("pids").lines().all(|pid| {
         let state = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
@@ -23,14 +24,12 @@ fn all_are_gone(sandbox: &Sandbox) -> bool {
 #[test]
 fn a_sound_bot_keeps_one_process_for_each_seat_and_works_everywhere() {
     let sandbox = with_mock();
-    let pairing = &sandbox
-        .json("tournament --bots 'exec:sh mock.sh,exec:sh mock.sh' --games 60 --threads 1 --rules standard")["pairings"]
-        [0];
-    assert!(
-        pairing["wins"][0] == 30
-            && pairing["forfeits"][0] == 0
-            && sandbox.read("pids").lines().count() == 2
-    );
+    let bots = "--bots 'exec:sh mock.sh,exec:sh mock.sh'";
+    let summary =
+        sandbox.json(&format!("tournament {bots} --games 60 --threads 1 --rules standard"));
+    let pairing = &summary["pairings"][0];
+    assert!(pairing["wins"][0] == 30 && pairing["forfeits"][0] == 0);
+    assert_eq!(sandbox.read("pids").lines().count(), 4);
     assert_eq!(sandbox.json("bots --check 'exec:sh mock.sh'")["repeats"], true);
 
     let dataset = "dataset --teacher 'exec:sh mock.sh' --games 10 --out t.csv";
@@ -54,7 +53,8 @@ fn each_fault_forfeits_that_game_with_its_reason_and_the_bot_restarts() {
     ] {
         let sandbox = with_mock();
         let run = sandbox.ok(&format!(
-            "tournament --bots 'exec:sh mock.sh {fault},rand' --games 8 --name t --move-time {move_time}"
+            "tournament --bots 'exec:sh mock.sh {fault},rand' --games 8 --name t -q \
+             --move-time {move_time}"
         ));
         let pairing = &sandbox.read_json("results/local/tournaments/t/summary.json")["pairings"][0];
         let kept: Vec<Value> = sandbox
@@ -112,7 +112,7 @@ fn no_child_outlives_a_killed_runner() {
         .stdout(Stdio::null())
         .spawn()
         .unwrap();
-    eventually(|| sandbox.path("pids").exists() && sandbox.read("pids").lines().count() == 2);
+    eventually(|| sandbox.path("pids").exists() && sandbox.read("pids").lines().count() >= 3);
     runner.kill().unwrap();
     runner.wait().unwrap();
     eventually(|| all_are_gone(&sandbox));
@@ -126,4 +126,99 @@ fn a_study_tells_of_forfeits_before_its_claims() {
         "[tournament.t]\nbots = \"exec:sh mock.sh illegal\"\nagainst = \"rand\"\ngames = 8",
     );
     assert!(sandbox.ok("run s.toml").stdout.contains("forfeited in the tournament `t`"));
+}
+
+/// Plays the first or the last legal move, as `pick.sh` says. Runs `after_deal` when a deal ends.
+fn with_picker() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "bot.sh",
+        r#". ./pick.sh
+        while read -r line; do
+            case $line in
+            *'"hello"'*) echo '{"protocol": 1}' ;;
+            *'"legal"'*) legal=${line#*'"legal":['}; legal=${legal%%]*}
+                echo "{\"move\": $(pick)}" ;;
+            *) after_deal; echo '{}' ;;
+            esac
+        done"#,
+    );
+    sandbox
+}
+
+const FIRST: &str = "pick() { echo \"${legal%%,*}\"; }";
+const LAST: &str = "pick() { echo \"${legal##*,}\"; }";
+const PICKER: &str = "tournament --bots 'exec:sh bot.sh log.txt,rand' --name t --threads 1";
+
+fn set_helper(sandbox: &Sandbox, pick: &str, after_deal: &str) {
+    sandbox.write("pick.sh", format!("{pick}\nafter_deal() {{ {after_deal}; }}\n"));
+}
+
+#[test]
+fn edited_code_stops_a_run_at_the_next_start_and_is_no_forfeit() {
+    let later_pairing = format!("{PICKER} --bots bully --games 4");
+    let restart = format!("{PICKER} --games 8");
+    for (command, file, then) in [
+        (&later_pairing, "bot.sh", ":"),
+        (&later_pairing, "pick.sh", ":"),
+        (&restart, "pick.sh", "exit 1"),
+    ] {
+        let sandbox = with_picker();
+        set_helper(&sandbox, FIRST, &format!("printf '\\n#' >> {file}; {then}"));
+        sandbox.fails(2, command, &format!("{file} changed during the run"));
+        assert!(!sandbox.path("results/local/tournaments/t").exists());
+    }
+}
+
+#[test]
+fn neither_written_data_nor_an_edit_after_the_last_start_stops_a_run() {
+    let sandbox = with_picker();
+    sandbox.write("log.txt", "");
+    set_helper(&sandbox, FIRST, "echo >> log.txt");
+    sandbox.ok(&format!("{PICKER} --bots bully --games 4"));
+    set_helper(&sandbox, FIRST, "echo >> pick.sh");
+    sandbox.ok(&format!("{PICKER} --games 4"));
+}
+
+#[test]
+fn a_finished_run_of_an_outside_bot_is_played_again() {
+    let sandbox = with_picker();
+    for (shard, folder) in [("", "tournaments"), ("--shard 1/2", "shards")] {
+        let games_with = |pick| {
+            set_helper(&sandbox, pick, ":");
+            sandbox.ok(&format!("{PICKER} --games 20 --resume {shard}"));
+            let mut files = sandbox.files(&format!("results/local/{folder}"));
+            files.retain(|(name, _)| name.ends_with("games.csv"));
+            files
+        };
+        assert_ne!(games_with(FIRST), games_with(LAST));
+    }
+}
+
+#[test]
+fn an_unfinished_run_goes_on_only_if_its_bot_is_unchanged() {
+    for (file, text, expected) in [
+        ("notes.txt", "", "resuming after"),
+        ("tools/other.py", "", "other.py changed since it began"),
+        ("choice.txt", LAST, "plays its finished games differently"),
+    ] {
+        let sandbox = with_picker();
+        sandbox.write("choice.txt", FIRST);
+        sandbox.write("slow", "");
+        set_helper(&sandbox, ". ./choice.txt", "[ ! -e slow ] || sleep 0.1");
+        let command = format!("{PICKER} --games 200");
+        let mut runner = sandbox.command(&command).stdout(Stdio::null()).spawn().unwrap();
+        eventually(|| sandbox.path("results/local/tournaments/.t.partial/progress.json").exists());
+        runner.kill().unwrap();
+        runner.wait().unwrap();
+
+        std::fs::remove_file(sandbox.path("slow")).unwrap();
+        sandbox.write(file, text);
+        let notes = sandbox.ok(&format!("{command} --resume")).stderr;
+        assert!(notes.contains(expected), "{file}: {notes}");
+        assert_eq!(sandbox.path("results/local/backups").exists(), file != "notes.txt");
+        let resumed = sandbox.files("results/local/tournaments/t");
+        sandbox.ok(&command);
+        assert!(resumed == sandbox.files("results/local/tournaments/t"), "{file}");
+    }
 }

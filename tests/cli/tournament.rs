@@ -102,10 +102,8 @@ fn a_sequential_test_accepts_rejects_or_runs_out_at_any_thread_count() {
             && summary["pairings"][0]["games"].as_u64() < Some(60)
     );
     assert_eq!(summary["pairings"][2]["sprt"]["decision"], "rejected");
-    assert_eq!(
-        sandbox.json("tournament --bots rand,rand --games 10 --sprt")["pairings"][0]["sprt"]["decision"],
-        "inconclusive"
-    );
+    let short = sandbox.json("tournament --bots rand,rand --games 10 --sprt");
+    assert_eq!(short["pairings"][0]["sprt"]["decision"], "inconclusive");
 }
 
 #[test]
@@ -129,4 +127,45 @@ fn a_sweep_plays_its_grid_and_a_gate_sets_the_exit_code() {
         "tournament --bots rand,rdeep --games 200 --min-win-rate 0.7",
         "below the --min-win-rate",
     );
+}
+
+#[test]
+fn an_option_without_effect_is_named_once_and_a_default_never() {
+    let sandbox = Sandbox::new();
+    for (arguments, key) in [
+        ("rand:close=yes,rand:close=no", "close"),
+        ("rand,rand+net:close=no --rules standard", "close"),
+        ("rand,alphabeta:heuristic=hand", "heuristic"),
+        ("rand,alphabeta:depth=10:heuristic=hand", "heuristic"),
+        ("rand,minimax:2+rand", "depth"),
+        ("rand,rand+expert:infer=no", "infer"),
+        ("rand,rand+pimc:worlds=2", "worlds"),
+    ] {
+        let notes = sandbox.ok(&format!("tournament --games 2 -q --bots {arguments}")).stderr;
+        assert_eq!(notes.matches(&format!("`{key}` has no effect")).count(), 1, "{arguments}");
+    }
+    let bots = "rand:close=yes,net,alphabeta:depth=9:heuristic=hand,rand+pimc:worlds=2";
+    let run = sandbox.ok(&format!("tournament --games 2 -q --rules standard --bots {bots}"));
+    assert_eq!(run.stderr, "");
+}
+
+#[test]
+fn an_edited_summary_or_shard_is_refused_by_name() {
+    let sandbox = Sandbox::new();
+    let command = "tournament --bots rdeep:name=r --against rdeep --sweep samples=1,2 \
+                   --sweep against.depth=1,2 --games 8 --name s";
+    sandbox.ok(command);
+    sandbox.ok("report s");
+    let path = "results/local/tournaments/s/summary.json";
+    let mut summary = sandbox.read_json(path);
+    summary["sweep"][1]["values"] = json!([]);
+    sandbox.write(path, summary.to_string());
+    sandbox.fails(2, "report s", "summary.json is damaged");
+
+    sandbox.ok(&format!("{command} --shard 1/1"));
+    let path = "results/local/shards/s/1-of-1/progress.json";
+    let mut progress = sandbox.read_json(path);
+    progress["parts"][0]["tally"]["pairs"] = json!([9, 0, 0]);
+    sandbox.write(path, progress.to_string());
+    sandbox.fails(2, "merge results/local/shards/s/1-of-1", "progress.json is damaged");
 }

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Played;
-use super::ledger::{Ledger, PROGRESS_FILE, Progress};
-use super::rows::{FILES, HEADER};
+use super::consistency::damaged;
+use super::ledger::Ledger;
+use super::progress::{PROGRESS_FILE, Progress};
+use super::rows::GameFile;
+use super::{Played, resume};
 use crate::error::{Result, bad_input, require};
 use crate::stages::context::Context;
 use crate::store::shard::{Piece, complete_set, copy_bytes};
@@ -13,49 +15,70 @@ pub fn is_shard(path: &Path) -> bool {
     path.join(PROGRESS_FILE).is_file()
 }
 
-fn piece(path: &Path) -> Result<Piece<Progress>> {
-    let (found, place) = (Progress::read(path)?, path.display());
+fn read_shard(path: &Path) -> Result<Piece<Progress>> {
+    let found = Progress::read(path)?;
+    let place = path.display();
     let shard = found.body.shard.filter(|_| found.body.digests.is_some());
     let shard = shard
         .ok_or_else(|| bad_input!("{place} is not a finished shard; run it again with --resume"))?;
     require!(
-        found.body.digests == Some(found.body.digests_in(path)),
-        "the games in {place} were changed or cut short; copy or play that shard again"
+        found.body.is_complete_in(path),
+        "the games in {place} were changed or cut short, or its {PROGRESS_FILE} was; copy or play \
+         that shard again"
     );
     Ok(Piece { path: path.into(), shard, provenance: found.provenance, body: found.body })
 }
 
-pub fn merge(context: &Context, shards: &[PathBuf], name: Option<&str>) -> Result<Played> {
-    let pieces = complete_set(shards.iter().map(|path| piece(path)).collect::<Result<_>>()?)?;
-    let mut progress = Progress::new(pieces[0].body.draw.clone(), None);
-    name.into_iter().for_each(|name| progress.draw.name = name.into());
-    let _claim = context.folder.claim("tournament", &progress.draw.name)?;
-    super::set_aside_unfinished(context, &progress)?;
-    let mut ledger = Ledger::open(context, pieces[0].provenance.clone(), progress)?;
-    let mut offsets = vec![[HEADER.len() as u64, 0, 0]; pieces.len()];
-    for pairing in 0..ledger.progress.parts.len() {
-        for (piece, offsets) in pieces.iter().zip(&mut offsets) {
-            let part =
-                piece.body.parts.get(pairing).ok_or_else(|| {
-                    bad_input!("{} is damaged; play it again", piece.path.display())
-                })?;
-            ledger.progress.parts[pairing].tally.absorb(&part.tally);
-            for file in (0..FILES.len()).filter(|&file| part.bytes[file] > 0) {
-                let bytes = offsets[file]..offsets[file] + part.bytes[file];
-                offsets[file] = bytes.end;
-                copy_bytes(&piece.path.join(FILES[file]), bytes, |chunk| {
-                    ledger.append(pairing, file, chunk)
-                })?;
+/// Adds one shard's games of one pairing.
+fn copy_pairing(piece: &Piece<Progress>, pairing: usize, ledger: &mut Ledger) -> Result<()> {
+    let played = &piece.body.pairings[pairing];
+    ledger.progress.pairings[pairing].tally.absorb(&played.tally);
+
+    let mut rows = 0;
+    for file in GameFile::ALL.into_iter().filter(|&file| played.bytes[file] > 0) {
+        let start = piece.body.offset(file, pairing);
+        copy_bytes(&piece.path.join(file.name()), start..start + played.bytes[file], |chunk| {
+            if file == GameFile::Games {
+                rows += memchr::memchr_iter(b'\n', chunk).count() as u64;
             }
+            ledger.append(pairing, file, chunk)
+        })?;
+    }
+    if rows != played.tally.games() {
+        return Err(damaged(&piece.path.join(PROGRESS_FILE), "its totals do not fit the games"));
+    }
+    Ok(())
+}
+
+pub fn merge(context: &Context, shards: &[PathBuf], name: Option<&str>) -> Result<Played> {
+    let pieces = complete_set(shards.iter().map(|path| read_shard(path)).collect::<Result<_>>()?)?;
+    let first = &pieces[0];
+    for piece in &pieces {
+        require!(
+            piece.body.has_draw(&first.body.draw),
+            "{} and {} list other bots or pairings, so one is damaged; play that shard again",
+            first.path.join(PROGRESS_FILE).display(),
+            piece.path.join(PROGRESS_FILE).display()
+        );
+    }
+
+    let mut progress = Progress::new(first.body.draw.clone(), None);
+    if let Some(name) = name {
+        progress.draw.name = name.into();
+    }
+    let _claim = context.folder.claim("tournament", &progress.draw.name)?;
+    resume::set_aside_unfinished(context, &progress, None)?;
+
+    let mut ledger = Ledger::open(context, first.provenance.clone(), progress)?;
+    for pairing in 0..ledger.progress.pairings.len() {
+        for piece in &pieces {
+            copy_pairing(piece, pairing, &mut ledger)?;
         }
     }
     for piece in &pieces {
-        ledger
-            .progress
-            .clocks
-            .iter_mut()
-            .zip(&piece.body.clocks)
-            .for_each(|(sum, clock)| sum.add(*clock));
+        for (sum, clock) in ledger.progress.clocks.iter_mut().zip(&piece.body.clocks) {
+            sum.add(*clock);
+        }
     }
     ledger.finish(context)
 }

@@ -1,8 +1,11 @@
 //! The tournament stage: who meets whom, the games on disk, and their summary.
 
+mod consistency;
 mod ledger;
 pub mod merge;
 pub mod plan;
+mod progress;
+mod resume;
 mod rows;
 mod show;
 pub mod summary;
@@ -11,13 +14,17 @@ mod sweep;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use self::ledger::{Ledger, Progress};
+use self::ledger::Ledger;
 use self::plan::Plan;
+use self::progress::Progress;
+use self::rows::{ByFile, GameFile};
 use self::summary::{Summary, Timing};
 use super::context::Context;
+use crate::arena::round::Round;
 use crate::arena::tally::Tally;
 use crate::arena::tournament::Hall;
-use crate::error::{Error, Result, bad_input, failed, require};
+use crate::bots::Player;
+use crate::error::{Error, Result, failed, require};
 use crate::stats::sprt::Decision;
 use crate::store::document::{Document, PROGRESS, TIMING, TOURNAMENT};
 use crate::store::shard::Shard;
@@ -33,16 +40,24 @@ pub struct Played {
 /// What to do about an unfinished run of the same name.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
+    /// Keep it as a backup, and start from the beginning.
     Anew,
     /// Go on with it, and refuse if it is another tournament.
     Resume,
+    /// Go on with it, but start anew if it is another tournament.
     ResumeIfSame,
 }
 
 /// A stored tournament. Its times are left out if they are gone.
 pub fn read(context: &Context, name: &str) -> Result<Played> {
     let folder = context.folder.tournament(name);
-    let summary = Document::<Summary>::read(&folder.join(SUMMARY), TOURNAMENT)?;
+    let path = folder.join(SUMMARY);
+    let mut summary = Document::<Summary>::read(&path, TOURNAMENT)?;
+    consistency::of_summary(&summary).map_err(|flaw| consistency::damaged(&path, flaw))?;
+    for bot in &mut summary.body.bots {
+        bot.copy_counts();
+    }
+
     let timing = Document::reusable(
         &context.folder.timing("tournaments", name),
         TIMING,
@@ -51,135 +66,130 @@ pub fn read(context: &Context, name: &str) -> Result<Played> {
     Ok(Played { folder, summary, timing: timing.unwrap_or_default() })
 }
 
-fn set_aside_unfinished(context: &Context, progress: &Progress) -> Result<()> {
-    let [_, workshop] = progress.places(context);
-    if merge::is_shard(&workshop) {
-        let backup = context.folder.set_aside(&workshop)?;
-        context.console.note(format_args!(
-            "starting anew; an unfinished run, which --resume would have continued, is kept in {}",
-            backup.display()
-        ));
+/// Whether a sequential test needs no more games of this pairing.
+fn is_decided(plan: &Plan, tally: &Tally) -> bool {
+    plan.draw.sprt.is_some_and(|test| test.decide(tally.pairs) != Decision::Inconclusive)
+}
+
+/// Adds rounds to the tally until the pairing is decided, and returns those that were added.
+fn count<'a>(plan: &Plan, tally: &mut Tally, rounds: &'a [Round]) -> &'a [Round] {
+    for (index, round) in rounds.iter().enumerate() {
+        tally.add(round);
+        if is_decided(plan, tally) {
+            return &rounds[..=index];
+        }
+    }
+    rounds
+}
+
+fn warn_of_first_forfeit(context: &Context, [a, b]: [&str; 2], rounds: &[Round]) {
+    let mut deals = rounds.iter().flat_map(|round| &round.kept);
+    if let Some(forfeit) = deals.find_map(|deal| deal.forfeit.as_ref()) {
+        context.console.warn(format_args!("the first forfeit, in {a} against {b}: {forfeit}"));
+    }
+}
+
+fn warn_of_edited_data(context: &Context, players: &[Player]) {
+    for player in players {
+        for file in player.outside_files().filter_map(|files| files.edited_data()) {
+            context.console.warn(format_args!(
+                "{} changed during the run. If `{}` plays by that file, its games will not repeat",
+                file.display(),
+                player.name()
+            ));
+        }
+    }
+}
+
+/// Plays the games that the ledger lacks.
+fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
+    let share = ledger.progress.shard.unwrap_or(Shard::WHOLE).of(plan.rounds);
+    let games = (2 * (share.end - share.start)).saturating_mul(plan.draw.pairings.len() as u64);
+    let bar = context.console.bar("playing", games, "games");
+    let hall = Hall::new(plan.conditions, &plan.players, context.threads);
+    let mut texts = ByFile::<Vec<u8>>::default();
+    let mut has_warned = false;
+
+    for (pairing, names) in plan.draw.names().enumerate() {
+        let players = plan.draw.pairings[pairing];
+        let done = &ledger.progress.pairings[pairing].tally;
+        bar.inc(done.games());
+        if is_decided(plan, done) {
+            continue;
+        }
+
+        let left = share.start + done.pairs.deals()..share.end;
+        hall.play(players, left, |rounds, clocks| {
+            let tally = &mut ledger.progress.pairings[pairing].tally;
+            let rounds = count(plan, tally, rounds);
+            let is_over = is_decided(plan, tally);
+            for (player, clock) in players.into_iter().zip(clocks) {
+                ledger.progress.clocks[player].add(clock);
+            }
+
+            rows::write(&mut texts, names, rounds, plan.conditions.record);
+            if !has_warned && !texts[GameFile::Forfeits].is_empty() {
+                warn_of_first_forfeit(context, names, rounds);
+                has_warned = true;
+            }
+            for file in GameFile::ALL {
+                ledger.append(pairing, file, &texts[file])?;
+                texts[file].clear();
+            }
+            ledger.checkpoint()?;
+
+            bar.inc(2 * rounds.len() as u64);
+            Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
     }
     Ok(())
 }
 
-fn starting_point(
-    context: &Context,
-    plan: &Plan,
-    shard: Option<Shard>,
-    start: Start,
-) -> Result<Progress> {
-    let blank = Progress::new(plan.draw.clone(), shard);
-    let [_, workshop] = blank.places(context);
-    if let Some(found) = Progress::read(&workshop)
-        .ok()
-        .filter(|found| start != Start::Anew && found.body.is_backed_by(&workshop))
-    {
-        match plan.provenance.for_format(PROGRESS).difference(&found.provenance) {
-            None => {
-                context.console.note(format_args!(
-                    "resuming after {} games",
-                    found.body.parts.iter().map(|part| part.tally.games()).sum::<u64>()
-                ));
-                return Ok(found.body);
-            }
-            Some(difference) if start == Start::Resume => {
-                return Err(bad_input!(
-                    "the unfinished run `{}` differs in {difference}; repeat its command, or drop --resume",
-                    plan.draw.name
-                ));
-            }
-            Some(_) => {}
-        }
-    } else if start == Start::Resume {
-        context
-            .console
-            .note("there is no unfinished run with this name and these settings, so it starts from the beginning");
-    }
-    set_aside_unfinished(context, &blank).map(|()| blank)
-}
-
 fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start) -> Result<Ledger> {
-    let mut ledger = Ledger::open(
-        context,
-        plan.provenance.clone(),
-        starting_point(context, plan, shard, start)?,
-    )?;
-    let (mut hall, rounds) = (
-        Hall::new(plan.conditions, &plan.players, context.threads),
-        shard.unwrap_or(Shard::WHOLE).of(plan.rounds),
-    );
-    let is_decided = |tally: &Tally| {
-        plan.draw.sprt.is_some_and(|test| test.decide(tally.pairs) != Decision::Inconclusive)
-    };
-    let bar = context.console.bar(
-        "playing",
-        (2 * (rounds.end - rounds.start)).saturating_mul(plan.draw.pairings.len() as u64),
-        "games",
-    );
-    let (mut texts, mut has_warned) = ([const { Vec::new() }; 3], false);
-    for (index, (&pairing, names)) in plan.draw.pairings.iter().zip(plan.draw.names()).enumerate() {
-        let done = &ledger.progress.parts[index].tally;
-        bar.inc(done.games());
-        let left =
-            if is_decided(done) { 0..0 } else { rounds.start + done.pairs.deals()..rounds.end };
-        let played = hall.play(pairing, left, |rounds, clocks| {
-            let tally = &mut ledger.progress.parts[index].tally;
-            let last = rounds.iter().position(|round| {
-                tally.add(round);
-                is_decided(tally)
-            });
-            rows::write(
-                &mut texts,
-                names,
-                &rounds[..last.map_or(rounds.len(), |last| last + 1)],
-                plan.conditions.record,
-            );
-            if !has_warned && !texts[2].is_empty() {
-                let first = rounds
-                    .iter()
-                    .flat_map(|round| &round.kept)
-                    .find_map(|kept| kept.forfeit.as_ref());
-                first.into_iter().for_each(|forfeit| {
-                    context.console.note(format_args!(
-                        "the first forfeit, in {} against {}: {forfeit}",
-                        names[0], names[1]
-                    ))
-                });
-                has_warned = true;
-            }
-            for (file, text) in texts.iter_mut().enumerate() {
-                ledger.append(index, file, text)?;
-                text.clear();
-            }
-            pairing
-                .into_iter()
-                .zip(clocks)
-                .for_each(|(player, clock)| ledger.progress.clocks[player].add(clock));
-            bar.inc(2 * rounds.len() as u64);
-            ledger.checkpoint().map(|()| {
-                if last.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })
-        });
-        played.map_err(|error| {
-            if let Error::Failed(cause) = error {
-                failed!("{cause}. Go on with --resume")
-            } else {
-                error
-            }
-        })?;
+    let progress = resume::starting_point(context, plan, shard, start)?;
+    let mut ledger = Ledger::open(context, plan.provenance.clone(), progress)?;
+    if ledger.progress.games() == 0 {
+        resume::note_beginning(context, plan, &ledger.progress)?;
     }
+
+    fill(context, plan, &mut ledger).map_err(|error| match error {
+        Error::Failed(cause) => failed!("{cause}. Go on with --resume"),
+        other => other,
+    })?;
+    warn_of_edited_data(context, &plan.players);
     Ok(ledger)
 }
 
-/// Plays a whole tournament. Unless it starts anew, a finished one with the same settings is reused.
+/// Says whether a finished result with the same settings stands in for a new run.
+fn reuses(context: &Context, plan: &Plan, what: &str) -> bool {
+    match plan.players.iter().find(|player| player.is_outside()) {
+        None => {
+            context.console.reused(what);
+            true
+        }
+        Some(player) => {
+            context.console.progress(format_args!(
+                "playing this {what} again, since `{}` may depend on files that have changed",
+                player.name()
+            ));
+            false
+        }
+    }
+}
+
+/// Plays a whole tournament. Unless it starts anew or has an outside bot, a finished one with the
+/// same settings is reused.
 pub fn play(context: &Context, plan: &Plan, start: Start) -> Result<Played> {
     let _claim = context.folder.claim("tournament", &plan.draw.name)?;
     let start = if context.reuse { start } else { Start::Anew };
-    let stored = read(context, &plan.draw.name)
-        .ok()
-        .filter(|stored| start != Start::Anew && stored.summary.provenance == plan.provenance);
-    stored.map_or_else(|| play_rest(context, plan, None, start)?.finish(context), Ok)
+    if start != Start::Anew
+        && let Ok(stored) = read(context, &plan.draw.name)
+        && stored.summary.provenance == plan.provenance
+        && reuses(context, plan, "tournament")
+    {
+        return Ok(stored);
+    }
+    play_rest(context, plan, None, start)?.finish(context)
 }
 
 /// Plays one shard's deals of every pairing, and returns its folder.
@@ -190,15 +200,14 @@ pub fn play_shard(context: &Context, plan: &Plan, shard: Shard, start: Start) ->
     );
     let _claim =
         context.folder.claim("shard", &format!("{}-{}", plan.draw.name, shard.file_name()))?;
-    let [folder, _] = Progress::new(plan.draw.clone(), Some(shard)).places(context);
-    let is_done = start != Start::Anew
-        && Progress::read(&folder).is_ok_and(|found| {
-            found.provenance == plan.provenance.for_format(PROGRESS)
-                && found.body.digests == Some(found.body.digests_in(&folder))
-        });
-    if is_done {
-        Ok(folder)
-    } else {
-        play_rest(context, plan, Some(shard), start)?.finish_shard(context)
+    let folder = Progress::new(plan.draw.clone(), Some(shard)).destination(context);
+    if start != Start::Anew
+        && let Ok(stored) = Progress::read(&folder)
+        && stored.provenance == plan.provenance.for_format(PROGRESS)
+        && stored.body.is_complete_in(&folder)
+        && reuses(context, plan, "shard")
+    {
+        return Ok(folder);
     }
+    play_rest(context, plan, Some(shard), start)?.finish_shard(context)
 }

@@ -1,36 +1,96 @@
 //! Rounds as lines of a tournament's three files.
 
+use std::ops::{Index, IndexMut};
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::arena::round::{GameResult, Round};
+use crate::arena::counters::COUNTERS;
+use crate::arena::round::{GameResult, KeptDeal, Round};
 use crate::game::BySeat;
 use crate::game::record::{Occasion, Record};
 use crate::tables::csv_out;
 
-pub const FILES: [&str; 3] = ["games.csv", "records.jsonl", "forfeits.jsonl"];
+/// One of the files that grow while a tournament is played.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GameFile {
+    Games,
+    Records,
+    Forfeits,
+}
 
-pub const HEADER: &str = "a,b,deal,a_seat,a_leads,winner,a_game_points,b_game_points,a_points,b_points,a_marriages,\
-                          b_marriages,a_exchanges,b_exchanges,a_closings,b_closings,a_forfeits,b_forfeits,ending\n";
+impl GameFile {
+    pub const ALL: [Self; 3] = [Self::Games, Self::Records, Self::Forfeits];
 
-/// Each byte's digits and a comma, with their length.
-static NUMBERS: [([u8; 4], u8); 256] = {
-    let (mut numbers, mut number) = ([([0; 4], 0); 256], 0);
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Games => "games.csv",
+            Self::Records => "records.jsonl",
+            Self::Forfeits => "forfeits.jsonl",
+        }
+    }
+
+    /// What the file holds before any game.
+    pub fn header(self) -> &'static str {
+        if self == Self::Games { &HEADER } else { "" }
+    }
+}
+
+/// A value for each [`GameFile`].
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ByFile<T>(pub [T; 3]);
+
+impl<T> Index<GameFile> for ByFile<T> {
+    type Output = T;
+
+    fn index(&self, file: GameFile) -> &T {
+        &self.0[file as usize]
+    }
+}
+
+impl<T> IndexMut<GameFile> for ByFile<T> {
+    fn index_mut(&mut self, file: GameFile) -> &mut T {
+        &mut self.0[file as usize]
+    }
+}
+
+static HEADER: LazyLock<String> = LazyLock::new(|| {
+    let mut header = "a,b,deal,a_seat,a_leads,winner,".to_owned();
+    let counters = COUNTERS.iter().map(|counter| counter.name);
+    for name in ["game_points", "points"].into_iter().chain(counters).chain(["forfeits"]) {
+        header += &format!("a_{name},b_{name},");
+    }
+    header + "ending\n"
+});
+
+/// A number below 256 in decimal, with a comma after it.
+#[derive(Clone, Copy)]
+struct Spelling {
+    bytes: [u8; 4],
+    length: u8,
+}
+
+/// Simple bots play a game faster than the usual formatting writes its row, so we look numbers up.
+static SPELLINGS: [Spelling; 256] = {
+    let mut spellings = [Spelling { bytes: [0; 4], length: 0 }; 256];
+    let mut number = 0;
     while number < 256 {
-        let (digits, skipped) = (
-            [number / 100, number / 10 % 10, number % 10],
-            (number < 100) as u8 + (number < 10) as u8,
-        );
-        let whole = u32::from_le_bytes([
-            b'0' + digits[0] as u8,
-            b'0' + digits[1] as u8,
-            b'0' + digits[2] as u8,
-            b',',
-        ]);
-        numbers[number] = ((whole >> (8 * skipped)).to_le_bytes(), 4 - skipped);
+        let hundreds = b'0' + (number / 100) as u8;
+        let tens = b'0' + (number / 10 % 10) as u8;
+        let ones = b'0' + (number % 10) as u8;
+        spellings[number] = match number {
+            0..10 => Spelling { bytes: [ones, b',', 0, 0], length: 2 },
+            10..100 => Spelling { bytes: [tens, ones, b',', 0], length: 3 },
+            _ => Spelling { bytes: [hundreds, tens, ones, b','], length: 4 },
+        };
         number += 1;
     }
-    numbers
+    spellings
 };
+
+/// Room for both sides' game points, points, counters and forfeits.
+const NUMBER_BYTES: usize = 2 * 4 * (COUNTERS.len() + 3);
 
 /// A name as a CSV cell, with the comma after it.
 fn cell(name: &str) -> Vec<u8> {
@@ -40,67 +100,80 @@ fn cell(name: &str) -> Vec<u8> {
     text
 }
 
+/// `start` holds the two names and the deal's number.
 #[inline]
 fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult) {
+    let a_seat = b'0' + game.a_seat as u8;
+    let a_leads = b'0' + u8::from(game.a_leads);
     text.extend_from_slice(start);
-    text.extend_from_slice(&[
-        b',',
-        b'0' + game.a_seat as u8,
-        b',',
-        b'0' + u8::from(game.a_leads),
-        b',',
-    ]);
+    text.extend_from_slice(&[b',', a_seat, b',', a_leads, b',']);
     text.extend_from_slice(winner);
-    let [a, b] = game.sides.map(|side| {
-        [
-            side.game_points,
-            side.points,
-            side.marriages,
-            side.exchanges,
-            side.closings,
-            side.forfeits,
-        ]
-    });
-    let (mut digits, mut length) = ([0; 64], 0);
-    for side in 0..12 {
-        let (spelled, used) = NUMBERS[usize::from([a, b][side % 2][side / 2])];
-        digits[length..length + 4].copy_from_slice(&spelled);
-        length += usize::from(used);
+
+    let mut numbers = [0; NUMBER_BYTES];
+    let mut length = 0;
+    let mut spell = |number: u8| {
+        let spelling = SPELLINGS[usize::from(number)];
+        numbers[length..length + 4].copy_from_slice(&spelling.bytes);
+        length += usize::from(spelling.length);
+    };
+    let [a, b] = &game.sides;
+    spell(a.game_points);
+    spell(b.game_points);
+    spell(a.points);
+    spell(b.points);
+    for (&a_count, &b_count) in a.counts.0.iter().zip(&b.counts.0) {
+        spell(a_count);
+        spell(b_count);
     }
-    // A copy of fixed size needs no call; the surplus is cut off again.
+    spell(a.forfeits);
+    spell(b.forfeits);
+
+    // Copying the whole buffer and cutting off the rest is faster than copying a varying length.
     let end = text.len() + length;
-    text.extend_from_slice(&digits);
+    text.extend_from_slice(&numbers);
     text.truncate(end);
     text.extend_from_slice(game.ending.name().as_bytes());
     text.push(b'\n');
 }
 
-/// Appends to the text of each of [`FILES`].
-pub fn write(
-    [games, records, forfeits]: &mut [Vec<u8>; 3],
-    names: [&str; 2],
-    rounds: &[Round],
-    are_recorded: bool,
-) {
+fn record_line(kept: &KeptDeal, [a, b]: [&str; 2], deal: u64) -> String {
+    let bots = BySeat::new(kept.a_seat, a.to_owned(), b.to_owned());
+    let occasion = Occasion { bots: Some(bots.clone()), match_score: kept.match_score };
+    let mut record = Record::of(&kept.game, occasion);
+    if let Some(forfeit) = &kept.forfeit
+        && let Some(winner) = record.winner
+    {
+        let fault = json!({
+            "deal": deal,
+            "bot": bots[winner.other()],
+            "reason": forfeit.reason,
+            "stderr": forfeit.stderr,
+        });
+        record.other.insert("forfeit".into(), fault);
+    }
+    serde_json::to_string(&record).expect("records have text keys") + "\n"
+}
+
+/// Appends the rounds to the text of each file.
+pub fn write(texts: &mut ByFile<Vec<u8>>, names: [&str; 2], rounds: &[Round], are_recorded: bool) {
     let cells = names.map(cell);
     let mut start = cells.concat();
+    let names_length = start.len();
     for round in rounds {
-        start.truncate(cells[0].len() + cells[1].len());
+        start.truncate(names_length);
         start.extend_from_slice(itoa::Buffer::new().format(round.number).as_bytes());
-        round.games.iter().for_each(|game| write_row(games, &start, &cells[game.winner()], game));
+        for game in &round.games {
+            write_row(&mut texts[GameFile::Games], &start, &cells[game.winner()], game);
+        }
+
         for kept in &round.kept {
-            let bots = BySeat::new(kept.a_seat, names[0].to_owned(), names[1].to_owned());
-            let mut record = Record::of(
-                &kept.game,
-                Occasion { bots: Some(bots.clone()), match_score: kept.match_score },
-            );
-            if let Some((forfeit, winner)) = kept.forfeit.as_ref().zip(record.winner) {
-                let fault = json!({ "deal": round.number, "bot": bots[winner.other()], "reason": forfeit.reason, "stderr": forfeit.stderr });
-                record.other.insert("forfeit".into(), fault);
+            let line = record_line(kept, names, round.number);
+            if are_recorded {
+                texts[GameFile::Records].extend_from_slice(line.as_bytes());
             }
-            let line = serde_json::to_string(&record).expect("records have text keys") + "\n";
-            records.extend_from_slice(if are_recorded { line.as_bytes() } else { &[] });
-            forfeits.extend_from_slice(if kept.forfeit.is_some() { line.as_bytes() } else { &[] });
+            if kept.forfeit.is_some() {
+                texts[GameFile::Forfeits].extend_from_slice(line.as_bytes());
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A tournament's summary as tables and plots.
 
 use super::summary::{Baseline, Pairing, Standing, Summary, Timing};
+use super::sweep::Dimension;
+use crate::arena::counters::COUNTERS;
 use crate::report::page::Section;
 use crate::report::plot::{Axis, HeatMap, Intervals, Lines};
 use crate::report::sheet::{Cell, Sheet, row};
@@ -38,13 +40,28 @@ impl Baseline {
         );
         section.table("z-tests", "Two-proportion z-tests against the baseline.", sheet);
         if let Some(anova) = &self.anova {
-            let ([between, within], p) = (anova.degrees_of_freedom, Cell::PValue(anova.p_value));
+            let [between, within] = anova.degrees_of_freedom;
+            let p = Cell::PValue(anova.p_value);
             section.text(format!(
                 "ANOVA over these bots and the baseline: F({between}, {within}) = {:.2}, p {p}.",
                 anova.f
             ));
         }
     }
+}
+
+/// The win rates of a heat map as a table.
+fn sheet_of(map: &HeatMap) -> Sheet {
+    let (row_title, row_names) = &map.rows;
+    let (column_title, column_names) = &map.columns;
+    let mut rows = Vec::new();
+    for (name, rates) in row_names.iter().zip(map.cells.chunks(column_names.len())) {
+        let mut row = row![name];
+        row.extend(rates.iter().map(|rate| Cell::from(rate.map(Cell::Rate))));
+        rows.push(row);
+    }
+    let corner = format!("{row_title} \\ {column_title}");
+    Sheet::new([&corner].into_iter().chain(column_names), rows)
 }
 
 impl Summary {
@@ -96,73 +113,45 @@ impl Summary {
     }
 
     fn standings_sheet(&self, timing: &Timing) -> Sheet {
-        let rows = self.by_rating().into_iter().map(|bot| {
-            let (won, time) = (
-                Cell::Rate(bot.wins as f64 / bot.games as f64),
-                timing.microseconds(&bot.name).map(|time| Cell::Number(time, 2)),
-            );
-            row![
+        let mut headings = vec!["bot", "Elo", "95% interval", "won", "game points"];
+        headings.extend(COUNTERS.iter().map(|counter| counter.name));
+        headings.push("µs a move");
+
+        let mut rows = Vec::new();
+        for bot in self.by_rating() {
+            let mut row = row![
                 &bot.name,
                 Cell::Number(bot.elo, 0),
                 Cell::Range(bot.elo_ci95, 0),
-                won,
+                Cell::Rate(bot.wins as f64 / bot.games as f64),
                 bot.game_points,
-                bot.marriages,
-                bot.exchanges,
-                bot.closings,
-                time
-            ]
-        });
-        Sheet::new(
-            [
-                "bot",
-                "Elo",
-                "95% interval",
-                "won",
-                "game points",
-                "marriages",
-                "exchanges",
-                "closings",
-                "µs a move",
-            ],
-            rows,
-        )
-        .without_empty_columns()
+            ];
+            for count in bot.counted.0 {
+                row.push(count.map(Cell::from).into());
+            }
+            row.push(timing.microseconds(&bot.name).map(|time| Cell::Number(time, 2)).into());
+            rows.push(row);
+        }
+        Sheet::new(headings, rows).without_empty_columns()
     }
 
-    fn show_grid(section: &mut Section, name: &str, caption: &str, map: &HeatMap, as_table: bool) {
-        section.plot(name, caption, map);
-        let rows = map.rows.1.iter().zip(map.cells.chunks(map.columns.1.len()));
-        let rows = rows.map(|(name, cells)| {
-            row![name]
-                .into_iter()
-                .chain(cells.iter().map(|cell| cell.map(Cell::Rate).into()))
-                .collect()
-        });
-        let corner = format!("{} \\ {}", map.rows.0, map.columns.0);
-        if as_table {
-            section.table(
-                name,
-                "The same as a table.",
-                Sheet::new([&corner].into_iter().chain(&map.columns.1), rows),
-            );
+    /// The win rate of `bot` against `opponent`, if they met.
+    fn win_rate(&self, bot: &str, opponent: &str) -> Option<f64> {
+        let find = |a: &str, b: &str| {
+            self.pairings.iter().find(|pairing| pairing.a == a && pairing.b == b)
+        };
+        match find(bot, opponent) {
+            Some(pairing) => Some(pairing.win_rate),
+            None => find(opponent, bot).map(|pairing| 1.0 - pairing.win_rate),
         }
     }
 
     fn cross_table(&self) -> HeatMap {
         let names: Vec<String> = self.by_rating().iter().map(|bot| bot.name.clone()).collect();
-        let rate = |a: &String, b: &String| {
-            self.pairings
-                .iter()
-                .find(|pairing| pairing.a == *a && pairing.b == *b)
-                .map(|pairing| pairing.win_rate)
-        };
-        let cells = names
-            .iter()
-            .flat_map(|a| {
-                names.iter().map(move |b| rate(a, b).or(rate(b, a).map(|rate| 1.0 - rate)))
-            })
-            .collect();
+        let mut cells = Vec::new();
+        for bot in &names {
+            cells.extend(names.iter().map(|opponent| self.win_rate(bot, opponent)));
+        }
         HeatMap {
             value: Axis::win_rate("the row's wins"),
             rows: ("bot".into(), names.clone()),
@@ -171,76 +160,66 @@ impl Summary {
         }
     }
 
+    fn win_rate_axis(&self) -> Axis {
+        Axis::win_rate(match self.common_opponent() {
+            Some(opponent) => format!("wins against {opponent}"),
+            None => "wins of the first bot".into(),
+        })
+    }
+
+    fn show_line(&self, section: &mut Section, dimension: &Dimension) {
+        let estimates = self.pairings.iter().map(Pairing::estimate);
+        let points = dimension.values.iter().cloned().zip(estimates).collect();
+        let line = Lines::over(Axis::plain(&dimension.option), self.win_rate_axis(), points);
+        section.plot("sweep", "Win rates with 95% intervals.", &line);
+    }
+
+    fn show_grid(&self, section: &mut Section, rows: &Dimension, columns: &Dimension) {
+        let map = HeatMap {
+            value: self.win_rate_axis(),
+            rows: (rows.option.clone(), rows.values.clone()),
+            columns: (columns.option.clone(), columns.values.clone()),
+            cells: self.pairings.iter().map(|pairing| Some(pairing.win_rate)).collect(),
+        };
+        section.plot("sweep", "Win rates over the grid.", &map);
+        section.table("sweep", "The same as a table.", sheet_of(&map));
+    }
+
+    fn show_intervals(&self, section: &mut Section) {
+        let mut rows = Vec::new();
+        for pairing in &self.pairings {
+            let name = match self.common_opponent() {
+                Some(_) => pairing.a.clone(),
+                None => format!("{} vs {}", pairing.a, pairing.b),
+            };
+            rows.push((name, pairing.estimate()));
+        }
+        let plot = Intervals { axis: self.win_rate_axis(), rows };
+        section.plot("win-rates", "Win rates with 95% intervals.", &plot);
+    }
+
+    fn show_round_robin(&self, section: &mut Section, in_full: bool) {
+        let map = self.cross_table();
+        section.plot("cross-table", "Each bot against each other.", &map);
+        if in_full {
+            section.table("cross-table", "The same as a table.", sheet_of(&map));
+        }
+
+        let rows = self.by_rating().iter().map(|bot| (bot.name.clone(), bot.rating())).collect();
+        let plot = Intervals { axis: Axis::plain("Elo"), rows };
+        section.plot("elo", "Bradley-Terry ratings with 95% intervals.", &plot);
+    }
+
     fn show_win_rates(&self, section: &mut Section, in_full: bool) {
-        let axis = Axis::win_rate(
-            self.common_opponent().map_or("wins of the first bot".into(), |opponent| {
-                format!("wins against {opponent}")
-            }),
-        );
         match &self.sweep[..] {
-            [only] => {
-                let points = only
-                    .values
-                    .iter()
-                    .cloned()
-                    .zip(self.pairings.iter().map(Pairing::estimate))
-                    .collect();
-                section.plot(
-                    "sweep",
-                    "Win rates with 95% intervals.",
-                    &Lines::over(Axis::plain(&only.option), axis, points),
-                );
-            }
-            [rows, columns] => {
-                let [rows, columns] = [rows, columns]
-                    .map(|dimension| (dimension.option.clone(), dimension.values.clone()));
-                let cells = self.pairings.iter().map(|pairing| Some(pairing.win_rate)).collect();
-                Self::show_grid(
-                    section,
-                    "sweep",
-                    "Win rates over the grid.",
-                    &HeatMap { value: axis, rows, columns, cells },
-                    true,
-                );
-            }
+            [dimension] => self.show_line(section, dimension),
+            [rows, columns] => self.show_grid(section, rows, columns),
             _ => {
-                let name = |pairing: &Pairing| {
-                    self.common_opponent()
-                        .map_or(format!("{} vs {}", pairing.a, pairing.b), |_| pairing.a.clone())
-                };
-                let rows: Vec<_> = self
-                    .pairings
-                    .iter()
-                    .map(|pairing| (name(pairing), pairing.estimate()))
-                    .collect();
-                if rows.len() <= MOST_ROWS {
-                    section.plot(
-                        "win-rates",
-                        "Win rates with 95% intervals.",
-                        &Intervals { axis, rows },
-                    );
+                if self.pairings.len() <= MOST_ROWS {
+                    self.show_intervals(section);
                 }
-                if self.bots.len() > 2
-                    && self.bots.len() <= MOST_ROWS
-                    && self.common_opponent().is_none()
-                {
-                    Self::show_grid(
-                        section,
-                        "cross-table",
-                        "Each bot against each other.",
-                        &self.cross_table(),
-                        in_full,
-                    );
-                    let rows = self
-                        .by_rating()
-                        .iter()
-                        .map(|bot| (bot.name.clone(), bot.rating()))
-                        .collect();
-                    section.plot(
-                        "elo",
-                        "Bradley-Terry ratings with 95% intervals.",
-                        &Intervals { axis: Axis::plain("Elo"), rows },
-                    );
+                if (3..=MOST_ROWS).contains(&self.bots.len()) && self.common_opponent().is_none() {
+                    self.show_round_robin(section, in_full);
                 }
             }
         }
@@ -248,18 +227,17 @@ impl Summary {
 
     pub fn warn_of_forfeits(&self, section: &mut Section) {
         let forfeits: u64 = self.bots.iter().map(|bot| bot.forfeits).sum();
-        if forfeits > 0 {
-            let by: Vec<String> = self
-                .bots
-                .iter()
-                .filter(|bot| bot.forfeits > 0)
-                .map(|bot| format!("{} by {}", bot.forfeits, bot.name))
-                .collect();
-            section.text(format!(
-                "WARNING: {forfeits} deals were forfeited ({}); they count as losses. forfeits.jsonl in the tournament's folder has each reason.",
-                by.join(", ")
-            ));
+        if forfeits == 0 {
+            return;
         }
+        let culprits = self.bots.iter().filter(|bot| bot.forfeits > 0);
+        let by: Vec<String> =
+            culprits.map(|bot| format!("{} by {}", bot.forfeits, bot.name)).collect();
+        section.text(format!(
+            "WARNING: {forfeits} deals were forfeited ({}); they count as losses. forfeits.jsonl \
+             in the tournament's folder has each reason.",
+            by.join(", ")
+        ));
     }
 
     /// `in_full` adds the tables that only repeat a plot.

@@ -4,16 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Draw;
 use super::sweep::Dimension;
+use crate::arena::counters::Counts;
 use crate::arena::referee::Clock;
 use crate::arena::tally::Tally;
-
 use crate::game::Rules;
 use crate::stats::groups::{self, Anova};
 use crate::stats::paired::Pairs;
 use crate::stats::sprt::{Decision, Sprt};
 use crate::stats::{ALPHA, holm, normal, rating};
 
-/// Rates are fractions, for `a`.
+/// The result of `a` against `b`. Rates are fractions, and are those of `a`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pairing {
     pub a: String,
@@ -32,6 +32,7 @@ pub struct Pairing {
     pub sprt: Option<Sequential>,
 }
 
+/// Where a sequential test between two win rates ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sequential {
     pub win_rates: [f64; 2],
@@ -46,19 +47,32 @@ pub struct Standing {
     pub games: u64,
     pub wins: u64,
     pub game_points: u64,
-    pub marriages: u64,
-    pub exchanges: u64,
-    pub closings: u64,
+    /// A counter that is newer than a stored summary is absent from it.
+    #[serde(flatten)]
+    pub counted: Counts<Option<u64>>,
     pub forfeits: u64,
     pub elo: f64,
     pub elo_ci95: [f64; 2],
+    /// Copies of the first three counts, for callers that do not use [`Standing::counts`] yet.
+    #[serde(skip)]
+    pub marriages: u64,
+    #[serde(skip)]
+    pub exchanges: u64,
+    #[serde(skip)]
+    pub closings: u64,
 }
 
 impl Standing {
+    pub(super) fn copy_counts(&mut self) {
+        let [marriages, exchanges, closings, ..] = self.counted.0.map(Option::unwrap_or_default);
+        self.marriages = marriages;
+        self.exchanges = exchanges;
+        self.closings = closings;
+    }
+
     /// What was counted of the bot's moves, by name.
     pub fn counts(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        [("marriages", self.marriages), ("exchanges", self.exchanges), ("closings", self.closings)]
-            .into_iter()
+        self.counted.by_name().filter_map(|(name, count)| Some((name, count?)))
     }
 }
 
@@ -72,6 +86,7 @@ pub struct Contrast {
     pub p_holm: f64,
 }
 
+/// The tests of all other bots against the one that `--baseline` names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
     pub bot: String,
@@ -100,8 +115,8 @@ pub struct Timing {
 
 impl Timing {
     pub fn new(bots: &[String], clocks: &[Clock]) -> Self {
-        let mean = |clock: &Clock| clock.spent.as_secs_f64() / clock.moves.max(1) as f64;
-        Self { seconds_per_move: bots.iter().cloned().zip(clocks.iter().map(mean)).collect() }
+        let means = clocks.iter().map(Clock::seconds_per_move);
+        Self { seconds_per_move: bots.iter().cloned().zip(means).collect() }
     }
 
     pub fn microseconds(&self, bot: &str) -> Option<f64> {
@@ -113,9 +128,9 @@ impl Timing {
 }
 
 /// A finding in plain words, given a corrected p-value.
-pub fn verdict(names: [&str; 2], win_rate: f64, p_value: f64) -> String {
+pub fn verdict([a, b]: [&str; 2], win_rate: f64, p_value: f64) -> String {
     if p_value < ALPHA {
-        format!("{} is stronger", names[usize::from(win_rate < 0.5)])
+        format!("{} is stronger", if win_rate < 0.5 { b } else { a })
     } else {
         "no clear difference".into()
     }
@@ -130,7 +145,7 @@ impl Sequential {
         }
     }
 
-    fn verdict(&self, name: &str) -> String {
+    pub(super) fn verdict(&self, name: &str) -> String {
         let [low, high] = self.win_rates.map(|rate| (1e4 * rate).round() / 100.0);
         match self.decision {
             Decision::Accepted => format!("accepted: {name} wins more than {low}%"),
@@ -142,52 +157,75 @@ impl Sequential {
 
 impl Baseline {
     fn new(pairings: &[Pairing], baseline: &Pairing) -> Self {
-        let contrast = |pairing: &Pairing| {
+        let mut z_tests = Vec::new();
+        for pairing in pairings.iter().filter(|pairing| pairing.a != baseline.a) {
             let z = groups::two_proportion_z(pairing.deals_by_wins, baseline.deals_by_wins);
-            Contrast {
+            z_tests.push(Contrast {
                 bot: pairing.a.clone(),
                 difference: pairing.win_rate - baseline.win_rate,
                 z,
                 p_value: normal::two_sided_p(z),
                 p_holm: 1.0,
-            }
-        };
-        let mut z_tests: Vec<Contrast> =
-            pairings.iter().filter(|pairing| pairing.a != baseline.a).map(contrast).collect();
-        let adjusted = holm::adjust(&z_tests.iter().map(|test| test.p_value).collect::<Vec<_>>());
-        z_tests.iter_mut().zip(adjusted).for_each(|(test, p_holm)| test.p_holm = p_holm);
-        let anova = groups::anova(
-            &pairings.iter().map(|pairing| pairing.deals_by_wins).collect::<Vec<_>>(),
-        );
-        Self { bot: baseline.a.clone(), z_tests, anova }
+            });
+        }
+        let p_values: Vec<f64> = z_tests.iter().map(|test| test.p_value).collect();
+        for (test, p_holm) in z_tests.iter_mut().zip(holm::adjust(&p_values)) {
+            test.p_holm = p_holm;
+        }
+
+        let results: Vec<Pairs> = pairings.iter().map(|pairing| pairing.deals_by_wins).collect();
+        Self { bot: baseline.a.clone(), z_tests, anova: groups::anova(&results) }
+    }
+}
+
+impl Pairing {
+    fn new([a, b]: [&str; 2], tally: &Tally, p_holm: f64, test: Option<Sprt>) -> Self {
+        let sprt = test.map(|test| Sequential::new(test, tally.pairs));
+        Self {
+            a: a.into(),
+            b: b.into(),
+            games: tally.games(),
+            wins: tally.wins(),
+            game_points: tally.game_points(),
+            forfeits: tally.forfeits(),
+            deals_by_wins: tally.pairs,
+            win_rate: tally.win_rate(),
+            ci95: tally.ci95(),
+            p_value: tally.p_value(),
+            p_holm,
+            verdict: match &sprt {
+                Some(test) => test.verdict(a),
+                None => verdict([a, b], tally.win_rate(), p_holm),
+            },
+            sprt,
+        }
     }
 }
 
 fn standings(draw: &Draw, tallies: &[Tally]) -> Vec<Standing> {
-    let results: Vec<_> = draw
-        .pairings
-        .iter()
-        .zip(tallies)
-        .map(|(pairing, tally)| (*pairing, &tally.batches))
-        .collect();
-    let rated = |(name, rating): (&String, rating::Rating)| Standing {
-        name: name.clone(),
-        elo: rating.elo,
-        elo_ci95: rating.ci95,
-        ..Standing::default()
-    };
-    let mut bots: Vec<Standing> =
-        draw.bots.iter().zip(rating::rate(draw.bots.len(), &results)).map(rated).collect();
+    let batches = tallies.iter().map(|tally| &tally.batches);
+    let results: Vec<_> = draw.pairings.iter().copied().zip(batches).collect();
+    let mut bots = Vec::new();
+    for (name, rating) in draw.bots.iter().zip(rating::rate(draw.bots.len(), &results)) {
+        bots.push(Standing {
+            name: name.clone(),
+            elo: rating.elo,
+            elo_ci95: rating.ci95,
+            ..Standing::default()
+        });
+    }
+
     for (players, tally) in draw.pairings.iter().zip(tallies) {
         for (side, &player) in players.iter().enumerate() {
             let bot = &mut bots[player];
             bot.games += tally.games();
             bot.wins += tally.wins()[side];
             bot.game_points += tally.game_points[side];
-            bot.marriages += tally.marriages[side];
-            bot.exchanges += tally.exchanges[side];
-            bot.closings += tally.closings[side];
             bot.forfeits += tally.forfeits[side];
+            for (sum, counts) in bot.counted.0.iter_mut().zip(tally.counts.0) {
+                *sum.get_or_insert(0) += counts[side];
+            }
+            bot.copy_counts();
         }
     }
     bots
@@ -195,31 +233,13 @@ fn standings(draw: &Draw, tallies: &[Tally]) -> Vec<Standing> {
 
 impl Summary {
     pub fn new(draw: &Draw, tallies: &[Tally]) -> Self {
-        let adjusted = holm::adjust(&tallies.iter().map(Tally::p_value).collect::<Vec<_>>());
-        let pairing = |((players, tally), p_holm): ((&[usize; 2], &Tally), f64)| {
-            let names = players.map(|player| draw.bots[player].as_str());
-            let sprt = draw.sprt.map(|test| Sequential::new(test, tally.pairs));
-            Pairing {
-                a: names[0].into(),
-                b: names[1].into(),
-                games: tally.games(),
-                wins: tally.wins(),
-                game_points: tally.game_points(),
-                forfeits: tally.forfeits(),
-                deals_by_wins: tally.pairs,
-                win_rate: tally.win_rate(),
-                ci95: tally.ci95(),
-                p_value: tally.p_value(),
-                p_holm,
-                verdict: sprt.as_ref().map_or_else(
-                    || verdict(names, tally.win_rate(), p_holm),
-                    |test| test.verdict(names[0]),
-                ),
-                sprt,
-            }
-        };
-        let pairings: Vec<Pairing> =
-            draw.pairings.iter().zip(tallies).zip(adjusted).map(pairing).collect();
+        let p_values: Vec<f64> = tallies.iter().map(Tally::p_value).collect();
+        let adjusted = holm::adjust(&p_values);
+        let mut pairings = Vec::new();
+        for (index, names) in draw.names().enumerate() {
+            pairings.push(Pairing::new(names, &tallies[index], adjusted[index], draw.sprt));
+        }
+
         Self {
             name: draw.name.clone(),
             rules: draw.rules,
