@@ -25,8 +25,10 @@ pub fn handle(hint: &'static str) {
     }
 
     // `nohup` turns SIGHUP off, and the handler would turn it on again. A blocked signal never
-    // arrives, and later threads inherit the block. (`|` makes the set that blocking needs.)
-    if is_hangup_ignored() && (Signal::SIGHUP | Signal::SIGHUP).thread_block().is_err() {
+    // arrives, and later threads inherit the block.
+    #[allow(clippy::eq_op, reason = "`|` is the only way that ctrlc offers to make a set")]
+    let hangup = Signal::SIGHUP | Signal::SIGHUP;
+    if is_hangup_ignored() && hangup.thread_block().is_err() {
         return;
     }
     // Without the handler a signal only leaves temporary files, which the next run removes.
