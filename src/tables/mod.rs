@@ -4,61 +4,85 @@ mod arff;
 mod builder;
 mod csv_in;
 pub mod csv_out;
+mod dialect;
+mod draft;
 mod format;
-mod layout;
+mod identifiers;
+mod labels;
 mod memory;
 mod numbers;
+mod roles;
 pub mod sparse;
 pub mod table;
+mod words;
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+pub use self::arff::arff_without_groups;
 pub use self::format::Format;
+pub use self::roles::Roles;
 use self::table::Table;
 use crate::error::Result;
 use crate::input::limits;
 use crate::input::text::Lines;
 
-/// The columns of a user's table that are not features.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
-#[serde(default)]
-pub struct Roles {
-    /// The table's label column [default: won, else the last]
-    #[arg(long, value_name = "COLUMN", requires = "data")]
-    pub label: Option<String>,
-    /// The column whose rows belong together [default: game, else none]
-    #[arg(long, value_name = "COLUMN", requires = "data")]
-    pub group: Option<String>,
-    /// Take the label as a number to predict, not as a class
-    #[arg(long, requires = "data")]
-    pub regression: bool,
+/// Something that the user should know about how a file was read.
+#[derive(Debug, PartialEq)]
+pub enum Remark {
+    /// A part of the file was skipped or interpreted.
+    Note(String),
+    /// What is learned from the table may be misleading.
+    Warning(String),
 }
 
-/// Reads a table in the format that its first lines show. `note` hears of everything in the file that is passed over.
-pub fn read(path: &Path, roles: &Roles, note: &dyn Fn(String)) -> Result<(Table, Format)> {
-    let open = || Lines::open(path, limits::STREAM_BYTES);
-    let is_content = |line: &Result<String>| {
-        !line
-            .as_ref()
-            .is_ok_and(|line| line.trim().is_empty() || line.trim_start().starts_with('%'))
+/// A table as it was read from a file.
+#[derive(Debug, PartialEq)]
+pub struct TableFile {
+    pub table: Table,
+    /// Text with any delimiter counts as [`Format::Csv`].
+    pub format: Format,
+    /// False if the file has no group column, so that each row is a group of its own.
+    pub has_groups: bool,
+    /// The columns of 0 and 1 that [`Roles::one_hot`] made.
+    pub coded_columns: Vec<String>,
+}
+
+/// Reads a table in the format that its first lines show.
+pub fn read(path: &Path, roles: &Roles, tell: &dyn Fn(Remark)) -> Result<TableFile> {
+    let format = detect_format(path)?;
+    let lines = Lines::open(path, limits::STREAM_BYTES)?;
+
+    let mut file = match format {
+        Format::Csv | Format::Tsv => csv_in::read(lines, roles, tell)?,
+        Format::Arff => arff::read(lines, roles, tell)?,
+        Format::Memory => memory::read(lines, roles, tell)?,
     };
-    let start = open()?.filter(is_content).take(5).collect::<Result<Vec<_>>>()?;
-    let first = start.first().map_or(String::new(), |line| line.trim().to_lowercase());
-    let is_memory = |line: &String| {
-        line.split_once("||").is_some_and(|(values, label)| {
-            !values.contains('|') && !label.contains('|') && values.contains([',', ';', '\t'])
-        })
-    };
-    Ok(match first {
-        _ if first.starts_with("@relation")
-            || first.starts_with("@attribute")
-            || Format::of_name(path) == Format::Arff =>
-        {
-            (arff::read(open()?, roles)?, Format::Arff)
+    file.table.separate_columns = roles.separate_columns;
+    Ok(file)
+}
+
+fn detect_format(path: &Path) -> Result<Format> {
+    if Format::of_name(path) == Format::Arff {
+        return Ok(Format::Arff);
+    }
+
+    let mut start = Vec::new();
+    for line in Lines::open(path, limits::STREAM_BYTES)? {
+        let line = line?;
+        let is_comment = line.trim_start().starts_with('%');
+        if !line.trim().is_empty() && !is_comment {
+            start.push(line);
         }
-        _ if start.iter().any(is_memory) => (memory::read(open()?)?, Format::Memory),
-        _ => (csv_in::read(open()?, roles, note)?, Format::Csv),
-    })
+        if start.len() == 5 {
+            break;
+        }
+    }
+
+    if start.first().is_some_and(|line| arff::is_declaration(line)) {
+        Ok(Format::Arff)
+    } else if start.iter().any(|line| memory::is_row(line)) {
+        Ok(Format::Memory)
+    } else {
+        Ok(Format::Csv)
+    }
 }

@@ -7,6 +7,7 @@ pub type Cell<T = f64> = (u32, T);
 #[derive(Clone, Debug, PartialEq)]
 pub struct SparseRows<T = f64> {
     cells: Vec<Cell<T>>,
+    /// Row `i` is `cells[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<usize>,
 }
 
@@ -55,7 +56,9 @@ impl<T: Copy> SparseRows<T> {
         mut change: impl FnMut(Cell<T>) -> Option<Cell<U>>,
     ) -> SparseRows<U> {
         let mut changed = SparseRows::default();
-        self.iter().for_each(|row| changed.push(row.iter().filter_map(|&cell| change(cell))));
+        for row in self.iter() {
+            changed.push(row.iter().filter_map(|&cell| change(cell)));
+        }
         changed
     }
 }
@@ -63,12 +66,16 @@ impl<T: Copy> SparseRows<T> {
 /// The value of one column in a row.
 #[inline]
 pub fn value_at(row: &[Cell], column: u32) -> f64 {
-    row.binary_search_by_key(&column, |cell| cell.0).map_or(0.0, |found| row[found].1)
+    let Ok(found) = row.binary_search_by_key(&column, |&(column, _)| column) else { return 0.0 };
+    let (_, value) = row[found];
+    value
 }
 
 /// Every value of a row, zeros included.
 pub fn dense(row: &[Cell], width: usize) -> Vec<f64> {
     let mut values = vec![0.0; width];
-    row.iter().for_each(|&(column, value)| values[column as usize] = value);
+    for &(column, value) in row {
+        values[column as usize] = value;
+    }
     values
 }

@@ -2,11 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::labels::require_few_classes;
+use super::roles::as_argument;
 use super::sparse::{Cell, SparseRows};
 use crate::error::{Result, bad_input, require};
 
+/// The name of the label column, unless the user names another.
 pub const LABEL: &str = "won";
+/// The name of the group column, unless the user names another.
 pub const GROUP: &str = "game";
+/// What a ranking calls itself in [`Table::require_numbers`]. No tree can take its place.
+pub const A_RANKING: &str = "a ranking";
+/// Text with more values than this is better left out than coded as columns.
+const MOST_CODED_LEVELS: usize = 100;
 
 /// A column of numbers, or of the numbers of its `levels` if it has any.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +55,8 @@ pub struct Table {
     pub groups: Vec<u32>,
     /// Where the file had its first cell that is not a number, and what it was.
     pub first_non_number: Option<String>,
+    /// Whether each column is a feature of its own, even if its name has a dot.
+    pub separate_columns: bool,
 }
 
 impl Table {
@@ -71,11 +81,8 @@ impl Table {
 
     /// Adds a row from all its values, as a group of its own.
     pub fn push_dense(&mut self, values: impl IntoIterator<Item = f64>, label: f64) {
-        self.push(
-            &(0..).zip(values).filter(|cell| cell.1 != 0.0).collect::<Vec<_>>(),
-            label,
-            self.len() as u32,
-        );
+        let row: Vec<Cell> = (0..).zip(values).filter(|&(_, value)| value != 0.0).collect();
+        self.push(&row, label, self.len() as u32);
     }
 
     /// Adds the rows of a table with the same columns, with `first_group` added to their groups.
@@ -87,11 +94,16 @@ impl Table {
 
     /// The table with only the given rows.
     pub fn with_rows(&self, rows: &[usize]) -> Self {
-        let (columns, label, first_non_number) =
-            (self.columns.clone(), self.label.clone(), self.first_non_number.clone());
-        let mut table = Self { columns, label, first_non_number, ..Self::default() };
-        rows.iter()
-            .for_each(|&row| table.push(self.rows.row(row), self.labels[row], self.groups[row]));
+        let mut table = Self {
+            columns: self.columns.clone(),
+            label: self.label.clone(),
+            first_non_number: self.first_non_number.clone(),
+            separate_columns: self.separate_columns,
+            ..Self::default()
+        };
+        for &row in rows {
+            table.push(self.rows.row(row), self.labels[row], self.groups[row]);
+        }
         table
     }
 
@@ -99,13 +111,23 @@ impl Table {
         self.columns.iter().map(|column| column.name.clone()).collect()
     }
 
+    fn feature_of<'a>(&self, column: &'a Column) -> &'a str {
+        if self.separate_columns { &column.name } else { column.feature() }
+    }
+
+    /// The table without the columns of one of its [`features`](Self::features).
+    pub fn without_feature(&self, feature: &str) -> Self {
+        self.with_columns(|column| self.feature_of(column) != feature)
+    }
+
     /// Each feature with its columns, in the order of their first appearance.
     pub fn features(&self) -> Vec<(&str, Vec<usize>)> {
         let mut features: Vec<(&str, Vec<usize>)> = Vec::new();
         for (index, column) in self.columns.iter().enumerate() {
-            match features.iter_mut().rfind(|(name, _)| *name == column.feature()) {
+            let feature = self.feature_of(column);
+            match features.iter_mut().rfind(|(name, _)| *name == feature) {
                 Some((_, members)) => members.push(index),
-                None => features.push((column.feature(), vec![index])),
+                None => features.push((feature, vec![index])),
             }
         }
         features
@@ -114,12 +136,14 @@ impl Table {
     /// The table with only the columns that `keep` accepts.
     pub fn with_columns(&self, keep: impl Fn(&Column) -> bool) -> Self {
         let mut columns = Vec::new();
-        let mut place = |column: &Column| {
-            columns.push(column.clone());
-            columns.len() as u32 - 1
-        };
-        let places: Vec<Option<u32>> =
-            self.columns.iter().map(|column| keep(column).then(|| place(column))).collect();
+        let mut places = vec![None; self.columns.len()];
+        for (column, place) in self.columns.iter().zip(&mut places) {
+            if keep(column) {
+                *place = Some(columns.len() as u32);
+                columns.push(column.clone());
+            }
+        }
+
         Self {
             columns,
             rows: self.rows.filter_map(|(column, value)| Some((places[column as usize]?, value))),
@@ -127,6 +151,7 @@ impl Table {
             labels: self.labels.clone(),
             groups: self.groups.clone(),
             first_non_number: self.first_non_number.clone(),
+            separate_columns: self.separate_columns,
         }
     }
 
@@ -135,15 +160,11 @@ impl Table {
         let mut values = self.labels.clone();
         values.sort_by(f64::total_cmp);
         values.dedup();
-        require!(
-            values.len() <= crate::input::limits::CLASSES,
-            "the label `{}` has {} values; predict a number with --regression",
-            self.label.name,
-            values.len()
-        );
-        self.labels
-            .iter_mut()
-            .for_each(|label| *label = values.partition_point(|value| value < label) as f64);
+        require_few_classes(&self.label.name, values.len(), true)?;
+
+        for label in &mut self.labels {
+            *label = values.partition_point(|value| value < label) as f64;
+        }
         self.label.levels = values.iter().map(f64::to_string).collect();
         Ok(())
     }
@@ -153,8 +174,8 @@ impl Table {
         require!(self.len() > 0, "the table has no rows; give it some under its header");
         require!(
             self.labels.iter().any(|&label| label != self.labels[0]),
-            "the label `{}` has only one class, so there is nothing to learn. Add rows of another class, \
-             or name the label's column with --label",
+            "the label `{}` has only one class, so there is nothing to learn. \
+             Add rows of another class, or name the label's column with --label",
             self.label.name
         );
         Ok(())
@@ -162,14 +183,52 @@ impl Table {
 
     /// Refuses empty cells and words, which `learner` cannot use.
     pub fn require_numbers(&self, learner: &str) -> Result<()> {
-        let gap = || self.rows.iter().flatten().any(|cell| cell.1.is_nan());
-        match &self.first_non_number {
-            Some(place) if gap() || self.columns.iter().any(|column| !column.is_numeric()) => {
-                Err(bad_input!(
-                    "{place}, but {learner} needs a number in every cell. Fill it in, remove the row, or use --learner c45"
-                ))
-            }
-            _ => Ok(()),
+        let Some(place) = &self.first_non_number else { return Ok(()) };
+        let mut has_gap = vec![false; self.columns.len()];
+        for &(column, value) in self.rows.iter().flatten() {
+            has_gap[column as usize] |= value.is_nan();
         }
+
+        let mut to_code = Vec::new();
+        let mut to_fill = Vec::new();
+        let mut unusable = Vec::new();
+        for (column, has_gap) in self.columns.iter().zip(has_gap) {
+            if !column.is_numeric() {
+                to_code.push(column.name.as_str());
+            } else if has_gap {
+                to_fill.push(column.name.as_str());
+            } else {
+                continue;
+            }
+            unusable.push(column.name.as_str());
+        }
+        if unusable.is_empty() {
+            return Ok(());
+        }
+
+        // Each remedy must be enough on its own.
+        let mut remedies = Vec::new();
+        let mut repairs = Vec::new();
+        if !to_fill.is_empty() {
+            repairs.push(format!("fill in or remove the rows with gaps in {}", to_fill.join(", ")));
+        }
+        if self.columns.iter().any(|column| column.levels.len() > MOST_CODED_LEVELS) {
+            repairs.push("replace the text with numbers".into());
+        } else if !to_code.is_empty() {
+            repairs.push(format!("code the text with --one-hot {}", as_argument(&to_code)));
+        }
+        remedies.push(repairs.join(" and "));
+        if unusable.len() < self.columns.len() {
+            remedies
+                .push(format!("leave such columns out with --ignore {}", as_argument(&unusable)));
+        }
+        let is_regression = self.label.is_numeric();
+        if !is_regression && learner != A_RANKING {
+            remedies.push("use --learner c45".into());
+        }
+        Err(bad_input!(
+            "{place}, but {learner} needs a number in every cell. You can {}",
+            remedies.join(", or ")
+        ))
     }
 }
