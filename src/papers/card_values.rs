@@ -1,5 +1,5 @@
-//! `[card-values.NAME]`: the bridge paper's experiment on Schnapsen. A network learns a deal's solved value from
-//! who holds each card, and its weights tell what the cards are worth.
+//! `[card-values.NAME]`: the bridge paper's experiment on Schnapsen. A network learns a deal's
+//! solved value from who holds each card, and its weights tell what the cards are worth.
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -38,43 +38,70 @@ impl Default for CardValues {
 /// For each card, trumps first: 1 if the leader holds it, -1 if the follower does, else 0.
 fn holders(state: &State) -> impl Iterator<Item = f64> {
     let leader = state.to_move();
-    let card = |place: usize| {
-        Card::new(Rank::ALL[place % 5], Suit::ALL[(state.board.trump() as usize + place / 5) % 4])
-    };
-    (0..20).map(card).map(move |card| {
-        f64::from(state.hand(leader).contains(card))
-            - f64::from(state.hand(leader.other()).contains(card))
+    let trump = state.board.trump() as usize;
+    (0..20).map(move |place| {
+        let card = Card::new(Rank::ALL[place % 5], Suit::ALL[(trump + place / 5) % 4]);
+        let leader_has_it = state.hand(leader).contains(card);
+        let follower_has_it = state.hand(leader.other()).contains(card);
+        f64::from(leader_has_it) - f64::from(follower_has_it)
     })
 }
 
+/// Names such as `trump A`, for each rank of each suit.
+fn card_names(suits: &[&str]) -> Vec<String> {
+    let mut names = Vec::new();
+    for suit in suits {
+        names.extend(Rank::ALL.iter().map(|rank| format!("{suit} {rank}")));
+    }
+    names
+}
+
+/// Reports the weights of the network without hidden units, which has one for each card.
+fn show_card_weights(weights: Vec<Option<f64>>, findings: &mut Findings) {
+    for (place, rank) in Rank::ALL.iter().enumerate() {
+        let by_suit: Vec<f64> = weights.iter().flatten().copied().skip(place).step_by(5).collect();
+        let [trump, sides @ ..] = &by_suit[..] else { continue };
+        findings.add(format!("trump {rank}/weight"), Figure::number(*trump));
+        findings.add(format!("side {rank}/weight"), Figure::number(mean(sides)));
+    }
+
+    let map = HeatMap {
+        value: Axis::plain("weight"),
+        rows: ("suit".into(), SUITS.map(String::from).into()),
+        columns: ("rank".into(), Rank::ALL.iter().map(Rank::to_string).collect()),
+        cells: weights,
+    };
+    let caption = "What each card is worth, by the weights of the network without hidden units. \
+                   Both hands have five cards, so only differences count.";
+    findings.section.plot("strengths", caption, &map);
+}
+
 impl CardValues {
+    /// A row for each deal: who holds each card, and the deal's value for the leader.
     fn table(&self, job: &Job) -> Result<Table> {
         let dealer = Dealer::new(job.context.rules(), job.context.seed(), Purpose::Dataset);
         let bar = job.context.console.bar("solving", self.deals, "deals");
-        let blocks =
-            parallel::map(job.context.threads, self.deals.div_ceil(BLOCK) as usize, |block| {
-                let (numbers, mut solver) = (
-                    block as u64 * BLOCK..self.deals.min((block as u64 + 1) * BLOCK),
-                    Solver::new(),
-                );
-                let states = numbers
-                    .clone()
-                    .map(|number| dealer.deal(number).game.state)
-                    .inspect(|_| bar.inc(1));
-                job.kept("solved", json!({ "rules": dealer.rules, "deals": numbers }), || {
-                    Ok(states
-                        .map(|state| solver.value(&state, state.to_move()))
-                        .collect::<Vec<_>>())
-                })
-            })?;
-        let names: Vec<String> = SUITS
-            .iter()
-            .flat_map(|suit| Rank::ALL.iter().map(move |rank| format!("{suit} {rank}")))
-            .collect();
-        let mut table = Table { label: Column::numeric("value"), ..Table::of_games(&names) };
-        (0..).zip(blocks.concat()).for_each(|(number, value)| {
-            table.push_dense(holders(&dealer.deal(number).game.state), value.into())
-        });
+        let blocks = self.deals.div_ceil(BLOCK) as usize;
+        let values = parallel::map(job.context.threads, blocks, |block| {
+            let first = block as u64 * BLOCK;
+            let numbers = first..self.deals.min(first + BLOCK);
+            job.kept("solved", json!({ "rules": dealer.rules, "deals": numbers }), || {
+                let mut solver = Solver::new();
+                let mut values = Vec::new();
+                for number in numbers {
+                    let state = dealer.deal(number).game.state;
+                    values.push(solver.value(&state, state.to_move()));
+                    bar.inc(1);
+                }
+                Ok(values)
+            })
+        })?;
+
+        let mut table =
+            Table { label: Column::numeric("value"), ..Table::of_games(&card_names(&SUITS)) };
+        for (number, value) in (0..).zip(values.concat()) {
+            table.push_dense(holders(&dealer.deal(number).game.state), value.into());
+        }
         Ok(table)
     }
 }
@@ -83,67 +110,43 @@ impl Step for CardValues {
     fn outline(&self, job: &Job) -> Result<Outline> {
         job.at("deals", within("the number of deals", self.deals, 20, limits::DATASET_GAMES))?;
         job.at("hidden", within("the hidden layer's size", self.hidden, 1, limits::LAYER_SIZE))?;
-        let cards = ["trump", "side"]
-            .into_iter()
-            .flat_map(|suit| Rank::ALL.iter().map(move |rank| format!("{suit} {rank}")));
         Ok(Outline::new(format!("{} solved deals", self.deals))
             .measuring(["linear", "hidden"], &["r2"])
-            .measuring(cards, &["weight"]))
+            .measuring(card_names(&["trump", "side"]), &["weight"]))
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let (table, mut rows) = (self.table(job)?, Vec::new());
+        let table = self.table(job)?;
+        let inputs: Vec<(usize, String)> = table.names().into_iter().enumerate().collect();
+
+        let mut rows = Vec::new();
         for (name, hidden) in [("linear", vec![]), ("hidden", vec![self.hidden])] {
             let shape = Shape { hidden, activation: Activation::Sigmoid, ..Shape::default() };
             let schedule =
                 Schedule { optimizer: Optimizer::Rprop, epochs: Some(300), ..Schedule::default() };
-            let fitted = Learner { shape, schedule, validation: 0.2, ..Learner::default() }.fit(
-                &table,
-                job.context.seed(),
-                |_| (),
-            )?;
-            rows.push(row![
-                name,
-                Cell::Rate(fitted.training_accuracy),
-                Cell::Rate(fitted.validation_accuracy)
-            ]);
-            findings.add(format!("{name}/r2"), Figure::rate(fitted.validation_accuracy));
+            let learner = Learner { shape, schedule, validation: 0.2, ..Learner::default() };
+            let fitted = learner.fit(&table, job.context.seed(), |_| ())?;
+
+            // The label is a number, so the learner's scores are R².
+            let training_r2 = fitted.training_accuracy;
+            let held_out_r2 = fitted.validation_accuracy;
+            rows.push(row![name, Cell::Rate(training_r2), Cell::Rate(held_out_r2)]);
+            findings.add(format!("{name}/r2"), Figure::rate(held_out_r2));
+
             let Some(network) = fitted.predictor.network() else { continue };
-            let map = HeatMap::of_first_layer(
-                network,
-                &table.names().into_iter().enumerate().collect::<Vec<_>>(),
-            );
+            let map = HeatMap::of_first_layer(network, &inputs);
             if network.layers().len() > 1 {
-                findings.section.plot(
-                    "hidden-units",
-                    "The weights from each card to each hidden unit.",
-                    &map,
-                );
-                continue;
+                let caption = "The weights from each card to each hidden unit.";
+                findings.section.plot("hidden-units", caption, &map);
+            } else {
+                show_card_weights(map.cells, findings);
             }
-            for (rank, name) in Rank::ALL.iter().enumerate() {
-                let weights: Vec<f64> =
-                    map.cells.iter().flatten().copied().skip(rank).step_by(5).collect();
-                findings.add(format!("trump {name}/weight"), Figure::number(weights[0]));
-                findings.add(format!("side {name}/weight"), Figure::number(mean(&weights[1..])));
-            }
-            let (rows, columns) = (
-                ("suit".into(), SUITS.map(String::from).into()),
-                ("rank".into(), Rank::ALL.iter().map(Rank::to_string).collect()),
-            );
-            let caption = "What each card is worth, by the weights of the network without hidden units. Both hands have five cards, so only differences count.";
-            findings.section.plot(
-                "strengths",
-                caption,
-                &HeatMap { value: Axis::plain("weight"), rows, columns, cells: map.cells },
-            );
         }
-        let caption = "The share of the value's variance explained. The order of the stock, which the networks do not see, decides the rest.";
-        findings.section.table(
-            "fit",
-            caption,
-            Sheet::new(["network", "training deals", "held-out deals"], rows),
-        );
+
+        let caption = "R², the share of the value's variance explained. The order of the stock, \
+                       which the networks do not see, decides the rest.";
+        let header = ["network", "training deals", "held-out deals"];
+        findings.section.table("fit", caption, Sheet::new(header, rows));
         Ok(())
     }
 }

@@ -16,6 +16,8 @@ use crate::study::{Findings, Job, Outline, Step};
 const COLUMNS: [&str; 6] =
     ["p1_points", "p2_points", "p1_trumps", "p2_trumps", "p1_high", "p2_high"];
 const ABLATIONS: [&str; 3] = ["points", "trumps", "high"];
+/// A game counts as half played when the stock is down to this many cards.
+const MIDDLE_STOCK: u8 = 4;
 
 #[derive(Serialize, Deserialize)]
 pub struct Counts {
@@ -45,25 +47,27 @@ impl Step for Counts {
             figures: trees::figures(&["middle", "final"], &ABLATIONS),
             ..Outline::new(format!("{} games of {}", self.games, self.teacher))
         };
-        job.needs_bots("teacher", &[job.at("teacher", Spec::parse(&self.teacher))?], &mut outline)
-            .map(|()| outline)
+        let teacher = job.at("teacher", Spec::parse(&self.teacher))?;
+        job.needs_bots("teacher", &[teacher], &mut outline)?;
+        Ok(outline)
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let lineup = players::lineup(
-            &job.repeat(0, 1),
-            &[Spec::parse(&self.teacher)?, Spec::parse(&self.teacher)?],
-        )?;
+        let teacher = Spec::parse(&self.teacher)?;
+        let lineup = players::lineup(&job.repeat(0, 1), &[teacher.clone(), teacher])?;
         let dealer = Dealer::new(lineup.rules, job.context.seed(), Purpose::Dataset);
-        let [mut middle, mut last] = [(); 2].map(|()| trees::table(&COLUMNS, "p1_won"));
+
+        let mut middle = trees::table(&COLUMNS, "p1_won");
+        let mut last = middle.clone();
         for game in watch::games(&dealer, &lineup.players, self.games, job.context.threads)? {
             let won = game.state.outcome().is_some_and(|outcome| outcome.winner == Seat::P1).into();
             last.push_dense(counts(&game.state), won);
-            game.steps()
-                .find(|(state, _)| state.board.stock_size == 4)
-                .into_iter()
-                .for_each(|(state, _)| middle.push_dense(counts(&state), won));
+            let half_way = game.steps().find(|(state, _)| state.board.stock_size == MIDDLE_STOCK);
+            if let Some((state, _)) = half_way {
+                middle.push_dense(counts(&state), won);
+            }
         }
+
         trees::examine(job, "middle", &middle, &ABLATIONS, findings)?;
         trees::examine(job, "final", &last, &ABLATIONS, findings)
     }

@@ -8,7 +8,7 @@ mod euchre;
 mod search;
 mod trees;
 
-use crate::study::{self, StepKind};
+use crate::study::{self, Job, StepKind};
 
 /// Each study's name and file.
 pub const SHIPPED: &[(&str, &str)] = &[
@@ -25,7 +25,7 @@ pub const SHIPPED: &[(&str, &str)] = &[
 ];
 
 const KINDS: &[StepKind] = &[
-    StepKind::new::<search::Agreement>("agreement"),
+    StepKind::new::<search::SearchComparison>("agreement"),
     StepKind::new::<card_values::CardValues>("card-values"),
     StepKind::new::<counts::Counts>("counts"),
     StepKind::new::<euchre::Euchre>("euchre"),
@@ -38,13 +38,20 @@ pub fn kinds() -> Vec<StepKind> {
     [study::KINDS, KINDS].concat()
 }
 
+/// Rule sets are for Schnapsen, so a stage that plays another game says that it uses none.
+fn warn_of_unused_rules(job: &Job, game: &str) {
+    if let Some(rules) = job.context.chosen_rules {
+        job.context.console.warn(format_args!(
+            "the rules `{rules}` are not used by the stage `{}`, which plays {game}",
+            job.name
+        ));
+    }
+}
+
 /// A file of answers from other programs.
 #[cfg(test)]
 fn reference(name: &str) -> String {
     let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/reference");
-    std::fs::read_to_string(format!(
-        "{}/{name}",
-        std::env::var("SCHNAP_REFERENCE").unwrap_or(committed.into())
-    ))
-    .unwrap()
+    let folder = std::env::var("SCHNAP_REFERENCE").unwrap_or(committed.into());
+    std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
 }

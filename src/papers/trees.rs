@@ -1,4 +1,5 @@
-//! The draughts paper's analysis, for any table: a C4.5 tree, cross-validated, and again without some columns.
+//! The draughts paper's analysis, for any table: a C4.5 tree, cross-validated with all columns
+//! and again without some.
 
 use crate::error::Result;
 use crate::learn::folds::cross_validate;
@@ -10,26 +11,40 @@ use crate::stages::training::confusion_sheet;
 use crate::stats::estimate::Estimate;
 use crate::store::staged::Staged;
 use crate::study::{Figure, Findings, Job};
-use crate::tables::Format;
-use crate::tables::table::Table;
+use crate::tables::arff_without_groups;
+use crate::tables::table::{Column, Table};
 
 pub const FOLDS: u64 = 10;
 
-/// The names of the figures of [`examine`].
-pub fn figures(tables: &[&str], ablations: &[&str]) -> Vec<String> {
-    let variants =
-        || ["all".to_owned()].into_iter().chain(ablations.iter().map(|word| format!("no-{word}")));
-    tables
-        .iter()
-        .flat_map(|table| {
-            variants().flat_map(move |variant| {
-                ["accuracy", "leaves"].map(|measure| format!("{table}/{variant}/{measure}"))
-            })
-        })
-        .collect()
+/// Nothing, and then each ablation's word.
+fn variants<'a>(ablations: &[&'a str]) -> Vec<Option<&'a str>> {
+    let mut variants = vec![None];
+    variants.extend(ablations.iter().copied().map(Some));
+    variants
 }
 
-/// Each ablation leaves out the columns whose names hold its word. The table is also stored as ARFF.
+fn variant_name(left_out: Option<&str>) -> String {
+    match left_out {
+        Some(word) => format!("no-{word}"),
+        None => "all".into(),
+    }
+}
+
+/// The names of the figures of [`examine`].
+pub fn figures(tables: &[&str], ablations: &[&str]) -> Vec<String> {
+    let mut names = Vec::new();
+    for table in tables {
+        for left_out in variants(ablations) {
+            let variant = variant_name(left_out);
+            names.push(format!("{table}/{variant}/accuracy"));
+            names.push(format!("{table}/{variant}/leaves"));
+        }
+    }
+    names
+}
+
+/// Stores the table as ARFF and reports on its trees. Each ablation leaves out the columns whose
+/// names hold its word.
 pub fn examine(
     job: &Job,
     name: &str,
@@ -37,13 +52,13 @@ pub fn examine(
     ablations: &[&str],
     findings: &mut Findings,
 ) -> Result<()> {
-    let (mut text, file) = (Format::Arff.header(table), format!("{}-{name}.arff", job.name));
-    Format::Arff.write_rows(table, table.columns.len(), &mut text);
+    let file = format!("{}-{name}.arff", job.name);
+    let text = arff_without_groups(table);
     job.context.store(vec![Staged::holding(job.context.folder.dataset(&file), &text)?])?;
 
-    let (learner, mut rows) =
-        (Learner { kind: LearnerKind::C45, ..Learner::default() }, Vec::new());
-    for left_out in [None].into_iter().chain(ablations.iter().map(Some)) {
+    let learner = Learner { kind: LearnerKind::C45, ..Learner::default() };
+    let mut rows = Vec::new();
+    for left_out in variants(ablations) {
         let table =
             table.with_columns(|column| left_out.is_none_or(|word| !column.name.contains(word)));
         let cv = cross_validate(
@@ -53,7 +68,9 @@ pub fn examine(
             job.context.seed(),
             job.context.threads,
         )?;
-        let tree = Tree::fit(&table, &(0..table.len()).collect::<Vec<_>>(), Growth::C45);
+        let all_rows: Vec<usize> = (0..table.len()).collect();
+        let tree = Tree::fit(&table, &all_rows, Growth::C45);
+
         if left_out.is_none() {
             let caption = format!(
                 "The tree for {name} positions, from {} rows (datasets/{file}).",
@@ -70,7 +87,8 @@ pub fn examine(
                 confusion_sheet(&cv.confusion, &table.label.levels),
             );
         }
-        let variant = left_out.map_or("all".into(), |word| format!("no-{word}"));
+
+        let variant = variant_name(left_out);
         rows.push(row![
             &variant,
             Cell::Rate(cv.accuracy),
@@ -84,6 +102,7 @@ pub fn examine(
         );
         findings.add(format!("{name}/{variant}/leaves"), Figure::number(tree.leaves() as f64));
     }
+
     let sheet = Sheet::new(["counts", "accuracy", "95% interval", "kappa", "leaves"], rows);
     findings.section.table(
         &format!("{name}-ablation"),
@@ -95,9 +114,9 @@ pub fn examine(
 
 /// An empty table of counts whose label is `no` or `yes`.
 pub fn table(columns: &[&str], label: &str) -> Table {
-    let label = crate::tables::table::Column {
-        name: label.into(),
-        levels: vec!["no".into(), "yes".into()],
-    };
-    Table { label, ..Table::of_games(&columns.iter().map(|&name| name.into()).collect::<Vec<_>>()) }
+    Table {
+        columns: columns.iter().copied().map(Column::numeric).collect(),
+        label: Column { name: label.into(), levels: vec!["no".into(), "yes".into()] },
+        ..Table::default()
+    }
 }

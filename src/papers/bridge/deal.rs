@@ -11,12 +11,26 @@ use crate::random::{Purpose, stream};
 pub const RANKS: &str = "23456789TJQKA";
 pub const SUITS: [&str; 4] = ["spades", "hearts", "diamonds", "clubs"];
 const SEATS: &str = "NESW";
+const NORTH: u8 = 0;
+const SOUTH: u8 = 2;
+
+/// A card by its places in [`SUITS`] and [`RANKS`].
+struct BridgeCard {
+    suit: usize,
+    rank: usize,
+}
+
+/// A rank's points in the 4-3-2-1 count, from the ace down to the jack.
+pub fn rank_points(rank: usize) -> f64 {
+    rank.saturating_sub(8) as f64
+}
 
 /// The seat (N, E, S, W) of each card, by suit (S, H, D, C) and then by rank (2 to A).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Deal([u8; 52]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BridgeDeal([u8; 52]);
 
-impl Deal {
+impl BridgeDeal {
+    /// The random deal with this number.
     pub fn numbered(seed: u64, number: u64) -> Self {
         let mut seats = std::array::from_fn(|card| card as u8 % 4);
         seats.shuffle(&mut stream(seed, Purpose::Dataset, number));
@@ -28,34 +42,31 @@ impl Deal {
         let first = SEATS
             .find(first.to_ascii_uppercase())
             .ok_or_else(|| bad_input!("a deal starts with a seat and a colon, as in N:"))?;
-        let (hands, mut seats) = (hands.to_uppercase().replace("10", "T"), [None; 52]);
+        let hands = hands.to_uppercase().replace("10", "T");
+        let hands: Vec<&str> = hands.split_whitespace().collect();
         require!(
-            hands.split_whitespace().count() == 4,
+            hands.len() == 4,
             "the deal has {} hands; write four, with spaces between them",
-            hands.split_whitespace().count()
+            hands.len()
         );
-        for (seat, hand) in (first..).map(|seat| seat % 4).zip(hands.split_whitespace()) {
-            require!(
-                hand.split('.').count() == 4,
-                "the hand `{}` does not have four suits; write spades.hearts.diamonds.clubs",
-                echo(hand)
-            );
-            for (suit, symbol) in hand.split('.').enumerate().flat_map(|(suit, ranks)| {
-                ranks.chars().filter(|&c| c != '-').map(move |symbol| (suit, symbol))
-            }) {
-                let rank = RANKS.find(symbol).ok_or_else(|| {
-                    bad_input!("`{}` is not a rank; use {RANKS}", echo(&symbol.to_string()))
-                })?;
+
+        let mut holders = [None; 52];
+        for (nth, hand) in hands.iter().enumerate() {
+            let seat = ((first + nth) % 4) as u8;
+            let cards = parse_hand(hand)?;
+            for &BridgeCard { suit, rank } in &cards {
+                let earlier_holder = holders[13 * suit + rank].replace(seat);
                 require!(
-                    seats[13 * suit + rank].replace(seat as u8).is_none(),
-                    "the {symbol} of {} is dealt twice; correct one",
+                    earlier_holder.is_none(),
+                    "the {} of {} is dealt twice; correct one",
+                    &RANKS[rank..=rank],
                     SUITS[suit]
                 );
             }
-            let count = seats.iter().filter(|&&holder| holder == Some(seat as u8)).count();
+            let count = cards.len();
             require!(count == 13, "the hand `{}` has {count} cards; give it 13", echo(hand));
         }
-        Ok(Self(seats.map(|seat| seat.unwrap_or(0))))
+        Ok(Self(holders.map(|seat| seat.expect("four hands of 13 hold every card"))))
     }
 
     /// Reads PBN's `N:hand hand hand hand`.
@@ -65,25 +76,22 @@ impl Deal {
     }
 
     /// A seat's cards by suit, each suit's highest first.
-    fn hand(&self, seat: u8) -> impl Iterator<Item = (usize, usize)> + '_ {
+    fn hand(&self, seat: u8) -> impl Iterator<Item = BridgeCard> + '_ {
         (0..4)
-            .flat_map(|suit| (0..13).rev().map(move |rank| (suit, rank)))
-            .filter(move |(suit, rank)| self.0[13 * suit + rank] == seat)
+            .flat_map(|suit| (0..13).rev().map(move |rank| BridgeCard { suit, rank }))
+            .filter(move |card| self.0[13 * card.suit + card.rank] == seat)
     }
 
     fn pbn(&self) -> String {
-        let holding = |seat, wanted| {
-            self.hand(seat)
-                .filter(|card| card.0 == wanted)
-                .map(|(_, rank)| &RANKS[rank..=rank])
-                .collect::<String>()
-        };
-        format!(
-            "N:{}",
-            [0, 1, 2, 3]
-                .map(|seat| [0, 1, 2, 3].map(|suit| holding(seat, suit)).join("."))
-                .join(" ")
-        )
+        let mut hands = Vec::new();
+        for seat in 0..4 {
+            let mut suits: [String; 4] = Default::default();
+            for BridgeCard { suit, rank } in self.hand(seat) {
+                suits[suit] += &RANKS[rank..=rank];
+            }
+            hands.push(suits.join("."));
+        }
+        format!("N:{}", hands.join(" "))
     }
 
     /// The tricks that North and South take.
@@ -95,6 +103,8 @@ impl Deal {
         let board = Board::try_new(deal.into(), CurrentTrick::new(Strain::Notrump, Seat::West))
             .map_err(|cause| failed!("the solver refused {}: {cause}", self.pbn()))?;
         let found = solver.solve_board(&Objective { board, target: Target::Any(None) });
+
+        // The solver counts the tricks of the side on lead, which is East and West.
         Ok(13 - found.plays.first().map_or(0, |play| u8::from(play.score)))
     }
 
@@ -107,7 +117,7 @@ impl Deal {
     pub fn by_hand(&self) -> Vec<f64> {
         (0..4)
             .flat_map(|seat| self.hand(seat))
-            .flat_map(|(suit, rank)| {
+            .flat_map(|BridgeCard { suit, rank }| {
                 [0.1 + 0.8 * rank as f64 / 12.0, 0.1 + 0.8 * suit as f64 / 3.0]
             })
             .collect()
@@ -115,8 +125,29 @@ impl Deal {
 
     /// North and South's points in the 4-3-2-1 count.
     pub fn points(&self) -> f64 {
-        self.hand(0).chain(self.hand(2)).map(|(_, rank)| rank.saturating_sub(8) as f64).sum()
+        self.hand(NORTH).chain(self.hand(SOUTH)).map(|card| rank_points(card.rank)).sum()
     }
+}
+
+fn parse_hand(hand: &str) -> Result<Vec<BridgeCard>> {
+    require!(
+        hand.split('.').count() == 4,
+        "the hand `{}` does not have four suits; write spades.hearts.diamonds.clubs",
+        echo(hand)
+    );
+
+    let mut cards = Vec::new();
+    for (suit, symbols) in hand.split('.').enumerate() {
+        // A dash stands for a suit without cards.
+        for symbol in symbols.chars().filter(|&symbol| symbol != '-') {
+            let Some(rank) = RANKS.find(symbol) else {
+                let symbol = echo(&symbol.to_string());
+                return Err(bad_input!("`{symbol}` is not a rank; use {RANKS}"));
+            };
+            cards.push(BridgeCard { suit, rank });
+        }
+    }
+    Ok(cards)
 }
 
 #[cfg(test)]
@@ -127,13 +158,12 @@ mod tests {
     fn the_side_with_the_solid_suit_on_lead_takes_everything() {
         let mut solver = Solver::with_memory(Strain::Notrump, 8, 16);
         let solid = "AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432";
-        assert_eq!(Deal::of_hands('N', solid).unwrap().solve(&mut solver).unwrap(), 0);
-        let tops =
-            Deal::of_pbn("N:AKQJ.AKQ.AKQ.AKQ T98.JT98.JT9.JT9 765.765.8765.876 432.432.432.5432")
-                .unwrap();
-        assert_eq!(
-            (tops.solve(&mut solver).unwrap(), tops.points(), Deal::of_pbn(&tops.pbn()).unwrap()),
-            (13, 37.0, tops)
-        );
+        assert_eq!(BridgeDeal::of_hands('N', solid).unwrap().solve(&mut solver).unwrap(), 0);
+
+        let tops = "N:AKQJ.AKQ.AKQ.AKQ T98.JT98.JT9.JT9 765.765.8765.876 432.432.432.5432";
+        let tops = BridgeDeal::of_pbn(tops).unwrap();
+        assert_eq!(tops.solve(&mut solver).unwrap(), 13);
+        assert_eq!(tops.points(), 37.0);
+        assert_eq!(BridgeDeal::of_pbn(&tops.pbn()).unwrap(), tops);
     }
 }

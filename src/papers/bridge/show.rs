@@ -1,11 +1,16 @@
-//! What the bridge networks' weights reveal.
+//! The bridge networks' results, and what their weights reveal.
 
-use super::deal::{RANKS, SUITS};
+use super::deal::{RANKS, SUITS, rank_points};
+use super::networks::{Design, TrickPredictor};
 use crate::learn::network::Network;
-use crate::report::plot::{Axis, HeatMap};
+use crate::report::plot::{Axis, HeatMap, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stats::estimate::Estimate;
 use crate::stats::sample::{correlation, mean};
 use crate::study::{Figure, Findings};
+
+/// The names of a network's figures, in the order of [`TrickPredictor::hits`].
+pub const MEASURES: [&str; 3] = ["within2", "within1", "exact"];
 
 /// The paper's table 2 in thousandths, by suit and then by rank.
 const PAPER: [[u16; 13]; 4] = [
@@ -15,71 +20,121 @@ const PAPER: [[u16; 13]; 4] = [
     [342, 353, 345, 344, 329, 356, 400, 473, 684, 1030, 1656, 2655, 3989],
 ];
 
+pub struct NetworkResult {
+    pub design: &'static Design,
+    pub trained: TrickPredictor,
+    pub training_hits: [Estimate; 3],
+    pub test_hits: [Estimate; 3],
+}
+
+/// The paper's table 1: how often each network is right.
+pub fn hits(results: &[NetworkResult], caption: String, findings: &mut Findings) {
+    let mut rows = Vec::new();
+    let mut points = Vec::new();
+    for NetworkResult { design, trained, training_hits, test_hits } in results {
+        let mut cells = row![design.name, trained.epochs];
+        cells.extend(training_hits.iter().chain(test_hits).map(|share| Cell::Rate(share.value)));
+        for measure in 0..MEASURES.len() {
+            cells.push(design.paper.map(|percent| Cell::Rate(percent[measure] / 100.0)).into());
+        }
+        rows.push(cells);
+
+        let [_, within_one, _] = *test_hits;
+        points.push((design.name.to_owned(), within_one));
+        for (measure, &share) in MEASURES.iter().zip(test_hits) {
+            findings.add(format!("{}/{measure}", design.name), Figure::rate(share));
+        }
+    }
+
+    let mut header = vec!["network".to_owned(), "epochs".to_owned()];
+    for part in ["training", "test", "paper"] {
+        header.extend(["±2", "±1", "exact"].map(|measure| format!("{part} {measure}")));
+    }
+    findings.section.table("networks", caption, Sheet::new(header, rows));
+    findings.section.plot(
+        "networks",
+        "Test deals within one trick, with 95% intervals.",
+        &Intervals { axis: Axis::rate("within one trick"), rows: points },
+    );
+}
+
+/// The weights of the networks that are small enough to read.
+pub fn weights(results: &[NetworkResult], findings: &mut Findings) {
+    for NetworkResult { design, trained, .. } in results {
+        let Some(network) = trained.predictor.network() else { continue };
+        match design.name {
+            "52-1" => card_weights(network, findings),
+            "52-4-1" | "52-8-1" | "52-25-1" => hidden_units(design.name, network, findings),
+            _ => {}
+        }
+    }
+}
+
+/// The weights from the 52 cards into a unit of the first layer.
+fn weights_into(network: &Network, unit: usize) -> Vec<f64> {
+    let weights = network.layers()[0].weights();
+    weights.column(unit).iter().take(52).map(|&weight| weight.into()).collect()
+}
+
+/// The four suits' weights for one rank.
+fn of_rank(weights: &[f64], rank: usize) -> Vec<f64> {
+    weights.iter().copied().skip(rank).step_by(13).collect()
+}
+
 /// The weights of the network without hidden units, against the paper's and the 4-3-2-1 count.
-pub fn card_weights(network: &Network, findings: &mut Findings) {
-    let ours: Vec<f64> = network.layers()[0]
-        .weights()
-        .column(0)
-        .iter()
-        .take(52)
-        .map(|&weight| weight.into())
-        .collect();
+fn card_weights(network: &Network, findings: &mut Findings) {
+    let ours = weights_into(network, 0);
     let paper: Vec<f64> =
         PAPER.as_flattened().iter().map(|&weight| f64::from(weight) / 1000.0).collect();
-    let count: Vec<f64> = (0..52usize).map(|card| (card % 13).saturating_sub(8) as f64).collect();
-    let of_rank = |weights: &[f64], rank: usize| {
-        weights.iter().copied().skip(rank).step_by(13).collect::<Vec<_>>()
-    };
-    let (two, ace) = (mean(&of_rank(&ours, 0)), mean(&of_rank(&ours, 12)));
-    let rows = (0..13).rev().map(|rank| {
-        let figures = [
-            4.0 * (mean(&of_rank(&ours, rank)) - two) / (ace - two),
-            mean(&of_rank(&paper, rank)),
-            count[rank],
-        ];
-        [
-            row![&RANKS[rank..=rank]],
-            of_rank(&ours, rank)
-                .into_iter()
-                .chain(figures)
-                .map(|figure| Cell::Number(figure, 3))
-                .collect(),
-        ]
-        .concat()
-    });
-    let [with_paper, with_count] = [&paper, &count].map(|other| correlation(&ours, other));
+    let count: Vec<f64> = (0..52).map(|card| rank_points(card % 13)).collect();
+
+    let two = mean(&of_rank(&ours, 0));
+    let ace = mean(&of_rank(&ours, 12));
+    let mut rows = Vec::new();
+    for rank in (0..13).rev() {
+        let mut figures = of_rank(&ours, rank);
+        let rescaled = 4.0 * (mean(&figures) - two) / (ace - two);
+        figures.extend([rescaled, mean(&of_rank(&paper, rank)), rank_points(rank)]);
+
+        let mut cells = row![&RANKS[rank..=rank]];
+        cells.extend(figures.into_iter().map(|figure| Cell::Number(figure, 3)));
+        rows.push(cells);
+    }
+
+    let with_paper = correlation(&ours, &paper);
+    let with_count = correlation(&ours, &count);
     let caption = format!(
-        "Table 2: the weights of 52-1. Every deal has all cards, so scale and offset are arbitrary. \
-         They correlate {with_paper:.4} with the paper's and {with_count:.4} with the 4-3-2-1 count."
+        "Table 2: the weights of 52-1. Every deal has all cards, so scale and offset are \
+         arbitrary. They correlate {with_paper:.4} with the paper's and {with_count:.4} with the \
+         4-3-2-1 count."
     );
-    let header = ["rank"].into_iter().chain(SUITS).chain([
-        "ours, from 0 to 4",
-        "the paper's mean",
-        "4-3-2-1",
-    ]);
+    let mut header = vec!["rank"];
+    header.extend(SUITS);
+    header.extend(["ours, from 0 to 4", "the paper's mean", "4-3-2-1"]);
     findings.section.table("card-weights", caption, Sheet::new(header, rows));
     findings.add("weights/paper", Figure::number(with_paper));
     findings.add("weights/count", Figure::number(with_count));
 }
 
 /// A row for each hidden unit, and a column for each card.
-pub fn hidden_units(name: &str, network: &Network, findings: &mut Findings) {
-    let weights = network.layers()[0].weights();
+fn hidden_units(name: &str, network: &Network, findings: &mut Findings) {
+    let units = network.layers()[0].weights().ncols();
+    let mut cells = Vec::new();
+    for unit in 0..units {
+        // A unit's offset and scale say nothing about which cards it tells apart.
+        let weights = weights_into(network, unit);
+        let centre = mean(&weights);
+        let reach = weights.iter().map(|weight| (weight - centre).abs()).fold(1e-9, f64::max);
+        cells.extend(weights.iter().map(|weight| Some((weight - centre) / reach)));
+    }
+
     let cards =
         SUITS.iter().flat_map(|suit| RANKS.chars().map(move |rank| format!("{rank} {suit}")));
-    let cells = weights.columns().into_iter().flat_map(|unit| {
-        // A unit's offset and scale say nothing about which cards it tells apart.
-        let unit: Vec<f64> = unit.iter().take(52).map(|&weight| weight.into()).collect();
-        let centre = mean(&unit);
-        let reach = unit.iter().fold(1e-9, |reach: f64, weight| reach.max((weight - centre).abs()));
-        unit.into_iter().map(move |weight| Some((weight - centre) / reach))
-    });
-    let rows = ("unit".into(), (1..=weights.ncols()).map(|unit| unit.to_string()).collect());
     let map = HeatMap {
         value: Axis::plain("relative weight"),
-        rows,
+        rows: ("unit".into(), (1..=units).map(|unit| unit.to_string()).collect()),
         columns: ("card".into(), cards.collect()),
-        cells: cells.collect(),
+        cells,
     };
     findings.section.plot(
         name,

@@ -1,22 +1,27 @@
 //! International draughts on 10 × 10 squares.
 //!
-//! Men step forward and capture in all directions; kings fly. The capture of the most pieces is compulsory, captured
-//! pieces stay until the move ends, and a man is crowned only if it stops on the last row. Captures with the same
-//! start, end and victims are one move. A player without a move loses.
+//! Men step forward and capture in all directions; kings fly. The capture of the most pieces is
+//! compulsory, captured pieces stay until the move ends, and a man is crowned only if it stops on
+//! the last row. Captures with the same start, end and victims are one move. A player without a
+//! move loses.
 
-/// Squares 1 to 50 are bits, with one unused after every ten, so that each diagonal step is a fixed shift.
+/// A set of squares is a number with a bit for each. One bit after every ten is unused, which makes
+/// each diagonal step the same shift from every square.
 const SQUARES: u64 = ((1 << 54) - 1) & !(1 << 10 | 1 << 21 | 1 << 32 | 1 << 43);
 /// White's two forward steps, then Black's.
 const DIRECTIONS: [i32; 4] = [-6, -5, 5, 6];
+/// Where White's men are crowned, and Black's.
 const LAST_ROWS: [u64; 2] = [0b11111, 0b11111 << 49];
 
 pub const WHITE: usize = 0;
 pub const BLACK: usize = 1;
 
+/// The squares one step further in a direction.
 fn step(squares: u64, direction: i32) -> u64 {
     (if direction > 0 { squares << direction } else { squares >> -direction }) & SQUARES
 }
 
+/// Each square of a set, as a set of its own.
 fn each(mut squares: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
         let lowest = squares & squares.wrapping_neg();
@@ -27,7 +32,8 @@ fn each(mut squares: u64) -> impl Iterator<Item = u64> {
 
 /// The empty squares that pieces reach in a direction: at most one step, unless they fly.
 fn reach(pieces: u64, direction: i32, empty: u64, flies: bool) -> u64 {
-    let (mut front, mut reached) = (step(pieces, direction) & empty, 0);
+    let mut front = step(pieces, direction) & empty;
+    let mut reached = 0;
     while front != 0 {
         reached |= front;
         front = if flies { step(front, direction) & empty } else { 0 };
@@ -36,25 +42,26 @@ fn reach(pieces: u64, direction: i32, empty: u64, flies: bool) -> u64 {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Move {
+pub struct DraughtsMove {
     from: u64,
     to: u64,
     captured: u64,
 }
 
 #[derive(Clone, Copy)]
-pub struct Board {
+pub struct DraughtsBoard {
     pieces: [u64; 2],
     kings: u64,
+    /// The side to move.
     pub side: usize,
 }
 
-impl Board {
+impl DraughtsBoard {
     pub const START: Self =
         Self { pieces: [SQUARES >> 33 << 33, SQUARES & ((1 << 21) - 1)], kings: 0, side: WHITE };
 
     fn empty(&self) -> u64 {
-        SQUARES & !(self.pieces[0] | self.pieces[1])
+        SQUARES & !(self.pieces[WHITE] | self.pieces[BLACK])
     }
 
     /// The pieces among `prey` that `hunters` can jump in a direction.
@@ -64,22 +71,20 @@ impl Board {
     }
 
     /// Goes on with a capture, and keeps those that take the most.
-    fn capture(&self, so_far: Move, moves: &mut Vec<Move>) {
-        let (empty, flies, prey) = (
-            self.empty() | so_far.from,
-            self.kings & so_far.from != 0,
-            self.pieces[1 - self.side] & !so_far.captured,
-        );
+    fn capture(&self, so_far: DraughtsMove, moves: &mut Vec<DraughtsMove>) {
+        let empty = self.empty() | so_far.from;
+        let flies = self.kings & so_far.from != 0;
+        let prey = self.pieces[1 - self.side] & !so_far.captured;
         for direction in DIRECTIONS {
             let victim = Self::victims(so_far.to, direction, prey, empty, flies);
-            each(reach(victim, direction, empty, flies)).for_each(|to| {
-                self.capture(Move { to, captured: so_far.captured | victim, ..so_far }, moves)
-            });
+            let captured = so_far.captured | victim;
+            for to in each(reach(victim, direction, empty, flies)) {
+                self.capture(DraughtsMove { from: so_far.from, to, captured }, moves);
+            }
         }
-        let (taken, most) = (
-            so_far.captured.count_ones(),
-            moves.first().map_or(1, |best| best.captured.count_ones()),
-        );
+
+        let taken = so_far.captured.count_ones();
+        let most = moves.first().map_or(1, |best| best.captured.count_ones());
         if taken > most {
             moves.clear();
         }
@@ -88,52 +93,60 @@ impl Board {
         }
     }
 
-    pub fn moves(&self) -> Vec<Move> {
-        let (own, mut moves) = (self.pieces[self.side], Vec::with_capacity(16));
+    pub fn moves(&self) -> Vec<DraughtsMove> {
+        let own = self.pieces[self.side];
+        let mut moves = Vec::with_capacity(16);
         if self.threatened(1 - self.side) != 0 {
-            each(own)
-                .for_each(|from| self.capture(Move { from, to: from, captured: 0 }, &mut moves));
+            for from in each(own) {
+                self.capture(DraughtsMove { from, to: from, captured: 0 }, &mut moves);
+            }
             return moves;
         }
+
         for from in each(own) {
             let flies = self.kings & from != 0;
             let directions =
                 if flies { &DIRECTIONS[..] } else { &DIRECTIONS[2 * self.side..][..2] };
-            moves.extend(
-                directions
-                    .iter()
-                    .flat_map(|&direction| each(reach(from, direction, self.empty(), flies)))
-                    .map(|to| Move { from, to, captured: 0 }),
-            );
+            for &direction in directions {
+                for to in each(reach(from, direction, self.empty(), flies)) {
+                    moves.push(DraughtsMove { from, to, captured: 0 });
+                }
+            }
         }
         moves
     }
 
     #[must_use]
-    pub fn after(mut self, Move { from, to, captured }: Move) -> Self {
+    pub fn after(mut self, DraughtsMove { from, to, captured }: DraughtsMove) -> Self {
         let is_king = self.kings & from != 0 || to & LAST_ROWS[self.side] != 0;
         self.pieces[self.side] = self.pieces[self.side] & !from | to;
         self.pieces[1 - self.side] &= !captured;
-        Self {
-            kings: self.kings & !(from | captured) | if is_king { to } else { 0 },
-            side: 1 - self.side,
-            ..self
+        self.kings &= !(from | captured);
+        if is_king {
+            self.kings |= to;
         }
+        self.side = 1 - self.side;
+        self
     }
 
     /// A side's pieces that the other could take with a first jump.
     fn threatened(&self, side: usize) -> u64 {
-        let (hunters, prey, empty) = (self.pieces[1 - side], self.pieces[side], self.empty());
-        let victims = |direction| {
-            Self::victims(hunters, direction, prey, empty, false)
-                | Self::victims(hunters & self.kings, direction, prey, empty, true)
-        };
-        DIRECTIONS.into_iter().map(victims).fold(0, |all, some| all | some)
+        let hunters = self.pieces[1 - side];
+        let prey = self.pieces[side];
+        let empty = self.empty();
+
+        let mut victims = 0;
+        for direction in DIRECTIONS {
+            victims |= Self::victims(hunters, direction, prey, empty, false);
+            victims |= Self::victims(hunters & self.kings, direction, prey, empty, true);
+        }
+        victims
     }
 
     /// The pieces, the kings and the threatened pieces, each of `side` and then of the other.
     pub fn counts(&self, side: usize) -> [f64; 6] {
-        let [own, other] = [self.pieces[side], self.pieces[1 - side]];
+        let own = self.pieces[side];
+        let other = self.pieces[1 - side];
         [
             own,
             other,
@@ -150,8 +163,9 @@ impl Board {
 mod tests {
     use super::*;
 
-    fn of_fen(fen: &str) -> Board {
-        let mut board = Board { pieces: [0; 2], kings: 0, side: usize::from(fen.starts_with('B')) };
+    fn of_fen(fen: &str) -> DraughtsBoard {
+        let mut board =
+            DraughtsBoard { pieces: [0; 2], kings: 0, side: usize::from(fen.starts_with('B')) };
         for part in fen.split(':').skip(1) {
             for piece in part[1..].split(',') {
                 let number = piece.trim_start_matches('K').parse::<u32>().unwrap() - 1;
@@ -162,7 +176,8 @@ mod tests {
         board
     }
 
-    fn perft(board: Board, depth: usize) -> u64 {
+    /// The number of move sequences of a length.
+    fn perft(board: DraughtsBoard, depth: usize) -> u64 {
         if depth == 0 {
             1
         } else {
@@ -174,7 +189,10 @@ mod tests {
     fn reference_move_counts_match() {
         let positions: Vec<serde_json::Value> =
             serde_json::from_str(&crate::papers::reference("draughts-perft.json")).unwrap();
-        assert_eq!(of_fen(positions[0]["fen"].as_str().unwrap()).pieces, Board::START.pieces);
+        assert_eq!(
+            of_fen(positions[0]["fen"].as_str().unwrap()).pieces,
+            DraughtsBoard::START.pieces
+        );
         for position in positions {
             for (depth, expected) in (1..).zip(position["perft"].as_array().unwrap()) {
                 assert_eq!(

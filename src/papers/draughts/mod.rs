@@ -1,4 +1,5 @@
-//! `[draughts.NAME]`: Li, Xue and Yuan's evolved evaluation, and the tree that tells who won from its six counts.
+//! `[draughts.NAME]`: Li, Xue and Yuan's evolved evaluation, and the tree that tells who won from
+//! its six counts.
 
 mod board;
 mod play;
@@ -10,7 +11,7 @@ use self::board::BLACK;
 use super::trees::{self, FOLDS};
 use crate::error::Result;
 use crate::input::limits::{self, within};
-use crate::learn::evolution::Evolution;
+use crate::learn::evolution::{Evolution, Fitness};
 use crate::parallel;
 use crate::random::repeat_seed;
 use crate::report::sheet::{Cell, Sheet, row};
@@ -48,54 +49,71 @@ impl Default for Draughts {
     }
 }
 
+/// The outcome of the evolution.
+#[derive(Serialize, Deserialize)]
+struct EvolvedWeights {
+    weights: Vec<f64>,
+    history: Vec<Fitness>,
+    /// The weights' score in each of some openings that the evolution did not see.
+    scores: Vec<f64>,
+}
+
+/// What the trees learn from one game.
+struct GameCounts {
+    middle: [f64; 6],
+    last: [f64; 6],
+    black_won: bool,
+}
+
 impl Draughts {
-    fn evolved(&self, job: &Job, findings: &mut Findings) -> Result<Vec<f64>> {
-        let (seed, threads) = (job.context.seed(), job.context.threads);
-        let settings =
-            json!({ "depth": self.depth, "openings": self.openings, "evolution": self.evolution });
-        let (weights, history, scores): (Vec<f64>, Vec<_>, Vec<f64>) =
-            job.kept("draughts", settings, || {
-                let bar = job.context.console.bar(
-                    "evolving",
-                    (self.evolution.generations * self.evolution.population) as u64,
-                    "candidates",
-                );
-                let (weights, history) =
-                    self.evolution.run(COLUMNS.len(), seed, threads, |weights, seed| {
-                        bar.inc(1);
-                        Ok(mean(
-                            &(0..self.openings)
-                                .map(|opening| {
-                                    play::score(weights, self.depth, repeat_seed(seed, opening))
-                                })
-                                .collect::<Vec<_>>(),
-                        ))
-                    })?;
-                let scores = parallel::map(threads, 20 * self.openings, |opening| {
-                    Ok(play::score(&weights, self.depth, repeat_seed(seed, LATER + opening)))
-                })?;
-                Ok((weights, history, scores))
-            })?;
-        show_fitness(&history, &mut findings.section);
-        let score = Figure::rate(Estimate::of_shares(&scores));
-        let names = COLUMNS.map(|name| name.replace("black", "own").replace("white", "other"));
+    fn evolve(&self, job: &Job) -> Result<EvolvedWeights> {
+        let seed = job.context.seed();
+        let threads = job.context.threads;
+        let candidates = self.evolution.generations * self.evolution.population;
+        let bar = job.context.console.bar("evolving", candidates as u64, "candidates");
+
+        let fitness = |weights: &[f64], seed: u64| {
+            bar.inc(1);
+            let scores: Vec<f64> = (0..self.openings)
+                .map(|opening| play::score(weights, self.depth, repeat_seed(seed, opening)))
+                .collect();
+            Ok(mean(&scores))
+        };
+        let (weights, history) = self.evolution.run(COLUMNS.len(), seed, threads, fitness)?;
+
+        let scores = parallel::map(threads, 20 * self.openings, |opening| {
+            Ok(play::score(&weights, self.depth, repeat_seed(seed, LATER + opening)))
+        })?;
+        Ok(EvolvedWeights { weights, history, scores })
+    }
+
+    /// Plays a game in which both sides have these weights.
+    fn play(&self, weights: &[f64], seed: u64) -> GameCounts {
+        let play::DraughtsGame { boards, winner } = play::game([weights; 2], self.depth, seed);
+        GameCounts {
+            middle: boards[boards.len() / 2].counts(BLACK),
+            last: boards[boards.len() - 1].counts(BLACK),
+            black_won: winner == Some(BLACK),
+        }
+    }
+}
+
+impl EvolvedWeights {
+    fn show(&self, findings: &mut Findings) {
+        show_fitness(&self.history, &mut findings.section);
+
+        let score = Figure::rate(Estimate::of_shares(&self.scores));
         let caption = format!(
-            "The evolved weights. On {} fresh openings they score {score} against counting a king as three men.",
-            scores.len()
+            "The evolved weights. On {} fresh openings they score {score} against counting a king \
+             as three men.",
+            self.scores.len()
         );
-        findings.section.table(
-            "weights",
-            caption,
-            Sheet::new(
-                ["count", "weight"],
-                names
-                    .iter()
-                    .zip(&weights)
-                    .map(|(name, &weight)| row![name, Cell::Number(weight, 2)]),
-            ),
-        );
+        let rows = COLUMNS.iter().zip(&self.weights).map(|(column, &weight)| {
+            let name = column.replace("black", "own").replace("white", "other");
+            row![name, Cell::Number(weight, 2)]
+        });
+        findings.section.table("weights", caption, Sheet::new(["count", "weight"], rows));
         findings.add("score", score);
-        Ok(weights)
     }
 }
 
@@ -114,23 +132,28 @@ impl Step for Draughts {
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let weights = self.evolved(job, findings)?;
-        let games = parallel::map(job.context.threads, self.games as usize, |number| {
-            let (boards, winner) = play::game(
-                [&weights; 2],
-                self.depth,
-                repeat_seed(job.context.seed(), 2 * LATER + number),
-            );
-            Ok((
-                [boards.len() - 1, boards.len() / 2].map(|ply| boards[ply].counts(BLACK)),
-                winner == Some(BLACK),
-            ))
-        })?;
-        for (nth, name) in ["final", "middle"].into_iter().enumerate() {
-            let mut table = trees::table(&COLUMNS, "black_won");
-            games.iter().for_each(|(counts, won)| table.push_dense(counts[nth], (*won).into()));
-            trees::examine(job, name, &table, &ABLATIONS, findings)?;
+        super::warn_of_unused_rules(job, "draughts");
+        let has_own_mutation = self.evolution.mutation != Evolution::default().mutation;
+        if has_own_mutation && self.evolution.generations == 1 {
+            job.context.console.warn("`mutation` is not used: one generation has no children");
         }
-        Ok(())
+
+        let settings =
+            json!({ "depth": self.depth, "openings": self.openings, "evolution": self.evolution });
+        let evolved = job.kept("draughts", settings, || self.evolve(job))?;
+        evolved.show(findings);
+
+        let games = parallel::map(job.context.threads, self.games as usize, |number| {
+            Ok(self.play(&evolved.weights, repeat_seed(job.context.seed(), 2 * LATER + number)))
+        })?;
+        let mut last = trees::table(&COLUMNS, "black_won");
+        let mut middle = last.clone();
+        for game in games {
+            last.push_dense(game.last, game.black_won.into());
+            middle.push_dense(game.middle, game.black_won.into());
+        }
+
+        trees::examine(job, "final", &last, &ABLATIONS, findings)?;
+        trees::examine(job, "middle", &middle, &ABLATIONS, findings)
     }
 }

@@ -1,7 +1,7 @@
 //! Euchre's card play: four players in two teams, five tricks, 24 cards.
 //!
-//! The jack of trumps is the highest card. The other jack of that colour is the next, and counts as a trump.
-//! Players must follow suit if they can. There is no bidding here: trumps are given.
+//! The jack of trumps is the highest card. The other jack of that colour is the next, and counts as
+//! a trump. Players must follow suit if they can. There is no bidding here: trumps are given.
 
 use rand::seq::SliceRandom;
 
@@ -9,7 +9,7 @@ use crate::random::GameRng;
 
 /// Suits are C, D, H, S, so those of one colour add up to 3. Ranks are 9, T, J, Q, K, A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Card {
+pub struct EuchreCard {
     pub suit: u8,
     pub rank: u8,
 }
@@ -17,18 +17,20 @@ pub struct Card {
 pub const JACK: u8 = 2;
 pub const ACE: u8 = 5;
 
+/// The play of one deal.
 #[derive(Clone)]
-pub struct Hand {
+pub struct EuchreHand {
     pub trump: u8,
     /// Each player's cards, the weakest first.
-    pub cards: [Vec<Card>; 4],
+    pub cards: [Vec<EuchreCard>; 4],
     pub leader: usize,
-    pub trick: Vec<Card>,
+    pub trick: Vec<EuchreCard>,
+    /// How many tricks each player has won.
     pub tricks: [u8; 4],
 }
 
-impl Hand {
-    pub fn new(trump: u8, cards: [Vec<Card>; 4], leader: usize) -> Self {
+impl EuchreHand {
+    pub fn new(trump: u8, cards: [Vec<EuchreCard>; 4], leader: usize) -> Self {
         let mut hand =
             Self { trump, cards: Default::default(), leader, trick: Vec::new(), tricks: [0; 4] };
         hand.cards = cards.map(|mut cards| {
@@ -39,26 +41,33 @@ impl Hand {
     }
 
     pub fn shuffled(rng: &mut GameRng) -> Self {
-        let mut deck: Vec<Card> =
-            (0..24).map(|index| Card { suit: index / 6, rank: index % 6 }).collect();
+        let mut deck: Vec<EuchreCard> =
+            (0..24).map(|index| EuchreCard { suit: index / 6, rank: index % 6 }).collect();
         deck.shuffle(rng);
-        Self::new(
-            deck[20].suit,
-            std::array::from_fn(|seat| deck[5 * seat..][..5].to_vec()),
-            rng.below(4) as usize,
-        )
+
+        // The first card that is not dealt shows the trumps.
+        let trump = deck[20].suit;
+        let cards = std::array::from_fn(|seat| deck[5 * seat..][..5].to_vec());
+        let leader = rng.below(4) as usize;
+        Self::new(trump, cards, leader)
+    }
+
+    /// Whether the card's printed suit is the other one of the trumps' colour.
+    pub fn has_trump_colour(&self, card: EuchreCard) -> bool {
+        card.suit + self.trump == 3
     }
 
     /// The suit that the card belongs to in play.
-    pub fn suit(&self, card: Card) -> u8 {
-        if card.rank == JACK && card.suit + self.trump == 3 { self.trump } else { card.suit }
+    pub fn suit(&self, card: EuchreCard) -> u8 {
+        if card.rank == JACK && self.has_trump_colour(card) { self.trump } else { card.suit }
     }
 
-    pub fn is_trump(&self, card: Card) -> bool {
+    pub fn is_trump(&self, card: EuchreCard) -> bool {
         self.suit(card) == self.trump
     }
 
-    pub fn strength(&self, card: Card) -> u8 {
+    /// Orders the cards: side suits by rank, then trumps, then the two jacks that are trumps.
+    pub fn strength(&self, card: EuchreCard) -> u8 {
         match (self.is_trump(card), card.rank) {
             (false, rank) => rank,
             (true, JACK) => 12 + u8::from(card.suit == self.trump),
@@ -66,11 +75,12 @@ impl Hand {
         }
     }
 
-    pub fn follows(&self, card: Card) -> bool {
+    pub fn follows(&self, card: EuchreCard) -> bool {
         self.trick.first().is_some_and(|&lead| self.suit(lead) == self.suit(card))
     }
 
-    fn power(&self, card: Card) -> Option<u8> {
+    /// The strength in this trick; `None` for a card that cannot win it.
+    fn power(&self, card: EuchreCard) -> Option<u8> {
         (self.follows(card) || self.is_trump(card)).then(|| self.strength(card))
     }
 
@@ -79,20 +89,21 @@ impl Hand {
         (0..self.trick.len()).max_by_key(|&place| self.power(self.trick[place]))
     }
 
-    pub fn would_win(&self, card: Card) -> bool {
+    pub fn would_win(&self, card: EuchreCard) -> bool {
         self.best_place().is_some_and(|best| self.power(card) > self.power(self.trick[best]))
     }
 
+    /// The player to move.
     pub fn seat(&self) -> usize {
         (self.leader + self.trick.len()) % 4
     }
 
     /// The cards of the player to move; none once the hand is over.
-    pub fn held(&self) -> &[Card] {
+    pub fn held(&self) -> &[EuchreCard] {
         &self.cards[self.seat()]
     }
 
-    pub fn is_legal(&self, card: Card) -> bool {
+    pub fn is_legal(&self, card: EuchreCard) -> bool {
         self.follows(card) || !self.held().iter().any(|&other| self.follows(other))
     }
 
@@ -100,7 +111,9 @@ impl Hand {
     pub fn play(&mut self, place: usize) {
         let card = self.cards[self.seat()].remove(place);
         self.trick.push(card);
-        if let Some(best) = self.best_place().filter(|_| self.trick.len() == 4) {
+        if self.trick.len() == 4
+            && let Some(best) = self.best_place()
+        {
             self.leader = (self.leader + best) % 4;
             self.tricks[self.leader] += 1;
             self.trick.clear();
@@ -114,37 +127,35 @@ mod tests {
 
     use super::*;
 
-    fn card(text: &Value) -> Card {
-        let place = |symbols: &str, nth| {
-            symbols.find(text.as_str().unwrap().chars().nth(nth).unwrap()).unwrap() as u8
-        };
-        Card { rank: place("9TJQKA", 0), suit: place("CDHS", 1) }
+    fn card(text: &Value) -> EuchreCard {
+        let (rank, suit) = text.as_str().unwrap().split_at(1);
+        EuchreCard {
+            rank: "9TJQKA".find(rank).unwrap() as u8,
+            suit: "CDHS".find(suit).unwrap() as u8,
+        }
+    }
+
+    fn cards(list: &Value) -> Vec<EuchreCard> {
+        list.as_array().unwrap().iter().map(card).collect()
     }
 
     #[test]
     fn reference_hands_have_the_same_legal_cards_and_tricks() {
-        for record in crate::papers::reference("euchre-play.jsonl")
-            .lines()
-            .map(|line| serde_json::from_str::<Value>(line).unwrap())
-        {
-            let cards =
-                |list: &Value| list.as_array().unwrap().iter().map(card).collect::<Vec<_>>();
-            let (trump, leader) = (
-                "CDHS".find(record["trump"].as_str().unwrap()).unwrap() as u8,
-                record["leader"].as_u64().unwrap() as usize,
-            );
-            let mut hand =
-                Hand::new(trump, std::array::from_fn(|seat| cards(&record["hands"][seat])), leader);
+        for line in crate::papers::reference("euchre-play.jsonl").lines() {
+            let record: Value = serde_json::from_str(line).unwrap();
+            let trump = "CDHS".find(record["trump"].as_str().unwrap()).unwrap() as u8;
+            let leader = record["leader"].as_u64().unwrap() as usize;
+            let dealt = std::array::from_fn(|seat| cards(&record["hands"][seat]));
+            let mut hand = EuchreHand::new(trump, dealt, leader);
+
             for step in record["steps"].as_array().unwrap() {
                 assert_eq!(step["seat"], hand.seat());
-                assert!(
-                    hand.held()
-                        .iter()
-                        .all(|held| hand.is_legal(*held) == cards(&step["legal"]).contains(held))
-                );
-                hand.play(
-                    hand.held().iter().position(|&held| held == card(&step["move"])).unwrap(),
-                );
+                let legal = cards(&step["legal"]);
+                for &held in hand.held() {
+                    assert_eq!(hand.is_legal(held), legal.contains(&held));
+                }
+                let played = card(&step["move"]);
+                hand.play(hand.held().iter().position(|&held| held == played).unwrap());
             }
             assert_eq!(json!(hand.tricks), record["tricks"]);
         }
