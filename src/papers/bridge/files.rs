@@ -146,7 +146,9 @@ fn csv(line: &str) -> Result<ListedDeal> {
         [] | [""] => None,
         [tricks] => Some(parse_tricks(tricks, 10)?),
         _ => {
-            return Err(bad_input!("the line has cells after the deal and its tricks; remove them"));
+            return Err(bad_input!(
+                "the line has cells after the deal and its tricks; remove them"
+            ));
         }
     };
     Ok(ListedDeal { deal, tricks })

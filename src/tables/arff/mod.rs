@@ -220,8 +220,8 @@ mod tests {
     use crate::input::mutations::fuzz;
     use crate::learn::tree::{Growth, Tree};
 
-    const HEADER: &str = "% note\n@RELATION 'a b'\n@attribute 'x y' REAL\n@attribute kind {'a, b',c}\n\
-                          @attribute class{p,q}\n@data\n";
+    const HEADER: &str = "% note\n@RELATION 'a b'\n@attribute 'x y' REAL\n\
+                          @attribute kind {'a, b',c}\n@attribute class{p,q}\n@data\n";
 
     fn parse(text: &str) -> Result<Table> {
         let lines = Lines::new(text.as_bytes(), "t.arff".into(), 1 << 20).unwrap();
