@@ -21,7 +21,7 @@ pub fn cores() -> usize {
 }
 
 /// A chunk whose work is done.
-struct Finished<T> {
+struct DoneChunk<T> {
     end: u64,
     result: Result<T>,
 }
@@ -29,8 +29,8 @@ struct Finished<T> {
 /// The work that is left, and the results that wait for their turn.
 struct Queue<T, C> {
     unclaimed: Range<u64>,
-    /// Finished chunks by their start.
-    finished: BTreeMap<u64, Finished<T>>,
+    /// DoneChunk chunks by their start.
+    finished: BTreeMap<u64, DoneChunk<T>>,
     /// Where the next chunk for the consumer starts.
     consumed: u64,
     /// Absent while a thread is using it.
@@ -88,12 +88,12 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
         if result.is_err() {
             queue.unclaimed.end = 0;
         }
-        queue.finished.insert(chunk.start, Finished { end: chunk.end, result });
+        queue.finished.insert(chunk.start, DoneChunk { end: chunk.end, result });
 
         let Some(mut consume) = queue.consumer.take() else { return };
         while queue.ended.is_none() {
             let due = queue.consumed;
-            let Some(Finished { end, result }) = queue.finished.remove(&due) else { break };
+            let Some(DoneChunk { end, result }) = queue.finished.remove(&due) else { break };
 
             // The consumer may be slow, so the other threads get the queue meanwhile.
             drop(queue);

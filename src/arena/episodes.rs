@@ -15,7 +15,7 @@ use crate::tables::sparse::SparseRows;
 /// How much of a target comes from further on in the game, and not from the next rating.
 const LAMBDA: f64 = 0.6;
 
-struct Step {
+struct OwnMove {
     seat: Seat,
     /// The network's value of its best move.
     highest: f64,
@@ -67,7 +67,7 @@ impl BatchShare {
 
             let nth = moves.iter().take_while(|&other| other != action).count();
             self.rows.push(self.policy.row(nth));
-            steps.push(Step {
+            steps.push(OwnMove {
                 seat,
                 highest: values.highest(moves),
                 was_greedy: best.contains(action),
@@ -78,7 +78,7 @@ impl BatchShare {
         // The targets are worked out from the last move back to the first.
         let mut returns = BySeat(Seat::BOTH.map(|seat| worth(outcome.value_for(seat))));
         let first = self.targets.len();
-        for Step { seat, highest, was_greedy } in steps.into_iter().rev() {
+        for OwnMove { seat, highest, was_greedy } in steps.into_iter().rev() {
             self.targets.push(returns[seat] as f32);
             returns[seat] = if was_greedy {
                 LAMBDA * returns[seat] + (1.0 - LAMBDA) * highest

@@ -49,7 +49,7 @@ impl Seated<'_> {
 }
 
 /// What the referee noted of a finished deal.
-pub struct Verdict {
+pub struct Refereed {
     pub outcome: Outcome,
     pub counts: BySeat<Counts<u8>>,
     /// Why the loser forfeited, if they did.
@@ -68,7 +68,7 @@ fn fault(choice: Result<Move, Forfeit>, turn: &Turn) -> Forfeit {
 }
 
 dispatched! {
-    pub fn play(game: &mut Game, players: &mut BySeat<Seated>) -> Verdict {
+    pub fn play(game: &mut Game, players: &mut BySeat<Seated>) -> Refereed {
         let mut counts = BySeat([Counts::default(); 2]);
         let mut forfeit = None;
         while game.state.outcome().is_none() {
@@ -95,6 +95,6 @@ dispatched! {
                 game.forfeit(seat);
             }
         }
-        Verdict { outcome: game.state.outcome().expect("the deal is over"), counts, forfeit }
+        Refereed { outcome: game.state.outcome().expect("the deal is over"), counts, forfeit }
     }
 }

@@ -1,5 +1,6 @@
 //! Tests that hold for every bot: its move is legal, and does not depend on cards it cannot see.
 
+use super::ModelUse;
 use super::registry::{BOTS, build};
 use super::spec::Spec;
 use super::{Bot, Resources};
@@ -19,7 +20,7 @@ impl Resources for Untrained {
         self.0
     }
 
-    fn model(&self, set: &str, _: &str) -> Result<Model> {
+    fn model(&self, set: &str, _: ModelUse) -> Result<Model> {
         let definitions =
             Definitions::parse("guess = points(opponent_known) - count(unseen & trumps)", "")?
                 .stored()

@@ -8,13 +8,13 @@ use crate::game::{Move, View};
 use crate::learn::predictor::{Predictor, Scratch};
 use crate::tables::sparse::Cell;
 
-struct Trained {
+struct SharedModel {
     predictor: Predictor,
     encoder: Encoder,
 }
 
 pub struct Judge {
-    shared: Arc<Trained>,
+    shared: Arc<SharedModel>,
     row: Vec<Cell>,
     scratch: Scratch,
 }
@@ -30,7 +30,7 @@ impl Judge {
     pub fn new(model: Model) -> Result<Self> {
         let encoder = model.encoder()?;
         Ok(Self {
-            shared: Arc::new(Trained { predictor: model.predictor()?.clone(), encoder }),
+            shared: Arc::new(SharedModel { predictor: model.predictor()?.clone(), encoder }),
             row: Vec::new(),
             scratch: Scratch::default(),
         })
@@ -43,7 +43,7 @@ impl Judge {
     /// The chance of the view's player after a move of theirs. A model of positions takes no
     /// move, and rates the view itself.
     pub fn chance(&mut self, view: &View, action: Option<Move>) -> f64 {
-        let Trained { predictor, encoder } = &*self.shared;
+        let SharedModel { predictor, encoder } = &*self.shared;
         match action {
             Some(action) => encoder.encode(view, action, &mut self.row),
             None => encoder.encode_position(view, &mut self.row),

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::ModelUse;
 use super::Resources;
 use super::bot::{Bot, Factory, Forfeit, factory, first_best};
 use super::judge::Judge;
@@ -27,7 +28,7 @@ pub const ML: BotType = BotType {
 
 fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let name = options.required("model")?;
-    let model = resources.rating_model(name)?;
+    let model = resources.model(name, ModelUse::Rating)?;
     if let Some(trained) = model.rules.filter(|&trained| trained != resources.rules()) {
         resources.note(format!(
             "model `{name}` was trained under {trained} rules and plays under {}",

@@ -26,4 +26,4 @@ pub mod spec;
 
 pub use bot::{Bot, Forfeit, Player};
 pub use outside::code::is_code;
-pub use resources::{DEFAULT_MOVE_TIME, Resources};
+pub use resources::{DEFAULT_MOVE_TIME, ModelUse, Resources};

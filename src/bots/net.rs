@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use super::ModelUse;
 use super::Resources;
 use super::bot::{Bot, Forfeit, Player, factory, first_best};
 use super::options::{BotOption, BotType, CLOSES, MODEL, Options};
@@ -45,7 +46,7 @@ pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Netwo
         let built_in = if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE };
         return Ok(Arc::clone(built_in));
     };
-    let model = resources.policy_model(name)?;
+    let model = resources.model(name, ModelUse::Policy)?;
     let network = model.into_policy().map_err(|error| error.at(format_args!("model `{name}`")))?;
     Ok(Arc::new(network))
 }

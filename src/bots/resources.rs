@@ -10,6 +10,15 @@ use crate::game::Rules;
 /// In seconds.
 pub const DEFAULT_MOVE_TIME: f64 = 10.0;
 
+/// What a bot does with a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModelUse {
+    /// It plays by a network from self-play.
+    Policy,
+    /// It has the model rate moves or positions.
+    Rating,
+}
+
 /// Bots read no files themselves, so that whoever builds them can record every input.
 pub trait Resources {
     /// The rules that the bot will play under.
@@ -20,19 +29,8 @@ pub trait Resources {
         false
     }
 
-    /// A stored model, by its name or its path. While a study is only being checked, a model
-    /// that it has yet to train is an untrained one over the features `stand_in`.
-    fn model(&self, name: &str, stand_in: &str) -> Result<Model>;
-
-    /// The model with this name or path, for a bot that needs a network from self-play.
-    fn policy_model(&self, name: &str) -> Result<Model> {
-        self.model(name, "relative")
-    }
-
-    /// The model with this name or path, for a bot that has it rate moves or positions.
-    fn rating_model(&self, name: &str) -> Result<Model> {
-        self.model(name, "turn")
-    }
+    /// The model with this name or path. `purpose` says what the bot needs it for.
+    fn model(&self, name: &str, purpose: ModelUse) -> Result<Model>;
 
     /// The contents of a user's text file.
     fn text(&self, path: &str) -> Result<String>;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::global::GlobalFlag;
-use super::output::Output;
+use super::output::Printer;
 use crate::bots::Forfeit;
 use crate::bots::registry::BOTS;
 use crate::bots::spec::Spec;
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let Some(spec) = &self.check else {
             for flag in GlobalFlag::ALL {
                 flag.warn_if_given(context, "without --check, no games are played");

@@ -1,27 +1,26 @@
 //! `schnap check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::output::Output;
+use super::output::Printer;
 use crate::error::{Result, failed, require};
 use crate::report::sheet::{Sheet, row};
 use crate::stages::context::Context;
 use crate::store::document::{Document, STUDY};
 use crate::store::folder::Folder;
 use crate::store::staged::{Staged, unwritable};
-use crate::study::Figure;
-use crate::study::check::moved;
-use crate::study::run::{SUMMARY, Schedule, Summary};
+use crate::study::check::{Moved, moved};
+use crate::study::{Agenda, Figure, SUMMARY, StudySummary};
 
 const EXAMPLES: &str = "\
 Nothing is reused, and nothing is written but by --update.
 
 Examples:
   schnap check
-  schnap check mine.toml --update     Accept your own study's figures; from then on, gate CI with:
-  schnap check mine.toml";
+  schnap check mine.toml --update     Accept your own study's figures
+  schnap check mine.toml              From then on, this gates your CI";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -37,57 +36,62 @@ pub struct Args {
     results: PathBuf,
 }
 
+fn sheet(moved: &[Moved]) -> Sheet {
+    let shown = |figure: Option<Figure>| figure.map_or("absent".into(), |it| it.to_string());
+    let rows = moved.iter().map(|one| row![&one.figure, shown(one.accepted), shown(one.now)]);
+    Sheet::new(["figure", "accepted", "now"], rows)
+}
+
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let (study, context) = super::run::load(context, &self.study, false)?;
-        let path = self.results.join(&study.name).join(SUMMARY);
+    fn accepted(&self, path: &Path) -> Result<StudySummary> {
+        let stored = Document::<StudySummary>::read(path, STUDY).map(|document| document.body);
+        if self.update {
+            // A missing or damaged file is about to be replaced.
+            return Ok(stored.unwrap_or_default());
+        }
         require!(
-            self.update || path.exists(),
+            path.exists(),
             "there are no accepted figures in {}; make them with --update",
             path.display()
         );
-        let accepted = path
-            .exists()
-            .then(|| Document::<Summary>::read(&path, STUDY).map(|found| found.body))
-            .transpose();
-        let accepted =
-            if self.update { accepted.ok().flatten() } else { accepted? }.unwrap_or_default();
-        let update = self.update.then(|| Staged::new(&path)).transpose()?;
+        stored
+    }
+
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
+        let (study, context) = super::run::load(context, &self.study, false)?;
+        let path = self.results.join(&study.name).join(SUMMARY);
+        let accepted = self.accepted(&path)?;
+        if self.update {
+            Staged::new(&path)?;
+        }
 
         let scratch =
             tempfile::tempdir().map_err(|cause| unwritable(&std::env::temp_dir(), &cause))?;
-        let mut schedule = Schedule::new(&study, &context)?;
-        (schedule.context.folder, schedule.context.reuse) = (Folder(scratch.path().into()), false);
-        let summary = schedule.run()?.summary;
-        let (moved, count) = (moved(&accepted, &summary.body), summary.body.figures.len());
-        if let Some(mut file) = update.filter(|_| !moved.is_empty()) {
-            file.write(&summary.pretty())?;
-            file.commit()?;
+        let mut agenda = Agenda::new(&study, &context)?;
+        agenda.work_afresh_in(Folder(scratch.path().into()));
+        let finished = agenda.run()?;
+        let moved = moved(&accepted, &finished.summary.body);
+        if self.update && !moved.is_empty() {
+            Staged::holding(&path, &finished.summary.pretty())?.commit()?;
         }
-        output.result(
-            &json!({ "figures": count, "moved": moved, "updated": self.update }),
-            || {
-                let shown = |figure: Option<Figure>| {
-                    figure.map_or("absent".into(), |figure| figure.to_string())
-                };
-                let sheet = Sheet::new(
-                    ["figure", "accepted", "now"],
-                    moved.iter().map(|one| row![&one.figure, shown(one.accepted), shown(one.now)]),
-                );
-                match (moved.len(), self.update) {
-                    (0, _) => format!("All {count} figures are as in {}\n", path.display()),
-                    (_, true) => format!("{sheet}\nAccepted into {}\n", path.display()),
-                    (_, false) => sheet.to_string(),
-                }
-            },
-        )?;
-        if moved.is_empty() || self.update {
-            Ok(())
-        } else {
-            Err(failed!(
+
+        let count = finished.summary.body.figures.len();
+        let result = json!({ "figures": count, "moved": moved, "updated": self.update });
+        output.result(&result, || {
+            if moved.is_empty() {
+                format!("All {count} figures are as in {}\n", path.display())
+            } else if self.update {
+                format!("{}\nAccepted into {}\n", sheet(&moved), path.display())
+            } else {
+                sheet(&moved).to_string()
+            }
+        })?;
+        if !moved.is_empty() && !self.update {
+            return Err(failed!(
                 "{} of {count} figures moved; if that is meant, accept them with --update",
                 moved.len()
-            ))
+            ));
         }
+        finished.require_win_rates()
     }
 }

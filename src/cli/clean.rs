@@ -3,7 +3,7 @@
 use indicatif::DecimalBytes;
 use serde_json::{Value, json};
 
-use super::output::Output;
+use super::output::Printer;
 use crate::error::{Result, failed};
 use crate::report::sheet::{Sheet, row};
 use crate::stages::context::Context;
@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let cleaning = Cleaning { remove: self.yes, backups: self.backups || self.named.is_some() };
         let cleaned = cleaning.run(&context.folder)?;
 

@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 
 use super::Cli;
-use super::output::Output;
+use super::output::Printer;
 use crate::error::Result;
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, output: &Output) -> Result<()> {
+    pub fn run(self, output: &Printer) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "schnap", &mut script);
         let script = String::from_utf8_lossy(&script);

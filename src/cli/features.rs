@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::output::Output;
+use super::output::Printer;
 use crate::error::Result;
 use crate::features::expression::{FUNCTIONS, vocabulary::WORDS};
 use crate::features::{Encoder, catalogue, sets};
@@ -78,7 +78,7 @@ fn readable(listed: &[ListedSet]) -> String {
     )
 }
 
-pub fn run(output: &Output) -> Result<()> {
+pub fn run(output: &Printer) -> Result<()> {
     let listed = listed_sets()?;
     output.result(&as_json(&listed), || readable(&listed))
 }

@@ -1,6 +1,7 @@
 //! The flags that every subcommand takes.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use crate::bots::DEFAULT_MOVE_TIME;
 use crate::error::Result;
@@ -63,6 +64,17 @@ impl Global {
 /// Tells the user that a flag which they gave changes nothing, and why.
 pub fn warn_of_no_effect(context: &Context, flag: &str, reason: &str) {
     context.console.warn(format_args!("{flag} has no effect: {reason}"));
+}
+
+/// Only after a command is it known whether any bot needed `--python` or `--move-time`.
+pub fn warn_of_unused_bot_flags(context: &Context) {
+    let used = &context.bot_flags_used;
+    if context.python.is_some() && !used.python.load(Ordering::Relaxed) {
+        warn_of_no_effect(context, "--python", "no py: bot played");
+    }
+    if context.move_time != DEFAULT_MOVE_TIME && !used.move_time.load(Ordering::Relaxed) {
+        warn_of_no_effect(context, "--move-time", "only exec: and py: bots are timed");
+    }
 }
 
 /// The flags that every command accepts but only some can use.

@@ -2,12 +2,13 @@
 
 use serde_json::json;
 
-use super::output::Output;
-use crate::bots::spec::quoted;
+use super::output::Printer;
+use super::stage_flags::StageFlags;
+use crate::bots::spec::Spec;
 use crate::error::Result;
 use crate::report::page::Section;
 use crate::stages::context::Context;
-use crate::stages::imitate::{self, Imitation};
+use crate::stages::imitate::{self, ImitationSettings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,29 +19,30 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    settings: Imitation,
-    /// The model's name; with several learners, NAME-tree and so on
-    #[arg(long, default_value = "imitator")]
-    name: String,
+    flags: StageFlags<ImitationSettings>,
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        let agreements = self.settings.train(context, &self.name)?;
-        let models = agreements.iter().map(|(name, one)| {
-            let ([agreement, forced, unforced], path) = (one.shares(), context.folder.model(name));
-            json!({ "name": name, "model": path.to_string_lossy(), "agreement": agreement, "forced": forced, "unforced": unforced })
-        });
-        output.result(&json!({ "models": models.collect::<Vec<_>>() }), || {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
+        let imitators = self.flags.run(context)?;
+        let mut models = Vec::new();
+        let mut bots = Vec::new();
+        for imitator in &imitators {
+            let [agreement, forced, unforced] = imitator.agreement.shares();
+            models.push(json!({
+                "name": imitator.name,
+                "model": context.folder.model(&imitator.name).to_string_lossy(),
+                "agreement": agreement,
+                "forced": forced,
+                "unforced": unforced,
+            }));
+            bots.push(Spec::of_model(&imitator.name).text);
+        }
+        output.result(&json!({ "models": models }), || {
             let mut section = Section::new("", "");
-            imitate::show(&agreements, &mut section);
-            let bots: Vec<String> =
-                agreements.iter().map(|(name, _)| format!("ml:{}", quoted(name))).collect();
-            format!(
-                "{}\nAgreement is on held-out games. They play as {}\n",
-                section.plain(),
-                bots.join(",")
-            )
+            imitate::show(&imitators, &mut section);
+            let bots = bots.join(",");
+            format!("{}\nAgreement is on held-out games. They play as {bots}\n", section.plain())
         })
     }
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::output::Output;
+use super::output::Printer;
 use super::run::shipped;
 use crate::error::{Result, require};
 use crate::store::staged::Staged;
 
 const EXAMPLES: &str = "\
 Examples:
-  schnap init                          Writes starter.toml, a small study that shows every kind of key
+  schnap init                          Writes starter.toml, a small study to start from
   schnap init features --out mine.toml
   schnap init mine.toml                The starter under another name";
 
@@ -27,17 +27,17 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, output: &Output) -> Result<()> {
-        let given_file = Some(Path::new(&self.study))
-            .filter(|path| self.out.is_none() && path.extension().is_some());
-        let (name, text) = shipped(if given_file.is_some() { "starter" } else { &self.study })?;
-        let path = self
-            .out
-            .clone()
-            .or(given_file.map(Path::to_owned))
-            .unwrap_or_else(|| format!("{name}.toml").into());
+    pub fn run(self, output: &Printer) -> Result<()> {
+        let is_file_name = self.out.is_none() && Path::new(&self.study).extension().is_some();
+        let (name, text) = shipped(if is_file_name { "starter" } else { &self.study })?;
+        let path = match self.out {
+            Some(out) => out,
+            None if is_file_name => self.study.into(),
+            None => format!("{name}.toml").into(),
+        };
         require!(!path.exists(), "{} exists already; name another file with --out", path.display());
         Staged::holding(&path, text.as_bytes())?.commit()?;
+
         let path = path.to_string_lossy();
         output.result(&json!({ "path": path }), || {
             format!("Wrote {path}. Edit it, then: schnap run {path}\n")

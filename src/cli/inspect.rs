@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::global::warn_of_no_effect;
-use super::output::Output;
+use super::output::Printer;
 use crate::error::{Result, require};
 use crate::features::Model;
 use crate::report::model::{MOST_DRAWN_INPUTS, Portrait};
@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let path = players::model_path(context, &self.model)?;
         let model = crate::store::model::read(&path)?.body.model;
         let portrait = Portrait::of(&model, &self.columns)?;

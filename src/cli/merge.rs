@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::global::warn_of_no_effect;
-use super::output::Output;
+use super::output::Printer;
 use crate::error::{Result, require};
 use crate::stages::context::Context;
 use crate::stages::dataset;
@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 /// Tells where a finished shard is, and how to merge it.
-pub fn print_shard(shard: Shard, path: &Path, output: &Output) -> Result<()> {
+pub fn print_shard(shard: Shard, path: &Path, output: &Printer) -> Result<()> {
     output.result(&json!({ "shard": shard, "path": path.to_string_lossy() }), || {
         format!(
             "Shard {shard} is in {}. When all are done: schnap merge {}\n",
@@ -47,7 +47,7 @@ pub fn print_shard(shard: Shard, path: &Path, output: &Output) -> Result<()> {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let name = self.name.as_deref();
         let mut shards = Vec::new();
         if let Some(name) = name {

@@ -23,6 +23,7 @@ mod report;
 mod run;
 mod selfplay;
 mod signals;
+mod stage_flags;
 mod tournament;
 mod train;
 
@@ -32,7 +33,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::global::{Global, GlobalFlag};
-use self::output::Output;
+use self::output::Printer;
 use crate::error::{Error, Result};
 use crate::stages::context::Context;
 
@@ -132,7 +133,7 @@ impl Command {
         !matches!(self, Self::Clean(_) | Self::Power(_) | Self::Features | Self::Completions(_))
     }
 
-    fn run(self, context: &Context, output: &Output) -> Result<()> {
+    fn run(self, context: &Context, output: &Printer) -> Result<()> {
         match self {
             Self::Dataset(args) => args.run(context, output),
             Self::Rank(args) => args.run(context, output),
@@ -172,7 +173,9 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
     if command.sweeps() {
         context.folder.sweep();
     }
-    command.run(&context, &Output { json: global.json })
+    command.run(&context, &Printer { json: global.json })?;
+    global::warn_of_unused_bot_flags(&context);
+    Ok(())
 }
 
 /// Runs the `schnap` command with this process's arguments.

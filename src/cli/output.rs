@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use crate::error::{Result, failed};
 
-pub struct Output {
+pub struct Printer {
     pub json: bool,
 }
 
-impl Output {
+impl Printer {
     /// Prints text. It is no error if the reader has stopped reading, as `head` does.
     pub fn text(&self, text: &str) -> Result<()> {
         let mut stdout = std::io::stdout().lock();

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::global::warn_of_no_effect;
-use super::output::Output;
+use super::output::Printer;
 use crate::error::{Result, require};
 use crate::input::limits::within;
 use crate::report::sheet::{Cell, Sheet, row};
@@ -45,7 +45,7 @@ struct GamesNeeded {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let power = within("--power", self.power, 0.5, 0.9999)?;
         let split = within("--split-deals", self.split_deals.unwrap_or(USUAL_SPLIT), 0.0, 1.0)?;
 

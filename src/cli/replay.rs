@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::global::{GlobalFlag, RulesWarning, warn_of_no_effect};
-use super::output::Output;
+use super::output::Printer;
 use crate::analysis::records;
 use crate::analysis::replay::Replayer;
 use crate::error::{Result, require};
@@ -54,7 +54,7 @@ impl Args {
         }
     }
 
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let replayer = Replayer { encoder: self.encoder(context)?, values: self.values };
         let is_ranked = self.is_ranked(replayer.encoder.as_ref());
         if !is_ranked {

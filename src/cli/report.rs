@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::output::Output;
+use super::output::Printer;
 use crate::error::Result;
 use crate::stages::context::Context;
 use crate::stages::overview;
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let page = overview::page(context, &self.names)?;
         let path = self.out.unwrap_or_else(|| context.folder.0.join("report.html"));
         if let Some(ending) = path.extension()
@@ -38,13 +38,7 @@ impl Args {
             context.console.warn(format_args!("the page is HTML, though --out ends in .{ending}"));
         }
 
-        let backups = page.store(&context.folder, &path)?;
-        if backups > 0 {
-            context.console.note(format_args!(
-                "{backups} replaced files are kept as backups in {}",
-                context.folder.backups().display()
-            ));
-        }
+        context.store_page(&page, &path)?;
 
         let titles: Vec<&String> = page.sections.iter().map(|section| &section.title).collect();
         output.result(&json!({ "report": path.to_string_lossy(), "sections": titles }), || {

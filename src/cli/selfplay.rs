@@ -1,16 +1,14 @@
 //! `schnap selfplay`
 
-use std::path::PathBuf;
-
 use serde_json::json;
 
-use super::output::Output;
-use crate::bots::spec::quoted;
+use super::output::Printer;
+use super::stage_flags::StageFlags;
+use crate::bots::spec::Spec;
 use crate::error::Result;
 use crate::report::page::Section;
 use crate::stages::context::Context;
-use crate::stages::selfplay::{self, Learned, SelfPlay};
-use crate::store::staged::Staged;
+use crate::stages::selfplay::{self, SelfPlaySettings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,34 +20,27 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    settings: SelfPlay,
-    /// The model's name
-    #[arg(long, default_value = "selfplay")]
-    name: String,
-    /// Go on from the checkpoint of a run with the same settings, as it does unless --fresh is given
-    #[arg(long, conflicts_with = "fresh")]
-    resume: bool,
-    /// Also write the network in the small form that is built into the program
-    #[arg(long, value_name = "FILE")]
-    pack: Option<PathBuf>,
+    flags: StageFlags<SelfPlaySettings>,
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
-        self.pack.as_ref().map(Staged::new).transpose()?;
-        let Learned { path, curve, network } = self.settings.train(context, &self.name)?;
-        self.pack
-            .map(|file| context.store(vec![Staged::holding(file, &network.pack())?]))
-            .transpose()?;
-        output.result(&json!({ "model": path.to_string_lossy(), "games": self.settings.games, "curve": curve }), || {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
+        let learned = self.flags.run(context)?;
+        let settings = self.flags.settings();
+        let result = json!({
+            "model": learned.path.to_string_lossy(),
+            "games": settings.course.games,
+            "curve": learned.curve,
+        });
+        output.result(&result, || {
             let mut section = Section::new("", "");
-            selfplay::show(&curve, &mut section);
+            selfplay::show(&learned.curve, &mut section);
             format!(
-                "Against {}:\n\n{}\nStored in {}; it plays as ml:{}\n",
-                self.settings.against,
+                "Against {}:\n\n{}\nStored in {}; it plays as {}\n",
+                settings.course.against,
                 section.plain(),
-                path.display(),
-                quoted(&self.name)
+                learned.path.display(),
+                Spec::of_model(&settings.name).text
             )
         })
     }

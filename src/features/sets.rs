@@ -76,7 +76,7 @@ fn position_names() -> Vec<&'static str> {
 }
 
 /// Gives the features of a ranking, the best first.
-pub type Ranked<'a> = &'a dyn Fn() -> Result<Vec<String>>;
+pub type BestFirst<'a> = &'a dyn Fn() -> Result<Vec<String>>;
 
 /// The set of all features in a user's file.
 pub const OWN: &str = "own";
@@ -137,7 +137,7 @@ fn every_feature(own: &[&str]) -> Vec<String> {
 }
 
 /// The features that one name in a list stands for. The user's own names come first.
-fn members_of(name: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
+fn members_of(name: &str, own: &[&str], ranked: BestFirst) -> Result<Vec<String>> {
     if own.contains(&name) {
         return Ok(vec![name.into()]);
     }
@@ -166,7 +166,7 @@ fn members_of(name: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
 
 /// The features that a comma-separated list of sets and features names, each once.
 /// The members of a set come in the catalogue's order.
-pub fn expand(list: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
+pub fn expand(list: &str, own: &[&str], ranked: BestFirst) -> Result<Vec<String>> {
     let known = every_feature(own);
     let place = |name: &String| known.iter().position(|other| other == name).unwrap_or(usize::MAX);
 
@@ -182,7 +182,7 @@ pub fn expand(list: &str, own: &[&str], ranked: Ranked) -> Result<Vec<String>> {
 
 /// The columns of a list. The user's own features join a list that names none of them and no
 /// ranked set.
-pub fn encoder(list: &str, extras: &Extras, ranked: Ranked) -> Result<Encoder> {
+pub fn encoder(list: &str, extras: &Extras, ranked: BestFirst) -> Result<Encoder> {
     let definitions = Definitions::of_stored(&extras.definitions)?;
     let own = definitions.feature_names();
 

@@ -4,7 +4,7 @@ use super::{Board, BySeat, Card, CardSet, Deal, Game, Move, MoveKind, Seat, View
 use crate::error::{Result, bad_input, require};
 
 /// What the moves alone tell about the deal.
-struct Evidence {
+struct Sightings {
     /// Each player's cards from the deal and the stock, in the order in which they first showed.
     needed: BySeat<Vec<Card>>,
     /// Who drew each card of the stock.
@@ -36,7 +36,7 @@ fn shown_by(action: Move, board: &Board) -> CardSet {
     }
 }
 
-fn gather_evidence(mut board: Board, moves: &[Move]) -> Result<Evidence> {
+fn gather_evidence(mut board: Board, moves: &[Move]) -> Result<Sightings> {
     let mut needed = BySeat::<Vec<Card>>::default();
     let mut drawers = Vec::new();
     let mut placed = CardSet::only(board.trump_card);
@@ -60,14 +60,14 @@ fn gather_evidence(mut board: Board, moves: &[Move]) -> Result<Evidence> {
             board.lead(action, &mut any_hand);
         }
     }
-    Ok(Evidence { needed, drawers, board })
+    Ok(Sightings { needed, drawers, board })
 }
 
 /// The game with these moves whose last position has the view's cards.
 /// Each card is dealt no later than it is needed.
 pub fn game(view: &View, first_face_up: Card, first_leader: Seat, moves: &[Move]) -> Result<Game> {
     let start = Board::new(view.rules(), first_face_up, first_leader);
-    let Evidence { mut needed, drawers, board } = gather_evidence(start, moves)?;
+    let Sightings { mut needed, drawers, board } = gather_evidence(start, moves)?;
 
     // Add the cards that each player still holds. The opponent's unknown ones are guessed.
     let mut free = CardSet::DECK - needed.0.concat().into_iter().chain([first_face_up]).collect();

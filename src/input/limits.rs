@@ -34,6 +34,10 @@ pub const WEIGHTS: usize = 20_000_000;
 pub const EPOCHS: usize = 1_000_000;
 pub const GAMES: u64 = 10_000_000_000;
 pub const DATASET_GAMES: u64 = 2_000_000;
+/// The games of all repeats of a stage together.
+pub const WATCHED_GAMES: u64 = 200_000_000;
+/// The models of one stage: its repeats times its varied values.
+pub const TRAININGS: usize = 10_000;
 pub const REPEATS: usize = 1_000;
 pub const SAMPLES: u32 = 100_000;
 pub const ITERATIONS: u32 = 2_000_000;

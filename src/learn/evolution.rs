@@ -9,16 +9,13 @@ use crate::random::{GameRng, repeat_seed};
 use crate::stats::matrix::dot;
 use crate::stats::sample::mean;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evolution {
-    /// The candidates in a generation
-    #[arg(long, value_name = "N", default_value_t = Self::default().population)]
+    /// The candidates in a generation.
     pub population: usize,
-    /// The number of generations
-    #[arg(long, value_name = "N", default_value_t = Self::default().generations)]
+    /// The number of generations.
     pub generations: usize,
-    /// The largest change that a mutation makes to a weight; all weights together have length 1
-    #[arg(long, value_name = "SIZE", default_value_t = Self::default().mutation)]
+    /// The largest change that a mutation makes to a weight; all weights together have length 1.
     pub mutation: f64,
 }
 

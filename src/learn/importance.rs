@@ -4,7 +4,7 @@
 use rand::seq::SliceRandom;
 
 use super::predictor::{Predictor, Scratch};
-use super::rfe::{self, Solver};
+use super::rfe::{self, LogisticSolver};
 use super::split::Split;
 use crate::error::Result;
 use crate::random::{Purpose, stream};
@@ -32,7 +32,7 @@ pub fn eliminate(
     table: &Table,
     rows: &SparseRows,
     keep: usize,
-    solver: Solver,
+    solver: LogisticSolver,
     on_drop: impl Fn(),
 ) -> Result<Vec<f64>> {
     let owners = owners(table);
@@ -66,7 +66,7 @@ pub fn eliminate(
 }
 
 /// Trains on the training rows of a table.
-pub type Fit<'a> = &'a dyn Fn(&Table) -> Result<Predictor>;
+pub type FitFn<'a> = &'a dyn Fn(&Table) -> Result<Predictor>;
 
 /// The mean log loss on the held-out rows. `cells_at` gives the cells of the nth of them.
 fn loss_with(
@@ -102,7 +102,7 @@ fn mixed_row(own: &[Cell], donor: &[Cell], is_replaced: impl Fn(u32) -> bool) ->
 pub fn permutation(
     table: &Table,
     split: &Split,
-    fit: Fit,
+    fit: FitFn,
     seed: u64,
     on_feature: impl Fn(),
 ) -> Result<Vec<f64>> {
@@ -130,11 +130,16 @@ pub fn permutation(
 }
 
 /// How much the held-out log loss rises when the model is trained without each feature.
-pub fn ablation(table: &Table, split: &Split, fit: Fit, on_feature: impl Fn()) -> Result<Vec<f64>> {
+pub fn ablation(
+    table: &Table,
+    split: &Split,
+    fit: FitFn,
+    on_feature: impl Fn(),
+) -> Result<Vec<f64>> {
     let baseline = loss(&fit(table)?, table, split);
     let mut rises = Vec::new();
     for (feature, _columns) in table.features() {
-        let rest = table.with_columns(|column| column.feature() != feature);
+        let rest = table.without_feature(feature);
         rises.push(loss(&fit(&rest)?, &rest, split) - baseline);
         on_feature();
     }
@@ -150,12 +155,13 @@ mod tests {
     #[test]
     fn each_method_puts_the_strong_feature_first_and_the_weak_one_second() {
         let table = noisy_table(4000, 1);
-        let ranks = eliminate(&table, &table.rows, 1, Solver::Newton, || ()).unwrap();
+        let ranks = eliminate(&table, &table.rows, 1, LogisticSolver::Newton, || ()).unwrap();
         assert_eq!((ranks.len(), ranks[1], ranks[3]), (4, 1.0, 2.0));
 
         let split = Shuffle::new(&table, Unit::Game, 1).unwrap().hold_out(0.2);
-        let fit =
-            |table: &Table| Solver::Newton.predictor(table, &split.training, Default::default());
+        let fit = |table: &Table| {
+            LogisticSolver::Newton.predictor(table, &split.training, Default::default())
+        };
         for rises in
             [permutation(&table, &split, &fit, 1, || ()), ablation(&table, &split, &fit, || ())]
         {

@@ -31,35 +31,26 @@ named!(LearnerKind, "learner", {
 });
 
 /// Everything that decides what is learned from a table, but for the seed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Learner {
-    /// The method: mlp, logistic, c45, id3 or vote
-    #[arg(long = "learner", value_name = "NAME", default_value_t = Self::default().kind)]
+    /// The method: mlp, logistic, c45, id3 or vote.
     #[serde(rename = "learner")]
     pub kind: LearnerKind,
-    /// Hold out whole games for validation (game), or single rows as the paper did (row)
-    #[arg(long, value_name = "UNIT", default_value_t = Self::default().split)]
+    /// Hold out whole games for validation (game), or single rows as the paper did (row).
     pub split: Unit,
-    /// The share held out for validation
-    #[arg(long, value_name = "SHARE", default_value_t = Self::default().validation)]
+    /// The share held out for validation.
     pub validation: f64,
-    /// Do not standardise the columns that leave the range -1 to 1
-    #[arg(long)]
+    /// Do not standardise the columns that leave the range -1 to 1.
     pub no_scale: bool,
-    /// Also cross-validate with this many folds, for accuracy, kappa and the confusion matrix
-    #[arg(long, value_name = "FOLDS")]
+    /// Also cross-validate with this many folds, for accuracy, kappa and the confusion matrix.
     pub cv: Option<usize>,
-    /// The trees of a vote, each grown on games drawn with replacement
-    #[arg(long, value_name = "N", default_value_t = Self::default().trees)]
+    /// The trees of a vote, each grown on games drawn with replacement.
     pub trees: usize,
-    /// The kind of those trees: c45 or id3
-    #[arg(long, value_name = "NAME", default_value_t = Self::default().voters)]
+    /// The kind of those trees: c45 or id3.
     pub voters: Growth,
-    #[command(flatten)]
     #[serde(flatten)]
     pub shape: Shape,
-    #[command(flatten)]
     #[serde(flatten)]
     pub schedule: Schedule,
 }

@@ -62,7 +62,7 @@ struct Problem<'a> {
 }
 
 /// Some weights, and how well they do.
-struct Attempt {
+struct TrialStep {
     weights: Vec<f64>,
     loss: f64,
     gradient: Vec<f64>,
@@ -97,7 +97,7 @@ impl Problem<'_> {
     }
 
     /// Takes the step, or a part of it: far from the optimum a whole step can overshoot.
-    fn descend(&self, start: &Attempt, step: &[f64], promised_gain: f64) -> Option<Attempt> {
+    fn descend(&self, start: &TrialStep, step: &[f64], promised_gain: f64) -> Option<TrialStep> {
         let mut length = 1.0;
         while length > 1e-15 {
             let mut weights = start.weights.clone();
@@ -112,7 +112,7 @@ impl Problem<'_> {
     }
 
     /// Solves Hessian × step = -gradient by conjugate gradients. `None` if the numbers overflow.
-    fn newton_step(&self, attempt: &Attempt) -> Option<Vec<f64>> {
+    fn newton_step(&self, attempt: &TrialStep) -> Option<Vec<f64>> {
         let preconditioner = Preconditioner::new(self, &attempt.chances)?;
         let mut step = vec![0.0; attempt.weights.len()];
         let mut residual: Vec<f64> = attempt.gradient.iter().map(|slope| -slope).collect();
@@ -141,7 +141,7 @@ impl Problem<'_> {
         step.iter().all(|change| change.is_finite()).then_some(step)
     }
 
-    fn evaluate(&self, weights: Vec<f64>) -> Attempt {
+    fn evaluate(&self, weights: Vec<f64>) -> TrialStep {
         let mut gradient = self.penalty_gradient(&weights);
         let mut loss = dot(&weights, &gradient) / 2.0;
         let mut chances = Vec::with_capacity(self.labels.len() * self.classes);
@@ -165,7 +165,7 @@ impl Problem<'_> {
             values[label] -= 1.0;
             self.add_row(&mut gradient, row, &values);
         }
-        Attempt { weights, loss, gradient, chances }
+        TrialStep { weights, loss, gradient, chances }
     }
 
     /// How fast the gradient changes when the weights move in this direction.

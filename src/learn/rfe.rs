@@ -15,14 +15,14 @@ use crate::tables::table::Table;
 
 /// What fits a logistic regression for two classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Solver {
+pub enum LogisticSolver {
     Newton,
     Linfa,
 }
 
-named!(Solver, "solver", { Newton => "newton", Linfa => "linfa" });
+named!(LogisticSolver, "solver", { Newton => "newton", Linfa => "linfa" });
 
-impl Solver {
+impl LogisticSolver {
     /// Weights this close count as equal. Two columns that are each other's opposite tie exactly,
     /// and rounding must not choose between them.
     pub fn tie(self) -> f64 {
@@ -79,7 +79,7 @@ pub fn weakest(sizes: impl Iterator<Item = f64> + Clone, tie: f64) -> Weakest {
 /// Drops the weakest of the remaining columns from the model, and returns its place among them.
 fn drop_weakest(newton: &mut Newton, remaining: &[usize]) -> usize {
     let weakest_of = |weights: &[f64]| {
-        weakest(remaining.iter().map(|&column| weights[column].abs()), Solver::Newton.tie())
+        weakest(remaining.iter().map(|&column| weights[column].abs()), LogisticSolver::Newton.tie())
     };
     // Only the order matters, so a fit may stop once its error cannot change the weakest column.
     newton.solve_until(|weights, error| error < weakest_of(weights).gap);
@@ -94,12 +94,12 @@ pub fn rank_columns(
     width: usize,
     labels: &[f64],
     keep: usize,
-    solver: Solver,
+    solver: LogisticSolver,
     on_drop: impl Fn(),
 ) -> Result<Vec<usize>> {
     let mut remaining: Vec<usize> = (0..width).collect();
     let mut ranks = vec![1; width];
-    let mut newton = (solver == Solver::Newton).then(|| Newton::new(rows, width, labels));
+    let mut newton = (solver == LogisticSolver::Newton).then(|| Newton::new(rows, width, labels));
 
     while remaining.len() > keep {
         let place = if let Some(newton) = &mut newton {
@@ -128,10 +128,10 @@ mod tests {
             let table = noisy_table(1500, seed);
             let rank =
                 |solver| rank_columns(&table.rows, 5, &table.labels, 1, solver, || ()).unwrap();
-            let ranks = rank(Solver::Newton);
+            let ranks = rank(LogisticSolver::Newton);
             assert_eq!((ranks[1], ranks[4]), (1, 2));
             assert!(ranks[3] > ranks[2]);
-            assert_eq!(ranks, rank(Solver::Linfa));
+            assert_eq!(ranks, rank(LogisticSolver::Linfa));
         }
     }
 }

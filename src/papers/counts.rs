@@ -20,12 +20,12 @@ const ABLATIONS: [&str; 3] = ["points", "trumps", "high"];
 const MIDDLE_STOCK: u8 = 4;
 
 #[derive(Serialize, Deserialize)]
-pub struct Counts {
+pub struct CountsStep {
     teacher: String,
     games: u64,
 }
 
-impl Default for Counts {
+impl Default for CountsStep {
     fn default() -> Self {
         Self { teacher: "rdeep".into(), games: 5000 }
     }
@@ -40,7 +40,7 @@ fn counts(state: &State) -> impl Iterator<Item = f64> {
     [state.points().0, trumps, high].into_iter().flatten().map(f64::from)
 }
 
-impl Step for Counts {
+impl Step for CountsStep {
     fn outline(&self, job: &Job) -> Result<Outline> {
         job.at("games", within("the number of games", self.games, FOLDS, limits::DATASET_GAMES))?;
         let mut outline = Outline {

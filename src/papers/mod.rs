@@ -27,7 +27,7 @@ pub const SHIPPED: &[(&str, &str)] = &[
 const KINDS: &[StepKind] = &[
     StepKind::new::<search::SearchComparison>("agreement"),
     StepKind::new::<card_values::CardValues>("card-values"),
-    StepKind::new::<counts::Counts>("counts"),
+    StepKind::new::<counts::CountsStep>("counts"),
     StepKind::new::<euchre::Euchre>("euchre"),
     StepKind::new::<bridge::Bridge>("bridge"),
     StepKind::new::<draughts::Draughts>("draughts"),

@@ -1,60 +1,103 @@
-//! Notes and progress bars. Both go to stderr, and bars only to a terminal.
+//! Notes, warnings and progress bars. All go to stderr, and bars only to a terminal.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::io::{IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 const BAR: &str = "{msg} [{bar:30}] {human_pos}/{human_len} {prefix}, {eta} left";
 
+/// What a console has been told so far.
+#[derive(Clone, Default)]
+pub struct Log {
+    pub notes: BTreeSet<String>,
+    pub warnings: BTreeSet<String>,
+    /// How many results of each kind, such as "model", were reused.
+    pub reused: BTreeMap<String, usize>,
+}
+
+/// Copies share one log, so the same note from several threads shows once.
 #[derive(Clone)]
 pub struct Console {
     quiet: bool,
+    /// The stage of a study that it speaks for.
+    stage: Option<String>,
     bars: MultiProgress,
+    log: Arc<Mutex<Log>>,
 }
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        let shows_bars = !quiet && std::io::stderr().is_terminal();
-        let target =
-            if shows_bars { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        Self { quiet, bars: MultiProgress::with_draw_target(target) }
+        let target = if !quiet && std::io::stderr().is_terminal() {
+            ProgressDrawTarget::stderr()
+        } else {
+            ProgressDrawTarget::hidden()
+        };
+        let bars = MultiProgress::with_draw_target(target);
+        Self { quiet, stage: None, bars, log: Arc::default() }
     }
 
-    /// The same console for work whose notes would only repeat each other.
-    pub fn without_notes(&self) -> Self {
-        Self { quiet: true, ..self.clone() }
+    /// A console for one stage of a study. It has a log of its own, and names the stage.
+    pub fn for_stage(&self, stage: String) -> Self {
+        Self { stage: Some(stage), log: Arc::default(), ..self.clone() }
     }
 
-    pub fn note(&self, message: impl std::fmt::Display) {
-        if !self.quiet {
-            // Nobody is left to tell if stderr is closed.
-            self.bars.suspend(|| writeln!(std::io::stderr(), "note: {message}").ok());
+    fn lock(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn log(&self) -> Log {
+        self.lock().clone()
+    }
+
+    fn print(&self, label: &str, message: impl Display) {
+        let line = match &self.stage {
+            Some(stage) => format!("{label}: {stage}: {message}"),
+            None => format!("{label}: {message}"),
+        };
+        // If stderr is closed, there is nobody to tell about that either.
+        self.bars.suspend(|| writeln!(std::io::stderr(), "{line}").ok());
+    }
+
+    /// Tells something that helps to read the result.
+    pub fn note(&self, message: impl Display) {
+        let is_new = self.lock().notes.insert(message.to_string());
+        if is_new && !self.quiet {
+            self.print("note", message);
         }
     }
 
     /// Says that a result may not be what the user thinks it is. Even `--quiet` shows this.
-    pub fn warn(&self, message: impl std::fmt::Display) {
-        self.bars.suspend(|| writeln!(std::io::stderr(), "warning: {message}").ok());
+    pub fn warn(&self, message: impl Display) {
+        let is_new = self.lock().warnings.insert(message.to_string());
+        if is_new {
+            self.print("warning", message);
+        }
     }
 
-    /// Tells of routine work, such as a backup or a resumed run. A study leaves this out.
-    pub fn progress(&self, message: impl std::fmt::Display) {
-        self.note(message);
+    /// Tells of routine work, such as a backup or a resumed run. A study's stages leave this out.
+    pub fn progress(&self, message: impl Display) {
+        if !self.quiet && self.stage.is_none() {
+            self.print("note", message);
+        }
     }
 
-    /// Tells that a stored result stands in for new work.
-    pub fn reused(&self, what: impl std::fmt::Display) {
-        self.note(format_args!("this {what} is stored already, and is reused"));
+    /// Tells that a stored result stands in for new work. A study sums these up for each stage.
+    pub fn reused(&self, what: impl Display) {
+        *self.lock().reused.entry(what.to_string()).or_default() += 1;
+        self.progress(format_args!("this {what} is stored already, and is reused"));
     }
 
     /// A bar that disappears when it is dropped.
     pub fn bar(&self, task: impl Into<String>, total: u64, unit: &'static str) -> ProgressBar {
-        let style =
-            ProgressStyle::with_template(BAR).expect("the template is valid").progress_chars("=> ");
+        let style = ProgressStyle::with_template(BAR).expect("the template is valid");
         let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
-            .with_style(style);
-        self.bars.add(
-            bar.with_message(task.into()).with_prefix(unit).with_finish(ProgressFinish::AndClear),
-        )
+            .with_style(style.progress_chars("=> "))
+            .with_message(task.into())
+            .with_prefix(unit)
+            .with_finish(ProgressFinish::AndClear);
+        self.bars.add(bar)
     }
 }

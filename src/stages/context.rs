@@ -1,22 +1,35 @@
-//! What all stages share: the folder, the seed, the threads and the console.
+//! What all stages share: the folder, the seed, the rules, the threads and the console.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
 use crate::error::Result;
 use crate::game::Rules;
+use crate::random::{DEFAULT_SEED, repeat_seed};
+use crate::report::page::Page;
 use crate::store::document::{Document, DocumentKind, Provenance};
+use crate::store::finder::{Finder, ModelPlace, StudyNames};
 use crate::store::folder::Folder;
 use crate::store::staged::Staged;
+
+/// Whether any bot has needed these settings, so that the user can be told if none did.
+#[derive(Default)]
+pub struct BotFlagsUsed {
+    pub move_time: AtomicBool,
+    pub python: AtomicBool,
+}
 
 #[derive(Clone)]
 pub struct Context {
     pub folder: Folder,
     /// The seed that the user chose, if any.
     pub chosen_seed: Option<u64>,
+    /// Which repeat of an experiment this is. Each has a seed of its own.
+    pub repeat: Option<usize>,
     pub threads: usize,
     /// The rules that the user chose, if any.
     pub chosen_rules: Option<Rules>,
@@ -26,10 +39,11 @@ pub struct Context {
     /// The seconds that an outside bot may take for a move.
     pub move_time: f64,
     pub python: Option<String>,
-    /// Where a relative path is looked for before the working folder: beside the study that names it.
+    pub bot_flags_used: Arc<BotFlagsUsed>,
+    /// Where a relative path is looked for before the current folder: beside the study's file.
     pub home: PathBuf,
-    /// Names that stand for a model elsewhere; `None` for one that is yet to be trained.
-    pub aliases: BTreeMap<String, Option<PathBuf>>,
+    /// Present for a stage that runs in a study.
+    pub study: Option<StudyNames>,
 }
 
 impl Context {
@@ -38,83 +52,109 @@ impl Context {
         Self {
             folder: Folder(Folder::DEFAULT.into()),
             chosen_seed: None,
+            repeat: None,
             threads: 1,
             chosen_rules: None,
             reuse: true,
             console: Console::new(true),
             move_time: crate::bots::DEFAULT_MOVE_TIME,
             python: None,
+            bot_flags_used: Arc::default(),
             home: PathBuf::new(),
-            aliases: BTreeMap::new(),
+            study: None,
         }
     }
 
     pub fn seed(&self) -> u64 {
-        self.chosen_seed.unwrap_or(crate::random::DEFAULT_SEED)
+        let seed = self.chosen_seed.unwrap_or(DEFAULT_SEED);
+        match self.repeat {
+            Some(repeat) => repeat_seed(seed, repeat),
+            None => seed,
+        }
     }
 
-    /// The file that a user means by a path.
-    pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
-        Some(self.home.join(&path))
-            .filter(|beside| beside.exists())
-            .unwrap_or_else(|| path.as_ref().into())
+    pub fn rules(&self) -> Rules {
+        self.chosen_rules.unwrap_or_default()
     }
 
     /// The same context with these rules, unless the user chose some.
     pub fn preferring(&self, rules: Option<Rules>) -> Self {
         Self { chosen_rules: self.chosen_rules.or(rules), ..self.clone() }
     }
-    pub fn rules(&self) -> Rules {
-        self.chosen_rules.unwrap_or_default()
+
+    /// The context of one repeat of this context's work.
+    pub fn for_repeat(&self, repeat: usize) -> Self {
+        Self { chosen_seed: Some(self.seed()), repeat: Some(repeat), ..self.clone() }
     }
 
-    /// The context for one of several jobs that run side by side, with its share of the threads.
-    pub fn for_one_of(&self, jobs: usize, seed: u64) -> Self {
-        Self {
-            chosen_seed: Some(seed),
-            threads: (self.threads / jobs.max(1)).max(1),
-            ..self.clone()
+    /// The context of one of several jobs that run side by side, with its share of the threads.
+    pub fn shared_by(&self, jobs: usize) -> Self {
+        Self { threads: (self.threads / jobs.max(1)).max(1), ..self.clone() }
+    }
+
+    /// The same context, in which a model that has just been stored can play.
+    pub fn with_trained(&self, model: &str) -> Self {
+        let mut context = self.clone();
+        if let Some(study) = &mut context.study {
+            let place = ModelPlace::Stored(self.folder.model(model));
+            study.models.insert(model.to_lowercase(), place);
         }
+        context
+    }
+
+    pub fn finder(&self) -> Finder<'_> {
+        Finder {
+            folder: &self.folder,
+            home: &self.home,
+            study: self.study.as_ref(),
+            rules: self.rules(),
+        }
+    }
+
+    /// The file that a user means by a path.
+    pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.finder().file(path.as_ref())
     }
 
     /// The body of a stored document that was made in exactly the wanted way.
     pub fn reusable<T: DeserializeOwned>(
         &self,
         path: &Path,
-        format: DocumentKind,
+        kind: DocumentKind,
         wanted: &Provenance,
     ) -> Option<T> {
-        self.reuse.then(|| Document::reusable(path, format, wanted)).flatten()
+        if self.reuse { Document::reusable(path, kind, wanted) } else { None }
     }
 
     /// Stores an artifact with its companions, and says where a replaced one went.
     pub fn store(&self, files: Vec<Staged>) -> Result<()> {
-        self.folder.replace(files).map(|backup| self.tell_of_backup(backup))
+        let backup = self.folder.replace(files)?;
+        self.tell_of_backup(backup);
+        Ok(())
     }
 
-    /// Stores files that each stand alone, with one note for all that they replace.
-    pub fn store_each(&self, files: impl Iterator<Item = Result<Staged>>) -> Result<()> {
-        let backups =
-            files.map(|file| self.folder.replace(vec![file?])).collect::<Result<Vec<_>>>()?;
-        if let count @ 1.. = backups.iter().flatten().count() {
-            self.console.note(format_args!(
-                "{count} replaced files are kept as backups in {}",
-                self.folder.0.join("backups").display()
+    /// Stores a page with its plots and tables, and says where replaced ones went.
+    pub fn store_page(&self, page: &Page, path: &Path) -> Result<()> {
+        let replaced = page.store(&self.folder, path)?;
+        if replaced > 0 {
+            self.console.progress(format_args!(
+                "{replaced} replaced files are kept as backups in {}",
+                self.folder.backups().display()
             ));
         }
         Ok(())
     }
 
-    /// Says so if the user chose other rules than those that an input has.
+    /// Warns if the user chose other rules than those that an input has.
     pub fn note_other_rules(&self, input: &str, rules: Rules) {
         if self.chosen_rules.is_some_and(|chosen| chosen != rules) {
-            self.console.note(format_args!("--rules has no effect: {input} has {rules} rules"));
+            self.console.warn(format_args!("--rules has no effect: {input} has {rules} rules"));
         }
     }
 
     pub fn tell_of_backup(&self, backup: Option<PathBuf>) {
         if let Some(backup) = backup {
-            self.console.note(format_args!(
+            self.console.progress(format_args!(
                 "the result that this one replaces is kept as a backup in {}",
                 backup.display()
             ));

@@ -1,3 +1,87 @@
-//! The choice of features.
+//! The settings that choose a table's columns.
 
-pub use super::dataset::Recipe as FeatureChoice;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::checks::Checks;
+use super::context::Context;
+use super::keys::{Holds, Key, KeyGroup};
+use crate::error::{Result, require};
+use crate::features::expression::Definitions;
+use crate::features::{Encoder, Extras, sets};
+use crate::input::{limits, text};
+use crate::store::finder::Product;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FeatureChoice {
+    pub features: String,
+    pub feature_file: Option<PathBuf>,
+    pub sampled_world: bool,
+    pub ranking: Option<PathBuf>,
+}
+
+impl Default for FeatureChoice {
+    fn default() -> Self {
+        Self { features: "all".into(), feature_file: None, sampled_world: false, ranking: None }
+    }
+}
+
+pub const FEATURE_KEYS: KeyGroup = KeyGroup {
+    heading: "Features",
+    keys: &[
+        Key::new(
+            "features",
+            Holds::Text,
+            "SET",
+            "A set (all, control, top11, …) or a comma-separated list; `schnap features` shows \
+             them",
+        ),
+        Key::file(
+            "feature_file",
+            "A file of your own features, as `name = expression`; they join a list that names \
+             none of them",
+        ),
+        Key::switch("sampled_world", "Take the features on a random world that fits the view"),
+        Key::new(
+            "ranking",
+            Holds::FileOf(Product::Ranking),
+            "FILE",
+            "The ranking file that topN, bottomN and mixed come from [default: that of `schnap \
+             rank --rfe`]",
+        ),
+    ],
+};
+
+impl FeatureChoice {
+    /// The user's own definitions, and how the features are taken.
+    pub fn extras(&self, context: &Context) -> Result<Extras> {
+        let mut extras = Extras { sampled_world: self.sampled_world, ..Extras::default() };
+        if let Some(path) = &self.feature_file {
+            let origin = path.display().to_string();
+            let text = text::read(&context.locate(path), limits::SOURCE_BYTES)?;
+            let definitions = Definitions::parse(&text, &origin)?;
+            require!(
+                definitions.features().count() > 0,
+                "{origin} defines no number; add a line such as trumps_held = count(hand & trumps)"
+            );
+            extras.definitions = definitions.stored().to_vec();
+        }
+        Ok(extras)
+    }
+
+    /// Returns the columns, unless a ranking must choose them first.
+    pub fn check(&self, checks: &mut Checks) -> Result<Option<Encoder>> {
+        let extras = checks.at("feature_file", self.extras(checks.context))?;
+        if !sets::is_ranked(&self.features, &extras) {
+            checks.unused("ranking", "only the sets topN, bottomN and mixed come from a ranking");
+            let encoder = sets::encoder(&self.features, &extras, &|| Ok(Vec::new()));
+            return Ok(Some(checks.at("features", encoder)?));
+        }
+        // A ranking file may hold any features, so the list is checked when that is read.
+        if self.ranking.is_none() {
+            checks.at("features", sets::check(&self.features, &extras))?;
+        }
+        Ok(None)
+    }
+}

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::checks::Checks;
 use super::context::Context;
-use super::players;
-use super::training::{self, Stored, Training};
+use super::keys::{Holds, Key, KeyGroup};
+use super::{Stage, memory, model_files, players};
 use crate::arena::dealer::Dealer;
 use crate::arena::watch;
 use crate::bots::spec::Spec;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::features::cases::{self, DOMAIN};
 use crate::features::{Extras, Model};
 use crate::game::Game;
@@ -24,131 +25,191 @@ use crate::report::page::Section;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::store::digest;
 use crate::store::document::{MODEL, Provenance};
+use crate::store::folder::check_name;
+use crate::store::model::{ModelFile, Training};
 
 /// One game in so many is held out.
 const HELD_OUT: usize = 5;
+/// The measured peak of memory.
+const BYTES_PER_GAME: f64 = 10e3;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
-pub struct Imitation {
-    /// tree (ID3), vote (of ten), rules (explained by the theory), or concepts (rules, after learning three concepts)
-    #[arg(
-        long,
-        value_name = "NAME",
-        value_delimiter = ',',
-        default_value = "tree,vote,rules,concepts"
-    )]
-    pub learner: Vec<Method>,
-    /// The bot whose choice of card is learned
-    #[arg(long, value_name = "BOT", default_value_t = Self::default().teacher)]
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ImitationSettings {
+    name: String,
+    learner: Vec<Method>,
     pub teacher: String,
-    /// The games to watch; a fifth is held out
-    #[arg(long, value_name = "N", default_value_t = Self::default().games)]
     pub games: u64,
-    /// A domain theory of your own [default: the rules of Schnapsen, which `schnap inspect` shows]
-    #[arg(long, value_name = "FILE")]
-    pub theory: Option<PathBuf>,
+    theory: Option<PathBuf>,
 }
 
-impl Default for Imitation {
+impl Default for ImitationSettings {
     fn default() -> Self {
-        Self { learner: Method::ALL.to_vec(), teacher: "rdeep".into(), games: 1000, theory: None }
+        Self {
+            name: "imitator".into(),
+            learner: Method::ALL.to_vec(),
+            teacher: "rdeep".into(),
+            games: 1000,
+            theory: None,
+        }
     }
 }
 
+const IMITATION_KEYS: KeyGroup = KeyGroup {
+    heading: "Imitation",
+    keys: &[
+        Key::word("name", "The model's name; with several learners, NAME-tree and so on"),
+        Key::new(
+            "learner",
+            Holds::Words,
+            "NAME",
+            "tree (ID3), vote (of ten), rules (explained by the theory), or concepts (rules, \
+             after learning three concepts)",
+        ),
+        Key::bot("teacher", "The bot whose choice of card is learned"),
+        Key::count("games", "The games to watch; a fifth is held out"),
+        Key::file(
+            "theory",
+            "A domain theory of your own [default: the rules of Schnapsen, which `schnap inspect` \
+             shows]",
+        ),
+    ],
+};
+
+/// A stored imitator, and how often it chose as its teacher did in the held-out games.
+pub struct Imitated {
+    pub name: String,
+    pub agreement: Agreement,
+}
+
+pub fn show(models: &[Imitated], section: &mut Section) {
+    let mut rows = Vec::new();
+    for Imitated { name, agreement } in models {
+        let [_, forced_moves] = agreement.forced;
+        let [_, unforced_moves] = agreement.unforced;
+        let mut row = row![name, forced_moves, unforced_moves];
+        row.extend(agreement.shares().map(Cell::Rate));
+        rows.push(row);
+    }
+    let header =
+        ["model", "forced moves", "unforced moves", "agreement", "on forced", "on unforced"];
+    let caption = "On held-out games. A forced move has one legal card, which a tree must have \
+                   learned to find.";
+    section.table("agreement", caption, Sheet::new(header, rows));
+}
+
+/// A lesson for each move that plays a card.
 fn lessons(games: &[Game]) -> Vec<Lesson> {
-    let steps =
-        (0..).zip(games).flat_map(|(group, game)| game.steps().map(move |step| (group, step)));
-    let lessons = steps.filter_map(|(group, (state, action))| {
-        let view = state.view(state.to_move());
-        let (case, cards) = cases::case(&view);
-        Some(Lesson {
-            case,
-            choice: cards.iter().position(|&card| Some(card) == action.card())?,
-            concepts: cases::concepts(&view),
-            group,
-        })
-    });
-    lessons.collect()
+    let mut lessons = Vec::new();
+    for (group, game) in (0..).zip(games) {
+        for (state, action) in game.steps() {
+            let view = state.view(state.to_move());
+            let (case, cards) = cases::case(&view);
+            if let Some(choice) = cards.iter().position(|&card| Some(card) == action.card()) {
+                lessons.push(Lesson { case, choice, concepts: cases::concepts(&view), group });
+            }
+        }
+    }
+    lessons
 }
 
-pub fn show(agreements: &[(String, Agreement)], section: &mut Section) {
-    let rows = agreements.iter().map(|(name, one)| {
-        [row![name, one.forced[1], one.unforced[1]], one.shares().map(Cell::Rate).into()].concat()
-    });
-    let sheet = Sheet::new(
-        ["model", "forced moves", "unforced moves", "agreement", "on forced", "on unforced"],
-        rows,
-    );
-    section.table(
-        "agreement",
-        "On held-out games. A forced move has one legal card, which a tree must have learned to find.",
-        sheet,
-    );
+fn learn(
+    context: &Context,
+    method: Method,
+    theory: &str,
+    games: &[Game],
+) -> Result<(Model, Agreement)> {
+    let (held_out, taught) = games.split_at(games.len() / HELD_OUT);
+    let imitator = DOMAIN.learn(method, theory, &lessons(taught), context.seed())?;
+    let agreement = Pupil::new(&imitator, &DOMAIN)?.agreement(&lessons(held_out));
+    let (columns, label) = DOMAIN.columns();
+    let model = Model {
+        rules: Some(context.rules()),
+        columns,
+        extras: Extras::default(),
+        label,
+        skill: Skill::Imitates(imitator),
+    };
+    Ok((model, agreement))
 }
 
-impl Imitation {
+impl ImitationSettings {
     /// One learner gets the name itself, and several get it with their own appended.
-    pub fn model_names(&self, name: &str) -> Vec<String> {
-        self.learner
-            .iter()
-            .map(
-                |method| {
-                    if self.learner.len() > 1 { format!("{name}-{method}") } else { name.into() }
-                },
-            )
-            .collect()
+    pub fn model_names(&self) -> Vec<String> {
+        match &self.learner[..] {
+            [_] => vec![self.name.clone()],
+            several => several.iter().map(|method| format!("{}-{method}", self.name)).collect(),
+        }
     }
 
-    /// The theory's text, once all is found sound.
-    pub fn validate(&self, context: &Context) -> Result<String> {
-        within("the number of games", self.games, HELD_OUT as u64, limits::DATASET_GAMES)?;
+    fn theory_text(&self, context: &Context) -> Result<String> {
         let Some(path) = &self.theory else { return Ok(DOMAIN.theory.into()) };
         let theory = text::read(&context.locate(path), limits::SOURCE_BYTES)?;
-        Theory::parse(&theory, &DOMAIN).map_err(|error| error.at(path.display())).map(|_| theory)
+        Theory::parse(&theory, &DOMAIN).map_err(|error| error.at(path.display()))?;
+        Ok(theory)
+    }
+}
+
+impl Stage for ImitationSettings {
+    type Outcome = Vec<Imitated>;
+
+    const KEYS: &[KeyGroup] = &[IMITATION_KEYS];
+
+    fn check(&self, checks: &mut Checks) -> Result<()> {
+        require!(
+            !self.learner.is_empty(),
+            "`learner` is empty; name tree, vote, rules or concepts"
+        );
+        for name in self.model_names() {
+            checks.at("name", check_name(&name))?;
+        }
+        let least = HELD_OUT as u64;
+        checks
+            .at("games", within("the number of games", self.games, least, limits::DATASET_GAMES))?;
+        checks.at("games", memory::require(self.games as f64 * BYTES_PER_GAME))?;
+        checks.at("theory", self.theory_text(checks.context))?;
+        if !self.learner.contains(&Method::Rules) && !self.learner.contains(&Method::Concepts) {
+            checks.unused("theory", "only the learners rules and concepts use a theory");
+        }
+        Ok(())
     }
 
-    pub fn train(&self, context: &Context, name: &str) -> Result<Vec<(String, Agreement)>> {
-        let (theory, teacher) = (self.validate(context)?, Spec::parse(&self.teacher)?);
-        let mut lineup = players::lineup(context, &[teacher.clone(), teacher])?;
-        lineup.inputs.insert("theory".into(), digest::of_bytes(theory.as_bytes()));
-        let (dealer, mut games, mut agreements) =
-            (Dealer::new(lineup.rules, context.seed(), Purpose::Dataset), Vec::new(), Vec::new());
-        for (&method, name) in self.learner.iter().zip(self.model_names(name)) {
-            let settings = json!({ "imitate": method, "teacher": self.teacher, "games": self.games, "rules": lineup.rules });
-            let (_, stored) = training::reuse_or_make(
-                context,
-                &name,
-                Provenance::new(MODEL, context.seed(), settings, lineup.inputs.clone()),
-                || {
-                    if games.is_empty() {
-                        games =
-                            watch::games(&dealer, &lineup.players, self.games, context.threads)?;
-                    }
-                    let (held_out, taught) = games.split_at(games.len() / HELD_OUT);
-                    let (imitator, (columns, label)) = (
-                        DOMAIN.learn(method, &theory, &lessons(taught), context.seed())?,
-                        DOMAIN.columns(),
-                    );
-                    let training = Training {
-                        agreement: Some(
-                            Pupil::new(&imitator, &DOMAIN)?.agreement(&lessons(held_out)),
-                        ),
-                        ..Training::default()
-                    };
-                    Ok(Stored {
-                        training,
-                        model: Model {
-                            rules: Some(lineup.rules),
-                            columns,
-                            extras: Extras::default(),
-                            label,
-                            skill: Skill::Imitates(imitator),
-                        },
-                    })
-                },
-            )?;
-            agreements.push((name, stored.training.agreement.unwrap_or_default()));
+    fn run(&self, context: &Context) -> Result<Vec<Imitated>> {
+        let theory = self.theory_text(context)?;
+        let teacher = Spec::parse(&self.teacher)?;
+        let lineup = players::lineup(context, &[teacher.clone(), teacher])?;
+        let context = &lineup.context(context);
+        let mut inputs = lineup.inputs.clone();
+        inputs.insert("theory".into(), digest::of_bytes(theory.as_bytes()));
+
+        // The games are played when the first model needs them, and serve all learners.
+        let mut games = Vec::new();
+        let mut imitators = Vec::new();
+        for (&method, name) in self.learner.iter().zip(self.model_names()) {
+            model_files::reserve(context, &name)?;
+            let settings = json!({
+                "imitate": method,
+                "teacher": self.teacher,
+                "games": self.games,
+                "rules": lineup.rules,
+            });
+            let provenance = Provenance::new(MODEL, context.seed(), settings, inputs.clone());
+            if let Some(stored) = model_files::reusable(context, &name, &provenance)
+                && let Training::Imitated(agreement) = stored.training
+            {
+                context.console.reused("model");
+                imitators.push(Imitated { name, agreement });
+                continue;
+            }
+
+            if games.is_empty() {
+                let dealer = Dealer::new(lineup.rules, context.seed(), Purpose::Dataset);
+                games = watch::games(&dealer, &lineup.players, self.games, context.threads)?;
+            }
+            let (model, agreement) = learn(context, method, &theory, &games)?;
+            let file = ModelFile { training: Training::Imitated(agreement), model };
+            context.store(vec![model_files::staged(context, &name, &provenance, &file)?])?;
+            imitators.push(Imitated { name, agreement });
         }
-        Ok(agreements)
+        Ok(imitators)
     }
 }

@@ -1,17 +1,29 @@
-//! The stages of an experiment: each reads the artifacts of the one before and writes its own.
+//! The stages of an experiment. Each has one settings type, which implements [`Stage`].
+//!
+//! A front end, such as the command line or a study, only fills in a [`Request`] key by key, runs
+//! it, and shows the outcome. So a default or a check is written once and holds everywhere.
 
+pub mod checks;
 pub mod console;
 pub mod context;
 pub mod dataset;
 pub mod evolve;
 pub mod features;
+pub mod games;
 pub mod imitate;
 pub mod iteration;
+pub mod keys;
+mod learner_keys;
+pub mod memory;
+mod model_files;
 pub mod overview;
 pub mod players;
 pub mod ranking;
+mod request;
 pub mod selfplay;
 pub mod table_input;
 pub mod tournament;
 pub mod training;
 pub mod trial;
+
+pub use request::{Request, Stage};

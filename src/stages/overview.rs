@@ -1,77 +1,120 @@
 //! A page of everything in the working folder.
 
 use super::context::Context;
+use super::imitate::Imitated;
 use super::iteration::Lineage;
 use super::ranking::Ranking;
-use super::{tournament, training};
+use super::training::{ModelFigures, Trainings};
+use super::{evolve, imitate, model_files, selfplay, tournament, training};
 use crate::error::{Result, require};
 use crate::input::names::unknown;
 use crate::report::page::{Page, Section};
 use crate::store::document::{Document, ITERATION, RANKING};
+use crate::store::folder::Folder;
+use crate::store::model::Training;
+
+/// The names of what a folder holds.
+struct StoredNames {
+    tournaments: Vec<String>,
+    rankings: Vec<String>,
+    iterations: Vec<String>,
+    models: Vec<String>,
+}
+
+impl StoredNames {
+    fn of(folder: &Folder) -> Self {
+        let mut tournaments = folder.names("tournaments", "");
+        tournaments.retain(|name| folder.tournament(name).join("summary.json").exists());
+        let mut rankings = folder.names("rankings", ".json");
+        rankings.retain(|name| !name.ends_with(".meta"));
+        let iterations = folder.names("iterations", ".json");
+        Self { tournaments, rankings, iterations, models: folder.models() }
+    }
+
+    fn all(&self) -> Vec<String> {
+        [&self.tournaments[..], &self.rankings, &self.iterations, &self.models].concat()
+    }
+
+    fn keep_only(&mut self, wanted: &[String]) -> Result<()> {
+        let known = self.all();
+        if let Some(absent) = wanted.iter().find(|name| !known.contains(name)) {
+            return Err(unknown("tournament, ranking or model", absent, &known));
+        }
+        for names in
+            [&mut self.tournaments, &mut self.rankings, &mut self.iterations, &mut self.models]
+        {
+            names.retain(|name| wanted.contains(name));
+        }
+        Ok(())
+    }
+}
+
+/// The models that were fitted to tables share one section. Each other model has its own.
+fn model_sections(context: &Context, names: &[String]) -> Result<Vec<Section>> {
+    let mut sections = Vec::new();
+    let mut fitted = Vec::new();
+    for name in names {
+        let Document { provenance, body: file } = model_files::read(context, name)?;
+        let mut section = Section::new(name, format!("Model {name}"));
+        match file.training {
+            Training::Fitted(fit) => {
+                let seconds = training::stored_seconds(context, name, &provenance);
+                let validation = provenance.settings["learner"]["validation"].as_f64();
+                let figures =
+                    ModelFigures::new(&file.model, fit, validation.unwrap_or_default(), seconds);
+                fitted.push(Trainings { name: name.clone(), repeats: vec![figures] });
+                continue;
+            }
+            Training::SelfPlay(curve) => selfplay::show(&curve, &mut section),
+            Training::Evolved(fitness) => evolve::show_fitness(&fitness, &mut section),
+            Training::Imitated(agreement) => {
+                imitate::show(&[Imitated { name: name.clone(), agreement }], &mut section);
+            }
+        }
+        sections.push(section);
+    }
+
+    if !fitted.is_empty() {
+        let mut section = Section::new("models", "Models");
+        training::show(&fitted, &mut section);
+        sections.push(section);
+    }
+    Ok(sections)
+}
 
 /// Shows the artifacts with the wanted names, or all if none is named.
 pub fn page(context: &Context, wanted: &[String]) -> Result<Page> {
     let folder = &context.folder;
-    let mut stored = [
-        folder.names("tournaments", ""),
-        folder.names("rankings", ".json"),
-        folder.names("iterations", ".json"),
-        folder.models(),
-    ];
-    stored[0].retain(|name| folder.tournament(name).join("summary.json").exists());
-    stored[1].retain(|name| !name.ends_with(".meta"));
-    let known = stored.concat();
+    let mut contents = StoredNames::of(folder);
     require!(
-        !known.is_empty(),
-        "{} holds no tournament, ranking or model; run `schnap tournament` first, or name another --dir",
+        !contents.all().is_empty(),
+        "{} holds no tournament, ranking or model; run `schnap tournament` first, or name another \
+         --dir",
         folder.0.display()
     );
-    if let Some(absent) = wanted.iter().find(|name| !known.contains(name)) {
-        return Err(unknown("tournament, ranking or model", absent, &known));
+    if !wanted.is_empty() {
+        contents.keep_only(wanted)?;
     }
-    stored
-        .iter_mut()
-        .for_each(|names| names.retain(|name| wanted.is_empty() || wanted.contains(name)));
-    let [tournaments, rankings, iterations, models] = stored;
 
     let mut sections = Vec::new();
-    let mut add = |name: &str, title: String, fill: &dyn Fn(&mut Section)| {
-        let mut section = Section::new(name, title);
-        fill(&mut section);
-        sections.push(section);
-    };
-    for name in &tournaments {
+    for name in &contents.tournaments {
         let played = tournament::read(context, name)?;
-        add(name, format!("Tournament {name}"), &|section| {
-            played.summary.body.show(&played.timing, section, true)
-        });
+        let mut section = Section::new(name, format!("Tournament {name}"));
+        played.summary.body.show(&played.timing, &mut section, true);
+        sections.push(section);
     }
-    for name in &rankings {
-        let ranking = Document::<Ranking>::read(&folder.ranking(name), RANKING)?.body;
-        add(name, format!("Ranking {name}"), &|section| ranking.show(section));
+    for name in &contents.rankings {
+        let mut section = Section::new(name, format!("Ranking {name}"));
+        Document::<Ranking>::read(&folder.ranking(name), RANKING)?.body.show(&mut section);
+        sections.push(section);
     }
-    for name in &iterations {
-        let lineage = Document::<Lineage>::read(&folder.iteration(name), ITERATION)?.body;
-        add(name, format!("Generations {name}"), &|section| lineage.show(section));
+    for name in &contents.iterations {
+        let mut section = Section::new(name, format!("Generations {name}"));
+        Document::<Lineage>::read(&folder.iteration(name), ITERATION)?.body.show(&mut section);
+        sections.push(section);
     }
-    let summarised =
-        |name: &String| Ok((name.clone(), vec![training::read_trained(context, name)?.outcome()]));
-    let models = models.iter().map(summarised).collect::<Result<Vec<_>>>()?;
-    let (models, others): (Vec<_>, Vec<_>) =
-        models.into_iter().partition(|(_, outcomes)| outcomes[0].training.rows > 0);
-    for (name, outcomes) in &others {
-        let training = &outcomes[0].training;
-        add(name, format!("Model {name}"), &|section| match training.agreement {
-            Some(agreement) => super::imitate::show(&[(name.clone(), agreement)], section),
-            None if training.fitness.is_empty() => {
-                super::selfplay::show(&training.strength, section)
-            }
-            None => super::evolve::show_fitness(&training.fitness, section),
-        });
-    }
-    if !models.is_empty() {
-        add("models", "Models".into(), &|section| training::show(&models, section));
-    }
+    sections.extend(model_sections(context, &contents.models)?);
+
     Ok(Page {
         title: "Schnapsen experiments".into(),
         about: "Intervals are 95%, and p-values two-sided.".into(),

@@ -2,22 +2,23 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use super::context::Context;
-use super::training;
-use crate::bots::spec::{Spec, quoted};
-use crate::bots::{Player, Resources, registry};
-use crate::error::{Error, Result, bad_input};
-use crate::features::{Encoder, Extras, Model, sets};
+use super::model_files;
+use crate::bots::spec::Spec;
+use crate::bots::{ModelUse, Player, Resources, registry};
+use crate::error::{Result, require};
+use crate::features::{Encoder, Model};
 use crate::game::Rules;
-use crate::input::names::{echo, nearest};
 use crate::input::{limits, text};
-use crate::store::digest;
 use crate::store::document::Inputs;
-use crate::store::folder::{Folder, check_name};
+use crate::store::finder::ModelPlace;
+use crate::store::{digest, model};
 
-/// An input of every lineup with a bot in another process.
-pub const MOVE_TIME: &str = "move time";
+/// With more entrants, their processes would fill the memory while they wait for their games.
+const MOST_WAITING: usize = 4;
 
 /// Players that are ready for the same rules.
 pub struct Lineup {
@@ -26,80 +27,85 @@ pub struct Lineup {
     pub inputs: Inputs,
 }
 
-struct Files<'a> {
+impl Lineup {
+    /// The context for work with these players. A bot in another process may read files that we
+    /// do not know of, so nothing that it helped to make is reused.
+    pub fn context(&self, context: &Context) -> Context {
+        let has_outside_bot = self.players.iter().any(Player::is_outside);
+        let reuse = context.reuse && !has_outside_bot;
+        Context { reuse, ..context.preferring(Some(self.rules)) }
+    }
+}
+
+/// What bots are built for.
+#[derive(Clone, Copy)]
+enum BuiltFor<'a> {
+    Play {
+        entrants: usize,
+        starts_in_phase_two: bool,
+    },
+    /// To find faults in their specs. Only here may an untrained network stand in for a model,
+    /// and [`check`] hands out no player, so a stand-in never reaches a game.
+    Check,
+    /// To try a model that is not stored, which the spec calls by this name.
+    Candidate(&'a str, &'a Model),
+}
+
+struct RecordedFiles<'a> {
     context: &'a Context,
-    rules: Rules,
+    occasion: BuiltFor<'a>,
     inputs: RefCell<Inputs>,
-    entrants: usize,
-    /// A model that is not stored, for the name [`UNSTORED`].
-    unstored: Option<&'a Model>,
 }
 
-impl<'a> Files<'a> {
-    fn new(context: &'a Context, rules: Rules) -> Self {
-        Self { context, rules, inputs: RefCell::default(), entrants: 1, unstored: None }
+impl<'a> RecordedFiles<'a> {
+    fn new(context: &'a Context, occasion: BuiltFor<'a>) -> Self {
+        Self { context, occasion, inputs: RefCell::default() }
     }
 
-    fn missing_model(&self, name: &str) -> Error {
-        let folder = &self.context.folder;
-        let stored = [folder.models(), self.context.aliases.keys().cloned().collect()].concat();
-        let hint = nearest(name, stored.iter().map(String::as_str))
-            .map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
-        let word = |text: &str| shlex::try_quote(text).map_or_else(|_| echo(text), Into::into);
-        let mut command = match sets::check(name, &Extras::default()) {
-            Ok(()) => format!("schnap train --features {}", word(name)),
-            Err(_) => format!("schnap train --features all --name {}", word(name)),
-        };
-        if self.rules != Rules::default() {
-            command += &format!(" --rules {}", self.rules);
+    fn record(&self, input: String, digest: String) {
+        self.inputs.borrow_mut().insert(input, digest);
+    }
+
+    /// Warns of a model that only an earlier version of the study trained.
+    fn warn_if_left_over(&self, name: &str, path: &Path) {
+        let Some(study) = &self.context.study else { return };
+        let is_in_the_file = study.models.contains_key(&name.to_lowercase());
+        if !is_in_the_file && path == self.context.folder.model(name) {
+            self.context.console.warn(format_args!(
+                "no stage trains a model `{name}`, so the one that an earlier run left plays"
+            ));
         }
-        if folder.0 != Path::new(Folder::DEFAULT) {
-            command += &format!(" --dir {}", word(&folder.0.to_string_lossy()));
-        }
-        bad_input!(
-            "there is no model `{}` in {}{hint}. Make it with: {command}",
-            echo(name),
-            folder.0.display()
-        )
     }
 }
 
-/// The file of a model that is given by its name or by its path.
-pub fn model_path(context: &Context, name: &str) -> Result<PathBuf> {
-    if let Some(Some(path)) = context.aliases.get(&name.to_lowercase()) {
-        return Ok(path.clone());
-    }
-    let stored = context.folder.model(name);
-    if check_name(name).is_err() || name.ends_with(".json") && !stored.exists() {
-        return Ok(context.locate(name));
-    }
-    if stored.exists() {
-        Ok(stored)
-    } else {
-        Err(Files::new(context, context.rules()).missing_model(name))
-    }
-}
-
-impl Resources for Files<'_> {
+impl Resources for RecordedFiles<'_> {
     fn rules(&self) -> Rules {
-        self.rules
+        self.context.rules()
     }
 
-    fn model(&self, name: &str, stand_in: &str) -> Result<Model> {
-        if let Some(model) = self.unstored.filter(|_| name == UNSTORED) {
-            return Ok(model.clone());
+    fn model(&self, name: &str, purpose: ModelUse) -> Result<Model> {
+        let finder = self.context.finder();
+        match self.occasion {
+            BuiltFor::Candidate(candidate, model) if candidate == name => return Ok(model.clone()),
+            BuiltFor::Check if finder.model(name)? == ModelPlace::Planned => {
+                let features = if purpose == ModelUse::Policy { "relative" } else { "turn" };
+                return Model::untrained(&Encoder::of_list(features)?);
+            }
+            _ => {}
         }
-        if self.context.aliases.get(&name.to_lowercase()) == Some(&None) {
-            return Model::untrained(&Encoder::of_list(stand_in)?);
-        }
-        let path = model_path(self.context, name)?;
-        self.inputs.borrow_mut().insert(format!("model {name}"), digest::of_file(&path)?);
-        Ok(crate::store::model::read(&path)?.body.model)
+        let path = finder.model_file(name)?;
+        self.warn_if_left_over(name, &path);
+        self.record(format!("model {name}"), digest::of_file(&path)?);
+        Ok(model::read(&path)?.body.model)
+    }
+
+    fn starts_in_phase_two(&self) -> bool {
+        matches!(self.occasion, BuiltFor::Play { starts_in_phase_two: true, .. })
     }
 
     fn text(&self, path: &str) -> Result<String> {
         let text = text::read(&self.context.locate(path), limits::SOURCE_BYTES)?;
-        self.inputs.borrow_mut().insert(format!("file {path}"), digest::of_bytes(text.as_bytes()));
+        self.record(format!("file {path}"), digest::of_bytes(text.as_bytes()));
         Ok(text)
     }
 
@@ -109,93 +115,99 @@ impl Resources for Files<'_> {
 
     fn depends_on(&self, file: &Path) {
         // By content and bare name, so that a copy of the project elsewhere counts as the same.
-        let (Some(name), Ok(digest)) =
-            (file.file_name().filter(|_| file.is_file()), digest::of_file(file))
-        else {
-            return;
-        };
-        self.inputs
-            .borrow_mut()
-            .insert(format!("file {} {}", name.to_string_lossy(), &digest[..4]), digest);
+        if file.is_file()
+            && let Some(name) = file.file_name()
+            && let Ok(digest) = digest::of_file(file)
+        {
+            self.record(format!("file {} {}", name.to_string_lossy(), &digest[..4]), digest);
+        }
     }
 
-    fn move_time(&self) -> std::time::Duration {
-        self.inputs.borrow_mut().insert(MOVE_TIME.into(), self.context.move_time.to_string());
-        std::time::Duration::from_secs_f64(self.context.move_time)
+    fn move_time(&self) -> Duration {
+        self.context.bot_flags_used.move_time.store(true, Ordering::Relaxed);
+        self.record("move time".into(), self.context.move_time.to_string());
+        Duration::from_secs_f64(self.context.move_time)
     }
 
     fn python(&self) -> Option<String> {
+        self.context.bot_flags_used.python.store(true, Ordering::Relaxed);
         self.context.python.clone()
     }
 
     fn keeps_processes(&self) -> bool {
-        self.entrants <= 4
-    }
-
-    fn warn(&self, message: String) {
-        self.context.console.warn(message);
+        matches!(self.occasion, BuiltFor::Play { entrants, .. } if entrants <= MOST_WAITING)
     }
 
     fn note(&self, message: String) {
         self.context.console.note(message);
     }
+
+    fn warn(&self, message: String) {
+        self.context.console.warn(message);
+    }
+}
+
+/// The file of a model that is given by its name or by its path.
+pub fn model_path(context: &Context, name: &str) -> Result<PathBuf> {
+    context.finder().model_file(name)
 }
 
 /// The rules that these bots play under if the user chose none.
 pub fn implied_rules(specs: &[Spec]) -> Option<Rules> {
-    specs.iter().flat_map(|spec| &spec.parts).any(|part| part.kind == "py").then_some(Rules::Vu2023)
+    let mut parts = specs.iter().flat_map(|spec| &spec.parts);
+    parts.any(|part| part.kind == "py").then_some(Rules::Vu2023)
 }
 
+/// Players for whole deals.
 pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
-    let rules = context.preferring(implied_rules(specs)).rules();
+    lineup_for(context, specs, false)
+}
+
+/// Players for deals that may start in phase two, where some options have no effect.
+pub fn lineup_for(context: &Context, specs: &[Spec], starts_in_phase_two: bool) -> Result<Lineup> {
+    let settled = context.preferring(implied_rules(specs));
+    let rules = settled.rules();
     if rules != context.rules() {
         context.console.note(format_args!(
             "a py: bot implies the {rules} rules of its framework; --rules chooses others"
         ));
     }
-    let files = Files { entrants: specs.len(), ..Files::new(context, rules) };
+    let files =
+        RecordedFiles::new(&settled, BuiltFor::Play { entrants: specs.len(), starts_in_phase_two });
     let players = registry::build_all(specs, &files)?;
-    Ok(Lineup { players, rules: files.rules, inputs: files.inputs.into_inner() })
+    Ok(Lineup { players, rules, inputs: files.inputs.into_inner() })
 }
 
-const UNSTORED: &str = "<candidate>";
-
-/// The bot of a spec, with a model that is not stored as its heuristic.
-pub fn with_heuristic(context: &Context, spec: &Spec, model: &Model) -> Result<Player> {
-    let files = Files { unstored: Some(model), ..Files::new(context, context.rules()) };
-    registry::build(&Spec::parse(&format!("{}:heuristic={UNSTORED}", spec.text))?, &files)
+/// Finds what is wrong with some bots, even if a study has yet to train their models.
+pub fn check(context: &Context, specs: &[Spec]) -> Result<()> {
+    let settled = context.preferring(implied_rules(specs));
+    registry::build_all(specs, &RecordedFiles::new(&settled, BuiltFor::Check))?;
+    Ok(())
 }
 
-/// The players of a library user, who has no working folder but may name a model by its path.
-impl Player {
-    /// A built-in bot from its spec, such as `rdeep:samples=8` or `ml:path/to/model.json`.
-    ///
-    /// # Errors
-    /// If the spec, or a file that it names, is at fault.
-    pub fn from_spec(spec: &str, rules: Rules) -> Result<Self> {
-        Ok(lineup(&Context::plain().preferring(Some(rules)), &[Spec::parse(spec)?])?
-            .players
-            .remove(0))
-    }
+/// The player of a spec in which `name` stands for a model that is not stored.
+pub fn with_candidate(context: &Context, spec: &Spec, name: &str, model: &Model) -> Result<Player> {
+    registry::build(spec, &RecordedFiles::new(context, BuiltFor::Candidate(name, model)))
 }
 
 /// The baselines, and every stored model that was trained for these rules.
 pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
     let mut specs = Spec::parse_list("rand,bully,rdeep")?;
     for name in context.folder.models() {
-        let model = training::read_trained(context, &name)?.stored.model;
-        let fits = model.require_playable().and_then(|()| match model.rules {
-            Some(trained) if trained != context.rules() => {
-                Err(bad_input!("it was trained under {trained} rules"))
-            }
-            _ => Ok(()),
-        });
-        match fits {
-            Ok(()) => specs.push(Spec::parse(&format!("ml:{}", quoted(&name)))?),
+        let model = model_files::read(context, &name)?.body.model;
+        match require_fit(&model, context.rules()) {
+            Ok(()) => specs.push(Spec::of_model(&name)),
             Err(reason) => {
                 context.console.note(format_args!("model `{name}` is left out: {reason}"))
             }
         }
     }
     Ok(specs)
+}
+
+fn require_fit(model: &Model, rules: Rules) -> Result<()> {
+    model.require_playable()?;
+    let trained = model.rules.unwrap_or(rules);
+    require!(trained == rules, "it was trained under {trained} rules");
+    Ok(())
 }

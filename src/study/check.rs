@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::Figure;
-use super::run::Summary;
+use super::{Figure, StudySummary};
 
 #[derive(Serialize)]
 pub struct Moved {
@@ -15,22 +14,31 @@ pub struct Moved {
 }
 
 /// Only the last bits of a distribution function may differ between machines.
-fn agree(a: &Figure, b: &Figure) -> bool {
-    let numbers =
-        |figure: &Figure| [figure.estimate.value].into_iter().chain(figure.estimate.ends());
-    numbers(a).zip(numbers(b)).all(|(a, b)| (a - b).abs() <= 1e-9 * a.abs().max(1.0))
+fn are_close(accepted: f64, now: f64) -> bool {
+    (accepted - now).abs() <= 1e-9 * accepted.abs().max(1.0)
 }
 
-pub fn moved(accepted: &Summary, now: &Summary) -> Vec<Moved> {
+fn agree(accepted: &Figure, now: &Figure) -> bool {
+    let [accepted_low, accepted_high] = accepted.estimate.ends();
+    let [low, high] = now.estimate.ends();
+    are_close(accepted.estimate.value, now.estimate.value)
+        && are_close(accepted_low, low)
+        && are_close(accepted_high, high)
+}
+
+/// The figures that differ, or that only one of the two has.
+pub fn moved(accepted: &StudySummary, now: &StudySummary) -> Vec<Moved> {
     let names: BTreeSet<&String> = accepted.figures.keys().chain(now.figures.keys()).collect();
-    let compared = |name: &String| Moved {
-        figure: name.clone(),
-        accepted: accepted.figures.get(name).copied(),
-        now: now.figures.get(name).copied(),
-    };
-    names
-        .into_iter()
-        .map(compared)
-        .filter(|one| !one.accepted.zip(one.now).is_some_and(|(a, b)| agree(&a, &b)))
-        .collect()
+    let mut moved = Vec::new();
+    for name in names {
+        match (accepted.figures.get(name), now.figures.get(name)) {
+            (Some(accepted), Some(now)) if agree(accepted, now) => {}
+            (accepted, now) => moved.push(Moved {
+                figure: name.clone(),
+                accepted: accepted.copied(),
+                now: now.copied(),
+            }),
+        }
+    }
+    moved
 }

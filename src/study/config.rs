@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::claims::Claim;
-use super::source::{Fields, Source, joined};
-use super::step::{Step, StepKind};
+use super::step::{KeyTable, Step, StepKind};
+use super::toml_file::{Fields, TomlFile, joined};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
 use crate::input::limits::{self, within};
@@ -14,6 +14,7 @@ use crate::store::folder::{check_name, slug};
 
 const VERSION: u32 = 1;
 
+/// The keys at the top of the file.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Header {
     version: Option<u32>,
@@ -24,70 +25,120 @@ pub struct Header {
     pub seed: Option<u64>,
 }
 
+/// The keys that every stage takes, beside `quick`.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Common {
+pub struct CommonKeys {
     pub title: Option<String>,
     pub about: Option<String>,
     pub rules: Option<Rules>,
 }
 
-pub struct Entry {
+/// One `[KIND.NAME]` of the file.
+pub struct NamedStep {
     pub kind: &'static str,
     pub name: String,
-    pub common: Common,
-    pub stage: Box<dyn Step>,
+    pub common: CommonKeys,
+    pub step: Box<dyn Step>,
 }
 
-impl Entry {
+impl NamedStep {
     pub fn path(&self) -> String {
         joined(self.kind, &self.name)
     }
 
+    /// As in "model wide".
+    pub fn label(&self) -> String {
+        format!("{} {}", self.kind, self.name)
+    }
+
     fn parse(
-        source: &Source,
+        file: &TomlFile,
         kind: StepKind,
         name: String,
-        value: Value,
+        table: Value,
         quick: bool,
     ) -> Result<Self> {
         let path = joined(kind.name, &name);
-        let mut fields = source.table(value, &path)?;
+        let mut fields = file.table(table, &path)?;
         require!(
             slug(&name) == name,
             "{}: a stage's name has only letters, digits, _ and -; rename it",
-            source.place(&path)
+            file.place(&path)
         );
-        let shortcuts = joined(&path, "quick");
-        let quick_fields = fields
-            .shift_remove("quick")
-            .map(|value| source.table(value, &shortcuts))
-            .transpose()?
-            .unwrap_or_default();
-        let common: Fields = ["title", "about", "rules"]
-            .iter()
-            .filter_map(|key| fields.shift_remove_entry(*key))
-            .collect();
-        let common = source.overlay(Common::default(), &common, &path, &[])?;
+
+        let quick_path = joined(&path, "quick");
+        let quick_fields = match fields.shift_remove("quick") {
+            Some(table) => file.table(table, &quick_path)?,
+            None => Fields::new(),
+        };
+        let mut common_fields = Fields::new();
+        for key in ["title", "about", "rules"] {
+            common_fields.extend(fields.shift_remove_entry(key));
+        }
+        let common = file.overlay(CommonKeys::default(), &common_fields, &path, &[])?;
+
         // Both forms are read, so that a slip in either shows at once.
-        let layers = [(path, fields), (shortcuts, quick_fields)];
-        let (full, small) = ((kind.parse)(source, &layers[..1])?, (kind.parse)(source, &layers)?);
-        Ok(Self { kind: kind.name, name, common, stage: if quick { small } else { full } })
+        let tables =
+            [KeyTable { path, fields }, KeyTable { path: quick_path, fields: quick_fields }];
+        let full = (kind.parse)(file, &name, &tables[..1])?;
+        let small = (kind.parse)(file, &name, &tables)?;
+        Ok(Self { kind: kind.name, name, common, step: if quick { small } else { full } })
     }
 }
 
 pub struct Study {
     pub name: String,
-    pub quick: bool,
+    pub(super) quick: bool,
     pub(super) digest: String,
     pub(super) header: Header,
-    pub(super) source: Source,
+    pub(super) file: TomlFile,
     /// In the file's order.
-    pub(super) entries: Vec<Entry>,
+    pub(super) steps: Vec<NamedStep>,
     pub(super) claims: Vec<Claim>,
 }
 
+/// Reads the tables under each kind's heading.
+fn parse_steps(
+    file: &TomlFile,
+    headed: Vec<(StepKind, Value)>,
+    quick: bool,
+) -> Result<Vec<NamedStep>> {
+    let mut steps: Vec<NamedStep> = Vec::new();
+    for (kind, tables) in headed {
+        for (name, table) in file.table(tables, kind.name)? {
+            let step = NamedStep::parse(file, kind, name, table, quick)?;
+            let place = file.place(&step.path());
+            require!(
+                steps.iter().all(|other| other.name != step.name),
+                "{place}: another stage is named `{}`; rename one",
+                step.name
+            );
+            steps.push(step);
+            within(&format!("{place}: the number of stages"), steps.len(), 1, limits::STAGES)?;
+        }
+    }
+    steps.sort_by_key(|step| file.line(&step.path()));
+    Ok(steps)
+}
+
+fn parse_claims(file: &TomlFile, tables: Option<Value>) -> Result<Vec<Claim>> {
+    let tables = match tables {
+        None => Vec::new(),
+        Some(Value::Array(tables)) => tables,
+        Some(_) => {
+            return Err(bad_input!("{}: write [[claim]], with two brackets", file.place("claim")));
+        }
+    };
+    let mut claims = Vec::new();
+    for (index, table) in tables.into_iter().enumerate() {
+        let path = format!("claim.{index}");
+        claims.push(file.overlay(Claim::default(), &file.table(table, &path)?, &path, &[])?);
+    }
+    Ok(claims)
+}
+
 impl Study {
-    /// `name` serves if the file gives none.
+    /// `origin` names the file in messages. `name` serves if the file gives none.
     pub fn parse(
         text: &str,
         origin: &str,
@@ -95,69 +146,39 @@ impl Study {
         kinds: &[StepKind],
         quick: bool,
     ) -> Result<Self> {
-        let (source, mut fields) = Source::parse(text, origin)?;
+        let (file, mut fields) = TomlFile::parse(text, origin)?;
         let version = fields.get("version").and_then(Value::as_u64).unwrap_or(0);
         require!(
             version <= VERSION.into(),
             "{}: the study has version {version}, newer than {VERSION}; upgrade schnap",
-            source.place("version")
+            file.place("version")
         );
-        let tables: Vec<(StepKind, Value)> = kinds
-            .iter()
-            .filter_map(|kind| Some((*kind, fields.shift_remove(kind.name)?)))
-            .collect();
-        let claims = fields.shift_remove("claim").unwrap_or(Value::Array(Vec::new()));
-        let headings: Vec<&str> = kinds.iter().map(|kind| kind.name).chain(["claim"]).collect();
-        let header = source.overlay(Header::default(), &fields, "", &headings)?;
 
-        let mut entries: Vec<Entry> = Vec::new();
-        for (kind, table) in tables {
-            for (name, value) in source.table(table, kind.name)? {
-                let entry = Entry::parse(&source, kind, name, value, quick)?;
-                let is_free = entries.iter().all(|other| other.name != entry.name);
-                require!(
-                    is_free,
-                    "{}: another stage is named `{}`; rename one",
-                    source.place(&entry.path()),
-                    entry.name
-                );
-                entries.push(entry);
-                within(
-                    &format!("{origin}: the number of stages"),
-                    entries.len(),
-                    1,
-                    limits::STAGES,
-                )?;
+        let mut headed = Vec::new();
+        let mut headings = vec!["claim"];
+        for &kind in kinds {
+            headings.push(kind.name);
+            if let Some(tables) = fields.shift_remove(kind.name) {
+                headed.push((kind, tables));
             }
         }
+        let claim_tables = fields.shift_remove("claim");
+        let header = file.overlay(Header::default(), &fields, "", &headings)?;
+
+        let steps = parse_steps(&file, headed, quick)?;
         require!(
-            !entries.is_empty(),
+            !steps.is_empty(),
             "{origin} has no stage; add one such as [tournament.first], or start from `schnap init`"
         );
-        entries.sort_by_key(|entry| source.line(&entry.path()));
-
-        let Value::Array(claims) = claims else {
-            return Err(bad_input!(
-                "{}: write [[claim]], with two brackets",
-                source.place("claim")
-            ));
-        };
-        let claim = |(index, value)| {
-            let path = format!("claim.{index}");
-            source.overlay(Claim::default(), &source.table(value, &path)?, &path, &[])
-        };
-        let claims = claims.into_iter().enumerate().map(claim).collect::<Result<_>>()?;
+        let claims = parse_claims(&file, claim_tables)?;
         let name = header.name.clone().unwrap_or_else(|| slug(name));
-        check_name(&name).map_err(|error| error.at(source.place("name")))?;
-        Ok(Self {
-            name,
-            quick,
-            digest: digest::of_bytes(text.as_bytes()),
-            header,
-            source,
-            entries,
-            claims,
-        })
+        check_name(&name).map_err(|error| error.at(file.place("name")))?;
+        let digest = digest::of_bytes(text.as_bytes());
+        Ok(Self { name, quick, digest, header, file, steps, claims })
+    }
+
+    pub fn has_claims(&self) -> bool {
+        !self.claims.is_empty()
     }
 }
 
@@ -165,15 +186,26 @@ impl Study {
 mod tests {
     use super::*;
     use crate::input::mutations::fuzz;
+    use crate::stages::context::Context;
+    use crate::study::{Agenda, KINDS};
+
+    const SAMPLE: &str = r#"seed = 1
+[model.a]
+vary = { hidden = [[2], [3]] }
+quick = { games = 2 }
+[tournament.t]
+bots = ["ml:a"]
+against = "rand"
+[[claim]]
+text = "x"
+ours = "t/ml:a-2/win_rate"
+above = 0.5"#;
 
     #[test]
     fn no_mutation_makes_it_panic() {
-        let sample = "seed = 1\n[model.a]\nvary = { hidden = [[2], [3]] }\nquick = { games = 2 }\n[tournament.t]\nbots = [\"ml:a\"]\nagainst = \"rand\"\n\
-[[claim]]\ntext = \"x\"\nours = \"t/ml:a-2/win_rate\"\nabove = 0.5";
-        fuzz(&[sample], |text| {
-            let study = Study::parse(text, "s.toml", "s", crate::study::KINDS, true)?;
-            crate::study::run::Schedule::new(&study, &crate::stages::context::Context::plain())
-                .map(drop)
+        fuzz(&[SAMPLE], |text| {
+            let study = Study::parse(text, "s.toml", "s", KINDS, true)?;
+            Agenda::new(&study, &Context::plain()).map(drop)
         });
     }
 }

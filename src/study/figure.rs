@@ -1,5 +1,7 @@
 //! A named number that a stage found, for claims and for `schnap check`.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::report::sheet::Cell;
@@ -14,11 +16,15 @@ pub struct Figure {
     /// Whether it depends on a clock, and so differs from run to run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_timed: bool,
+    /// For a figure without an interval of its own: how far chance alone could have moved it, at
+    /// the least. A claim goes by this, so that it cannot hold on a handful of rows.
+    #[serde(skip)]
+    sampling_error: Option<[f64; 2]>,
 }
 
 impl Figure {
     pub fn number(estimate: impl Into<Estimate>) -> Self {
-        Self { estimate: estimate.into(), is_rate: false, is_timed: false }
+        Self { estimate: estimate.into(), is_rate: false, is_timed: false, sampling_error: None }
     }
 
     pub fn rate(estimate: impl Into<Estimate>) -> Self {
@@ -28,31 +34,44 @@ impl Figure {
     pub fn timed(estimate: impl Into<Estimate>) -> Self {
         Self { is_timed: true, ..Self::number(estimate) }
     }
+
+    pub fn with_sampling_error(self, sampling_error: Option<[f64; 2]>) -> Self {
+        Self { sampling_error, ..self }
+    }
+
+    /// The figure as a claim sees it.
+    pub fn as_evidence(self) -> Self {
+        let ci95 = self.estimate.ci95.or(self.sampling_error);
+        Self { estimate: Estimate { ci95, ..self.estimate }, ..self }
+    }
+
+    pub fn without_interval(self) -> Self {
+        Self { estimate: self.estimate.value.into(), ..self }
+    }
 }
 
-impl std::fmt::Display for Figure {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Figure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Estimate { value, ci95 } = self.estimate;
-        let decimals = if value.abs() >= 100.0 || value.fract() == 0.0 && ci95.is_none() {
-            0
-        } else if value.abs() >= 1.0 {
-            2
-        } else {
-            3
+        let is_count = value.fract() == 0.0 && ci95.is_none();
+        let decimals = match value.abs() {
+            _ if is_count => 0,
+            100.0.. => 0,
+            1.0.. => 2,
+            _ => 3,
         };
-        match value {
-            _ if self.is_rate => write!(formatter, "{}", Cell::Rate(value))?,
-            _ if value != 0.0 && value.abs() < 1e-3 && ci95.is_none() => {
-                write!(formatter, "{value:.1e}")?
-            }
-            _ => write!(formatter, "{value:.decimals$}")?,
+
+        if self.is_rate {
+            write!(formatter, "{}", Cell::Rate(value))?;
+        } else if value != 0.0 && value.abs() < 1e-3 && ci95.is_none() {
+            write!(formatter, "{value:.1e}")?;
+        } else {
+            write!(formatter, "{value:.decimals$}")?;
         }
-        ci95.map_or(Ok(()), |ends| {
-            write!(
-                formatter,
-                " ({})",
-                if self.is_rate { Cell::RateRange(ends) } else { Cell::Range(ends, decimals) }
-            )
-        })
+        match ci95 {
+            Some(ends) if self.is_rate => write!(formatter, " ({})", Cell::RateRange(ends)),
+            Some(ends) => write!(formatter, " ({})", Cell::Range(ends, decimals)),
+            None => Ok(()),
+        }
     }
 }

@@ -1,16 +1,22 @@
-//! Studies: a TOML file that chains stages, and sets claims beside what they find. `docs/studies.md` has the format.
+//! Studies: a TOML file that chains stages, and sets claims beside what they find.
+//! `docs/studies.md` has the format.
 
+mod agenda;
 pub mod check;
 mod claims;
 mod config;
 mod figure;
-pub mod run;
-mod schedule;
-mod source;
+mod finished;
+mod job;
+mod stage_step;
 mod step;
 mod steps;
+mod toml_file;
 
+pub use agenda::Agenda;
 pub use config::Study;
 pub use figure::Figure;
-pub use step::{Findings, Job, Outline, Step, StepKind};
+pub use finished::{SUMMARY, StudySummary};
+pub use job::Job;
+pub use step::{Findings, Outline, Step, StepKind};
 pub use steps::KINDS;

@@ -10,26 +10,22 @@ use crate::error::{Result, require};
 use crate::input::names::{echo, unknown};
 
 /// How the user wants the columns of a table to be read.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Roles {
-    /// The table's label column [default: won, else the last]
-    #[arg(long, value_name = "COLUMN", requires = "data")]
+    /// The table's label column.
+    /// Without it: won, else the last.
     pub label: Option<String>,
-    /// The column whose rows belong together [default: game, else none]
-    #[arg(long, value_name = "COLUMN", requires = "data")]
+    /// The column whose rows belong together.
+    /// Without it: game, else none.
     pub group: Option<String>,
-    /// Take the label as a number to predict, not as a class
-    #[arg(long, requires = "data")]
+    /// Take the label as a number to predict, not as a class.
     pub regression: bool,
-    /// Columns to leave out
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', requires = "data")]
+    /// Columns to leave out.
     pub ignore: Vec<String>,
-    /// Text columns to code as a column of 0 and 1 for each value
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', requires = "data")]
+    /// Text columns to code as a column of 0 and 1 for each value.
     pub one_hot: Vec<String>,
-    /// Rank each column as a feature of its own, even if its name has a dot
-    #[arg(long, requires = "data")]
+    /// Rank each column as a feature of its own, even if its name has a dot.
     pub separate_columns: bool,
 }
 

@@ -112,7 +112,12 @@ fn a_model_plays_under_other_rules_with_a_note_unless_it_is_not_of_the_game() {
 #[test]
 fn own_features_are_ranked_and_travel_inside_the_model() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine.features", "ahead = my_points - opponent_points\nstrength = points(hand) + 10 * count(hand & trumps)\nnoise = count(hand & clubs)");
+    sandbox.write(
+        "mine.features",
+        "ahead = my_points - opponent_points\n\
+         strength = points(hand) + 10 * count(hand & trumps)\n\
+         noise = count(hand & clubs)",
+    );
     let ranking = sandbox
         .json("rank --grouped --features own --feature-file mine.features --games 300 --repeats 2");
     assert_eq!(ranking["features"][2]["name"], "noise");
@@ -139,7 +144,7 @@ fn outputs_never_destroy_a_file_and_tables_of_one_stem_keep_their_own_rules() {
     sandbox.ok("dataset --features turn --games 20 --rules vu2023 --out t.arff");
     let notes = sandbox.ok("train --data t.csv --learner c45 --epochs 3 --rules vu2019").stderr;
     assert!(
-        notes.contains("no effect on c45") && notes.contains("the table has standard rules"),
+        notes.contains("--epochs has no effect") && notes.contains("the table has standard rules"),
         "{notes}"
     );
     for (command, file) in [("report", "mine.html"), ("inspect t", "mine.svg")] {

@@ -6,10 +6,6 @@ use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
-pub fn with_framework(_what: &str) -> Option<Sandbox> {
-    Some(Sandbox::with_python())
-}
-
 #[test]
 fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
     let sandbox = Sandbox::with_python();

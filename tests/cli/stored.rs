@@ -1,4 +1,5 @@
-//! What earlier releases stored still opens. Add samples for a new version; never change the old ones.
+//! What earlier releases stored still opens. Add samples for a new version; never change the
+//! old ones.
 
 use std::process::Command;
 
@@ -27,7 +28,13 @@ fn stored_models_play_the_games_that_were_recorded_with_them() {
         "tournament --bots {} --against rule --games 20 --name again --dir store",
         bots.join(",")
     ));
-    assert!(bots.len() >= 8 && again["pairings"] == stored["pairings"]);
+    assert!(bots.len() >= 8);
+    // Version 1 stored an approximate p-value where there is now an exact one.
+    for field in ["a", "b", "wins", "game_points", "deals_by_wins", "win_rate", "ci95"] {
+        for index in 0..bots.len() {
+            assert_eq!(again["pairings"][index][field], stored["pairings"][index][field]);
+        }
+    }
 }
 
 #[test]

@@ -58,7 +58,7 @@ pub const EXPERT: BotType = BotType {
     ],
     build: |options, resources| {
         let network = net::network(options, resources)?;
-        let method = Method {
+        let method = Manner {
             worlds: options.number("worlds", 0, limits::SAMPLES)?,
             infers: options.flag("infer")?,
             sets_traps: options.flag("traps")?,
@@ -75,7 +75,7 @@ pub const EXPERT: BotType = BotType {
 
 /// Which steps of the search are taken, as the options say.
 #[derive(Clone, Copy)]
-struct Method {
+struct Manner {
     worlds: u32,
     infers: bool,
     sets_traps: bool,
@@ -89,7 +89,7 @@ struct DrawnWorld {
 }
 
 struct Expert {
-    method: Method,
+    method: Manner,
     network: Arc<Network>,
     policy: Policy,
     solver: Solver,

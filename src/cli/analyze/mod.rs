@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use self::flags::PositionFlags;
 use super::global::{GlobalFlag, RulesWarning, warn_of_no_effect};
-use super::output::Output;
+use super::output::Printer;
 use crate::analysis::records;
 use crate::analysis::values::Analyst;
 use crate::error::{Result, require};
@@ -53,7 +53,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         if let Some(worlds) = self.worlds {
             within("--worlds", worlds, 2, limits::SAMPLES)?;
         }
@@ -84,7 +84,7 @@ impl Args {
 struct Sitting<'a> {
     args: &'a Args,
     context: &'a Context,
-    output: &'a Output,
+    output: &'a Printer,
     rules: RulesWarning,
     has_used_rules: bool,
     has_sampled: bool,

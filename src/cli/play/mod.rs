@@ -12,7 +12,7 @@ use serde_json::json;
 use self::person::Person;
 use self::session::Session;
 use super::global::GlobalFlag;
-use super::output::Output;
+use super::output::Printer;
 use crate::arena::dealer::Dealer;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
@@ -55,7 +55,7 @@ fn any_seed() -> u64 {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, output: &Output) -> Result<()> {
+    pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         GlobalFlag::Fresh.warn_if_given(context, "a game is never reused");
         let specs = [Spec::parse(&self.bot)?, Spec::parse(&self.hints)?];
         let lineup = players::lineup(context, &specs)?;

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::case::{OptionSet, lowest};
-use super::theory::{Literal, PLAY, Scope, Theory};
+use super::theory::{PLAY, Premise, Scope, Theory};
 use super::{Case, Lesson};
 use crate::error::Result;
 
@@ -25,7 +25,7 @@ struct Explained {
 }
 
 impl Explained {
-    fn new(theory: &Theory, literals: &[Literal], case: &Case, wanted: OptionSet) -> Self {
+    fn new(theory: &Theory, literals: &[Premise], case: &Case, wanted: OptionSet) -> Self {
         let facts = theory.derive(case);
         let holds = literals.iter().map(|literal| literal.holds_for(&facts, case.all)).collect();
         Self { holds, wanted }
@@ -71,13 +71,13 @@ struct LearnedRule {
 
 impl LearnedRule {
     /// The rule as a line of a theory, with a comment on how well it does.
-    fn line(&self, theory: &Theory, head: &str, literals: &[Literal]) -> String {
+    fn line(&self, theory: &Theory, head: &str, literals: &[Premise]) -> String {
         let Support { fired, right } = self.support;
         format!("{}  # right in {right} of {fired}\n", self.spell(theory, head, literals))
     }
 
-    fn spell(&self, theory: &Theory, head: &str, literals: &[Literal]) -> String {
-        let body: Vec<Literal> = self.body.iter().map(|&literal| literals[literal]).collect();
+    fn spell(&self, theory: &Theory, head: &str, literals: &[Premise]) -> String {
+        let body: Vec<Premise> = self.body.iter().map(|&literal| literals[literal]).collect();
         theory.spell(head, &body)
     }
 }
@@ -149,12 +149,12 @@ fn cover(mut open: Vec<Explained>, least_precision: f64) -> Vec<LearnedRule> {
 }
 
 /// `legal` first, then each of the facts and its negation.
-fn literals(theory: &Theory, facts: Range<usize>, scope: Scope) -> Vec<Literal> {
-    let legal = Literal { fact: theory.legal(), scope, is_negated: false };
+fn literals(theory: &Theory, facts: Range<usize>, scope: Scope) -> Vec<Premise> {
+    let legal = Premise { fact: theory.legal(), scope, is_negated: false };
     let mut literals = vec![legal];
     for fact in facts {
         for is_negated in [false, true] {
-            let literal = Literal { fact, scope, is_negated };
+            let literal = Premise { fact, scope, is_negated };
             if literal != legal {
                 literals.push(literal);
             }

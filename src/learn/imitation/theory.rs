@@ -42,14 +42,14 @@ impl Scope {
 
 /// One condition of a rule.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Literal {
+pub struct Premise {
     /// A place in the theory's names.
     pub fact: usize,
     pub scope: Scope,
     pub is_negated: bool,
 }
 
-impl Literal {
+impl Premise {
     /// The options, out of `all`, that meet the condition.
     pub fn holds_for(self, facts: &[OptionSet], all: OptionSet) -> OptionSet {
         let options = facts[self.fact];
@@ -70,7 +70,7 @@ impl Literal {
 }
 
 /// The options that meet all of the conditions.
-fn body_holds_for(body: &[Literal], facts: &[OptionSet], all: OptionSet) -> OptionSet {
+fn body_holds_for(body: &[Premise], facts: &[OptionSet], all: OptionSet) -> OptionSet {
     body.iter().fold(all, |options, literal| options & literal.holds_for(facts, all))
 }
 
@@ -78,7 +78,7 @@ fn body_holds_for(body: &[Literal], facts: &[OptionSet], all: OptionSet) -> Opti
 #[derive(Clone)]
 struct FactRule {
     fact: usize,
-    body: Vec<Literal>,
+    body: Vec<Premise>,
 }
 
 impl FactRule {
@@ -98,7 +98,7 @@ pub struct Theory {
     pub given: usize,
     rules: Vec<FactRule>,
     /// The bodies of the `play` rules.
-    choices: Vec<Vec<Literal>>,
+    choices: Vec<Vec<Premise>>,
     /// The facts that may get no more rules, because a rule relies on where they do not hold.
     settled: Vec<usize>,
 }
@@ -139,7 +139,7 @@ impl Theory {
     }
 
     /// Reads a condition such as `~some(trump)`.
-    fn literal(&self, text: &str) -> Result<Literal> {
+    fn literal(&self, text: &str) -> Result<Premise> {
         let negated = text.trim().strip_prefix('~');
         let inner = negated.unwrap_or(text).trim();
         let call = inner.strip_suffix(')').and_then(|open| open.split_once('('));
@@ -148,7 +148,7 @@ impl Theory {
             None => (Scope::This, inner),
         };
         let fact = self.place(name).ok_or_else(|| unknown("fact", name, &self.names))?;
-        Ok(Literal { fact, scope, is_negated: negated.is_some() })
+        Ok(Premise { fact, scope, is_negated: negated.is_some() })
     }
 
     /// Reads one rule and adds it.
@@ -244,7 +244,7 @@ impl Theory {
     }
 
     /// Writes a rule so that [`Self::add`] can read it.
-    pub fn spell(&self, head: &str, body: &[Literal]) -> String {
+    pub fn spell(&self, head: &str, body: &[Premise]) -> String {
         let mut conditions = Vec::new();
         for literal in body {
             let sign = if literal.is_negated { "~" } else { "" };

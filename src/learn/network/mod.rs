@@ -30,21 +30,17 @@ use crate::input::limits::{self, within};
 use crate::random::{Purpose, stream};
 
 /// The hidden part of a network.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[command(next_help_heading = "Network")]
 pub struct Shape {
-    /// The sizes of the hidden layers
-    #[arg(long, value_name = "SIZES", value_delimiter = ',', default_value = "64,32")]
+    /// The sizes of the hidden layers.
     pub hidden: Vec<usize>,
-    /// The hidden units: relu, tanh or sigmoid; with --regression, sigmoid is the output's too
-    #[arg(long, value_name = "NAME", default_value_t = Self::default().activation)]
+    /// The hidden units: relu, tanh or sigmoid; with --regression, sigmoid is the output's too.
     pub activation: Activation,
-    /// Cut the columns and the first layer's units into this many equal runs, each connected only to its own
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    /// Cut the columns and the first layer's units into this many equal runs, each connected
+    /// only to its own.
     pub groups: usize,
-    /// How many hidden layers keep to those groups
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    /// How many hidden layers keep to those groups.
     pub grouped_layers: usize,
 }
 

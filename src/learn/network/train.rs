@@ -38,33 +38,25 @@ pub enum Optimizer {
 named!(Optimizer, "optimizer", { Adam => "adam", Rprop => "rprop" });
 
 /// How a network is trained.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[command(next_help_heading = "Network")]
 pub struct Schedule {
-    /// Train exactly this many epochs and keep the last weights [default: stop early and keep the best]
-    #[arg(long, value_name = "N")]
+    /// Train exactly this many epochs and keep the last weights.
+    /// Without it: stop early and keep the best.
     pub epochs: Option<usize>,
-    /// The most epochs when stopping early
-    #[arg(long, value_name = "N", default_value_t = Self::default().max_epochs)]
+    /// The most epochs when stopping early.
     pub max_epochs: usize,
-    /// Stop after this many epochs without gain
-    #[arg(long, value_name = "N", default_value_t = Self::default().patience)]
+    /// Stop after this many epochs without gain.
     pub patience: usize,
-    /// What must gain on the validation rows: loss or accuracy
-    #[arg(long, value_name = "NAME", default_value_t = Self::default().monitor)]
+    /// What must gain on the validation rows: loss or accuracy.
     pub monitor: Monitor,
-    /// adam, or rprop, which takes one step an epoch and so wants more --max-epochs and --patience
-    #[arg(long, value_name = "NAME", default_value_t = Self::default().optimizer)]
+    /// adam, or rprop, which takes one step an epoch and so wants more --max-epochs and --patience.
     pub optimizer: Optimizer,
-    /// Adam's step size
-    #[arg(long, value_name = "RATE", default_value_t = Self::default().learning_rate)]
+    /// Adam's step size.
     pub learning_rate: f64,
-    /// The L2 penalty on the weights
-    #[arg(long, value_name = "ALPHA", default_value_t = Self::default().l2)]
+    /// The L2 penalty on the weights.
     pub l2: f64,
-    /// Rows in a batch
-    #[arg(long, value_name = "N", default_value_t = Self::default().batch)]
+    /// Rows in a batch.
     pub batch: usize,
 }
 

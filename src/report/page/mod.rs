@@ -82,16 +82,6 @@ pub struct Page {
 }
 
 impl Page {
-    /// The page at `path`, then its plots and tables.
-    pub fn files(&self, path: &Path) -> impl Iterator<Item = Result<Staged>> + use<> {
-        let rendered = html::render(self);
-        let mut files = vec![(path.to_owned(), rendered.html.into_bytes())];
-        for Attachment { name, bytes } in rendered.attachments {
-            files.push((parent_of(path).join(name), bytes));
-        }
-        files.into_iter().map(|(path, bytes)| Staged::holding(path, &bytes))
-    }
-
     /// Writes the page to `path`, with its `plots` and `tables` folders beside it.
     ///
     /// Files that it replaces go to the backups, and so do those that only the page's previous

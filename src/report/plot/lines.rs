@@ -20,7 +20,7 @@ pub struct Series {
     pub points: Vec<(f64, Estimate)>,
 }
 
-pub struct Lines {
+pub struct LinePlot {
     pub x: Axis,
     pub y: Axis,
     /// Names for the places 0, 1, 2 and so on. Without them, x is shown as a number.
@@ -93,8 +93,8 @@ impl Spacing {
     }
 }
 
-impl Lines {
-    /// One curve over named places, which stand as in [`Lines::over_each`].
+impl LinePlot {
+    /// One curve over named places, which stand as in [`LinePlot::over_each`].
     pub fn over(x: Axis, y: Axis, points: Vec<(String, Estimate)>) -> Self {
         Self::over_each(x, y, vec![(String::new(), points)])
     }
@@ -149,7 +149,7 @@ impl Lines {
     }
 }
 
-impl Plot for Lines {
+impl Plot for LinePlot {
     fn size(&self) -> (u32, u32) {
         let ticks = self.place_ticks();
         let labels = ticks.len() as u32 * width_of(ticks.iter().map(|tick| &tick.label));
@@ -211,8 +211,8 @@ mod tests {
         series.points.iter().map(|(x, _)| *x).collect()
     }
 
-    fn plot_over(places: &[&str]) -> Lines {
-        Lines::over(Axis::plain("x"), Axis::plain("y"), curve(places))
+    fn plot_over(places: &[&str]) -> LinePlot {
+        LinePlot::over(Axis::plain("x"), Axis::plain("y"), curve(places))
     }
 
     #[test]
@@ -229,7 +229,7 @@ mod tests {
     #[test]
     fn several_curves_share_their_places() {
         let curves = vec![("a".into(), curve(&["x", "y"])), ("b".into(), curve(&["z", "y"]))];
-        let plot = Lines::over_each(Axis::plain("x"), Axis::plain("y"), curves);
+        let plot = LinePlot::over_each(Axis::plain("x"), Axis::plain("y"), curves);
         assert_eq!(plot.places, ["x", "y", "z"]);
         assert_eq!(positions(&plot.series[1]), [1.0, 2.0]);
     }

@@ -14,7 +14,7 @@ pub use axis::Axis;
 use draw::{Canvas, Drawn};
 pub use heat::HeatMap;
 pub use intervals::Intervals;
-pub use lines::{Lines, Series};
+pub use lines::{LinePlot, Series};
 pub use scatter::Scatter;
 pub use tree::TreePlot;
 
@@ -53,10 +53,11 @@ mod tests {
                 name: name(),
                 points: points.iter().map(|&point| (1.0, point)).collect(),
             }];
-            let (x, y) = (Axis::plain(name()), Axis::win_rate(name()));
+            let x = Axis::plain(name());
+            let y = Axis::win_rate(name());
             for svg in [
                 Intervals { axis: y.clone(), rows: named.clone() }.svg(),
-                Lines { x: x.clone(), y: y.clone(), places: vec![name(); count], series }.svg(),
+                LinePlot { x: x.clone(), y: y.clone(), places: vec![name(); count], series }.svg(),
                 Scatter {
                     x,
                     y: y.clone(),

@@ -1,159 +1,131 @@
-//! Datasets as files: whole, in shards, and merged from shards.
+//! Writes a dataset, or one shard of it, with its `.meta.json`.
 
 use std::path::{Path, PathBuf};
 
-use super::Source;
-use crate::error::{Result, bad_input, require};
+use crate::error::{Result, require};
 use crate::features::Encoder;
 use crate::stages::context::Context;
-use crate::store::dataset::{DatasetMeta as Meta, Part};
+use crate::stages::games::Observation;
+use crate::store::dataset::{DatasetMeta, Part};
 use crate::store::digest;
 use crate::store::document::{DATASET, Document, Provenance, meta_path};
-use crate::store::folder::{check_name, slug};
-use crate::store::shard::{Piece, Shard, complete_set, copy_bytes};
+use crate::store::folder::slug;
+use crate::store::shard::Shard;
 use crate::store::staged::Staged;
 use crate::tables::Format;
 use crate::tables::table::Table;
 
 pub struct Dataset {
     pub path: PathBuf,
-    pub meta: Meta,
+    pub meta: DatasetMeta,
     pub reused: bool,
 }
 
+/// Where a table goes, and in which form. The default is a whole CSV file in the working folder.
 #[derive(Default)]
-pub struct Target {
+pub struct Destination {
     pub out: Option<PathBuf>,
     pub format: Format,
     pub shard: Option<Shard>,
 }
 
-fn store(
+/// Puts a finished table and its `.meta.json` in place.
+pub(super) fn store(
     context: &Context,
-    file: Staged,
+    table: Staged,
     path: PathBuf,
-    provenance: Provenance,
-    mut meta: Meta,
+    described: Document<DatasetMeta>,
 ) -> Result<Dataset> {
-    meta.digest = file.digest();
-    let meta_file =
-        Staged::holding(meta_path(&path), &Document { provenance, body: &meta }.pretty())?;
-    context.store(vec![file, meta_file]).map(|()| Dataset { path, meta, reused: false })
+    let meta_file = Staged::holding(meta_path(&path), &described.pretty())?;
+    context.store(vec![table, meta_file])?;
+    Ok(Dataset { path, meta: described.body, reused: false })
 }
 
-impl Source {
-    /// Writes the table, unless the same is there already. `announce` is called if there is work to do.
+impl Destination {
+    fn path(&self, context: &Context, stem: &str) -> PathBuf {
+        let ending = self.format.extension();
+        match (&self.out, self.shard) {
+            (Some(out), _) => out.clone(),
+            (None, Some(shard)) => {
+                context.folder.shards(stem).join(shard.file_name()).with_extension(ending)
+            }
+            (None, None) => context.folder.dataset(&format!("{stem}.{ending}")),
+        }
+    }
+
+    /// The table at `path`, if it was made in the wanted way and nobody has changed it since.
+    fn reusable(&self, context: &Context, path: &Path, wanted: &Provenance) -> Option<Dataset> {
+        let meta: DatasetMeta = context.reusable(&meta_path(path), DATASET, wanted)?;
+        let is_same_part = meta.part.as_ref().map(|part| part.shard) == self.shard;
+        let is_unchanged = digest::of_file(path).ok()? == meta.digest;
+        (is_same_part && is_unchanged).then(|| Dataset { path: path.into(), meta, reused: true })
+    }
+
+    /// Writes the table, unless the same is there already. `announce` is called if there is work
+    /// to do.
     pub fn write(
         &self,
         context: &Context,
-        target: &Target,
+        observation: &Observation,
         announce: impl Fn(&Path),
     ) -> Result<Dataset> {
-        let (Target { out, format, shard }, recipe, mut provenance) =
-            (target, &self.recipe, self.provenance(context.seed()));
-        let fits_framework = self.columns() == Encoder::of_list("state-action")?.columns();
+        let context = &observation.lineup.context(context);
+        let columns = observation.columns();
         require!(
-            *format != Format::Memory || fits_framework,
-            "a replay memory has the framework's columns; add --features state-action, or write a .csv"
+            self.format != Format::Memory || columns == Encoder::of_list("state-action")?.columns(),
+            "a replay memory has the framework's columns; add --features state-action, or write a \
+             .csv"
         );
-        provenance.settings["format"] = format.name().into();
-        let name = format!(
-            "{}-{}",
-            slug(&format!("{} {} {}", recipe.features, recipe.teacher, recipe.games)),
-            provenance.tag()
-        );
-        let whole = format!("{name}.{}", format.extension());
-        let in_shards = shard.map(|shard| {
-            context.folder.shards(&name).join(shard.file_name()).with_extension(format.extension())
-        });
-        let path = out.clone().or(in_shards).unwrap_or_else(|| context.folder.dataset(&whole));
-        let is_intact = |meta: &Meta| {
-            meta.part.as_ref().map(|part| part.shard) == *shard
-                && digest::of_file(&path).is_ok_and(|digest| digest == meta.digest)
-        };
-        if let Some(meta) = context
-            .reusable(&meta_path(&path), DATASET, &provenance)
-            .filter(|meta| self.has_known_inputs() && is_intact(meta))
-        {
-            return Ok(Dataset { path, meta, reused: true });
+
+        let mut provenance = observation.provenance(context.seed());
+        provenance.settings["format"] = self.format.name().into();
+        let recipe = &observation.recipe;
+        let title = format!("{} {} {}", recipe.columns.features, recipe.teacher, recipe.games);
+        let stem = format!("{}-{}", slug(&title), provenance.tag());
+        let path = self.path(context, &stem);
+        if let Some(dataset) = self.reusable(context, &path, &provenance) {
+            return Ok(dataset);
         }
 
-        let (header, games) = (
-            format.header(&Table::of_games(self.columns())),
-            shard.unwrap_or(Shard::WHOLE).of(recipe.games),
-        );
+        let header = self.format.header(&Table::of_games(columns));
         let mut file = Staged::holding(&path, &header)?;
         announce(&path);
+        let rows = self.write_rows(context, observation, &mut file)?;
+
+        let origin = observation.origin();
+        let meta = DatasetMeta {
+            rules: origin.rules,
+            rows,
+            columns: columns.len(),
+            digest: file.digest(),
+            extras: origin.extras,
+            part: self.shard.map(|shard| Part {
+                shard,
+                header_bytes: header.len() as u64,
+                whole: format!("{stem}.{}", self.format.extension()),
+            }),
+        };
+        store(context, file, path, Document { provenance, body: meta })
+    }
+
+    /// Watches the games, and returns the number of rows that they gave.
+    fn write_rows(
+        &self,
+        context: &Context,
+        observation: &Observation,
+        file: &mut Staged,
+    ) -> Result<usize> {
+        let games = self.shard.unwrap_or(Shard::WHOLE).of(observation.recipe.games);
         let bar = context.console.bar("watching", games.end - games.start, "games");
-        let (mut rows, mut text) = (0, Vec::new());
-        self.observer(context.seed()).run(games, context.threads, |table, games| {
+        let mut rows = 0;
+        let mut text = Vec::new();
+        observation.tabulator(context.seed()).run(games, context.threads, |table, games| {
             text.clear();
-            format.write_rows(table, self.columns().len(), &mut text);
+            self.format.write_rows(table, observation.columns().len(), &mut text);
             rows += table.len();
             bar.inc(games);
             file.write(&text)
         })?;
-        let ((rules, extras), part) = (
-            self.origin(),
-            shard.map(|shard| Part { shard, header_bytes: header.len() as u64, whole }),
-        );
-        store(
-            context,
-            file,
-            path,
-            provenance,
-            Meta {
-                rules,
-                rows,
-                columns: self.columns().len(),
-                digest: String::new(),
-                extras,
-                part,
-            },
-        )
+        Ok(rows)
     }
-}
-
-fn piece(path: &Path) -> Result<Piece<(Meta, Part)>> {
-    require!(
-        meta_path(path).is_file(),
-        "{} is not a shard, or its .meta.json was left behind; copy both",
-        path.display()
-    );
-    let Document { provenance, body: mut meta } =
-        Document::<Meta>::read(&meta_path(path), DATASET)?;
-    let part = meta.part.take().ok_or_else(|| {
-        bad_input!(
-            "{} is foreign: it is a whole dataset, not a shard; leave it out",
-            path.display()
-        )
-    })?;
-    require!(
-        digest::of_file(path)? == meta.digest,
-        "{} was changed or cut short; copy or make that shard again",
-        path.display()
-    );
-    Ok(Piece { path: path.into(), shard: part.shard, provenance, body: (meta, part) })
-}
-
-/// Joins shards into the file that one run would have written.
-pub fn merge(context: &Context, shards: &[PathBuf], out: Option<&Path>) -> Result<Dataset> {
-    let pieces = complete_set(shards.iter().map(|path| piece(path)).collect::<Result<_>>()?)?;
-    let (first, part) = &pieces[0].body;
-    let path = out.map_or_else(
-        || check_name(&part.whole).map(|name| context.folder.dataset(name)),
-        |out| Ok(out.into()),
-    )?;
-    let mut file = Staged::new(&path)?;
-    for (index, piece) in pieces.iter().enumerate() {
-        let start = if index == 0 { 0 } else { piece.body.1.header_bytes };
-        copy_bytes(&piece.path, start..u64::MAX, |chunk| file.write(chunk))?;
-    }
-    store(
-        context,
-        file,
-        path,
-        pieces[0].provenance.clone(),
-        Meta { rows: pieces.iter().map(|piece| piece.body.0.rows).sum(), ..first.clone() },
-    )
 }

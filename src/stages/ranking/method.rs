@@ -1,22 +1,24 @@
 //! The ways to rank one table.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
 use crate::input::names::named;
 use crate::learn::importance;
-use crate::learn::learner::{self, Learner};
-use crate::learn::rfe::{self, Solver};
+use crate::learn::learner::{Learner, LearnerKind};
+use crate::learn::rfe::{self, LogisticSolver};
 use crate::learn::scaling::Scaling;
 use crate::learn::split::{Shuffle, Unit};
 use crate::stats::sample;
-use crate::tables::table::Table;
+use crate::tables::sparse::SparseRows;
+use crate::tables::table::{A_RANKING, Table};
 
+/// The share of the games on which a feature's importance is measured.
 const HELD_OUT: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum Approach {
     #[default]
     Rfe,
     Grouped,
@@ -24,147 +26,136 @@ pub enum Kind {
     Ablation,
 }
 
-named!(Kind, "method", { Rfe => "rfe", Grouped => "grouped", Permutation => "permutation", Ablation => "ablation" });
+named!(Approach, "method", {
+    Rfe => "rfe",
+    Grouped => "grouped",
+    Permutation => "permutation",
+    Ablation => "ablation",
+});
 
-/// How a table is ranked.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
-#[serde(default)]
-pub struct Method {
-    #[arg(skip)]
-    pub method: Kind,
-    /// What remains at the end of an elimination, all with rank 1 [default: 12 columns, or 1 feature]
-    #[arg(long, value_name = "K")]
-    pub keep: Option<usize>,
-    /// The logistic regression's solver: newton (fast) or linfa (the reference)
-    #[arg(long, value_name = "NAME", default_value_t = Self::default().solver)]
-    pub solver: Solver,
-    /// The model that --permutation and --ablation examine
-    #[arg(long, value_name = "NAME", default_value_t = Self::default().learner)]
-    pub learner: learner::LearnerKind,
-    /// Do not standardise the columns that leave the range -1 to 1
-    #[arg(long)]
+impl Approach {
+    /// Whether it drops the weakest again and again, rather than measuring each feature once.
+    pub fn eliminates(self) -> bool {
+        matches!(self, Self::Rfe | Self::Grouped)
+    }
+}
+
+/// How a table is ranked, with every default written out.
+#[derive(Serialize)]
+pub struct Ranker {
+    pub method: Approach,
+    pub keep: usize,
+    pub solver: LogisticSolver,
+    pub learner: LearnerKind,
     pub no_scale: bool,
 }
 
-impl Default for Method {
-    fn default() -> Self {
-        Self {
-            method: Kind::Rfe,
-            keep: None,
-            solver: Solver::Newton,
-            learner: learner::LearnerKind::Logistic,
-            no_scale: false,
-        }
-    }
+pub struct NamedRank {
+    pub name: String,
+    pub rank: f64,
 }
 
 /// The ranks that one table gave, in the table's order.
-pub struct Run {
-    pub features: Vec<(String, f64)>,
-    pub columns: Vec<(String, f64)>,
-    /// The rise in held-out log loss for each feature, where the method measures one.
-    pub importances: Vec<f64>,
+pub struct TableRanks {
+    pub features: Vec<NamedRank>,
+    pub columns: Vec<NamedRank>,
+    /// The rise in held-out log loss for each feature, if the method measures one.
+    pub importances: Option<Vec<f64>>,
 }
 
-impl Method {
-    fn eliminates(&self) -> bool {
-        matches!(self.method, Kind::Rfe | Kind::Grouped)
+/// Gives each column the rank of its feature.
+fn spread_over_columns(table: &Table, feature_ranks: &[f64]) -> Vec<f64> {
+    let mut ranks = vec![0.0; table.columns.len()];
+    for ((_, columns), &rank) in table.features().iter().zip(feature_ranks) {
+        for &column in columns {
+            ranks[column] = rank;
+        }
     }
+    ranks
+}
 
-    /// The same method with its defaults written out, once it is found sound.
-    pub fn settled(&self) -> Result<Self> {
-        let is_logistic = self.learner == learner::LearnerKind::Logistic;
-        require!(
-            is_logistic || !self.eliminates(),
-            "RFE reads a logistic regression's weights; use --learner with --permutation or --ablation"
-        );
-        Ok(Self { keep: Some(within("--keep", self.kept(), 1, limits::COLUMNS)?), ..self.clone() })
-    }
-
-    fn kept(&self) -> usize {
-        self.keep.unwrap_or(if self.method == Kind::Rfe { 12 } else { 1 })
-    }
-
+impl Ranker {
     /// How often `rank` reports a step on a table.
     pub fn steps(&self, table: &Table) -> u64 {
-        let units =
-            if self.method == Kind::Rfe { table.columns.len() } else { table.features().len() };
-        units.saturating_sub(if self.eliminates() { self.kept() } else { 0 }) as u64
+        let steps = match self.method {
+            Approach::Rfe => table.columns.len().saturating_sub(self.keep),
+            Approach::Grouped => table.features().len().saturating_sub(self.keep),
+            Approach::Permutation | Approach::Ablation => table.features().len(),
+        };
+        steps as u64
     }
 
     fn scaling(&self, table: &Table, rows: &[usize]) -> Scaling {
         if self.no_scale { Scaling::default() } else { Scaling::fit(table, rows) }
     }
 
+    fn scaled_rows(&self, table: &Table) -> SparseRows {
+        let all: Vec<usize> = (0..table.len()).collect();
+        self.scaling(table, &all).rows(table, &all, |value| value)
+    }
+
     fn importances(&self, table: &Table, seed: u64, on_step: impl Fn()) -> Result<Vec<f64>> {
         let split = Shuffle::new(table, Unit::Game, seed)?.hold_out(HELD_OUT);
-        let fit = |table: &Table| match self.learner {
-            learner::LearnerKind::Logistic => {
-                self.solver.predictor(table, &split.training, self.scaling(table, &split.training))
+        let fit = |table: &Table| {
+            if self.learner == LearnerKind::Logistic {
+                let scaling = self.scaling(table, &split.training);
+                return self.solver.predictor(table, &split.training, scaling);
             }
-            kind => {
-                let learner = Learner { kind, no_scale: self.no_scale, ..Learner::default() };
-                learner.fit_rows(table, &split.training, seed)
-            }
+            let learner =
+                Learner { kind: self.learner, no_scale: self.no_scale, ..Learner::default() };
+            learner.fit_rows(table, &split.training, seed)
         };
-        if self.method == Kind::Permutation {
+        if self.method == Approach::Permutation {
             importance::permutation(table, &split, &fit, seed, on_step)
         } else {
             importance::ablation(table, &split, &fit, on_step)
         }
     }
 
-    pub fn rank(&self, table: &Table, seed: u64, on_step: impl Fn()) -> Result<Run> {
+    pub fn rank(&self, table: &Table, seed: u64, on_step: impl Fn()) -> Result<TableRanks> {
         table.require_varied_labels()?;
-        table.require_numbers("a ranking")?;
+        table.require_numbers(A_RANKING)?;
         require!(
             table.label.levels.len() == 2,
             "a ranking needs a label of two classes; name one with --label"
         );
-        let width = within(
-            "the number of columns to rank",
-            table.columns.len(),
-            1,
-            limits::RANKED_COLUMNS,
-        )?;
-        let (features, everything): (_, Vec<usize>) =
-            (table.features(), (0..table.len()).collect());
-        let rows = || self.scaling(table, &everything).rows(table, &everything, |value| value);
-        let by_column = |by_feature: Vec<f64>| {
-            let mut ranks = vec![0.0; width];
-            features.iter().zip(by_feature).for_each(|((_, columns), rank)| {
-                columns.iter().for_each(|&column| ranks[column] = rank)
-            });
-            ranks
-        };
-        let mut importances = Vec::new();
-        let ranks: Vec<f64> = match self.method {
-            Kind::Rfe => {
-                let ranks = rfe::rank_columns(
-                    &rows(),
+        let width = table.columns.len();
+        within("the number of columns to rank", width, 1, limits::RANKED_COLUMNS)?;
+
+        let mut importances = None;
+        let ranks = match self.method {
+            Approach::Rfe => {
+                let rows = self.scaled_rows(table);
+                let places = rfe::rank_columns(
+                    &rows,
                     width,
                     &table.labels,
-                    self.kept(),
+                    self.keep,
                     self.solver,
                     on_step,
                 )?;
-                ranks.into_iter().map(|rank| rank as f64).collect()
+                places.into_iter().map(|place| place as f64).collect()
             }
-            Kind::Grouped => {
-                by_column(importance::eliminate(table, &rows(), self.kept(), self.solver, on_step)?)
+            Approach::Grouped => {
+                let rows = self.scaled_rows(table);
+                let places = importance::eliminate(table, &rows, self.keep, self.solver, on_step)?;
+                spread_over_columns(table, &places)
             }
-            Kind::Permutation | Kind::Ablation => {
-                importances = self.importances(table, seed, on_step)?;
-                by_column(sample::ranks(&importances.iter().map(|rise| -rise).collect::<Vec<_>>()))
+            Approach::Permutation | Approach::Ablation => {
+                let rises = importances.insert(self.importances(table, seed, on_step)?);
+                // The largest rise must get rank 1.
+                let negated: Vec<f64> = rises.iter().map(|rise| -rise).collect();
+                spread_over_columns(table, &sample::ranks(&negated))
             }
         };
-        let mean_rank = |members: &[usize]| {
-            sample::mean(&members.iter().map(|&column| ranks[column]).collect::<Vec<_>>())
-        };
-        let features = features
-            .iter()
-            .map(|(name, members)| ((*name).to_owned(), mean_rank(members)))
-            .collect();
-        Ok(Run { features, columns: table.names().into_iter().zip(ranks).collect(), importances })
+
+        let mut features = Vec::new();
+        for (name, columns) in table.features() {
+            let own: Vec<f64> = columns.iter().map(|&column| ranks[column]).collect();
+            features.push(NamedRank { name: name.into(), rank: sample::mean(&own) });
+        }
+        let named = table.names().into_iter().zip(ranks);
+        let columns = named.map(|(name, rank)| NamedRank { name, rank }).collect();
+        Ok(TableRanks { features, columns, importances })
     }
 }

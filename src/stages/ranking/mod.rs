@@ -1,127 +1,199 @@
 //! The ranking stage: which columns and features tell most about who wins.
 
+mod make;
 mod method;
 mod places;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use self::method::Run;
-pub use self::method::{Kind, Method};
+pub use self::make::{Ranked, encoder, observe};
+use self::method::{Approach, Ranker};
 pub use self::places::Ranking;
+use super::checks::Checks;
 use super::context::Context;
-use super::dataset::{self, Recipe, Source};
-use crate::error::Result;
+use super::features::FEATURE_KEYS;
+use super::games::{GAME_KEYS, Recipe};
+use super::keys::{Holds, Key, KeyGroup};
+use super::learner_keys::{NO_SCALE, ROLE_KEYS, rule_out_games, rule_out_table};
+use super::{Stage, memory};
+use crate::error::{Result, require};
 use crate::input::limits::{self, within};
-use crate::parallel;
-use crate::random::repeat_seed;
-use crate::store::document::{Document, Inputs, Provenance, RANKING, meta_path};
-use crate::store::folder::slug;
-use crate::store::staged::Staged;
+use crate::learn::learner::LearnerKind;
+use crate::learn::rfe::LogisticSolver;
+use crate::store::finder::Product;
 use crate::tables::Roles;
-use crate::tables::table::Table;
 
-pub const DEFAULT_REPEATS: usize = 10;
-
-/// What is ranked.
-pub enum Subject<'a> {
-    /// Fresh datasets, one for each repeat.
-    Games(&'a Recipe, usize),
-    File(&'a Path, &'a Roles),
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RankingSettings {
+    method: Option<Approach>,
+    rfe: bool,
+    grouped: bool,
+    permutation: bool,
+    ablation: bool,
+    keep: Option<usize>,
+    solver: LogisticSolver,
+    learner: LearnerKind,
+    no_scale: bool,
+    pub repeats: usize,
+    /// Whether the rank of every column is shown too.
+    pub columns: bool,
+    pub data: Option<PathBuf>,
+    #[serde(flatten)]
+    pub recipe: Recipe,
+    #[serde(flatten)]
+    roles: Roles,
 }
 
-fn bar(
-    context: &Context,
-    method: &Method,
-    table: &Table,
-    repeats: usize,
-) -> indicatif::ProgressBar {
-    if method.steps(table) == 0 {
-        context.console.note(
-            "everything ranks 1, because all is kept; lower --keep to tell the features apart",
-        );
-    }
-    context.console.bar("ranking", repeats as u64 * method.steps(table), "steps")
-}
-
-/// Ranks, unless the same ranking is stored already. `announce` is called if there is work to do.
-pub fn make(
-    context: &Context,
-    subject: &Subject,
-    method: &Method,
-    announce: impl Fn(),
-) -> Result<(PathBuf, Document<Ranking>)> {
-    let (method, seed) = (&method.settled()?, context.seed());
-    context.folder.require_writable()?;
-    let stored = |title: &str, provenance: Provenance, compute: &dyn Fn() -> Result<Vec<Run>>| {
-        let path = context.folder.ranking(&format!(
-            "{}-{}-{}",
-            slug(title),
-            method.method,
-            provenance.tag()
-        ));
-        if let Some(body) = context.reusable(&path, RANKING, &provenance) {
-            return Ok((path, Document { provenance, body }));
-        }
-        Staged::new(&path)?;
-        announce();
-        let body = Ranking::new(method.method, &compute()?);
-        let meta = Staged::holding(
-            meta_path(&path.with_extension("csv")),
-            &Document { provenance: provenance.clone(), body: () }.pretty(),
-        )?;
-        let table = Staged::holding(path.with_extension("csv"), &body.csv())?;
-        let document = Document { provenance, body };
-        context.store(vec![Staged::holding(&path, &document.pretty())?, table, meta])?;
-        Ok((path, document))
-    };
-    match *subject {
-        Subject::Games(recipe, repeats) => {
-            within("the number of repeats", repeats, 1, limits::REPEATS)?;
-            let source = Source::new(context, recipe)?;
-            let Provenance { settings, inputs, .. } = source.provenance(seed);
-            let settings = json!({ "method": method, "repeats": repeats, "dataset": settings });
-            stored(&recipe.features, Provenance::new(RANKING, seed, settings, inputs), &|| {
-                let bar = bar(context, method, &Table::of_games(source.columns()), repeats);
-                parallel::map(context.threads, repeats, |repeat| {
-                    let context = context.for_one_of(repeats, repeat_seed(seed, repeat));
-                    method.rank(&source.table(&context)?, context.seed(), || bar.inc(1))
-                })
-            })
-        }
-        Subject::File(path, roles) => {
-            let inputs = Inputs::from([("data".into(), dataset::table_digest(path)?)]);
-            let provenance =
-                Provenance::new(RANKING, seed, json!({ "method": method, "roles": roles }), inputs);
-            stored(&path.file_stem().unwrap_or_default().to_string_lossy(), provenance, &|| {
-                let (table, _) = dataset::load(context, path, roles)?;
-                let bar = bar(context, method, &table, 1);
-                Ok(vec![method.rank(&table, seed, || bar.inc(1))?])
-            })
+impl Default for RankingSettings {
+    fn default() -> Self {
+        Self {
+            method: None,
+            rfe: false,
+            grouped: false,
+            permutation: false,
+            ablation: false,
+            keep: None,
+            solver: LogisticSolver::Newton,
+            learner: LearnerKind::Logistic,
+            no_scale: false,
+            repeats: 10,
+            columns: false,
+            data: None,
+            recipe: Recipe::default(),
+            roles: Roles::default(),
         }
     }
 }
 
-/// The features of the recipe's ranking file, or of the default ranking, with the best first.
-pub fn order(context: &Context, recipe: &Recipe) -> Result<Vec<String>> {
-    let ranking = match &recipe.ranking {
-        Some(file) => Document::<Ranking>::read(&context.locate(file), RANKING)?.body,
-        None => {
-            let announce = || {
-                context
-                    .console
-                    .note("making the default ranking first, as `schnap rank --rfe` does; --ranking names another")
-            };
-            let ranked = Recipe { feature_file: recipe.feature_file.clone(), ..Recipe::default() };
-            make(context, &Subject::Games(&ranked, DEFAULT_REPEATS), &Method::default(), announce)?
-                .1
-                .body
+const RANKING_KEYS: KeyGroup = KeyGroup {
+    heading: "Ranking",
+    keys: &[
+        Key::switch("rfe", "Recursive feature elimination, one column at a time (the default)"),
+        Key::switch(
+            "grouped",
+            "Recursive elimination of whole features, so that a one-hot group counts once",
+        ),
+        Key::switch("permutation", "Rank by the loss on held-out games when a feature is shuffled"),
+        Key::switch("ablation", "Rank by the loss on held-out games when a feature is left out"),
+        Key::word("method", "One of those four by its name: rfe, grouped, permutation or ablation"),
+        Key::new(
+            "keep",
+            Holds::Number,
+            "K",
+            "What remains at the end of an elimination, all with rank 1 [default: 12 columns, or \
+             1 feature]",
+        ),
+        Key::word(
+            "solver",
+            "The logistic regression's solver: newton (fast) or linfa (the reference)",
+        ),
+        Key::word("learner", "The model that --permutation and --ablation examine"),
+        NO_SCALE,
+        Key::count("repeats", "The number of fresh datasets to rank"),
+        Key::switch("columns", "Show the rank of every column too"),
+        Key::new(
+            "data",
+            Holds::FileOf(Product::Dataset),
+            "FILE",
+            "Rank this table once, instead of fresh datasets",
+        ),
+    ],
+};
+
+impl RankingSettings {
+    /// The one method that the settings ask for.
+    pub fn approach(&self) -> Result<Approach> {
+        let switches = [
+            (self.rfe, Approach::Rfe),
+            (self.grouped, Approach::Grouped),
+            (self.permutation, Approach::Permutation),
+            (self.ablation, Approach::Ablation),
+        ];
+        let mut chosen = Vec::from_iter(self.method);
+        for (is_on, approach) in switches {
+            if is_on && !chosen.contains(&approach) {
+                chosen.push(approach);
+            }
         }
-    };
-    Ok(ranking.features.into_iter().map(|place| place.name).collect())
+        // Grouped elimination is a kind of RFE, so these two agree.
+        if chosen.contains(&Approach::Grouped) {
+            chosen.retain(|&approach| approach != Approach::Rfe);
+        }
+        if let [first, second, ..] = chosen[..] {
+            return Err(crate::error::bad_input!(
+                "--{first} cannot be used with --{second}; choose one method"
+            ));
+        }
+        Ok(chosen.pop().unwrap_or_default())
+    }
+
+    fn ranker(&self) -> Result<Ranker> {
+        let method = self.approach()?;
+        let usual_keep = if method == Approach::Rfe { 12 } else { 1 };
+        Ok(Ranker {
+            method,
+            keep: self.keep.unwrap_or(usual_keep),
+            solver: self.solver,
+            learner: self.learner,
+            no_scale: self.no_scale,
+        })
+    }
+
+    fn check_ranker(&self, checks: &mut Checks) -> Result<()> {
+        let ranker = self.ranker()?;
+        checks.at("keep", within("--keep", ranker.keep, 1, limits::COLUMNS))?;
+        if ranker.method.eliminates() {
+            require!(
+                self.learner == LearnerKind::Logistic,
+                "RFE reads a logistic regression's weights; use --learner with --permutation or \
+                 --ablation"
+            );
+        } else {
+            checks.conflict("keep", format!("{} eliminates nothing", ranker.method));
+        }
+        if self.learner != LearnerKind::Logistic {
+            checks.unused("solver", "only the learner logistic has a solver");
+        }
+        if !matches!(self.learner, LearnerKind::Logistic | LearnerKind::Mlp) {
+            checks.unused("no_scale", "trees never scale their columns");
+        }
+        Ok(())
+    }
 }
 
-pub fn encoder(context: &Context, choice: &Recipe) -> Result<crate::features::Encoder> {
-    choice.encoder(context)
+impl Stage for RankingSettings {
+    type Outcome = Ranked;
+
+    const KEYS: &[KeyGroup] = &[RANKING_KEYS, FEATURE_KEYS, GAME_KEYS, ROLE_KEYS];
+
+    fn check(&self, checks: &mut Checks) -> Result<()> {
+        self.check_ranker(checks)?;
+        if self.data.is_some() {
+            rule_out_games(checks);
+            if self.repeats != 1 {
+                checks.unused("repeats", "one table gives one ranking");
+            }
+            return Ok(());
+        }
+
+        rule_out_table(checks);
+        checks.at("repeats", within("the number of repeats", self.repeats, 1, limits::REPEATS))?;
+        let size = self.recipe.check(checks)?;
+        let all_games = self.recipe.games * self.repeats as u64;
+        checks.at("repeats", within("repeats × games", all_games, 1, limits::WATCHED_GAMES))?;
+        if let Some(size) = size {
+            checks.at("games", memory::require(size.to_rank()))?;
+        }
+        Ok(())
+    }
+
+    fn run(&self, context: &Context) -> Result<Ranked> {
+        let ranked = self.make(context, || ())?;
+        if ranked.reused {
+            context.console.reused("ranking");
+        }
+        Ok(ranked)
+    }
 }

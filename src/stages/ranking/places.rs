@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::method::{Kind, Run};
+use super::method::{Approach, NamedRank, TableRanks};
 use crate::report::page::Section;
 use crate::report::plot::{Axis, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
@@ -26,139 +26,140 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ranking {
     #[serde(default)]
-    pub method: Kind,
+    pub method: Approach,
     pub repeats: usize,
     pub features: Vec<Place>,
     pub columns: Vec<Place>,
 }
 
-fn places(
-    runs: &[Run],
-    part: impl Fn(&Run) -> &[(String, f64)],
-    importance: impl Fn(usize) -> Option<Estimate>,
-) -> Vec<Place> {
-    let place = |(index, (name, _)): (usize, &(String, f64))| {
-        let ranks: Vec<f64> = runs.iter().map(|run| part(run)[index].1).collect();
-        let (best, worst) = (
-            ranks.iter().copied().fold(f64::MAX, f64::min),
-            ranks.iter().copied().fold(0.0, f64::max),
-        );
-        Place {
-            name: name.clone(),
+impl Place {
+    /// From the rank that one feature or column got in each repeat.
+    fn over_repeats(repeats: Vec<&NamedRank>) -> Self {
+        let ranks: Vec<f64> = repeats.iter().map(|repeat| repeat.rank).collect();
+        Self {
+            name: repeats[0].name.clone(),
             rank: sample::mean(&ranks),
             sd: sample::deviation(&ranks),
-            best,
-            worst,
-            importance: importance(index),
-        }
-    };
-    let mut places: Vec<Place> = part(&runs[0]).iter().enumerate().map(place).collect();
-    places.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-    places
-}
-
-impl Ranking {
-    pub(super) fn new(method: Kind, runs: &[Run]) -> Self {
-        let importance = |feature: usize| {
-            let rises: Option<Vec<f64>> =
-                runs.iter().map(|run| run.importances.get(feature).copied()).collect();
-            rises.map(|rises| Estimate::of_repeats(&rises))
-        };
-        let features = places(runs, |run| &run.features, importance);
-        Self {
-            method,
-            repeats: runs.len(),
-            features,
-            columns: places(runs, |run| &run.columns, |_| None),
+            best: ranks.iter().copied().fold(f64::MAX, f64::min),
+            worst: ranks.iter().copied().fold(0.0, f64::max),
+            importance: None,
         }
     }
 
+    fn csv_line(&self, kind: &str) -> Vec<u8> {
+        csv_out::line([
+            kind.to_owned(),
+            csv_out::inert(&self.name).into_owned(),
+            self.rank.to_string(),
+            self.sd.to_string(),
+            self.best.to_string(),
+            self.worst.to_string(),
+            self.importance.map(|rise| rise.value.to_string()).unwrap_or_default(),
+        ])
+    }
+}
+
+impl Ranking {
+    pub(super) fn new(method: Approach, repeats: &[TableRanks]) -> Self {
+        let mut features = Vec::new();
+        for index in 0..repeats[0].features.len() {
+            let ranks = repeats.iter().map(|repeat| &repeat.features[index]).collect();
+            let rises: Option<Vec<f64>> =
+                repeats.iter().map(|repeat| Some(repeat.importances.as_ref()?[index])).collect();
+            let importance = rises.map(|rises| Estimate::of_repeats(&rises));
+            features.push(Place { importance, ..Place::over_repeats(ranks) });
+        }
+
+        let mut columns = Vec::new();
+        for index in 0..repeats[0].columns.len() {
+            let ranks = repeats.iter().map(|repeat| &repeat.columns[index]).collect();
+            columns.push(Place::over_repeats(ranks));
+        }
+
+        features.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        columns.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        Self { method, repeats: repeats.len(), features, columns }
+    }
+
+    /// `kind` is the heading over the names.
     pub fn sheet(&self, places: &[Place], kind: &str) -> Sheet {
-        let rows = places.iter().enumerate().map(|(index, place)| {
-            let spread = [place.sd, place.best, place.worst]
-                .map(|figure| Cell::from((self.repeats > 1).then_some(Cell::Number(figure, 1))));
-            let rise = place.importance.map(|rise| Cell::Number(rise.value, 4));
-            let interval =
-                place.importance.and_then(|rise| rise.ci95).map(|ends| Cell::Range(ends, 4));
-            [
-                row![index + 1, &place.name, Cell::Number(place.rank, 1)],
-                spread.into(),
-                row![rise, interval],
-            ]
-            .concat()
-        });
-        Sheet::new(
-            ["place", kind, "rank", "sd", "best", "worst", "rise in log loss", "95% interval"],
-            rows,
-        )
-        .without_empty_columns()
+        let spread = |figure: f64| (self.repeats > 1).then_some(Cell::Number(figure, 1));
+        let mut rows = Vec::new();
+        for (index, place) in places.iter().enumerate() {
+            rows.push(row![
+                index + 1,
+                &place.name,
+                Cell::Number(place.rank, 1),
+                spread(place.sd),
+                spread(place.best),
+                spread(place.worst),
+                place.importance.map(|rise| Cell::Number(rise.value, 4)),
+                place.importance.and_then(|rise| rise.ci95).map(|ends| Cell::Range(ends, 4)),
+            ]);
+        }
+        let header =
+            ["place", kind, "rank", "sd", "best", "worst", "rise in log loss", "95% interval"];
+        Sheet::new(header, rows).without_empty_columns()
     }
 
     pub fn caption(&self) -> String {
         let how = match self.method {
-            Kind::Rfe => {
+            Approach::Rfe => {
                 "RFE drops one column at a time; a feature's rank is the mean over its columns"
             }
-            Kind::Grouped => "Grouped RFE drops a whole feature at a time",
-            Kind::Permutation => {
-                "Features rank by the rise in log loss on held-out games when their values are shuffled"
+            Approach::Grouped => "Grouped RFE drops a whole feature at a time",
+            Approach::Permutation => {
+                "Features rank by the rise in log loss on held-out games when their values are \
+                 shuffled"
             }
-            Kind::Ablation => {
-                "Features rank by the rise in log loss on held-out games when the model is trained without them"
+            Approach::Ablation => {
+                "Features rank by the rise in log loss on held-out games when the model is \
+                 trained without them"
             }
         };
-        let over = if self.repeats > 1 {
-            format!(" Means of {} datasets.", self.repeats)
-        } else {
-            String::new()
-        };
-        format!("{how}. Lower ranks are better.{over}")
+        let mut caption = format!("{how}. Lower ranks are better.");
+        if self.repeats > 1 {
+            caption += &format!(" Means of {} datasets.", self.repeats);
+        }
+        caption
     }
 
-    /// A feature's mean rank with its interval.
+    /// A feature's mean rank with its interval, cut to the ranks that are possible.
     pub fn estimate(&self, place: &Place) -> Estimate {
-        let margin = (self.repeats > 1).then(|| {
-            sample::t95(self.repeats as f64 - 1.0) * place.sd / (self.repeats as f64).sqrt()
-        });
-        Estimate {
-            value: place.rank,
-            ci95: margin.map(|margin| [place.rank - margin, place.rank + margin]),
+        if self.repeats <= 1 {
+            return place.rank.into();
         }
+        let repeats = self.repeats as f64;
+        let margin = sample::t95(repeats - 1.0) * place.sd / repeats.sqrt();
+        let ranked = if self.method == Approach::Rfe { &self.columns } else { &self.features };
+        let low = (place.rank - margin).max(1.0);
+        let high = (place.rank + margin).min(ranked.len() as f64);
+        Estimate::within(place.rank, [low, high])
     }
 
     pub fn show(&self, section: &mut Section) {
-        let rows = self.features.iter().map(|place| {
-            (place.name.clone(), place.importance.unwrap_or_else(|| self.estimate(place)))
-        });
-        let has_rises = self.features.iter().any(|place| place.importance.is_some());
-        let axis = if has_rises {
-            Axis { reference: Some(0.0), ..Axis::plain("rise in log loss") }
+        let mut rows = Vec::new();
+        for place in &self.features {
+            let shown = place.importance.unwrap_or_else(|| self.estimate(place));
+            rows.push((place.name.clone(), shown));
+        }
+        let axis = if self.method.eliminates() {
+            Axis::rank("mean rank")
         } else {
-            Axis::plain("mean rank")
+            Axis { reference: Some(0.0), ..Axis::plain("rise in log loss") }
         };
-        section.plot("ranking", self.caption(), &Intervals { axis, rows: rows.collect() });
-        section.table(
-            "features",
-            "The features, the best first.",
-            self.sheet(&self.features, "feature"),
-        );
+        section.plot("ranking", self.caption(), &Intervals { axis, rows });
+        let sheet = self.sheet(&self.features, "feature");
+        section.table("features", "The features, the best first.", sheet);
     }
 
     pub(super) fn csv(&self) -> Vec<u8> {
         let mut text = csv_out::line(["kind", "name", "rank", "sd", "best", "worst", "importance"]);
-        for (kind, places) in [("feature", &self.features), ("column", &self.columns)] {
-            for place in places {
-                let figures = [place.rank, place.sd, place.best, place.worst]
-                    .map(|figure| figure.to_string());
-                let importance =
-                    place.importance.map_or(String::new(), |rise| rise.value.to_string());
-                text.extend(csv_out::line(
-                    [kind.into(), csv_out::inert(&place.name).into_owned()]
-                        .into_iter()
-                        .chain(figures)
-                        .chain([importance]),
-                ));
-            }
+        for place in &self.features {
+            text.extend(place.csv_line("feature"));
+        }
+        for place in &self.columns {
+            text.extend(place.csv_line("column"));
         }
         text
     }

@@ -7,6 +7,7 @@ pub mod plan;
 mod progress;
 mod resume;
 mod rows;
+pub mod settings;
 mod show;
 pub mod summary;
 mod sweep;
@@ -24,7 +25,7 @@ use crate::arena::round::Round;
 use crate::arena::tally::Tally;
 use crate::arena::tournament::Hall;
 use crate::bots::Player;
-use crate::error::{Error, Result, failed, require};
+use crate::error::{Error, Result, failed};
 use crate::stats::sprt::Decision;
 use crate::store::document::{Document, PROGRESS, TIMING, TOURNAMENT};
 use crate::store::shard::Shard;
@@ -52,11 +53,8 @@ pub enum Start {
 pub fn read(context: &Context, name: &str) -> Result<Played> {
     let folder = context.folder.tournament(name);
     let path = folder.join(SUMMARY);
-    let mut summary = Document::<Summary>::read(&path, TOURNAMENT)?;
+    let summary = Document::<Summary>::read(&path, TOURNAMENT)?;
     consistency::of_summary(&summary).map_err(|flaw| consistency::damaged(&path, flaw))?;
-    for bot in &mut summary.body.bots {
-        bot.copy_counts();
-    }
 
     let timing = Document::reusable(
         &context.folder.timing("tournaments", name),
@@ -194,10 +192,6 @@ pub fn play(context: &Context, plan: &Plan, start: Start) -> Result<Played> {
 
 /// Plays one shard's deals of every pairing, and returns its folder.
 pub fn play_shard(context: &Context, plan: &Plan, shard: Shard, start: Start) -> Result<PathBuf> {
-    require!(
-        plan.draw.sprt.is_none(),
-        "a sequential test needs its games in order; drop --sprt or --shard"
-    );
     let _claim =
         context.folder.claim("shard", &format!("{}-{}", plan.draw.name, shard.file_name()))?;
     let folder = Progress::new(plan.draw.clone(), Some(shard)).destination(context);

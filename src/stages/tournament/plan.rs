@@ -1,4 +1,4 @@
-//! A tournament's settings, checked and turned into players and pairings.
+//! From a tournament's settings to its entrants, pairings and players.
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -7,55 +7,35 @@ use super::sweep::{self, Dimension};
 use crate::arena::dealer::Dealer;
 use crate::arena::round::Conditions;
 use crate::arena::tournament::rounds_for;
-use crate::bots::Player;
 use crate::bots::spec::Spec;
+use crate::bots::{Player, registry};
 use crate::error::{Result, require};
 use crate::game::{Deal, Rules};
+use crate::input::limits::{self, within};
 use crate::input::names::unknown;
 use crate::random::Purpose;
 use crate::stages::context::Context;
-use crate::stages::players::{self, Lineup};
+use crate::stages::players;
 use crate::stats::sprt::Sprt;
 use crate::store::document::{Provenance, TOURNAMENT};
 use crate::store::folder::{check_name, slug};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
-#[serde(default)]
-pub struct Settings {
-    /// The bots, comma-separated; `schnap bots` lists them [default: rand, bully, rdeep and your models]
-    #[arg(long, value_name = "BOTS")]
+/// The settings that decide a tournament's games and how they are judged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Programme {
     pub bots: Vec<String>,
-    /// Play each bot against this one only, instead of a round robin
-    #[arg(long, value_name = "BOT")]
     pub against: Option<String>,
-    /// Games for each pairing: half as many deals, each played from both seats
-    #[arg(long, value_name = "N", default_value_t = Self::default().games)]
     pub games: u64,
-    /// Make each game a match to 7 game points
-    #[arg(long)]
     pub matches: bool,
-    /// Start each deal in phase two, with level points
-    #[arg(long)]
     pub phase_two: bool,
-    /// Keep every game in records.jsonl, for `schnap replay`
-    #[arg(long)]
     pub record: bool,
-    /// Vary an option of the one bot in --bots: samples=1,2,4 or p=0..1:0.1; against.OPTION varies the opponent's.
-    /// Give it twice for a grid
-    #[arg(long, value_name = "OPTION=VALUES")]
     pub sweep: Vec<String>,
-    /// Stop a pairing once a sequential test decides between these two win rates; --games is the most to play
-    #[arg(long, value_name = "LOW,HIGH", num_args = 0..=1, default_missing_value = "0.5,0.55")]
     pub sprt: Option<Sprt>,
-    /// Test the other bots' wins over --against against this bot's, with z-tests and an ANOVA
-    #[arg(long, value_name = "BOT", requires = "against")]
     pub baseline: Option<String>,
-    /// Play only this deal, to see what a study without fresh deals sees: "leader's hand / follower's / stock"
-    #[arg(long, value_name = "CARDS")]
     pub deal: Option<Deal>,
 }
 
-impl Default for Settings {
+impl Default for Programme {
     fn default() -> Self {
         Self {
             bots: Vec::new(),
@@ -72,6 +52,20 @@ impl Default for Settings {
     }
 }
 
+/// Who meets whom. It is known from the specs alone, before any bot is built.
+pub struct Entrants {
+    /// The bots as the user listed them, with the common opponent last if there is one.
+    listed: Vec<Spec>,
+    /// The same, but with a bot for each value of a sweep.
+    pub specs: Vec<Spec>,
+    pub names: Vec<String>,
+    /// Places in `specs`.
+    pub pairings: Vec<[usize; 2]>,
+    pub sweep: Vec<Dimension>,
+    /// The pairing that the others are tested against.
+    pub baseline: Option<usize>,
+}
+
 /// Who meets whom and how that is judged: all that a summary needs beside the tallies.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Draw {
@@ -86,11 +80,13 @@ pub struct Draw {
 }
 
 impl Draw {
+    /// The two names of each pairing.
     pub fn names(&self) -> impl Iterator<Item = [&str; 2]> {
         self.pairings.iter().map(|pairing| pairing.map(|bot| self.bots[bot].as_str()))
     }
 }
 
+/// A tournament that is ready to be played.
 pub struct Plan {
     pub draw: Draw,
     pub players: Vec<Player>,
@@ -99,23 +95,33 @@ pub struct Plan {
     pub provenance: Provenance,
 }
 
-impl Settings {
-    /// The entrants, with the common opponent last if there is one.
-    fn specs(&self, context: &Context) -> Result<Vec<Spec>> {
-        let against = self.against.as_deref().map(Spec::parse).transpose()?;
-        let mut specs = self
-            .bots
-            .iter()
-            .map(|list| Spec::parse_list(list))
-            .collect::<Result<Vec<_>>>()?
-            .concat();
-        if specs.is_empty() {
-            specs = players::default_specs(
-                &context.preferring(players::implied_rules(against.as_slice())),
-            )?;
-            specs.retain(|spec| Some(spec) != against.as_ref());
+impl Programme {
+    /// The specs in `bots`, each of which may be a list.
+    pub fn given_bots(&self) -> Result<Vec<Spec>> {
+        let mut specs = Vec::new();
+        for list in &self.bots {
+            specs.extend(Spec::parse_list(list)?);
         }
-        specs.extend(against);
+        within("the number of bots", specs.len(), 0, limits::BOTS)?;
+        Ok(specs)
+    }
+
+    pub fn opponent(&self) -> Result<Option<Spec>> {
+        match &self.against {
+            Some(text) => Ok(Some(Spec::parse(text)?)),
+            None => Ok(None),
+        }
+    }
+
+    fn listed(&self, context: &Context) -> Result<Vec<Spec>> {
+        let opponent = self.opponent()?;
+        let mut specs = self.given_bots()?;
+        if specs.is_empty() {
+            let context = context.preferring(players::implied_rules(opponent.as_slice()));
+            specs = players::default_specs(&context)?;
+            specs.retain(|spec| Some(spec) != opponent.as_ref());
+        }
+        specs.extend(opponent);
         require!(
             specs.len() >= 2,
             "a tournament needs two bots; add one to --bots or name one with --against"
@@ -123,59 +129,80 @@ impl Settings {
         Ok(specs)
     }
 
-    pub fn plan(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
-        let rounds = rounds_for(self.games)?;
-        name.map(check_name).transpose()?;
+    /// Each bot against the common opponent, or else against each later bot.
+    fn plain_pairings(&self, bots: usize) -> Vec<[usize; 2]> {
+        let mut pairings = Vec::new();
+        for a in 0..bots - 1 {
+            let first_opponent = if self.against.is_some() { bots - 1 } else { a + 1 };
+            for b in first_opponent..bots {
+                pairings.push([a, b]);
+            }
+        }
+        pairings
+    }
+
+    fn find_baseline(&self, names: &[String], pairings: &[[usize; 2]]) -> Result<Option<usize>> {
+        let Some(wanted) = &self.baseline else { return Ok(None) };
         require!(
-            self.deal.is_none() || !self.phase_two,
-            "a start in phase two needs fresh deals; drop --deal or --phase-two"
-        );
-        let (specs, sweep) = (self.specs(context)?, sweep::dimensions(&self.sweep)?);
-        let count = specs.len();
-        let (entrants, pairings) = if sweep.is_empty() {
-            let all_pairs = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
-            (
-                specs.clone(),
-                all_pairs.filter(|&[_, b]| self.against.is_none() || b == count - 1).collect(),
-            )
-        } else {
-            sweep::grid(&specs, &sweep)?
-        };
-        let Lineup { players, rules, inputs } = players::lineup(context, &entrants)?;
-        require!(
-            self.baseline.is_none() || self.against.is_some(),
+            self.against.is_some(),
             "a baseline needs a common opponent; name one with --against"
         );
-        let firsts = || pairings.iter().map(|&[a, _]| players[a].name());
-        let find = |name: &String| {
-            firsts()
-                .position(|first| first.eq_ignore_ascii_case(name))
-                .ok_or_else(|| unknown("baseline", name, firsts()))
-        };
-        let baseline = self.baseline.as_ref().map(find).transpose()?;
+        let firsts: Vec<&String> = pairings.iter().map(|&[a, _]| &names[a]).collect();
+        let exact = firsts.iter().position(|name| *name == wanted);
+        match exact.or(firsts.iter().position(|name| name.eq_ignore_ascii_case(wanted))) {
+            Some(pairing) => Ok(Some(pairing)),
+            None => Err(unknown("baseline", wanted, firsts)),
+        }
+    }
 
-        let bots = specs[..count - usize::from(self.against.is_some())]
-            .iter()
-            .map(|spec| spec.text.clone())
-            .collect();
-        let mut settings = json!(Self { bots, ..self.clone() });
-        settings["rules"] = json!(rules);
-        let provenance = Provenance::new(TOURNAMENT, context.seed(), settings, inputs);
-        let entrants = || slug(&specs.iter().map(Spec::label).collect::<Vec<_>>().join(" "));
-        let name =
-            name.map_or_else(|| format!("{}-{}", entrants(), provenance.tag()), str::to_owned);
-        let dealer = Dealer {
-            starts_in_phase_two: self.phase_two,
-            fixed: self.deal,
-            ..Dealer::new(rules, context.seed(), Purpose::Tournament)
+    pub fn entrants(&self, context: &Context) -> Result<Entrants> {
+        let listed = self.listed(context)?;
+        let sweep = sweep::dimensions(&self.sweep)?;
+        let (specs, pairings) = if sweep.is_empty() {
+            (listed.clone(), self.plain_pairings(listed.len()))
+        } else {
+            sweep::grid(&listed, &sweep, &|message| context.console.warn(message))?
         };
-        let bots = players.iter().map(|player| player.name().into()).collect();
-        Ok(Plan {
-            draw: Draw { name, rules, bots, pairings, sweep, sprt: self.sprt, baseline },
-            players,
-            rounds,
-            conditions: Conditions { dealer, matches: self.matches, record: self.record },
-            provenance,
-        })
+        let names = registry::names(&specs);
+        let baseline = self.find_baseline(&names, &pairings)?;
+        Ok(Entrants { listed, specs, names, pairings, sweep, baseline })
+    }
+
+    /// Builds the bots. Without a name, the tournament is named after them and its settings.
+    pub fn plan(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
+        let rounds = rounds_for(self.games)?;
+        let entrants = self.entrants(context)?;
+        let lineup = players::lineup_for(context, &entrants.specs, self.phase_two)?;
+
+        let mut bots: Vec<String> = entrants.listed.iter().map(|spec| spec.text.clone()).collect();
+        if self.against.is_some() {
+            bots.pop();
+        }
+        let mut settings = json!(Self { bots, ..self.clone() });
+        settings["rules"] = json!(lineup.rules);
+        let provenance = Provenance::new(TOURNAMENT, context.seed(), settings, lineup.inputs);
+
+        let name = match name {
+            Some(name) => check_name(name)?.to_owned(),
+            None => {
+                let labels: Vec<&str> = entrants.listed.iter().map(Spec::label).collect();
+                format!("{}-{}", slug(&labels.join(" ")), provenance.tag())
+            }
+        };
+        let draw = Draw {
+            name,
+            rules: lineup.rules,
+            bots: entrants.names,
+            pairings: entrants.pairings,
+            sweep: entrants.sweep,
+            sprt: self.sprt,
+            baseline: entrants.baseline,
+        };
+
+        let mut dealer = Dealer::new(lineup.rules, context.seed(), Purpose::Tournament);
+        dealer.starts_in_phase_two = self.phase_two;
+        dealer.fixed = self.deal;
+        let conditions = Conditions { dealer, matches: self.matches, record: self.record };
+        Ok(Plan { draw, players: lineup.players, rounds, conditions, provenance })
     }
 }

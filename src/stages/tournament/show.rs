@@ -4,7 +4,7 @@ use super::summary::{Baseline, Pairing, Standing, Summary, Timing};
 use super::sweep::Dimension;
 use crate::arena::counters::COUNTERS;
 use crate::report::page::Section;
-use crate::report::plot::{Axis, HeatMap, Intervals, Lines};
+use crate::report::plot::{Axis, HeatMap, Intervals, LinePlot};
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stats::estimate::Estimate;
 
@@ -170,7 +170,7 @@ impl Summary {
     fn show_line(&self, section: &mut Section, dimension: &Dimension) {
         let estimates = self.pairings.iter().map(Pairing::estimate);
         let points = dimension.values.iter().cloned().zip(estimates).collect();
-        let line = Lines::over(Axis::plain(&dimension.option), self.win_rate_axis(), points);
+        let line = LinePlot::over(Axis::plain(&dimension.option), self.win_rate_axis(), points);
         section.plot("sweep", "Win rates with 95% intervals.", &line);
     }
 

@@ -53,23 +53,9 @@ pub struct Standing {
     pub forfeits: u64,
     pub elo: f64,
     pub elo_ci95: [f64; 2],
-    /// Copies of the first three counts, for callers that do not use [`Standing::counts`] yet.
-    #[serde(skip)]
-    pub marriages: u64,
-    #[serde(skip)]
-    pub exchanges: u64,
-    #[serde(skip)]
-    pub closings: u64,
 }
 
 impl Standing {
-    pub(super) fn copy_counts(&mut self) {
-        let [marriages, exchanges, closings, ..] = self.counted.0.map(Option::unwrap_or_default);
-        self.marriages = marriages;
-        self.exchanges = exchanges;
-        self.closings = closings;
-    }
-
     /// What was counted of the bot's moves, by name.
     pub fn counts(&self) -> impl Iterator<Item = (&'static str, u64)> {
         self.counted.by_name().filter_map(|(name, count)| Some((name, count?)))
@@ -225,7 +211,6 @@ fn standings(draw: &Draw, tallies: &[Tally]) -> Vec<Standing> {
             for (sum, counts) in bot.counted.0.iter_mut().zip(tally.counts.0) {
                 *sum.get_or_insert(0) += counts[side];
             }
-            bot.copy_counts();
         }
     }
     bots

@@ -8,6 +8,8 @@ use crate::input::limits::{self, within};
 use crate::input::names::echo;
 
 const OPPONENT: &str = "against.";
+/// These pick one bot of `A+B`.
+const PHASES: [&str; 2] = ["phase1.", "phase2."];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Dimension {
@@ -16,41 +18,50 @@ pub struct Dimension {
     pub values: Vec<String>,
 }
 
-/// `FROM..TO[:STEP]`, both ends included.
+/// The values of `FROM..TO[:STEP]`, with both ends.
 fn range(from: &str, rest: &str) -> Result<Vec<String>> {
+    let malformed =
+        || bad_input!("write a range as FROM..TO or FROM..TO:STEP, rising, as in 0..1:0.1");
+    let number = |text: &str| match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err(malformed()),
+    };
     let (to, step) = rest.split_once(':').unwrap_or((rest, "1"));
-    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    let range = number(from)
-        .zip(number(to))
-        .zip(number(step))
-        .filter(|((from, to), step)| from <= to && *step > 0.0);
-    let ((from, to), step) = range.ok_or_else(|| {
-        bad_input!("write a range as FROM..TO or FROM..TO:STEP, rising, as in 0..1:0.1")
-    })?;
-    let count = within(
-        "the number of values",
-        ((to - from) / step + 1e-9).floor() + 1.0,
-        1.0,
-        limits::SWEEP as f64,
-    )?;
-    Ok((0..count as u32)
-        .map(|nth| (((from + f64::from(nth) * step) * 1e9).round() / 1e9).to_string())
-        .collect())
+    let from = number(from)?;
+    let to = number(to)?;
+    let step = number(step)?;
+    if from > to || step <= 0.0 {
+        return Err(malformed());
+    }
+
+    // Decimals are not exact in a computer: 0.3 / 0.1 is just under 3, and 3 × 0.1 just over 0.3.
+    let count = ((to - from) / step + 1e-9).floor() + 1.0;
+    within("the number of values", count, 1.0, limits::SWEEP as f64)?;
+    let mut values = Vec::new();
+    for index in 0..count as u32 {
+        let value = from + f64::from(index) * step;
+        values.push(((value * 1e9).round() / 1e9).to_string());
+    }
+    Ok(values)
+}
+
+/// One item of a list: a range of numbers, or a single value.
+fn item_values(item: &str) -> Result<Vec<String>> {
+    let starts_as_number = item.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    match item.split_once("..") {
+        Some((from, rest)) if starts_as_number => range(from, rest),
+        _ => Ok(vec![item.into()]),
+    }
 }
 
 impl Dimension {
     fn parse(text: &str) -> Result<Self> {
-        let (option, list) = text
-            .split_once('=')
-            .ok_or_else(|| bad_input!("write OPTION=VALUES, as in samples=1,2,4 or depth=1..8"))?;
+        let Some((option, list)) = text.split_once('=') else {
+            return Err(bad_input!("write OPTION=VALUES, as in samples=1,2,4 or depth=1..8"));
+        };
         let mut values: Vec<String> = Vec::new();
-        for item in list.split(',').map(str::trim) {
-            let ends = item
-                .split_once("..")
-                .filter(|_| item.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
-            for value in
-                ends.map_or_else(|| Ok(vec![item.into()]), |(from, rest)| range(from, rest))?
-            {
+        for item in list.split(',') {
+            for value in item_values(item.trim())? {
                 require!(
                     !value.is_empty() && !values.contains(&value),
                     "a value is empty or given twice; list each once"
@@ -61,52 +72,105 @@ impl Dimension {
         }
         Ok(Self { option: option.trim().into(), values })
     }
+
+    pub fn varies_opponent(&self) -> bool {
+        self.option.starts_with(OPPONENT)
+    }
+
+    /// The option's key, and the part of the bot that it goes to.
+    fn target(&self, bot: &Spec, warn: &dyn Fn(String)) -> Result<(&str, usize)> {
+        let key = self.option.strip_prefix(OPPONENT).unwrap_or(&self.option);
+        for (part, prefix) in PHASES.iter().enumerate() {
+            if let Some(key) = key.strip_prefix(prefix) {
+                require!(
+                    bot.parts.len() == 2,
+                    "`{prefix}` picks one bot of A+B, but `{}` is a single bot; leave it out",
+                    echo(&bot.text)
+                );
+                return Ok((key, part));
+            }
+        }
+
+        let takers = bot.parts_taking(key);
+        if takers.len() > 1 {
+            warn(format!(
+                "the sweep over `{key}` reaches only {}, which plays phase two; write \
+                 phase1.{key} to vary {}, or phase2.{key} if this is meant",
+                bot.parts[1].kind, bot.parts[0].kind
+            ));
+        }
+        // If no part takes the option, building the last one says which options it has.
+        Ok((key, takers.last().copied().unwrap_or(bot.parts.len() - 1)))
+    }
+
+    /// The bot with each of the values.
+    fn variants(&self, bot: &Spec, warn: &dyn Fn(String)) -> Result<Vec<Spec>> {
+        let (key, part) = self.target(bot, warn)?;
+        let mut variants = Vec::new();
+        for value in &self.values {
+            let mut variant = bot.with_option(part, key, value)?;
+            if let Some(name) = &bot.name {
+                let option = self.option.strip_prefix(OPPONENT).unwrap_or(&self.option);
+                variant.name = Some(format!("{name} {option}={}", quoted(value)));
+            }
+            variants.push(variant);
+        }
+        Ok(variants)
+    }
 }
 
 pub fn dimensions(texts: &[String]) -> Result<Vec<Dimension>> {
     require!(texts.len() <= 2, "a sweep varies one or two options; this one has {}", texts.len());
-    let parsed = |text: &String| {
-        Dimension::parse(text).map_err(|error| error.at(format_args!("sweep `{}`", echo(text))))
-    };
-    let dimensions = texts.iter().map(parsed).collect::<Result<Vec<_>>>()?;
-    within(
-        "the sweep's number of pairings",
-        dimensions.iter().map(|dimension| dimension.values.len()).product(),
-        1,
-        limits::SWEEP,
-    )?;
+    let mut dimensions = Vec::new();
+    let mut pairings = 1;
+    for text in texts {
+        let dimension = Dimension::parse(text)
+            .map_err(|error| error.at(format_args!("sweep `{}`", echo(text))))?;
+        pairings *= dimension.values.len();
+        dimensions.push(dimension);
+    }
+    within("the sweep's number of pairings", pairings, 1, limits::SWEEP)?;
     Ok(dimensions)
 }
 
 /// The entrants and their pairings, with the last dimension changing fastest.
-pub fn grid(bots: &[Spec], dimensions: &[Dimension]) -> Result<(Vec<Spec>, Vec<[usize; 2]>)> {
-    let [first, second] = bots else {
+pub fn grid(
+    bots: &[Spec],
+    dimensions: &[Dimension],
+    warn: &dyn Fn(String),
+) -> Result<(Vec<Spec>, Vec<[usize; 2]>)> {
+    let [bot, opponent] = bots else {
         return Err(bad_input!("a sweep needs one bot in --bots and its opponent in --against"));
     };
-    let mut cells = vec![[first.clone(), second.clone()]];
-    for Dimension { option, values } in dimensions {
-        let (side, key) =
-            option.strip_prefix(OPPONENT).map_or((0, option.as_str()), |key| (1, key));
-        let varied = |(cell, value): (&[Spec; 2], &String)| {
-            let (mut cell, setting) = (cell.clone(), format!("{key}={}", quoted(value)));
-            let name = cell[side].name.as_ref().map(|name| format!("{name} {setting}"));
-            cell[side] = Spec { name, ..Spec::parse(&format!("{}:{setting}", cell[side].text))? };
-            Ok(cell)
-        };
-        cells = cells
-            .iter()
-            .flat_map(|cell| values.iter().map(move |value| (cell, value)))
-            .map(varied)
-            .collect::<Result<_>>()?;
+    let mut cells = vec![[bot.clone(), opponent.clone()]];
+    for dimension in dimensions {
+        let side = usize::from(dimension.varies_opponent());
+        let mut finer = Vec::new();
+        for cell in &cells {
+            for variant in dimension.variants(&cell[side], warn)? {
+                let mut cell = cell.clone();
+                cell[side] = variant;
+                finer.push(cell);
+            }
+        }
+        cells = finer;
     }
+
+    // A bot enters once for each side that it plays on, however many cells it is in.
     let mut entrants: Vec<(usize, Spec)> = Vec::new();
-    let mut enter = |entrant: (usize, Spec)| {
-        entrants.iter().position(|known| *known == entrant).unwrap_or_else(|| {
-            entrants.push(entrant);
-            entrants.len() - 1
-        })
-    };
-    let pairings = cells.into_iter().map(|[a, b]| [enter((0, a)), enter((1, b))]).collect();
+    let mut pairings = Vec::new();
+    for cell in cells {
+        let mut pairing = [0; 2];
+        for entrant in cell.into_iter().enumerate() {
+            let side = entrant.0;
+            let known = entrants.iter().position(|other| *other == entrant);
+            pairing[side] = known.unwrap_or(entrants.len());
+            if known.is_none() {
+                entrants.push(entrant);
+            }
+        }
+        pairings.push(pairing);
+    }
     within("the sweep's number of bots", entrants.len(), 2, limits::BOTS)?;
     Ok((entrants.into_iter().map(|(_, spec)| spec).collect(), pairings))
 }
@@ -116,22 +180,39 @@ mod tests {
     use super::*;
     use crate::input::mutations::fuzz;
 
+    fn swept(bots: &str, sweeps: &[&str]) -> Result<(Vec<Spec>, Vec<[usize; 2]>)> {
+        let texts: Vec<String> = sweeps.iter().map(|&text| text.into()).collect();
+        grid(&Spec::parse_list(bots)?, &dimensions(&texts)?, &|_| ())
+    }
+
     #[test]
     fn two_dimensions_give_a_grid_and_ranges_include_both_ends() {
-        let dimensions = dimensions(&["p=0..0.3:0.1".into(), "against.depth=2,4".into()]).unwrap();
         let (bots, pairings) =
-            grid(&Spec::parse_list("nontrump:name=n,rdeep").unwrap(), &dimensions).unwrap();
-        assert_eq!((bots.len(), pairings.len()), (6, 8));
+            swept("nontrump:name=n,rdeep", &["p=0..0.3:0.1", "against.depth=2,4"]).unwrap();
+        assert_eq!(bots.len(), 6);
+        assert_eq!(pairings.len(), 8);
         assert_eq!(pairings[7].map(|bot| bots[bot].label()), ["n p=0.3", "rdeep:depth=4"]);
         for wrong in ["p", "p=", "p=1,1", "p=3..1", "p=0..1:0", "p=0..1e99", "p=0..nan"] {
-            assert!(super::dimensions(&[wrong.into()]).is_err(), "{wrong}");
+            assert!(dimensions(&[wrong.into()]).is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn an_option_goes_to_the_bot_that_has_it_or_to_the_phase_named() {
+        for (sweep, expected) in [
+            ("samples=2", "rdeep:samples=2+alphabeta"),
+            ("phase1.depth=2", "rdeep:depth=2+alphabeta"),
+            ("depth=2", "rdeep+alphabeta:depth=2"),
+        ] {
+            let (bots, _) = swept("rdeep+alphabeta,rand", &[sweep]).unwrap();
+            assert_eq!(bots[0].label(), expected);
         }
     }
 
     #[test]
     fn no_mutation_makes_it_panic() {
         fuzz(&["p=0..0.3:0.1,2", "against.depth=2,4..6"], |text| {
-            grid(&Spec::parse_list("rand,rdeep:name=x")?, &dimensions(&[text.into()])?)
+            swept("rand,rdeep:name=x", &[text])
         });
     }
 }

@@ -1,206 +1,195 @@
 //! The training stage: a table in, a model file and its learning curve out.
 
 mod show;
+mod trainer;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use self::show::{Outcome, accuracy, confusion_sheet, over_repeats, show};
+pub use self::show::{ModelFigures, Trainings, confusion_sheet, measure_name, show};
+pub use self::trainer::{Trained, Trainer, stored_seconds};
+use super::checks::Checks;
 use super::context::Context;
-use super::dataset::{self, Source};
-use crate::error::{Result, bad_input};
-use crate::features::{Extras, Model};
-use crate::game::Rules;
-use crate::learn::folds::cross_validate;
+use super::dataset::Destination;
+use super::features::FEATURE_KEYS;
+use super::games::{GAME_KEYS, Origin, Recipe, expected_size};
+use super::keys::{Holds, Key, KeyGroup};
+use super::learner_keys::{
+    LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games, rule_out_table,
+};
+use super::{Stage, memory, model_files, players, ranking, table_input};
+use crate::error::Result;
 use crate::learn::learner::Learner;
-use crate::learn::network::Epoch;
-use crate::store::document::{CURVE, Document, Inputs, MODEL, Provenance, TIMING, meta_path};
-use crate::store::folder::check_name;
-pub use crate::store::model::{Stored, Training};
-use crate::store::staged::Staged;
+use crate::store::digest;
+use crate::store::document::{Inputs, MODEL, Provenance, meta_path};
+use crate::store::finder::Product;
+use crate::store::folder::{check_name, slug};
 use crate::tables::Roles;
-use crate::tables::table::Table;
 
-#[derive(Serialize, Deserialize)]
-struct Timing {
-    seconds: f64,
+/// The rows of one game share their label, so this many are only some thirty games.
+const FEW_ROWS: usize = 500;
+/// A generous guess at the memory that a training needs, from the size of its table's file.
+const BYTES_PER_FILE_BYTE: f64 = 8.0;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TrainingSettings {
+    pub name: Option<String>,
+    pub data: Option<PathBuf>,
+    #[serde(flatten)]
+    pub recipe: Recipe,
+    #[serde(flatten)]
+    pub roles: Roles,
+    #[serde(flatten)]
+    pub learner: Learner,
 }
 
-pub struct Trained {
-    pub path: PathBuf,
-    pub stored: Stored,
-    /// The time of the fit alone, without making or reading the table.
-    pub seconds: Option<f64>,
-    pub reused: bool,
-}
+const MODEL_KEYS: KeyGroup = KeyGroup {
+    heading: "Model",
+    keys: &[
+        Key::word("name", "The model's name [default: that of the set or the table]"),
+        Key::new(
+            "data",
+            Holds::FileOf(Product::Dataset),
+            "FILE",
+            "Train on this table instead of fresh games",
+        ),
+    ],
+};
 
-impl Trained {
-    pub fn outcome(self) -> Outcome {
-        Outcome {
-            training: self.stored.training,
-            columns: self.stored.model.columns.len(),
-            seconds: self.seconds,
+impl TrainingSettings {
+    pub fn model_name(&self) -> String {
+        match (&self.name, &self.data) {
+            (Some(name), _) => name.clone(),
+            (None, Some(data)) => slug(&data.file_stem().unwrap_or_default().to_string_lossy()),
+            (None, None) => slug(&self.recipe.columns.features.to_lowercase()),
         }
     }
-}
 
-/// A stored model, with its time if that is still there.
-pub fn read_trained(context: &Context, name: &str) -> Result<Trained> {
-    let path = context.folder.model(name);
-    let Document { provenance, body: stored } = crate::store::model::read(&path)
-        .map_err(|error| bad_input!("{error}. Or move it out of that folder"))?;
-    let timing = Document::<Timing>::reusable(
-        &context.folder.timing("models", name),
-        TIMING,
-        &provenance.for_format(TIMING),
-    );
-    Ok(Trained { path, stored, seconds: timing.map(|timing| timing.seconds), reused: true })
-}
-
-/// The model `name` if it is stored with this provenance, and else what `make` makes, which is then stored.
-pub fn reuse_or_make(
-    context: &Context,
-    name: &str,
-    provenance: Provenance,
-    make: impl FnOnce() -> Result<Stored>,
-) -> Result<(PathBuf, Stored)> {
-    let path = context.folder.model(check_name(name)?);
-    if let Some(stored) = context
-        .reusable(&path, MODEL, &provenance)
-        .filter(|stored: &Stored| stored.model.validate().is_ok())
-    {
-        context.console.note("this model is stored already, and is reused");
-        return Ok((path, stored));
-    }
-    Staged::new(&path)?;
-    let stored = make()?;
-    let file = Staged::holding(&path, &Document { provenance, body: &stored }.compact())?;
-    context.store(vec![file]).map(|()| (path, stored))
-}
-
-fn curve_csv(curve: &[Epoch]) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    curve.iter().for_each(|epoch| writer.serialize(epoch).expect("an epoch is one flat row"));
-    writer.into_inner().expect("memory needs no flush")
-}
-
-/// One model to be trained.
-pub struct Job<'a> {
-    pub context: &'a Context,
-    pub name: &'a str,
-    pub learner: &'a Learner,
-}
-
-impl Job<'_> {
-    /// Finds what would stop the job before any data is made for it.
-    pub fn check(&self) -> Result<()> {
-        self.learner.validate()?;
-        Staged::new(self.context.folder.model(check_name(self.name)?)).map(drop)
+    /// The games that one training watches.
+    pub fn watched_games(&self) -> u64 {
+        if self.data.is_some() { 0 } else { self.recipe.games }
     }
 
-    pub fn on_file(&self, data: &Path, roles: &Roles) -> Result<Trained> {
-        let mut inputs = Inputs::from([("data".into(), dataset::table_digest(data)?)]);
-        if meta_path(data).exists() {
-            inputs.insert("meta".into(), dataset::table_digest(&meta_path(data))?);
+    /// About how many bytes one training needs. For a ranked set, this makes the ranking.
+    pub fn memory_needed(&self, context: &Context) -> Result<f64> {
+        if let Some(data) = &self.data {
+            let file = context.finder().product(Product::Dataset, data).metadata();
+            return Ok(file.map_or(0.0, |file| file.len() as f64 * BYTES_PER_FILE_BYTE));
         }
-        let provenance = Provenance::new(
-            MODEL,
-            self.context.seed(),
-            json!({ "learner": self.learner, "roles": roles }),
-            inputs,
-        );
-        if let Some(trained) = self.finished(&provenance) {
+        let context = context.preferring(players::implied_rules(&self.recipe.teachers()?));
+        let encoder = ranking::encoder(&context, &self.recipe.columns)?;
+        Ok(expected_size(&encoder, self.recipe.games)?.to_train(self.learner.kind))
+    }
+
+    fn on_file(&self, trainer: &Trainer, data: &Path) -> Result<Trained> {
+        let context = trainer.context;
+        let mut inputs = Inputs::from([("data".into(), table_input::table_digest(data)?)]);
+        let is_described = meta_path(data).exists();
+        if is_described {
+            inputs.insert("meta".into(), table_input::table_digest(&meta_path(data))?);
+        }
+        let settings = json!({ "learner": self.learner, "roles": self.roles });
+        let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
+
+        // It is read even for a stored model, so that the notes on its columns show each time.
+        let (table, meta) = table_input::load(context, data, &self.roles)?;
+        let origin = meta.map(|meta| Origin { rules: meta.rules, extras: meta.extras });
+        if let Some(origin) = &origin {
+            context.note_other_rules("the table", origin.rules);
+        }
+        match trainer.finished(&provenance) {
+            Some(trained) => Ok(trained),
+            None => trainer.train(&table, origin, &provenance),
+        }
+    }
+
+    fn on_games(&self, trainer: &Trainer) -> Result<Trained> {
+        let observation = ranking::observe(trainer.context, &self.recipe)?;
+        let context = &observation.lineup.context(trainer.context);
+        let trainer = Trainer { context, ..*trainer };
+
+        // The games need not be played to name them: their settings and bots decide them.
+        let games = observation.provenance(context.seed());
+        let mut inputs = games.inputs.clone();
+        inputs.insert("data".into(), digest::of_bytes(json!(games).to_string().as_bytes()));
+        let settings = json!({
+            "learner": self.learner,
+            "roles": Roles::default(),
+            "dataset": games.settings,
+        });
+        let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
+        if let Some(trained) = trainer.finished(&provenance) {
             return Ok(trained);
         }
-        let (table, meta) = dataset::load(self.context, data, roles)?;
-        self.train(&table, meta.map(|meta| (meta.rules, meta.extras)), provenance)
-    }
 
-    /// Trains on fresh games without storing them.
-    pub fn on_games(&self, source: &Source) -> Result<Trained> {
-        let Provenance { settings, inputs, seed, .. } = source.provenance(self.context.seed());
-        let provenance = Provenance::new(
-            MODEL,
-            seed,
-            json!({ "learner": self.learner, "dataset": settings }),
-            inputs,
-        );
-        self.finished(&provenance).map_or_else(
-            || self.train(&source.table(self.context)?, Some(source.origin()), provenance),
-            Ok,
-        )
-    }
-
-    /// The stored model, if it was made in exactly this way.
-    pub fn finished(&self, provenance: &Provenance) -> Option<Trained> {
-        let (context, path) = (self.context, self.context.folder.model(self.name));
-        let timing: Timing = context.reusable(
-            &context.folder.timing("models", self.name),
-            TIMING,
-            &provenance.for_format(TIMING),
-        )?;
-        let stored = context
-            .reusable(&path, MODEL, provenance)
-            .filter(|stored: &Stored| stored.model.validate().is_ok())?;
-        Some(Trained { path, stored, seconds: Some(timing.seconds), reused: true })
-    }
-
-    pub fn train(
-        &self,
-        table: &Table,
-        origin: Option<(Rules, Extras)>,
-        provenance: Provenance,
-    ) -> Result<Trained> {
-        let Self { context, name, learner } = *self;
-        let bar = context.console.bar(
-            format!("training {name}"),
-            learner.schedule.most_epochs() as u64,
-            "epochs",
-        );
-        let started = Instant::now();
-        let fitted = learner.fit(table, context.seed(), |_| bar.inc(1))?;
-        let seconds = started.elapsed().as_secs_f64();
-        drop(bar);
-
-        let training = Training {
-            rows: table.len(),
-            epochs: fitted.curve.len(),
-            training_accuracy: fitted.training_accuracy,
-            validation_accuracy: fitted.validation_accuracy,
-            curve: fitted.curve,
-            cv: learner
-                .cv
-                .map(|folds| cross_validate(learner, table, folds, context.seed(), context.threads))
-                .transpose()?,
-            ..Training::default()
+        memory::require(observation.expected_size()?.to_train(self.learner.kind))?;
+        // A study may train hundreds of models, whose tables would fill the disk.
+        let table = if context.study.is_some() {
+            observation.table(context)?
+        } else {
+            let dataset = Destination::default().write(context, &observation, |path| {
+                let path = path.display();
+                context.console.progress(format_args!("making the dataset {path} first"));
+            })?;
+            table_input::load(context, &dataset.path, &Roles::default())?.0
         };
-        let (columns, label) = (table.columns.clone(), table.label.clone());
-        let (rules, extras) = origin.unzip();
-        let model = Model {
-            rules,
-            extras: extras.unwrap_or_default(),
-            columns,
-            label,
-            skill: crate::learn::skill::Skill::Predicts(fitted.predictor),
-        };
-        let stored = Stored { training, model };
+        trainer.train(&table, Some(observation.origin()), &provenance)
+    }
 
-        let (path, curve) = (context.folder.model(name), context.folder.curve(name));
-        let timing =
-            Document { provenance: provenance.for_format(TIMING), body: Timing { seconds } };
-        let curve_meta = Document { provenance: provenance.for_format(CURVE), body: () };
-        let mut files = vec![
-            Staged::holding(&path, &Document { provenance, body: &stored }.compact())?,
-            Staged::holding(context.folder.timing("models", name), &timing.pretty())?,
-        ];
-        if stored.training.epochs > 0 || curve.exists() {
-            files.push(Staged::holding(&curve, &curve_csv(&stored.training.curve))?);
-            files.push(Staged::holding(meta_path(&curve), &curve_meta.pretty())?);
+    /// Says what a reader of the figures should know.
+    fn advise(&self, context: &Context, trained: &Trained) {
+        let schedule = &self.learner.schedule;
+        if schedule.epochs.is_none() && trained.fit.epochs == schedule.max_epochs {
+            context.console.note(
+                "training was still gaining when it ended; raise --max-epochs or --learning-rate",
+            );
         }
-        context.store(files)?;
-        Ok(Trained { path, stored, seconds: Some(seconds), reused: false })
+        if trained.figures(self.learner.validation).held_out_rows < FEW_ROWS {
+            context.console.note(format_args!(
+                "fewer than {FEW_ROWS} rows are held out, so the validation figure is mostly \
+                 chance; use more data, or --cv"
+            ));
+        }
+    }
+}
+
+impl Stage for TrainingSettings {
+    type Outcome = Trained;
+
+    const KEYS: &[KeyGroup] =
+        &[MODEL_KEYS, FEATURE_KEYS, GAME_KEYS, ROLE_KEYS, LEARNER_KEYS, NETWORK_KEYS];
+
+    fn check(&self, checks: &mut Checks) -> Result<()> {
+        checks.at("name", check_name(&self.model_name()))?;
+        check_learner(&self.learner, checks)?;
+        if self.data.is_some() {
+            rule_out_games(checks);
+            if self.roles.regression {
+                checks.unused("monitor", "a regression has no accuracy, so its loss is watched");
+            }
+            return Ok(());
+        }
+
+        rule_out_table(checks);
+        if let Some(size) = self.recipe.check(checks)? {
+            checks.at("games", memory::require(size.to_train(self.learner.kind)))?;
+        }
+        Ok(())
+    }
+
+    fn run(&self, context: &Context) -> Result<Trained> {
+        let name = self.model_name();
+        model_files::reserve(context, &name)?;
+        let trainer = Trainer { context, name: &name, learner: &self.learner };
+        let trained = match &self.data {
+            Some(data) => {
+                self.on_file(&trainer, &context.finder().product(Product::Dataset, data))?
+            }
+            None => self.on_games(&trainer)?,
+        };
+        self.advise(context, &trained);
+        Ok(trained)
     }
 }

@@ -1,111 +1,171 @@
-//! Trainings, each perhaps repeated, as a table and learning curves.
+//! Trainings, each perhaps repeated, as tables and learning curves.
 
-use super::Training;
-use crate::learn::folds::CrossValidation;
+use crate::features::Model;
 use crate::report::page::Section;
-use crate::report::plot::{Axis, Lines, Series};
+use crate::report::plot::{Axis, LinePlot, Series};
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stats::estimate::Estimate;
+use crate::store::model::Fit;
 
 /// What is left to say of a training once its model is stored.
 #[derive(Clone)]
-pub struct Outcome {
-    pub training: Training,
+pub struct ModelFigures {
+    pub fit: Fit,
     pub columns: usize,
+    pub predicts_number: bool,
+    /// About how many rows the validation figure rests on.
+    pub held_out_rows: usize,
     pub seconds: Option<f64>,
 }
 
+impl ModelFigures {
+    /// `validation` is the share of the rows that was held out.
+    pub fn new(model: &Model, fit: Fit, validation: f64, seconds: Option<f64>) -> Self {
+        Self {
+            columns: model.columns.len(),
+            predicts_number: model.label.is_numeric(),
+            held_out_rows: (fit.rows as f64 * validation).ceil() as usize,
+            fit,
+            seconds,
+        }
+    }
+}
+
+/// What a model's score is called.
+pub fn measure_name(predicts_number: bool) -> &'static str {
+    if predicts_number { "R²" } else { "accuracy" }
+}
+
+/// One model's trainings: one or more.
+pub struct Trainings {
+    pub name: String,
+    pub repeats: Vec<ModelFigures>,
+}
+
+impl Trainings {
+    fn predicts_number(&self) -> bool {
+        self.repeats[0].predicts_number
+    }
+
+    /// The mean of a figure that is never negative, if every repeat has it.
+    fn mean(&self, figure: impl Fn(&ModelFigures) -> Option<f64>) -> Option<Estimate> {
+        let values: Vec<f64> = self.repeats.iter().map(figure).collect::<Option<_>>()?;
+        Some(Estimate::of_repeats(&values).cut_to(0.0, f64::INFINITY))
+    }
+
+    pub fn epochs(&self) -> Option<Estimate> {
+        self.mean(|training| Some(training.fit.epochs as f64))
+    }
+
+    pub fn seconds(&self) -> Option<Estimate> {
+        self.mean(|training| training.seconds)
+    }
+
+    /// The mean validation figure. Only repeats give it an interval.
+    pub fn score(&self) -> Estimate {
+        let scores: Vec<f64> = self.repeats.iter().map(|one| one.fit.validation_accuracy).collect();
+        let over_repeats = Estimate::of_shares(&scores);
+        match self.sampling_error() {
+            Some(least) if scores.len() > 1 => over_repeats.at_least_as_wide_as(least),
+            _ => over_repeats,
+        }
+    }
+
+    /// The interval that the number of held-out rows alone gives an accuracy. The rows of a game
+    /// are alike, so the true uncertainty is larger still.
+    pub fn sampling_error(&self) -> Option<[f64; 2]> {
+        if self.predicts_number() {
+            return None;
+        }
+        let mut right = 0.0;
+        let mut rows = 0;
+        for training in &self.repeats {
+            right += training.fit.validation_accuracy * training.held_out_rows as f64;
+            rows += training.held_out_rows;
+        }
+        Estimate::of_hits(right.round() as u64, rows as u64).ci95
+    }
+
+    fn row(&self) -> Vec<Cell> {
+        let score = self.score();
+        let epochs = self.epochs().filter(|epochs| epochs.value > 0.0);
+        let seconds = self.seconds();
+        let folded = self.mean(|training| Some(training.fit.cv.as_ref()?.accuracy));
+        let kappa = self.mean(|training| Some(training.fit.cv.as_ref()?.kappa));
+        row![
+            &self.name,
+            (self.repeats.len() > 1).then_some(self.repeats.len()),
+            self.repeats[0].columns,
+            Cell::Rate(score.value),
+            score.ci95.map(Cell::RateRange),
+            folded.map(|accuracy| Cell::Rate(accuracy.value)),
+            kappa.map(|kappa| Cell::Number(kappa.value, 3)),
+            epochs.map(|epochs| Cell::Number(epochs.value, 0)),
+            epochs.and_then(|epochs| epochs.ci95).map(|ends| Cell::Range(ends, 0)),
+            seconds.map(|seconds| Cell::Number(seconds.value, 2)),
+            seconds.and_then(|seconds| seconds.ci95).map(|ends| Cell::Range(ends, 2)),
+        ]
+    }
+
+    fn learning_curve(&self) -> Series {
+        let mut points = Vec::new();
+        for epoch in &self.repeats[0].fit.curve {
+            points.push((epoch.epoch as f64, epoch.validation_loss.into()));
+        }
+        Series { name: self.name.clone(), points }
+    }
+}
+
 pub fn confusion_sheet(confusion: &[Vec<u64>], classes: &[String]) -> Sheet {
-    let rows = classes.iter().zip(confusion).map(|(class, counts)| {
-        row![class].into_iter().chain(counts.iter().map(|&count| count.into())).collect()
-    });
-    Sheet::new(["true \\ predicted"].into_iter().chain(classes.iter().map(String::as_str)), rows)
+    let mut header = vec!["true \\ predicted"];
+    let mut rows = Vec::new();
+    for (class, counts) in classes.iter().zip(confusion) {
+        header.push(class);
+        let mut row = row![class];
+        row.extend(counts.iter().map(|&count| Cell::Count(count)));
+        rows.push(row);
+    }
+    Sheet::new(header, rows)
 }
 
-/// The mean of a figure over repeats, if all have it.
-pub fn over_repeats(
-    repeats: &[Outcome],
-    figure: impl Fn(&Outcome) -> Option<f64>,
-) -> Option<Estimate> {
-    repeats
-        .iter()
-        .map(figure)
-        .collect::<Option<Vec<f64>>>()
-        .map(|values| Estimate::of_repeats(&values))
-}
-
-pub fn accuracy(repeats: &[Outcome]) -> Estimate {
-    Estimate::of_shares(
-        &repeats.iter().map(|one| one.training.validation_accuracy).collect::<Vec<_>>(),
-    )
-}
-
-pub fn show(models: &[(String, Vec<Outcome>)], section: &mut Section) {
-    let rows = models.iter().map(|(name, repeats)| {
-        let accuracy = accuracy(repeats);
-        let (epochs, seconds) = (
-            over_repeats(repeats, |one| {
-                Some(one.training.epochs as f64).filter(|&count| count > 0.0)
-            }),
-            over_repeats(repeats, |one| one.seconds),
-        );
-        let with_range = |figure: Option<Estimate>, decimals| {
-            row![
-                figure.map(|figure| Cell::Number(figure.value, decimals)),
-                figure.and_then(|figure| figure.ci95).map(|ends| Cell::Range(ends, decimals))
-            ]
-        };
-        let folded = |figure: fn(&CrossValidation) -> f64| {
-            over_repeats(repeats, |one| one.training.cv.as_ref().map(figure)).map(|mean| mean.value)
-        };
-        let cv = row![
-            folded(|cv| cv.accuracy).map(Cell::Rate),
-            folded(|cv| cv.kappa).map(|kappa| Cell::Number(kappa, 3))
+/// Models that predict a number get a table of their own, since their score is not an accuracy.
+pub fn show(models: &[Trainings], section: &mut Section) {
+    for (table_name, predicts_number) in [("models", false), ("regressions", true)] {
+        let of_this_kind = models.iter().filter(|model| model.predicts_number() == predicts_number);
+        let rows: Vec<_> = of_this_kind.map(Trainings::row).collect();
+        if rows.is_empty() {
+            continue;
+        }
+        let measure = measure_name(predicts_number);
+        let header = [
+            "model",
+            "trainings",
+            "columns",
+            &format!("validation {measure}"),
+            &format!("{measure} 95%"),
+            "cross-validated",
+            "kappa",
+            "epochs",
+            "epochs 95%",
+            "seconds",
+            "seconds 95%",
         ];
-        let start = row![name, (repeats.len() > 1).then_some(repeats.len()), repeats[0].columns];
-        let accuracy = row![Cell::Rate(accuracy.value), accuracy.ci95.map(Cell::RateRange)];
-        [start, accuracy, cv, with_range(epochs, 0), with_range(seconds, 2)].concat()
-    });
-    let header = [
-        "model",
-        "trainings",
-        "columns",
-        "validation accuracy",
-        "accuracy 95%",
-        "cross-validated",
-        "kappa",
-        "epochs",
-        "epochs 95%",
-        "seconds",
-        "seconds 95%",
-    ];
-    section.table(
-        "models",
-        "Means over the trainings of each model.",
-        Sheet::new(header, rows).without_empty_columns(),
-    );
+        // Alone, the regressions keep the file name that every table of models has.
+        let table_name = if rows.len() == models.len() { "models" } else { table_name };
+        let sheet = Sheet::new(header, rows).without_empty_columns();
+        section.table(table_name, "Means over the trainings of each model.", sheet);
+    }
 
-    let curve = |(name, repeats): &(String, Vec<Outcome>)| {
-        let points = repeats[0]
-            .training
-            .curve
-            .iter()
-            .map(|epoch| (epoch.epoch as f64, epoch.validation_loss.into()));
-        Series { name: name.clone(), points: points.collect() }
-    };
-    let series: Vec<Series> =
-        models.iter().map(curve).filter(|series| !series.points.is_empty()).collect();
+    let mut series: Vec<Series> = models.iter().map(Trainings::learning_curve).collect();
+    series.retain(|curve| !curve.points.is_empty());
     if !series.is_empty() {
-        let plot = Lines {
+        let plot = LinePlot {
             x: Axis::plain("epoch"),
             y: Axis::plain("validation loss"),
             places: Vec::new(),
             series,
         };
-        section.plot(
-            "learning-curves",
-            "Learning curves, from the first training of each model.",
-            &plot,
-        );
+        let caption = "Learning curves, from the first training of each model.";
+        section.plot("learning-curves", caption, &plot);
     }
 }

@@ -1,45 +1,36 @@
 //! `[evolve.NAME]`
 
 use crate::error::Result;
-use crate::stages::evolve::{self, Breeding};
+use crate::stages::Stage;
+use crate::stages::evolve::{self, EvolutionSettings};
+use crate::study::stage_step::StageStep;
+use crate::study::step::Makes;
 use crate::study::{Figure, Findings, Job, Outline, Step};
 
-impl Step for Breeding {
-    fn models(&self, job: &Job) -> Result<(Vec<String>, usize)> {
-        Ok((vec![job.name.into()], 1))
+impl Step for StageStep<EvolutionSettings> {
+    fn makes(&self, _: &Job) -> Result<Makes> {
+        Ok(Makes::models(vec![self.settings().name.clone()]))
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
-        // A ranked set would make its ranking here, before the rest of the study is checked.
-        let unranked = Self {
-            features: self
-                .features
-                .clone()
-                .filter(|_| self.feature_file.is_some())
-                .map(|_| "own".into()),
-            ..self.clone()
-        };
-        let (encoder, spec) = unranked.validate(&job.repeat(0, 1))?;
-        job.at(
-            "features",
-            self.features
-                .as_deref()
-                .map_or(Ok(()), |list| crate::features::sets::check(list, encoder.extras())),
-        )?;
-        let mut outline = Outline::new(format!(
-            "{} generations of {}",
-            self.evolution.generations, self.evolution.population
-        ))
-        .measuring(["*"], &["weight"]);
-        job.needs_bots("bot", &[spec], &mut outline).map(|()| outline)
+        let evolution = &self.settings().breeding.evolution;
+        let work = format!("{} generations of {}", evolution.generations, evolution.population);
+        let mut outline = Outline::new(work).measuring(["*"], &["weight"]);
+        if self.settings().test_games > 0 {
+            outline = outline.with_figures(&["win_rate"]);
+        }
+        self.check(job, outline)
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let (_, stored) = self.breed(&job.repeat(0, 1), job.name)?;
-        evolve::show(&stored, &mut findings.section);
-        evolve::weights(&stored.model).into_iter().for_each(|(name, weight)| {
-            findings.add(format!("{name}/weight"), Figure::number(weight))
-        });
+        let evolved = self.settings().run(&job.context)?;
+        evolved.show(&mut findings.section);
+        for (name, weight) in evolve::weights(&evolved.model) {
+            findings.add(format!("{name}/weight"), Figure::number(weight));
+        }
+        if let Some(test) = &evolved.test {
+            findings.add("win_rate", Figure::rate(test.summary.body.pairings[0].estimate()));
+        }
         Ok(())
     }
 }

@@ -1,32 +1,40 @@
 //! `[imitate.NAME]`
 
-use crate::bots::spec::Spec;
 use crate::error::Result;
-use crate::stages::imitate::{self, Imitation};
+use crate::stages::Stage;
+use crate::stages::imitate::{self, Imitated, ImitationSettings};
+use crate::stats::estimate::Estimate;
+use crate::study::stage_step::StageStep;
+use crate::study::step::Makes;
 use crate::study::{Figure, Findings, Job, Outline, Step};
 
 const MEASURES: [&str; 3] = ["agreement", "forced", "unforced"];
 
-impl Step for Imitation {
-    fn models(&self, job: &Job) -> Result<(Vec<String>, usize)> {
-        Ok((self.model_names(job.name), 1))
+impl Step for StageStep<ImitationSettings> {
+    fn makes(&self, _: &Job) -> Result<Makes> {
+        Ok(Makes::models(self.settings().model_names()))
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
-        self.validate(&job.context)?;
-        let mut outline = Outline::new(format!("{} games of {}", self.games, self.teacher))
-            .measuring(job.family(job.name), &MEASURES);
-        job.needs_bots("teacher", &[job.at("teacher", Spec::parse(&self.teacher))?], &mut outline)
-            .map(|()| outline)
+        let work = format!("{} games of {}", self.settings().games, self.settings().teacher);
+        self.check(job, Outline::new(work).measuring(job.own_models(), &MEASURES))
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let agreements = self.train(&job.repeat(0, 1), job.name)?;
-        imitate::show(&agreements, &mut findings.section);
-        for (name, agreement) in agreements {
-            MEASURES.iter().zip(agreement.shares()).for_each(|(measure, share)| {
-                findings.add(format!("{name}/{measure}"), Figure::rate(share))
-            });
+        let imitators = self.settings().run(&job.context)?;
+        imitate::show(&imitators, &mut findings.section);
+        for Imitated { name, agreement } in imitators {
+            let [forced_hits, forced] = agreement.forced;
+            let [unforced_hits, unforced] = agreement.unforced;
+            let shares = [
+                Estimate::of_hits(forced_hits + unforced_hits, forced + unforced),
+                Estimate::of_hits(forced_hits, forced),
+                Estimate::of_hits(unforced_hits, unforced),
+            ];
+            for (measure, share) in MEASURES.iter().zip(shares) {
+                let figure = Figure::rate(share.value).with_sampling_error(share.ci95);
+                findings.add(format!("{name}/{measure}"), figure);
+            }
         }
         Ok(())
     }

@@ -1,36 +1,53 @@
 //! `[iterate.NAME]`
 
 use crate::error::Result;
-use crate::stages::iteration::Iteration;
+use crate::stages::Stage;
+use crate::stages::iteration::IterationSettings;
+use crate::stats::estimate::Estimate;
+use crate::study::stage_step::StageStep;
+use crate::study::step::{Makes, PlannedModel};
 use crate::study::{Figure, Findings, Job, Outline, Step};
 
-impl Step for Iteration {
-    fn models(&self, job: &Job) -> Result<(Vec<String>, usize)> {
-        Ok((job.at("generations", self.model_names(job.name))?, 1))
+impl Step for StageStep<IterationSettings> {
+    fn makes(&self, job: &Job) -> Result<Makes> {
+        let mut models = Vec::new();
+        for name in job.at("generations", self.settings().model_names())? {
+            let generation = models.len() + 1;
+            models.push(PlannedModel { name, varied: Some(generation.to_string()) });
+        }
+        Ok(Makes::Models { models, repeats: 1 })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
-        self.learner.validate()?;
-        let work = format!("{} generations of {} games", self.generations, self.recipe.games);
-        let mut outline =
-            Outline::new(work).measuring(job.family(job.name), &["validation_accuracy", "epochs"]);
-        job.needs_games(&self.recipe, &mut outline).map(|()| outline)
+        let learning = &self.settings().learning;
+        let work =
+            format!("{} generations of {} games", learning.generations, learning.recipe.games);
+        let mut measures = vec!["validation_accuracy", "epochs"];
+        if self.settings().test_games > 0 {
+            measures.push("win_rate");
+        }
+        self.check(job, Outline::new(work).measuring(job.own_models(), &measures))
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let lineage = Self { recipe: job.recipe(&self.recipe), ..self.clone() }
-            .train(&job.repeat(0, 1), job.name)?
-            .body;
-        lineage.show(&mut findings.section);
-        for generation in lineage.generations {
-            findings.add(
-                format!("{}/validation_accuracy", generation.model),
-                Figure::rate(generation.validation_accuracy),
-            );
-            findings.add(
-                format!("{}/epochs", generation.model),
-                Figure::number(generation.epochs as f64),
-            );
+        let iterated = self.settings().run(&job.context)?;
+        iterated.show(&mut findings.section);
+
+        let validation = self.settings().learning.learner.validation;
+        for (index, generation) in iterated.lineage.body.generations.iter().enumerate() {
+            let model = &generation.model;
+            let held_out = (generation.rows as f64 * validation).ceil();
+            let right = (held_out * generation.validation_accuracy).round();
+            let accuracy = Figure::rate(generation.validation_accuracy)
+                .with_sampling_error(Estimate::of_hits(right as u64, held_out as u64).ci95);
+            findings.add(format!("{model}/validation_accuracy"), accuracy);
+            findings.add(format!("{model}/epochs"), Figure::number(generation.epochs as f64));
+
+            // The last test is the one against `against`. Its first pairing is the teacher's.
+            if let Some(test) = iterated.tests.last() {
+                let pairing = &test.played.summary.body.pairings[index + 1];
+                findings.add(format!("{model}/win_rate"), Figure::rate(pairing.estimate()));
+            }
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The stages that any study can use. Their keys are the flags of the commands of the same names.
+//! The steps that run a stage. Each turns that stage's outcome into figures and a section.
 
 mod dataset;
 mod evolve;
@@ -10,14 +10,23 @@ mod selfplay;
 mod tournament;
 
 use super::StepKind;
+use super::stage_step::NoOwnKeys;
+use crate::stages::dataset::DatasetSettings;
+use crate::stages::evolve::EvolutionSettings;
+use crate::stages::imitate::ImitationSettings;
+use crate::stages::iteration::IterationSettings;
+use crate::stages::ranking::RankingSettings;
+use crate::stages::selfplay::SelfPlaySettings;
+use crate::stages::tournament::settings::TournamentSettings;
+use crate::stages::training::TrainingSettings;
 
 pub const KINDS: &[StepKind] = &[
-    StepKind::new::<crate::stages::dataset::Recipe>("dataset"),
-    StepKind::new::<ranking::RankingStage>("ranking"),
-    StepKind::new::<model::ModelStage>("model"),
-    StepKind::new::<crate::stages::iteration::Iteration>("iterate"),
-    StepKind::new::<crate::stages::selfplay::SelfPlay>("selfplay"),
-    StepKind::new::<crate::stages::imitate::Imitation>("imitate"),
-    StepKind::new::<crate::stages::evolve::Breeding>("evolve"),
-    StepKind::new::<tournament::TournamentStage>("tournament"),
+    StepKind::of_stage::<DatasetSettings, NoOwnKeys>("dataset"),
+    StepKind::of_stage::<RankingSettings, ranking::Comparison>("ranking"),
+    StepKind::of_stage::<TrainingSettings, model::Variation>("model"),
+    StepKind::of_stage::<IterationSettings, NoOwnKeys>("iterate"),
+    StepKind::of_stage::<SelfPlaySettings, NoOwnKeys>("selfplay"),
+    StepKind::of_stage::<ImitationSettings, NoOwnKeys>("imitate"),
+    StepKind::of_stage::<EvolutionSettings, NoOwnKeys>("evolve"),
+    StepKind::of_stage::<TournamentSettings, tournament::Plots>("tournament"),
 ];

@@ -1,146 +1,187 @@
-//! `[model.NAME]`: one model, or one for each value of a varied key, each trained once or several times.
+//! `[model.NAME]`: one model, or one for each value of a varied key, each trained once or several
+//! times.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::{Result, require};
+use crate::error::{Result, bad_input, require};
 use crate::input::limits::{self, within};
-use crate::learn::learner::Learner;
+use crate::input::names::unknown;
 use crate::parallel;
-use crate::stages::context::Context;
-use crate::stages::dataset::{Recipe, Source};
-use crate::stages::training::{self, Outcome, over_repeats};
+use crate::stages::checks::Unused;
+use crate::stages::keys::Key;
+use crate::stages::training::{self, TrainingSettings, Trainings};
+use crate::stages::{Request, Stage, memory};
 use crate::store::folder::slug;
-use crate::study::source::Fields;
+use crate::study::job::repeat_name;
+use crate::study::stage_step::StageStep;
+use crate::study::step::{Makes, PlannedModel};
 use crate::study::{Figure, Findings, Job, Outline, Step};
-use crate::tables::Roles;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Settings {
-    data: Option<PathBuf>,
-    #[serde(flatten)]
-    recipe: Recipe,
-    #[serde(flatten)]
-    roles: Roles,
-    #[serde(flatten)]
-    learner: Learner,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct ModelStage {
-    repeats: Option<usize>,
+#[derive(Serialize, Deserialize)]
+pub struct Variation {
+    repeats: usize,
     /// One key, with the values that it takes.
     vary: BTreeMap<String, Vec<Value>>,
-    #[serde(flatten)]
-    settings: Settings,
 }
 
-impl ModelStage {
-    fn repeats(&self) -> usize {
-        self.repeats.unwrap_or(1)
+impl Default for Variation {
+    fn default() -> Self {
+        Self { repeats: 1, vary: BTreeMap::new() }
     }
+}
 
-    fn variants(&self, job: &Job) -> Result<Vec<(String, Settings)>> {
+/// One of the step's models, with its own settings.
+struct Variant {
+    model: PlannedModel,
+    request: Request<TrainingSettings>,
+}
+
+/// A value as a plot's axis shows it: `0.001`, `tanh` or `64,32`.
+fn as_label(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_label).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}
+
+impl StageStep<TrainingSettings, Variation> {
+    fn varied_key(&self) -> Result<Option<(&'static Key, &[Value])>> {
         require!(
-            self.vary.len() <= 1,
+            self.own.vary.len() <= 1,
             "`vary` takes one key; write a stage for each value of the other"
         );
-        let Some((key, values)) = self.vary.first_key_value() else {
-            return Ok(vec![(job.name.into(), self.settings.clone())]);
-        };
+        let Some((written, values)) = self.own.vary.first_key_value() else { return Ok(None) };
         within("the number of values in `vary`", values.len(), 1, limits::BOTS)?;
-        let mut variants: Vec<(String, Settings)> = Vec::new();
+        let name = written.replace('-', "_");
+        let keys = || TrainingSettings::keys().filter(|key| key.name != "name");
+        match keys().find(|key| key.name == name) {
+            Some(key) => Ok(Some((key, values))),
+            None => Err(unknown("key", &name, keys().map(|key| key.name))),
+        }
+    }
+
+    fn variants(&self) -> Result<Vec<Variant>> {
+        let family = self.settings().model_name();
+        let Some((key, values)) = self.varied_key()? else {
+            let model = PlannedModel { name: family, varied: None };
+            return Ok(vec![Variant { model, request: self.request.clone() }]);
+        };
+
+        let mut variants: Vec<Variant> = Vec::new();
         for value in values {
-            let name = format!("{}-{}", job.name, slug(&value.to_string().to_lowercase()));
+            let name = format!("{family}-{}", slug(&value.to_string().to_lowercase()));
             require!(
-                variants.iter().all(|(other, _)| *other != name),
+                variants.iter().all(|other| other.model.name != name),
                 "two values in `vary` give the name `{name}`; list each once"
             );
-            let change = Fields::from_iter([(key.clone(), value.clone())]);
-            variants.push((
-                name,
-                job.source.overlay(
-                    self.settings.clone(),
-                    &change,
-                    &format!("{}.vary", job.path),
-                    &[],
-                )?,
-            ));
+            let mut request = self.request.clone();
+            request.set(key, value).map_err(|error| error.at(format_args!("`{}`", key.name)))?;
+            let model = PlannedModel { name, varied: Some(as_label(value)) };
+            variants.push(Variant { model, request });
         }
         Ok(variants)
     }
+
+    /// Warns of the keys that have no effect on any of the models. If that is the varied key, the
+    /// models would be named after values that they were not trained with, so it is refused.
+    fn tell_of_unused(&self, job: &Job, by_variant: &[Vec<Unused>]) -> Result<()> {
+        let varied = self.varied_key()?.map(|(key, _)| key.name);
+        if let Some(key) = varied
+            && self.request.is_given(key)
+        {
+            job.warn_of_unused(key, "`vary` sets it for each model");
+        }
+        for unused in &by_variant[0] {
+            let Unused { key, reason, .. } = unused;
+            if !by_variant.iter().all(|all| all.iter().any(|other| other.key == *key)) {
+                continue;
+            }
+            if varied == Some(key) {
+                let fault = bad_input!(
+                    "the models would be named after `{key}`, which has no effect: {reason}. Vary \
+                     another key"
+                );
+                return job.at("vary", Err(fault));
+            }
+            job.warn_of_unused(key, reason);
+        }
+        Ok(())
+    }
+
+    fn add_figures(trainings: &Trainings, findings: &mut Findings) {
+        let name = &trainings.name;
+        let score = Figure::rate(trainings.score()).with_sampling_error(trainings.sampling_error());
+        findings.add(format!("{name}/validation_accuracy"), score);
+        if let Some(epochs) = trainings.epochs() {
+            findings.add(format!("{name}/epochs"), Figure::number(epochs));
+        }
+        if let Some(seconds) = trainings.seconds() {
+            findings.add(format!("{name}/seconds"), Figure::timed(seconds));
+        }
+    }
 }
 
-impl Step for ModelStage {
-    fn models(&self, job: &Job) -> Result<(Vec<String>, usize)> {
-        let repeats = job.at("repeats", within("repeats", self.repeats(), 1, limits::REPEATS))?;
-        Ok((self.variants(job)?.into_iter().map(|(name, _)| name).collect(), repeats))
+impl Step for StageStep<TrainingSettings, Variation> {
+    fn makes(&self, job: &Job) -> Result<Makes> {
+        let repeats = job.at("repeats", within("repeats", self.own.repeats, 1, limits::REPEATS))?;
+        let variants = job.at("vary", self.variants())?;
+        let trainings = repeats * variants.len();
+        job.at("repeats", within("repeats × varied values", trainings, 1, limits::TRAININGS))?;
+        let models = variants.into_iter().map(|variant| variant.model).collect();
+        Ok(Makes::Models { models, repeats })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
-        let names = job.family(job.name);
-        let work = format!("{} × {}", self.repeats(), names.join(", "));
+        let names = job.own_models();
+        let work = format!("{} × {}", self.own.repeats, names.join(", "));
         let mut outline =
             Outline::new(work).measuring(names, &["validation_accuracy", "epochs", "seconds"]);
-        for (_, settings) in self.variants(job)? {
-            settings.learner.validate()?;
-            job.needs_file("data", "dataset", settings.data.as_deref(), &mut outline)?;
-            job.needs_games(&settings.recipe, &mut outline)?;
+
+        let mut unused = Vec::new();
+        let mut all_games = 0;
+        for variant in self.variants()? {
+            unused.push(job.check_request(&variant.request, &mut outline)?);
+            all_games += variant.request.settings.watched_games() * self.own.repeats as u64;
         }
+        within("the games of all trainings", all_games, 0, limits::WATCHED_GAMES)?;
+        self.tell_of_unused(job, &unused)?;
         Ok(outline)
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let (variants, repeats) = (self.variants(job)?, self.repeats());
+        let variants = self.variants()?;
+        let repeats = self.own.repeats;
         let count = variants.len() * repeats;
-        // A default ranking is made here, once, rather than by each training.
-        variants.iter().try_for_each(|(_, settings)| {
-            job.recipe(&settings.recipe).encoder(&job.context).map(drop)
-        })?;
-        let bar = job.context.console.bar(job.name, count as u64, "trainings");
-        let outcomes = parallel::map(job.context.threads, count, |index| {
-            let ((name, settings), repeat) = (&variants[index / repeats], index % repeats);
-            let mut context = job.repeat(repeat, repeats);
-            context.threads = (context.threads / count).max(1);
-            let training = training::Job {
-                context: &context,
-                name: &Job::repeat_name(name, repeat, repeats),
-                learner: &settings.learner,
-            };
-            let trained = match &settings.data {
-                Some(data) => training.on_file(&job.file(data), &settings.roles)?,
-                None => {
-                    // A default ranking goes by the study's seed, not the repeat's.
-                    let ranked =
-                        Context { chosen_seed: job.context.chosen_seed, ..context.clone() };
-                    training.on_games(&Source::new(&ranked, &job.recipe(&settings.recipe))?)?
-                }
-            };
-            bar.inc(1);
-            Ok(trained.outcome())
-        })?;
-        let models: Vec<(String, Vec<Outcome>)> = variants
-            .into_iter()
-            .zip(outcomes.chunks(repeats))
-            .map(|((name, _), some)| (name, some.to_vec()))
-            .collect();
-        training::show(&models, &mut findings.section);
-        for (name, repeats) in &models {
-            for (measure, figure) in [
-                ("validation_accuracy", Some(Figure::rate(training::accuracy(repeats)))),
-                (
-                    "epochs",
-                    over_repeats(repeats, |one| Some(one.training.epochs as f64))
-                        .map(Figure::number),
-                ),
-                ("seconds", over_repeats(repeats, |one| one.seconds).map(Figure::timed)),
-            ] {
-                findings.figures.extend(figure.map(|figure| (format!("{name}/{measure}"), figure)));
-            }
+
+        // This also makes a default ranking, once, before the trainings could race to make it.
+        let mut most_bytes: f64 = 0.0;
+        for variant in &variants {
+            most_bytes = most_bytes.max(variant.request.settings.memory_needed(&job.context)?);
         }
+        let at_once = memory::side_by_side(most_bytes, job.context.threads).min(count);
+
+        let bar = job.context.console.bar(job.name, count as u64, "trainings");
+        let figures = parallel::map(at_once, count, |index| {
+            let variant = &variants[index / repeats];
+            let repeat = index % repeats;
+            let mut settings = variant.request.settings.clone();
+            settings.name = Some(repeat_name(&variant.model.name, repeat, repeats));
+            let trained = settings.run(&job.repeat(repeat, repeats).shared_by(at_once))?;
+            bar.inc(1);
+            Ok(trained.figures(settings.learner.validation))
+        })?;
+
+        let mut models = Vec::new();
+        for (variant, repeats) in variants.into_iter().zip(figures.chunks(repeats)) {
+            let trainings = Trainings { name: variant.model.name, repeats: repeats.to_vec() };
+            Self::add_figures(&trainings, findings);
+            models.push(trainings);
+        }
+        training::show(&models, &mut findings.section);
         Ok(())
     }
 }

@@ -1,92 +1,101 @@
 //! `[ranking.NAME]`
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::input::limits::{self, within};
+use crate::input::names::unknown;
 use crate::report::sheet::{Cell, Sheet, row};
-use crate::stages::dataset::Recipe;
-use crate::stages::ranking::{self, DEFAULT_REPEATS, Method, Ranking, Subject};
+use crate::stages::Stage;
+use crate::stages::ranking::{Ranking, RankingSettings};
 use crate::stats::sample::{correlation, ranks};
+use crate::study::stage_step::StageStep;
+use crate::study::step::Makes;
 use crate::study::{Figure, Findings, Job, Outline, Step};
-use crate::tables::Roles;
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct RankingStage {
-    repeats: Option<usize>,
-    data: Option<PathBuf>,
-    /// Published ranks to compare with, by feature.
+pub struct Comparison {
+    /// Published ranks to compare with, by feature. The names are in lower case, as all keys are.
     paper: BTreeMap<String, f64>,
-    #[serde(flatten)]
-    method: Method,
-    #[serde(flatten)]
-    recipe: Recipe,
-    #[serde(flatten)]
-    roles: Roles,
 }
 
-impl RankingStage {
-    fn repeats(&self) -> usize {
-        self.repeats.unwrap_or(DEFAULT_REPEATS)
-    }
-
-    fn compare(&self, ranking: &Ranking, findings: &mut Findings) {
-        let both: Vec<_> = ranking
-            .features
-            .iter()
-            .filter_map(|place| Some((place, *self.paper.get(&place.name)?)))
-            .collect();
-        let (ours, theirs): (Vec<f64>, Vec<f64>) =
-            both.iter().map(|(place, theirs)| (place.rank, *theirs)).unzip();
-        if both.len() > 1 {
-            let spearman = correlation(&ranks(&ours), &ranks(&theirs));
-            let rows = both.iter().map(|(place, theirs)| {
-                row![&place.name, Cell::Number(place.rank, 1), Cell::Number(*theirs, 1)]
-            });
-            let caption =
-                format!("Our ranks beside the paper's. Spearman's correlation is {spearman:.2}.");
-            findings.section.table(
-                "paper",
-                caption,
-                Sheet::new(["feature", "our rank", "the paper's"], rows),
-            );
-            findings.add("correlation", Figure::number(spearman));
+impl Comparison {
+    fn warn_of_strangers(&self, job: &Job, ranking: &Ranking) {
+        let ranked: Vec<String> =
+            ranking.features.iter().map(|place| place.name.to_lowercase()).collect();
+        for name in self.paper.keys() {
+            if !ranked.contains(name) {
+                let reason = unknown("feature", name, &ranked).to_string();
+                job.warn_of_unused(&format!("paper.{name}"), &reason);
+            }
         }
     }
+
+    fn show(&self, job: &Job, ranking: &Ranking, findings: &mut Findings) {
+        let mut ours = Vec::new();
+        let mut theirs = Vec::new();
+        let mut rows = Vec::new();
+        for place in &ranking.features {
+            if let Some(&published) = self.paper.get(&place.name.to_lowercase()) {
+                ours.push(place.rank);
+                theirs.push(published);
+                rows.push(row![
+                    &place.name,
+                    Cell::Number(place.rank, 1),
+                    Cell::Number(published, 1)
+                ]);
+            }
+        }
+        if rows.len() < 2 {
+            job.warn_of_unused("paper", "a comparison needs two features that both rankings have");
+            return;
+        }
+
+        let spearman = correlation(&ranks(&ours), &ranks(&theirs));
+        let caption =
+            format!("Our ranks beside the paper's. Spearman's correlation is {spearman:.2}.");
+        let sheet = Sheet::new(["feature", "our rank", "the paper's"], rows);
+        findings.section.table("paper", caption, sheet);
+        findings.add("correlation", Figure::number(spearman));
+    }
 }
 
-impl Step for RankingStage {
+impl Step for StageStep<RankingSettings, Comparison> {
+    fn makes(&self, _: &Job) -> Result<Makes> {
+        Ok(Makes::Ranking)
+    }
+
     fn outline(&self, job: &Job) -> Result<Outline> {
-        job.at("keep", self.method.settled())?;
-        job.at("repeats", within("repeats", self.repeats(), 1, limits::REPEATS))?;
-        let subject = self.data.as_ref().map_or(
-            format!("{} datasets of {} games", self.repeats(), self.recipe.games),
-            |data| data.display().to_string(),
-        );
-        let mut outline = Outline::new(format!("{} over {subject}", self.method.method))
-            .measuring(["*"], &["rank"]);
-        outline.figures.extend((!self.paper.is_empty()).then(|| "correlation".into()));
-        job.needs_file("data", "dataset", self.data.as_deref(), &mut outline)?;
-        job.needs_games(&self.recipe, &mut outline).map(|()| outline)
+        let settings = self.settings();
+        let subject = match &settings.data {
+            Some(data) => data.display().to_string(),
+            None => format!("{} datasets of {} games", settings.repeats, settings.recipe.games),
+        };
+        let work = format!("{} over {subject}", settings.approach()?);
+        let mut outline = Outline::new(work).measuring(["*"], &["rank"]);
+        if !self.own.paper.is_empty() {
+            outline = outline.with_figures(&["correlation"]);
+        }
+        self.check(job, outline)
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let (data, recipe) =
-            (self.data.as_deref().map(|named| job.file(named)), job.recipe(&self.recipe));
-        let subject = data.as_ref().map_or(Subject::Games(&recipe, self.repeats()), |path| {
-            Subject::File(path, &self.roles)
-        });
-        let (path, document) = ranking::make(&job.repeat(0, 1), &subject, &self.method, || ())?;
-        let ranking = document.body;
+        let ranked = self.settings().run(&job.context)?;
+        let ranking = ranked.document.body;
         ranking.show(&mut findings.section);
-        ranking.features.iter().for_each(|place| {
-            findings.add(format!("{}/rank", place.name), Figure::number(ranking.estimate(place)))
-        });
-        self.compare(&ranking, findings);
-        findings.file = Some(path);
+        if self.settings().columns {
+            let sheet = ranking.sheet(&ranking.columns, "column");
+            findings.section.table("columns", "The columns, the best first.", sheet);
+        }
+        for place in &ranking.features {
+            findings.add(format!("{}/rank", place.name), Figure::number(ranking.estimate(place)));
+        }
+        if !self.own.paper.is_empty() {
+            self.own.warn_of_strangers(job, &ranking);
+            self.own.show(job, &ranking, findings);
+        }
+        findings.file = Some(ranked.path);
         Ok(())
     }
 }

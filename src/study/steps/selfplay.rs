@@ -1,33 +1,29 @@
 //! `[selfplay.NAME]`
 
-use crate::bots::spec::Spec;
 use crate::error::Result;
-use crate::stages::selfplay::{self, SelfPlay};
+use crate::stages::Stage;
+use crate::stages::selfplay::{self, SelfPlaySettings};
 use crate::stats::estimate::Estimate;
+use crate::study::stage_step::StageStep;
+use crate::study::step::Makes;
 use crate::study::{Figure, Findings, Job, Outline, Step};
 
-impl Step for SelfPlay {
-    fn models(&self, job: &Job) -> Result<(Vec<String>, usize)> {
-        Ok((vec![job.name.into()], 1))
+impl Step for StageStep<SelfPlaySettings> {
+    fn makes(&self, _: &Job) -> Result<Makes> {
+        Ok(Makes::models(vec![self.settings().name.clone()]))
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
-        self.validate()?;
-        let mut outline =
-            Outline::new(format!("{} games", self.games)).measuring([""], &["win_rate"]);
-        job.needs_bots("against", &[job.at("against", Spec::parse(&self.against))?], &mut outline)?;
-        if let Some(model) = &self.from {
-            job.needs_bots("from", &[Spec::parse(&format!("ml:\"{model}\""))?], &mut outline)?;
-        }
-        Ok(outline)
+        let work = format!("{} games", self.settings().course.games);
+        self.check(job, Outline::new(work).with_figures(&["win_rate"]))
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let curve = self.train(&job.repeat(0, 1), job.name)?.curve;
+        let curve = self.settings().run(&job.context)?.curve;
         selfplay::show(&curve, &mut findings.section);
-        curve.last().into_iter().for_each(|last| {
-            findings.add("win_rate", Figure::rate(Estimate::within(last.win_rate, last.ci95)))
-        });
+        if let Some(last) = curve.last() {
+            findings.add("win_rate", Figure::rate(Estimate::within(last.win_rate, last.ci95)));
+        }
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::dates::{DatePattern, ISO_PATTERN};
-use super::pieces::{self, Piece};
+use super::pieces::{self, Token};
 use crate::error::{Result, bad_input, require};
 use crate::input::limits::{self, within};
 use crate::input::names::{echo, unknown};
@@ -29,21 +29,21 @@ pub struct Attribute {
 
 impl Attribute {
     /// Reads what follows `@attribute`.
-    fn parse(pieces: &[Piece]) -> Result<Self> {
+    fn parse(pieces: &[Token]) -> Result<Self> {
         let malformed = || {
             bad_input!(
                 "write @attribute NAME and then numeric, string, date or {{a,b,c}}; \
                  other types, such as relational, cannot be learned from"
             )
         };
-        let [Piece::Text(name), kind, rest @ ..] = pieces else { return Err(malformed()) };
+        let [Token::Text(name), kind, rest @ ..] = pieces else { return Err(malformed()) };
 
         let kind = match kind {
-            Piece::Open if rest.contains(&Piece::Close) => AttributeType::Nominal,
-            Piece::Text(word) => match (word.to_lowercase().as_str(), rest) {
+            Token::Open if rest.contains(&Token::Close) => AttributeType::Nominal,
+            Token::Text(word) => match (word.to_lowercase().as_str(), rest) {
                 ("numeric" | "real" | "integer", _) => AttributeType::Numeric,
                 ("string", _) => AttributeType::Text,
-                ("date", [Piece::Text(java), ..]) => AttributeType::Date(DatePattern::new(java)?),
+                ("date", [Token::Text(java), ..]) => AttributeType::Date(DatePattern::new(java)?),
                 ("date", _) => AttributeType::Date(DatePattern::new(ISO_PATTERN)?),
                 _ => return Err(malformed()),
             },
@@ -58,13 +58,13 @@ impl Attribute {
         Ok(attribute)
     }
 
-    fn declare_levels(&mut self, pieces: &[Piece]) -> Result<()> {
+    fn declare_levels(&mut self, pieces: &[Token]) -> Result<()> {
         for piece in pieces {
             let level = match piece {
-                Piece::Text(level) => level,
-                Piece::Missing => "?",
-                Piece::Close => break,
-                Piece::Open | Piece::Nothing => continue,
+                Token::Text(level) => level,
+                Token::Missing => "?",
+                Token::Close => break,
+                Token::Open | Token::Nothing => continue,
             };
             require!(
                 !self.level_numbers.contains_key(level),
@@ -85,14 +85,14 @@ impl Attribute {
     }
 
     /// The number for a cell, or NaN if it is missing. `None` is a cell that a sparse row omits.
-    pub fn value(&mut self, cell: Option<&Piece>) -> Result<f64> {
+    pub fn value(&mut self, cell: Option<&Token>) -> Result<f64> {
         let value = match cell {
-            Some(Piece::Text(text)) => self.text_value(text),
-            Some(Piece::Missing) => Ok(f64::NAN),
-            Some(Piece::Nothing) => {
+            Some(Token::Text(text)) => self.text_value(text),
+            Some(Token::Missing) => Ok(f64::NAN),
+            Some(Token::Nothing) => {
                 Err(bad_input!("the value is empty; write ? for a missing one"))
             }
-            Some(Piece::Open | Piece::Close) => Err(bad_input!("put a brace in quotes")),
+            Some(Token::Open | Token::Close) => Err(bad_input!("put a brace in quotes")),
             None if matches!(self.kind, AttributeType::Text) => self.text_value("0"),
             None => Ok(0.0),
         };
@@ -132,10 +132,10 @@ pub fn read_header(lines: &mut Lines, tell: &dyn Fn(Remark)) -> Result<Vec<Attri
         let line = line?;
         let place = lines.place();
         let mut pieces = pieces::split(&line).map_err(|error| error.at(&place))?;
-        pieces.retain(|piece| *piece != Piece::Nothing);
+        pieces.retain(|piece| *piece != Token::Nothing);
 
         let keyword = match pieces.first() {
-            Some(Piece::Text(word)) => word.to_lowercase(),
+            Some(Token::Text(word)) => word.to_lowercase(),
             Some(_) => line,
             None => continue,
         };
@@ -145,7 +145,7 @@ pub fn read_header(lines: &mut Lines, tell: &dyn Fn(Remark)) -> Result<Vec<Attri
                 let attribute = Attribute::parse(&pieces[1..]).map_err(|error| error.at(&place))?;
                 attributes.push(attribute);
                 // A brace after the name and the type holds a weight.
-                if pieces[3..].contains(&Piece::Open) {
+                if pieces[3..].contains(&Token::Open) {
                     tell(Remark::Warning(format!("{place}: the attribute's weight is not used")));
                 }
             }

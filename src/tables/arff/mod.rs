@@ -8,7 +8,7 @@ mod write;
 use std::collections::HashMap;
 
 use self::attribute::{Attribute, AttributeType};
-use self::pieces::Piece;
+use self::pieces::Token;
 pub use self::write::{arff_without_groups, header};
 use super::draft::Draft;
 use super::roles::Role;
@@ -142,8 +142,8 @@ impl RowReader {
 }
 
 /// A row without the `{5}` at its end, and that weight.
-fn split_off_weight(pieces: &[Piece]) -> Result<(&[Piece], usize)> {
-    let [row @ .., Piece::Open, Piece::Text(text), Piece::Close] = pieces else {
+fn split_off_weight(pieces: &[Token]) -> Result<(&[Token], usize)> {
+    let [row @ .., Token::Open, Token::Text(text), Token::Close] = pieces else {
         return Ok((pieces, 1));
     };
     if row.is_empty() {
@@ -160,8 +160,8 @@ fn split_off_weight(pieces: &[Piece]) -> Result<(&[Piece], usize)> {
 }
 
 /// A row's cell for each attribute, with `None` for those that a sparse row omits.
-fn cells(pieces: &[Piece], width: usize) -> Result<Vec<Option<&Piece>>> {
-    let [Piece::Open, rest @ ..] = pieces else {
+fn cells(pieces: &[Token], width: usize) -> Result<Vec<Option<&Token>>> {
+    let [Token::Open, rest @ ..] = pieces else {
         require!(
             pieces.len() == width,
             "the row has {} values for {width} attributes. Give it one for each",
@@ -173,10 +173,10 @@ fn cells(pieces: &[Piece], width: usize) -> Result<Vec<Option<&Piece>>> {
     let malformed = || {
         bad_input!("write a sparse row as {{INDEX VALUE, …}}, with indices from 0 to {}", width - 1)
     };
-    let (pairs, [Piece::Close]) = rest.as_chunks() else { return Err(malformed()) };
+    let (pairs, [Token::Close]) = rest.as_chunks() else { return Err(malformed()) };
     let mut cells = vec![None; width];
     for [index, value] in pairs {
-        let Piece::Text(index) = index else { return Err(malformed()) };
+        let Token::Text(index) = index else { return Err(malformed()) };
         match index.parse::<usize>() {
             Ok(index) if index < width => cells[index] = Some(value),
             _ => return Err(malformed()),

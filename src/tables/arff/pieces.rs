@@ -6,7 +6,7 @@ use std::str::Chars;
 use crate::error::{Result, bad_input};
 
 #[derive(Debug, PartialEq)]
-pub enum Piece {
+pub enum Token {
     /// A name or a value, without its quotes.
     Text(String),
     /// A `?` that is not in quotes.
@@ -18,7 +18,7 @@ pub enum Piece {
 }
 
 /// The pieces of a line, up to a `%` comment.
-pub fn split(line: &str) -> Result<Vec<Piece>> {
+pub fn split(line: &str) -> Result<Vec<Token>> {
     let mut pieces = Vec::new();
     let mut characters = line.chars().peekable();
     let mut awaits_value = true;
@@ -27,11 +27,11 @@ pub fn split(line: &str) -> Result<Vec<Piece>> {
         match first {
             '%' => break,
             _ if first.is_whitespace() => continue,
-            ',' if awaits_value => pieces.push(Piece::Nothing),
+            ',' if awaits_value => pieces.push(Token::Nothing),
             ',' => {}
-            '{' => pieces.push(Piece::Open),
-            '}' => pieces.push(Piece::Close),
-            '\'' | '"' => pieces.push(Piece::Text(quoted(first, &mut characters)?)),
+            '{' => pieces.push(Token::Open),
+            '}' => pieces.push(Token::Close),
+            '\'' | '"' => pieces.push(Token::Text(quoted(first, &mut characters)?)),
             _ => pieces.push(unquoted(first, &mut characters)),
         }
         awaits_value = first == ',';
@@ -54,10 +54,10 @@ fn quoted(quote: char, characters: &mut Peekable<Chars>) -> Result<String> {
     Err(bad_input!("a quote is not closed; close it"))
 }
 
-fn unquoted(first: char, characters: &mut Peekable<Chars>) -> Piece {
+fn unquoted(first: char, characters: &mut Peekable<Chars>) -> Token {
     let mut text = String::from(first);
     while let Some(next) = characters.next_if(|&c| !c.is_whitespace() && !",{}%".contains(c)) {
         text.push(next);
     }
-    if text == "?" { Piece::Missing } else { Piece::Text(text) }
+    if text == "?" { Token::Missing } else { Token::Text(text) }
 }

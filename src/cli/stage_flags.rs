@@ -1,0 +1,130 @@
+//! The flags of a stage's command, made from that stage's keys and defaults.
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
+use serde_json::Value;
+
+use crate::error::{Result, bad_input};
+use crate::input::names::echo;
+use crate::stages::context::Context;
+use crate::stages::keys::{Holds, Key};
+use crate::stages::{Request, Stage};
+
+pub struct StageFlags<S>(Request<S>);
+
+impl<S: Stage> StageFlags<S> {
+    pub fn settings(&self) -> &S {
+        &self.0.settings
+    }
+
+    /// Checks the settings, warns of flags that have no effect, and runs the stage.
+    pub fn run(&self, context: &Context) -> Result<S::Outcome> {
+        let context = &context.preferring(S::COMMAND_RULES);
+        let unused = self.0.check(context).map_err(|refusal| refusal.error)?;
+        if let Some(conflict) = unused.iter().find(|unused| unused.is_conflict) {
+            let flag = flag_name(conflict.key);
+            return Err(bad_input!(
+                "--{flag} cannot be used with these flags: {}. Leave it out",
+                conflict.reason
+            ));
+        }
+        for unused in unused {
+            let flag = flag_name(unused.key);
+            context.console.warn(format_args!("--{flag} has no effect: {}", unused.reason));
+        }
+        self.settings().run(context)
+    }
+}
+
+fn flag_name(key: &str) -> String {
+    key.replace('_', "-")
+}
+
+/// A value as it is typed after a flag. `None` for one that is not worth showing as a default.
+fn as_typed(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Array(items) if !items.is_empty() => {
+            Some(items.iter().filter_map(as_typed).collect::<Vec<_>>().join(","))
+        }
+        _ => None,
+    }
+}
+
+fn flag(key: &Key, default: &Value) -> Arg {
+    let flag = Arg::new(key.name).long(flag_name(key.name)).help(key.help);
+    if key.holds == Holds::Switch {
+        return flag.action(ArgAction::SetTrue);
+    }
+    let flag = flag.value_name(key.placeholder).default_values(as_typed(default));
+    match key.holds {
+        Holds::Numbers | Holds::Words => flag.action(ArgAction::Append).value_delimiter(','),
+        Holds::Texts => flag.action(ArgAction::Append),
+        Holds::TextOr(usual) => flag.num_args(0..=1).default_missing_value(usual),
+        Holds::File | Holds::FileOf(_) => flag.value_hint(ValueHint::FilePath),
+        _ => flag,
+    }
+}
+
+fn number(text: &str) -> Result<Value> {
+    if let Ok(whole) = text.trim().parse::<u64>() {
+        return Ok(whole.into());
+    }
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number.into()),
+        _ => Err(bad_input!("`{}` is not a number", echo(text))),
+    }
+}
+
+/// What the user typed after a flag, as a study would hold it.
+fn given_value(key: &Key, matches: &ArgMatches) -> Result<Value> {
+    if key.holds == Holds::Switch {
+        return Ok(true.into());
+    }
+    let mut values = Vec::new();
+    for text in matches.get_many::<String>(key.name).into_iter().flatten() {
+        let is_number = matches!(key.holds, Holds::Number | Holds::Numbers);
+        values.push(if is_number { number(text)? } else { text.as_str().into() });
+    }
+    Ok(if key.holds.is_list() { values.into() } else { values.pop().unwrap_or_default() })
+}
+
+impl<S: Stage> clap::FromArgMatches for StageFlags<S> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut flags = Self(Request::new(S::default()));
+        flags.update_from_arg_matches(matches)?;
+        Ok(flags)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for key in S::keys() {
+            if matches.value_source(key.name) != Some(ValueSource::CommandLine) {
+                continue;
+            }
+            if let Err(cause) = given_value(key, matches).and_then(|value| self.0.set(key, &value))
+            {
+                let message = format!("invalid value for '--{}': {cause}", flag_name(key.name));
+                return Err(clap::Error::raw(ErrorKind::ValueValidation, message));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<S: Stage> clap::Args for StageFlags<S> {
+    fn augment_args(mut command: Command) -> Command {
+        let defaults = serde_json::json!(S::default());
+        for group in S::KEYS {
+            for key in group.keys {
+                command = command.arg(flag(key, &defaults[key.name]).help_heading(group.heading));
+            }
+        }
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}

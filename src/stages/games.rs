@@ -1,0 +1,154 @@
+//! Games that are watched for their rows: the settings, and the bots and columns that they give.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::checks::Checks;
+use super::context::Context;
+use super::features::FeatureChoice;
+use super::keys::{Key, KeyGroup};
+use super::memory::TableSize;
+use super::players::{self, Lineup};
+use crate::arena::dealer::Dealer;
+use crate::arena::watch::Tabulator;
+use crate::bots::Player;
+use crate::bots::spec::Spec;
+use crate::error::Result;
+use crate::features::{Encoder, Extras};
+use crate::game::Rules;
+use crate::input::limits::{self, within};
+use crate::random::Purpose;
+use crate::store::document::{DATASET, Provenance};
+use crate::tables::table::Table;
+
+/// The random games from which a table's size is foretold.
+const SAMPLE_GAMES: u64 = 40;
+
+/// Which games are watched, and what is noted of them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    #[serde(flatten)]
+    pub columns: FeatureChoice,
+    pub teacher: String,
+    pub opponent: Option<String>,
+    pub games: u64,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            columns: FeatureChoice::default(),
+            teacher: "rdeep".into(),
+            opponent: None,
+            games: 2000,
+        }
+    }
+}
+
+pub const GAME_KEYS: KeyGroup = KeyGroup {
+    heading: "Games",
+    keys: &[
+        Key::bot("teacher", "The bot whose games are watched"),
+        Key::bot("opponent", "The teacher's opponent [default: the teacher]"),
+        Key::count("games", "The number of games to watch"),
+    ],
+};
+
+impl Recipe {
+    /// Returns the size of the table, unless a ranking must choose its columns first.
+    pub fn check(&self, checks: &mut Checks) -> Result<Option<TableSize>> {
+        checks.at("games", within("the number of games", self.games, 1, limits::DATASET_GAMES))?;
+        checks.at("teacher", Spec::parse(&self.teacher))?;
+        checks.at("opponent", self.teachers())?;
+        match self.columns.check(checks)? {
+            Some(encoder) => Ok(Some(expected_size(&encoder, self.games)?)),
+            None => Ok(None),
+        }
+    }
+
+    pub fn teachers(&self) -> Result<[Spec; 2]> {
+        let opponent = self.opponent.as_ref().unwrap_or(&self.teacher);
+        Ok([Spec::parse(&self.teacher)?, Spec::parse(opponent)?])
+    }
+
+    /// Builds the two teachers.
+    pub fn lineup(&self, context: &Context) -> Result<Lineup> {
+        players::lineup(context, &self.teachers()?)
+    }
+}
+
+/// About how large the table of so many games will be, judged by a few random ones.
+pub fn expected_size(encoder: &Encoder, games: u64) -> Result<TableSize> {
+    let rules = Rules::default();
+    let rand = Player::from_spec("rand", rules)?;
+    let tabulator = Tabulator {
+        dealer: Dealer::new(rules, 0, Purpose::Tuning),
+        teachers: [rand.clone(), rand],
+        encoder,
+    };
+    let sample = collect(&tabulator, SAMPLE_GAMES, 1)?;
+    Ok(TableSize::of(&sample).times(games as f64 / SAMPLE_GAMES as f64))
+}
+
+fn collect(tabulator: &Tabulator, games: u64, threads: usize) -> Result<Table> {
+    let mut table = Table::of_games(tabulator.encoder.columns());
+    tabulator.run(0..games, threads, |rows, _| {
+        table.append(rows, 0);
+        Ok(())
+    })?;
+    Ok(table)
+}
+
+/// What a model must know of its table to play.
+pub struct Origin {
+    pub rules: Rules,
+    pub extras: Extras,
+}
+
+/// A recipe whose bots and columns have been found, ready to yield rows.
+pub struct Observation {
+    pub recipe: Recipe,
+    pub lineup: Lineup,
+    pub encoder: Arc<Encoder>,
+}
+
+impl Observation {
+    pub fn columns(&self) -> &[String] {
+        self.encoder.columns()
+    }
+
+    pub fn origin(&self) -> Origin {
+        Origin { rules: self.lineup.rules, extras: self.encoder.extras().clone() }
+    }
+
+    pub fn expected_size(&self) -> Result<TableSize> {
+        expected_size(&self.encoder, self.recipe.games)
+    }
+
+    pub fn provenance(&self, seed: u64) -> Provenance {
+        let settings = json!({
+            "rules": self.lineup.rules,
+            "features": self.encoder.features(),
+            "extras": self.encoder.extras(),
+            "teacher": self.recipe.teacher,
+            "opponent": self.recipe.opponent,
+            "games": self.recipe.games,
+        });
+        Provenance::new(DATASET, seed, settings, self.lineup.inputs.clone())
+    }
+
+    pub fn tabulator(&self, seed: u64) -> Tabulator<'_> {
+        Tabulator {
+            dealer: Dealer::new(self.lineup.rules, seed, Purpose::Dataset),
+            teachers: [self.lineup.players[0].clone(), self.lineup.players[1].clone()],
+            encoder: &self.encoder,
+        }
+    }
+
+    /// The table, in memory only.
+    pub fn table(&self, context: &Context) -> Result<Table> {
+        collect(&self.tabulator(context.seed()), self.recipe.games, context.threads)
+    }
+}

@@ -1,0 +1,106 @@
+//! The keys by which a user fills in a stage's settings.
+//!
+//! The key `max_epochs` is the settings' field of that name, the flag `--max-epochs`, and the key
+//! `max_epochs` in a study.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::error::{Result, bad_input};
+use crate::store::finder::Product;
+
+/// What a key's value is. From this, the command line knows how to read it, and a study knows
+/// which other stages it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// Yes or no. On the command line, the flag alone means yes.
+    Switch,
+    Number,
+    /// Several numbers, comma-separated on the command line.
+    Numbers,
+    Text,
+    /// A text that the flag alone also sets, to the one given here.
+    TextOr(&'static str),
+    /// Several words, comma-separated on the command line.
+    Words,
+    /// Several texts that may hold commas, so the flag is repeated for each.
+    Texts,
+    /// The spec of one bot.
+    Bot,
+    /// The name or the path of a model.
+    Model,
+    /// The path of a file.
+    File,
+    /// The path of a file, or in a study the name of the stage that makes it.
+    FileOf(Product),
+}
+
+impl Holds {
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::Numbers | Self::Words | Self::Texts)
+    }
+}
+
+pub struct Key {
+    pub name: &'static str,
+    pub holds: Holds,
+    /// What stands for the value in the help, as `N` does in `--games <N>`.
+    pub placeholder: &'static str,
+    /// It mentions a default only if that is not a plain value, which is shown by itself.
+    pub help: &'static str,
+}
+
+impl Key {
+    pub const fn new(
+        name: &'static str,
+        holds: Holds,
+        placeholder: &'static str,
+        help: &'static str,
+    ) -> Self {
+        Self { name, holds, placeholder, help }
+    }
+
+    pub const fn switch(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Holds::Switch, "", help)
+    }
+
+    /// A whole number of things.
+    pub const fn count(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Holds::Number, "N", help)
+    }
+
+    /// One of a few words, or a name of the user's.
+    pub const fn word(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Holds::Text, "NAME", help)
+    }
+
+    pub const fn bot(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Holds::Bot, "BOT", help)
+    }
+
+    pub const fn file(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Holds::File, "FILE", help)
+    }
+}
+
+/// Keys that belong together, under a heading of the help.
+pub struct KeyGroup {
+    pub heading: &'static str,
+    pub keys: &'static [Key],
+}
+
+/// The same settings with another value for one field. One value may stand for a list of one.
+pub fn with_field<T: Serialize + DeserializeOwned>(
+    settings: &T,
+    field: &str,
+    value: &Value,
+) -> Result<T> {
+    let mut fields = json!(settings);
+    if fields[field].is_array() && !value.is_array() {
+        fields[field] = json!([value]);
+    } else {
+        fields[field] = value.clone();
+    }
+    T::deserialize(&fields).map_err(|cause| bad_input!("{cause}"))
+}

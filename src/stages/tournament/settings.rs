@@ -1,0 +1,220 @@
+//! The tournament stage's settings, their checks, and its run.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::Programme;
+use super::summary::Summary;
+use super::{Played, Start, play, play_shard, sweep};
+use crate::arena::tournament::rounds_for;
+use crate::error::{Error, Result, failed, require};
+use crate::input::limits::within;
+use crate::report::sheet::Cell;
+use crate::stages::Stage;
+use crate::stages::checks::Checks;
+use crate::stages::context::Context;
+use crate::stages::keys::{Holds, Key, KeyGroup};
+use crate::store::folder::check_name;
+use crate::store::shard::Shard;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TournamentSettings {
+    #[serde(flatten)]
+    pub programme: Programme,
+    pub name: Option<String>,
+    min_win_rate: Option<f64>,
+    pub timing: bool,
+    resume: bool,
+    pub shard: Option<Shard>,
+}
+
+const PROGRAMME_KEYS: KeyGroup = KeyGroup {
+    heading: "Games",
+    keys: &[
+        Key::new(
+            "bots",
+            Holds::Texts,
+            "BOTS",
+            "The bots, comma-separated; `schnap bots` lists them [default: rand, bully, rdeep and \
+             your models]",
+        ),
+        Key::bot("against", "Play each bot against this one only, instead of a round robin"),
+        Key::count(
+            "games",
+            "Games for each pairing: half as many deals, each played from both seats",
+        ),
+        Key::switch("matches", "Make each game a match to 7 game points"),
+        Key::switch("phase_two", "Start each deal in phase two, with level points"),
+        Key::switch("record", "Keep every game in records.jsonl, for `schnap replay`"),
+        Key::new(
+            "sweep",
+            Holds::Texts,
+            "OPTION=VALUES",
+            "Vary an option of the one bot in --bots: samples=1,2,4 or p=0..1:0.1. \
+             against.OPTION varies the opponent's, and phase1.OPTION or phase2.OPTION that of one \
+             bot in A+B. Give it twice for a grid",
+        ),
+        Key::new(
+            "sprt",
+            Holds::TextOr("0.5,0.55"),
+            "LOW,HIGH",
+            "Stop a pairing once a sequential test decides between these two win rates; --games \
+             is the most to play",
+        ),
+        Key::new(
+            "baseline",
+            Holds::Text,
+            "BOT",
+            "Test the other bots' wins over --against against this bot's, with z-tests and an \
+             ANOVA",
+        ),
+        Key::new(
+            "deal",
+            Holds::Text,
+            "CARDS",
+            "Play only this deal, to see what a study without fresh deals sees: \"leader's hand / \
+             follower's / stock\"",
+        ),
+    ],
+};
+
+const RUN_KEYS: KeyGroup = KeyGroup {
+    heading: "The run",
+    keys: &[
+        Key::word(
+            "name",
+            "The tournament's folder in DIR/tournaments [default: named after the settings]",
+        ),
+        Key::new(
+            "min_win_rate",
+            Holds::Number,
+            "SHARE",
+            "Exit with 1 if the first bot (with --against: any other bot) wins less than this \
+             share of a pairing",
+        ),
+        Key::switch(
+            "timing",
+            "Add each bot's time for a move to the JSON, which then differs from run to run",
+        ),
+        Key::switch("resume", "Go on with the same tournament where it was cut off"),
+        Key::new(
+            "shard",
+            Holds::Text,
+            "I/N",
+            "Play only the Ith of N parts, counted from 1; `schnap merge` joins them",
+        ),
+    ],
+};
+
+pub enum TournamentOutcome {
+    Whole {
+        played: Box<Played>,
+        /// Present if a bot stayed below `min_win_rate`. A front end shows the result first, and
+        /// then fails with this.
+        shortfall: Option<Error>,
+    },
+    Shard {
+        shard: Shard,
+        path: PathBuf,
+    },
+}
+
+impl TournamentSettings {
+    fn start(&self, context: &Context) -> Start {
+        if !self.resume {
+            Start::Anew
+        } else if context.study.is_some() {
+            // Its file may have been edited since, which is no fault.
+            Start::ResumeIfSame
+        } else {
+            Start::Resume
+        }
+    }
+
+    fn shortfall(&self, context: &Context, summary: &Summary) -> Option<Error> {
+        let least = self.min_win_rate?;
+        let gates_all = self.programme.against.is_some() || !summary.sweep.is_empty();
+        for pairing in &summary.pairings {
+            if !gates_all && pairing.a != summary.pairings[0].a {
+                continue;
+            }
+            let won = Cell::Rate(pairing.win_rate);
+            let interval = Cell::RateRange(pairing.ci95);
+            let finding = format!("{} won {won} ({interval}) against {}", pairing.a, pairing.b);
+            let gate = Cell::Rate(least);
+            let [low, high] = pairing.ci95;
+            if low <= least && least <= high {
+                context.console.note(format_args!(
+                    "{finding}: another seed could fall on the other side of {gate}; play more \
+                     games"
+                ));
+            }
+            if pairing.win_rate < least {
+                return Some(failed!("{finding}, below the --min-win-rate of {gate}"));
+            }
+        }
+        None
+    }
+}
+
+impl Stage for TournamentSettings {
+    type Outcome = TournamentOutcome;
+
+    const KEYS: &[KeyGroup] = &[PROGRAMME_KEYS, RUN_KEYS];
+
+    /// A study goes on where it was cut off, and keeps the times in a file of their own.
+    fn study_defaults() -> Self {
+        Self { resume: true, timing: true, ..Self::default() }
+    }
+
+    fn check(&self, checks: &mut Checks) -> Result<()> {
+        let programme = &self.programme;
+        checks.at("games", rounds_for(programme.games))?;
+        checks.at("bots", programme.given_bots())?;
+        checks.at("against", programme.opponent())?;
+        checks.at("sweep", sweep::dimensions(&programme.sweep))?;
+        if let Some(name) = &self.name {
+            checks.at("name", check_name(name))?;
+        }
+        if let Some(least) = self.min_win_rate {
+            checks.at("min_win_rate", within("--min-win-rate", least, 0.0, 1.0))?;
+        }
+        require!(
+            programme.deal.is_none() || !programme.phase_two,
+            "a start in phase two needs fresh deals; drop --deal or --phase-two"
+        );
+
+        if self.shard.is_some() {
+            require!(
+                programme.sprt.is_none(),
+                "a sequential test needs its games in order; drop --sprt or --shard"
+            );
+            require!(
+                self.min_win_rate.is_none(),
+                "a shard has no win rate yet; drop --min-win-rate or --shard"
+            );
+            checks.unused("timing", "a shard has no summary");
+        }
+        if self.resume && !checks.context.reuse {
+            checks.conflict("resume", "--fresh starts anew");
+        }
+        Ok(())
+    }
+
+    fn run(&self, context: &Context) -> Result<TournamentOutcome> {
+        let plan = self.programme.plan(context, self.name.as_deref())?;
+        if self.programme.deal.is_some() {
+            context.console.note(
+                "every game has the same deal, so the intervals say nothing about other deals",
+            );
+        }
+        if let Some(shard) = self.shard {
+            let path = play_shard(context, &plan, shard, self.start(context))?;
+            return Ok(TournamentOutcome::Shard { shard, path });
+        }
+        let played = play(context, &plan, self.start(context))?;
+        let shortfall = self.shortfall(context, &played.summary.body);
+        Ok(TournamentOutcome::Whole { played: Box::new(played), shortfall })
+    }
+}

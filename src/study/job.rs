@@ -1,0 +1,220 @@
+//! What a study gives to a step: its context, and what the other steps make.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Outline;
+use super::step::{Makes, Need, PlannedModel};
+use super::toml_file::{TomlFile, joined};
+use crate::bots::spec::Spec;
+use crate::error::{Error, Result};
+use crate::features::Encoder;
+use crate::input::names::unknown;
+use crate::stages::context::Context;
+use crate::stages::players;
+use crate::store::dataset::DatasetMeta;
+use crate::store::document::{DATASET, Document, Inputs, PART, Provenance, meta_path};
+use crate::store::finder::{ModelPlace, Product};
+use crate::store::folder::slug;
+use crate::store::staged::Staged;
+
+/// What the study knows of one step.
+pub struct Maker {
+    pub makes: Makes,
+    pub is_done: bool,
+    /// The file that it made, once it is done.
+    pub file: Option<PathBuf>,
+}
+
+/// A step that trains a model which some bots need.
+pub struct ModelMaker {
+    pub step: String,
+    pub repeats: usize,
+}
+
+pub struct Job<'a> {
+    pub name: &'a str,
+    pub context: Context,
+    pub(super) path: String,
+    pub(super) file: &'a TomlFile,
+    /// All steps, by their names.
+    makers: &'a BTreeMap<String, Maker>,
+    key_at_fault: OnceLock<String>,
+}
+
+/// The body of a file in `parts/`.
+#[derive(Serialize, Deserialize)]
+struct KeptPart<T> {
+    outcome: T,
+}
+
+/// The name of one repeat's model or tournament.
+pub fn repeat_name(name: &str, repeat: usize, repeats: usize) -> String {
+    if repeats > 1 { format!("{name}.{}", repeat + 1) } else { name.into() }
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn new(
+        name: &'a str,
+        path: String,
+        context: Context,
+        file: &'a TomlFile,
+        makers: &'a BTreeMap<String, Maker>,
+    ) -> Self {
+        let mut job = Self { name, context, path, file, makers, key_at_fault: OnceLock::new() };
+        job.context = job.repeat(0, 1);
+        job
+    }
+
+    /// Passes a result on. If it is an error, the message will give the line of `key`.
+    pub fn at<T>(&self, key: &str, result: Result<T>) -> Result<T> {
+        if result.is_err() {
+            self.key_at_fault.get_or_init(|| key.into());
+        }
+        result
+    }
+
+    fn place(&self, key: &str) -> String {
+        self.file.place(&joined(&self.path, key))
+    }
+
+    /// Gives an error the line of the key at fault, or else that of the step.
+    pub(super) fn placed(&self, error: Error) -> Error {
+        error.at(self.place(self.key_at_fault.get().map_or("", String::as_str)))
+    }
+
+    pub fn warn_of_unused(&self, key: &str, reason: &str) {
+        let place = self.place(key);
+        self.context.console.warn(format_args!("`{key}` ({place}) has no effect: {reason}"));
+    }
+
+    /// The context of one repeat: its own seed, and its own training of each of the study's models.
+    pub fn repeat(&self, repeat: usize, repeats: usize) -> Context {
+        let mut context =
+            if repeats > 1 { self.context.for_repeat(repeat) } else { self.context.clone() };
+        let Some(names) = &mut context.study else { return context };
+        for (step, maker) in self.makers {
+            if let (Some(product), Some(file)) = (maker.makes.product(), &maker.file) {
+                names.products.insert((product, step.clone()), file.clone());
+            }
+            let Makes::Models { models, repeats: trainings } = &maker.makes else { continue };
+            for model in models {
+                let stored = repeat_name(&model.name, repeat % trainings, *trainings);
+                let place = if maker.is_done {
+                    ModelPlace::Stored(context.folder.model(&stored))
+                } else {
+                    ModelPlace::Planned
+                };
+                names.models.insert(model.name.to_lowercase(), place);
+            }
+        }
+        context
+    }
+
+    /// A part of the step's work. It is kept on disk under a name, and reused while `settings`
+    /// and the seed stay the same.
+    pub fn kept<T: Serialize + DeserializeOwned>(
+        &self,
+        part: &str,
+        settings: serde_json::Value,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let context = &self.context;
+        let provenance = Provenance::new(PART, context.seed(), settings, Inputs::new());
+        let file_name = format!("{}-{}.json", slug(part), provenance.tag());
+        let path = context.folder.0.join("parts").join(file_name);
+        if let Some(KeptPart { outcome }) = context.reusable(&path, PART, &provenance) {
+            context.console.reused("part");
+            return Ok(outcome);
+        }
+        let document = Document { provenance, body: KeptPart { outcome: work()? } };
+        Staged::holding(path, &document.compact())?.commit()?;
+        Ok(document.body.outcome)
+    }
+
+    /// The models that a step trains. None for a step that trains nothing, or is not there.
+    pub fn models_of(&self, step: &str) -> &'a [PlannedModel] {
+        match self.makers.get(&step.to_lowercase()).map(|maker| &maker.makes) {
+            Some(Makes::Models { models, .. }) => models,
+            _ => &[],
+        }
+    }
+
+    /// The names of the models that this step trains.
+    pub fn own_models(&self) -> Vec<&'a str> {
+        self.models_of(self.name).iter().map(|model| model.name.as_str()).collect()
+    }
+
+    /// Whether the dataset step or the file that `data` names is known to have just these features.
+    pub(super) fn data_has_features(&self, data: &str, list: &str) -> bool {
+        let maker = self.makers.get(&data.to_lowercase());
+        if let Some(Maker { makes: Makes::Dataset { features }, .. }) = maker {
+            return features.eq_ignore_ascii_case(list);
+        }
+        let meta = Document::<DatasetMeta>::read(&meta_path(&self.context.locate(data)), DATASET);
+        match (meta, Encoder::of_list(list)) {
+            (Ok(meta), Ok(wanted)) => {
+                meta.provenance.settings["features"] == json!(wanted.features())
+            }
+            _ => false,
+        }
+    }
+
+    /// The steps that train the models in some bots.
+    pub fn makers_of(&self, specs: &[Spec]) -> Vec<ModelMaker> {
+        let named: Vec<String> =
+            specs.iter().flat_map(Spec::models).map(str::to_lowercase).collect();
+        let mut found = Vec::new();
+        for (step, maker) in self.makers {
+            if let Makes::Models { models, repeats } = &maker.makes
+                && models.iter().any(|model| named.contains(&model.name.to_lowercase()))
+            {
+                found.push(ModelMaker { step: step.clone(), repeats: *repeats });
+            }
+        }
+        found
+    }
+
+    /// Checks the bots at a key, and notes the steps that train them.
+    pub fn needs_bots(
+        &self,
+        key: &'static str,
+        specs: &[Spec],
+        outline: &mut Outline,
+    ) -> Result<()> {
+        self.at(key, players::check(&self.context, specs))?;
+        for maker in self.makers_of(specs) {
+            outline.after.push(Need { key, step: maker.step });
+        }
+        Ok(())
+    }
+
+    /// Checks that a key names a step that makes such a product, which is then noted, or a file.
+    pub(super) fn needs_file(
+        &self,
+        key: &'static str,
+        product: Product,
+        named: &str,
+        outline: &mut Outline,
+    ) -> Result<()> {
+        let mut steps = Vec::new();
+        for (step, maker) in self.makers {
+            if maker.makes.product() == Some(product) {
+                steps.push(step);
+            }
+        }
+        let step = named.to_lowercase();
+        if steps.contains(&&step) {
+            outline.after.push(Need { key, step });
+        } else if !self.context.locate(named).is_file() {
+            let kind = format!("{} or file", product.name());
+            return self.at(key, Err(unknown(&kind, named, steps)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! What all steps that run a stage share: reading their keys, and checking what those name.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::step::{COMMON_KEYS, KeyTable};
+use super::toml_file::{TomlFile, field_names};
+use super::{Job, Outline};
+use crate::bots::spec::Spec;
+use crate::error::{Result, bad_input};
+use crate::stages::checks::Unused;
+use crate::stages::keys::{Holds, with_field};
+use crate::stages::{Request, Stage};
+
+/// For a step that has only its stage's keys.
+#[derive(Default, Serialize, Deserialize)]
+pub struct NoOwnKeys {}
+
+pub struct StageStep<S, Own = NoOwnKeys> {
+    pub request: Request<S>,
+    /// The keys that only a study has.
+    pub own: Own,
+}
+
+impl<S: Stage, Own: Default + Serialize + DeserializeOwned> StageStep<S, Own> {
+    pub fn parse(file: &TomlFile, name: &str, tables: &[KeyTable]) -> Result<Self> {
+        // What a stage makes is named after the step, unless the key `name` says otherwise.
+        let mut defaults = S::study_defaults();
+        if S::keys().any(|key| key.name == "name") {
+            defaults = with_field(&defaults, "name", &json!(name))?;
+        }
+        let mut request = Request::new(defaults);
+        let mut own = Own::default();
+
+        let mut known = field_names(&own);
+        known.extend(S::keys().map(|key| key.name.into()));
+        for table in tables {
+            file.set_each(&table.fields, &table.path, &known, &COMMON_KEYS, |name, value| {
+                match S::keys().find(|key| key.name == name) {
+                    Some(key) => request.set(key, value)?,
+                    None => own = with_field(&own, name, value)?,
+                }
+                Ok(())
+            })?;
+        }
+        Ok(Self { request, own })
+    }
+
+    pub fn settings(&self) -> &S {
+        &self.request.settings
+    }
+
+    /// Checks the stage, warns of keys without effect, and notes the steps that it needs.
+    pub fn check(&self, job: &Job, mut outline: Outline) -> Result<Outline> {
+        for unused in job.check_request(&self.request, &mut outline)? {
+            job.warn_of_unused(unused.key, &unused.reason);
+        }
+        Ok(outline)
+    }
+}
+
+impl Job<'_> {
+    /// Runs a stage's own checks, and follows every key that names a bot, a model or a file.
+    pub(super) fn check_request<S: Stage>(
+        &self,
+        request: &Request<S>,
+        outline: &mut Outline,
+    ) -> Result<Vec<Unused>> {
+        let unused = match request.check(&self.context) {
+            Ok(unused) => unused,
+            Err(refusal) => return self.at(refusal.key.unwrap_or_default(), Err(refusal.error)),
+        };
+        if let Some(rules) = S::COMMAND_RULES
+            && self.context.chosen_rules.is_none()
+        {
+            self.context.console.note(format_args!(
+                "in a study this stage plays under {} rules, but its command under {rules}; set \
+                 `rules` to choose",
+                self.context.rules()
+            ));
+        }
+
+        for key in S::keys() {
+            let Value::String(text) = request.value(key.name) else { continue };
+            match key.holds {
+                Holds::Bot => {
+                    let spec = self.at(key.name, Spec::parse(&text))?;
+                    self.needs_bots(key.name, &[spec], outline)?;
+                }
+                Holds::Model => self.needs_bots(key.name, &[Spec::of_model(&text)], outline)?,
+                Holds::FileOf(product) => self.needs_file(key.name, product, &text, outline)?,
+                _ => {}
+            }
+        }
+        if unused.iter().any(|unused| unused.key == "features") {
+            self.require_features_in_data(request)?;
+        }
+        Ok(unused)
+    }
+
+    /// A result that is taken to come from some features must not come from others.
+    fn require_features_in_data<S: Stage>(&self, request: &Request<S>) -> Result<()> {
+        if let Value::String(data) = request.value("data")
+            && let Value::String(list) = request.value("features")
+            && list != "all"
+            && !self.data_has_features(&data, &list)
+        {
+            let fault = bad_input!(
+                "`features` cannot be used with `data`: the result would be named after \
+                 `features`, but come from all columns of the table. Leave out one of the two"
+            );
+            return self.at("features", Err(fault));
+        }
+        Ok(())
+    }
+}
