@@ -1,4 +1,5 @@
-//! Schnapsen for experiments: the [`game`], the [`Bot`] trait and a [`Tournament`] with sound statistics.
+//! Schnapsen for experiments: the [`game`], the [`Bot`] trait and a [`Tournament`] with sound
+//! statistics.
 //!
 //! ```
 //! use schnap::game::{Move, Rules, Turn};
@@ -14,7 +15,8 @@
 //! }
 //!
 //! let rdeep = Player::from_spec("rdeep", Rules::Vu2019)?;
-//! let tally = Tournament::new(Rules::Vu2019).play(&Player::new("thrifty", || Thrifty), &rdeep, 1000)?;
+//! let thrifty = Player::new("thrifty", || Thrifty);
+//! let tally = Tournament::new(Rules::Vu2019).play(&thrifty, &rdeep, 1000)?;
 //! let [_, high] = tally.ci95();
 //! assert!(high < 0.5);
 //! # Ok::<(), schnap::Error>(())
@@ -22,31 +24,40 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// Without the command line, much that it shares with the library has no user.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
+#[cfg(feature = "cli")]
 mod analysis;
 mod arena;
 mod bots;
+#[cfg(feature = "cli")]
 mod cli;
 mod error;
 mod features;
 pub mod game;
 mod input;
 mod learn;
+#[cfg(feature = "cli")]
 mod papers;
 mod parallel;
 mod random;
+#[cfg(feature = "cli")]
 mod report;
 mod search;
 mod simd;
+#[cfg(feature = "cli")]
 mod stages;
 mod stats;
 mod store;
+#[cfg(feature = "cli")]
 mod study;
 mod tables;
 
 pub use arena::tally::Tally;
 pub use arena::tournament::Tournament;
 pub use bots::{Bot, Forfeit, Player};
+#[cfg(feature = "cli")]
 pub use cli::main;
 pub use error::{Error, Result};
 pub use random::GameRng;

@@ -1,5 +1,6 @@
 //! Ways to value a position where a search or a rollout stops.
 
+use super::ModelUse;
 use super::Resources;
 use super::judge::Judge;
 use super::options::{BotOption, Options, ValueKind, WORD};
@@ -30,7 +31,7 @@ impl Heuristic {
             name if name.eq_ignore_ascii_case("hand") => Ok(Self::Hand),
             name => {
                 let judge = resources
-                    .rating_model(name)
+                    .model(name, ModelUse::Rating)
                     .and_then(Judge::new)
                     .map_err(|error| error.at("heuristic (ratio, hand or a model)"))?;
                 require!(
@@ -44,7 +45,7 @@ impl Heuristic {
     }
 
     /// How well `seat` stands, from 0 to 1.
-    #[inline]
+    #[inline(always)]
     pub fn standing(&mut self, state: &State, seat: Seat) -> f64 {
         let share = state.points().share(seat);
         match self {

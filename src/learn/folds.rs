@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "cli")]
 use super::learner::Learner;
 use super::predictor::{Scratch, likeliest};
 use super::split::{Shuffle, Split};
@@ -40,6 +41,7 @@ fn kappa(confusion: &[Vec<u64>]) -> f64 {
 }
 
 /// The class that a model trained on the split's other rows gives to each held-out row.
+#[cfg(feature = "cli")]
 fn predict_fold(learner: &Learner, table: &Table, split: &Split, seed: u64) -> Result<Vec<usize>> {
     let predictor = learner.fit_rows(table, &split.training, seed)?;
     let mut scratch = Scratch::default();
@@ -48,6 +50,7 @@ fn predict_fold(learner: &Learner, table: &Table, split: &Split, seed: u64) -> R
 }
 
 /// Predicts each fold with a model trained on the others.
+#[cfg(feature = "cli")]
 pub fn cross_validate(
     learner: &Learner,
     table: &Table,

@@ -19,7 +19,7 @@ const ROOT: usize = 0;
 type Link = Option<NonZeroUsize>;
 
 /// A move in the search tree. The children of a node form a linked list.
-struct TreeNode {
+struct SearchNode {
     action: Move,
     visits: u32,
     /// How often the move was legal when the search came to its parent.
@@ -30,7 +30,7 @@ struct TreeNode {
     next_sibling: Link,
 }
 
-impl TreeNode {
+impl SearchNode {
     fn new(action: Move, next_sibling: Link) -> Self {
         Self { action, visits: 0, availability: 1, total: 0, first_child: None, next_sibling }
     }
@@ -50,7 +50,7 @@ pub struct Ismcts {
     pub exploration: f64,
     /// Whether the searching player may close the stock.
     pub closes: bool,
-    nodes: Vec<TreeNode>,
+    nodes: Vec<SearchNode>,
     solver: Solver,
 }
 
@@ -61,7 +61,7 @@ impl Ismcts {
 
     fn add_child(&mut self, parent: usize, action: Move) -> usize {
         let child = self.nodes.len();
-        self.nodes.push(TreeNode::new(action, self.nodes[parent].first_child));
+        self.nodes.push(SearchNode::new(action, self.nodes[parent].first_child));
         self.nodes[parent].first_child = NonZeroUsize::new(child);
         child
     }
@@ -104,7 +104,7 @@ impl Ismcts {
         let mut path = Vec::new();
         self.nodes.clear();
         // No move leads to the root, so its own is never read.
-        self.nodes.push(TreeNode::new(Move::CLOSE, None));
+        self.nodes.push(SearchNode::new(Move::CLOSE, None));
 
         for _ in 0..self.iterations {
             let mut state = worlds.sample(rng);

@@ -57,7 +57,7 @@ impl Worlds {
     }
 
     /// One world, each with the same chance.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, rng: &mut GameRng) -> State {
         let mut cards = self.candidates;
         for last in 1..self.candidate_count {

@@ -56,21 +56,22 @@ impl Activation {
     /// Multiplies each error by the slope of the unit that gave `outputs`.
     #[inline(always)]
     pub fn pass_back(self, errors: &mut [f32], outputs: &[f32]) {
-        let units = errors.iter_mut().zip(outputs);
+        // With equal lengths, the loops need no bounds checks and become vector code.
+        let outputs = &outputs[..errors.len()];
         match self {
             Self::Relu => {
-                for (error, &output) in units {
-                    *error = if output > 0.0 { *error } else { 0.0 };
+                for unit in 0..errors.len() {
+                    errors[unit] = if outputs[unit] > 0.0 { errors[unit] } else { 0.0 };
                 }
             }
             Self::Sigmoid => {
-                for (error, output) in units {
-                    *error *= output * (1.0 - output);
+                for unit in 0..errors.len() {
+                    errors[unit] *= outputs[unit] * (1.0 - outputs[unit]);
                 }
             }
             Self::Tanh => {
-                for (error, output) in units {
-                    *error *= 1.0 - output * output;
+                for unit in 0..errors.len() {
+                    errors[unit] *= 1.0 - outputs[unit] * outputs[unit];
                 }
             }
         }

@@ -38,6 +38,13 @@ fn part<T, const N: usize>(values: &[T], first: usize) -> &[T; N] {
     values[first..].first_chunk().expect("the kernels stay within their matrices")
 }
 
+/// The kernels write whole arrays through this. `copy_from_slice` and `zip` are not always
+/// inlined, and a call to either would push the sums out of the registers.
+#[inline(always)]
+fn part_mut<T, const N: usize>(values: &mut [T], first: usize) -> &mut [T; N] {
+    values[first..].first_chunk_mut().expect("the kernels stay within their matrices")
+}
+
 /// Adds to `sums` the rows of `matrix` that the cells name, each times its value.
 #[inline(always)]
 pub fn add_sparse_product<S: Simd>(
@@ -67,7 +74,7 @@ pub fn add_sparse_product<S: Simd>(
                 held[nth] = simd.mul_add_f32s(value, weights[nth], held[nth]);
             }
         }
-        sums[first..first + N].copy_from_slice(&held);
+        *part_mut(sums, first) = held;
         N
     }
     let sums: &mut [S::f32s] = cast_slice_mut(sums);
@@ -159,8 +166,8 @@ fn block<S: Simd, const R: usize, const N: usize>(
         }
     }
 
-    for (inner, right_row) in (0..depth).zip(right.chunks_exact(width)) {
-        let vectors: &[S::f32s; N] = part(right_row, first);
+    for inner in 0..depth {
+        let vectors: &[S::f32s; N] = part(right, inner * width + first);
         for row in 0..R {
             let scale = simd.splat_f32s(if left.is_transposed {
                 part::<_, R>(left.values, inner * left.stride + top)[row]
@@ -174,7 +181,7 @@ fn block<S: Simd, const R: usize, const N: usize>(
     }
 
     for row in 0..R {
-        sums[(top + row) * width + first..][..N].copy_from_slice(&held[row]);
+        *part_mut(sums, (top + row) * width + first) = held[row];
     }
 }
 

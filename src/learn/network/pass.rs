@@ -98,14 +98,12 @@ impl WithSimd for Forward<'_> {
 
             // Every row starts from the biases and the shared cells.
             let Some((first, others)) = sums.split_at_mut_checked(width) else { continue };
-            first.copy_from_slice(biases);
+            copy_lanes(first, biases);
             if depth == 0 && !shared.is_empty() {
                 add_sparse_product(simd, first, shared, weights);
             }
             for row in others.chunks_exact_mut(width) {
-                for (lane, start) in row.iter_mut().zip(&*first) {
-                    *lane = *start;
-                }
+                copy_lanes(row, first);
             }
 
             // The first layer reads the sparse rows; each later one reads the layer before.
@@ -113,8 +111,8 @@ impl WithSimd for Forward<'_> {
                 let inputs = Scalars::new(inputs, network.layers[depth - 1].width());
                 add_product(simd, sums, width, inputs, weights);
             } else {
-                for (row, cells) in sums.chunks_exact_mut(width).zip(batch) {
-                    add_sparse_product(simd, row, cells, weights);
+                for (index, cells) in batch.iter().enumerate() {
+                    add_sparse_product(simd, &mut sums[index * width..][..width], cells, weights);
                 }
             }
 
@@ -123,6 +121,14 @@ impl WithSimd for Forward<'_> {
                 network.activation.apply(cast_slice_mut(sums));
             }
         }
+    }
+}
+
+/// A row is only a few lanes, so this loop is faster than a call to `copy_from_slice`.
+#[inline(always)]
+fn copy_lanes(row: &mut [Lane], from: &[Lane]) {
+    for (index, lane) in row.iter_mut().enumerate() {
+        *lane = from[index];
     }
 }
 
@@ -152,8 +158,8 @@ impl WithSimd for Backward<'_> {
             }
             let Some(input_errors) = earlier.last_mut() else {
                 // This is the first layer, whose inputs are the sparse rows.
-                for (row, cells) in errors.chunks_exact(width).zip(batch) {
-                    add_sparse_outer(simd, sums.weights, cells, row);
+                for (index, cells) in batch.iter().enumerate() {
+                    add_sparse_outer(simd, sums.weights, cells, &errors[index * width..][..width]);
                 }
                 return;
             };

@@ -53,8 +53,11 @@ impl Solver {
     #[inline(always)]
     fn likeliest(merits: &[u16; 32], options: MoveSet) -> u32 {
         // The index rides in the five bits below the merit, so one `max` finds both.
-        let tagged = |action: Move| u32::from(merits[action.index()]) << 5 | action.index() as u32;
-        options.iter().map(tagged).max().unwrap_or(0) & 31
+        let mut best = 0;
+        for action in options.iter() {
+            best = best.max(u32::from(merits[action.index()]) << 5 | action.index() as u32);
+        }
+        best & 31
     }
 
     /// Lets a merit fade by an eighth and rewards a success, so that recent results count most.
