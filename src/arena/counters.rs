@@ -33,10 +33,10 @@ impl Counts<u8> {
     /// this loop into plain comparisons.
     #[inline(always)]
     pub fn observe(&mut self, state: &State, action: Move) {
-        for (count, counter) in self.0.iter_mut().zip(COUNTERS) {
+        for (index, counter) in COUNTERS.iter().enumerate() {
             if (counter.applies)(state, action) {
                 std::hint::cold_path();
-                *count += 1;
+                self.0[index] += 1;
             }
         }
     }
@@ -50,9 +50,10 @@ impl<T: Copy> Counts<T> {
 
 impl<T: AddAssign> AddAssign for Counts<T> {
     #[inline]
+    #[inline]
     fn add_assign(&mut self, other: Self) {
-        for (sum, count) in self.0.iter_mut().zip(other.0) {
-            *sum += count;
+        for (counter, sum) in self.0.iter_mut().enumerate() {
+            *sum += other.0[counter];
         }
     }
 }

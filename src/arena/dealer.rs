@@ -29,7 +29,8 @@ impl Dealt {
     /// The generators of both players when the first sits in `seating`.
     #[inline]
     pub fn generators(&self, seating: Seat) -> [GameRng; 2] {
-        self.seeds[seating as usize].map(GameRng::new)
+        let [first, second] = self.seeds[seating as usize];
+        [GameRng::new(first), GameRng::new(second)]
     }
 }
 

@@ -95,7 +95,7 @@ impl Conditions {
         let timed = number < 64 || number.is_multiple_of(256);
 
         let mut kept = Vec::new();
-        let games = Seat::BOTH.map(|a_seat| {
+        let mut game = |a_seat| {
             let mut result = GameResult {
                 a_seat,
                 a_leads: first.game.state.to_move() == a_seat,
@@ -109,7 +109,8 @@ impl Conditions {
                 next += 1;
             }
             result
-        });
+        };
+        let games = [game(Seat::P1), game(Seat::P2)];
         Round { number, games, kept }
     }
 
@@ -124,7 +125,8 @@ impl Conditions {
         kept: &mut Vec<KeptDeal>,
     ) {
         let a_seat = result.a_seat;
-        let [a_score, b_score] = result.sides.map(|side| side.game_points);
+        let a_score = result.sides[0].game_points;
+        let b_score = result.sides[1].game_points;
         let [a_bot, b_bot] = &mut opponents.bots[a_seat];
         let [a_clock, b_clock] = &mut opponents.clocks;
         let [a_rng, b_rng] = dealt.generators(a_seat);
@@ -145,7 +147,8 @@ impl Conditions {
         let verdict = referee::play(&mut game, &mut BySeat::new(a_seat, a, b));
 
         result.ending = verdict.outcome.ending;
-        for (side, seat) in result.sides.iter_mut().zip([a_seat, a_seat.other()]) {
+        for (index, side) in result.sides.iter_mut().enumerate() {
+            let seat = a_seat.flipped_if(index == 1);
             let won = verdict.outcome.winner == seat;
             side.game_points += u8::from(won) * verdict.outcome.game_points;
             side.points = game.state.points()[seat];

@@ -48,8 +48,8 @@ impl Tally {
             for (player, side) in game.sides.iter().enumerate() {
                 self.game_points[player] += u64::from(side.game_points);
                 self.forfeits[player] += u64::from(side.forfeits);
-                for (sums, count) in self.counts.0.iter_mut().zip(side.counts.0) {
-                    sums[player] += u64::from(count);
+                for (counter, sums) in self.counts.0.iter_mut().enumerate() {
+                    sums[player] += u64::from(side.counts.0[counter]);
                 }
             }
         }

@@ -57,9 +57,10 @@ impl State {
     /// The state before the first move.
     #[inline]
     pub fn new(rules: Rules, deal: &Deal) -> Self {
+        let [first, second] = deal.hands.0;
         Self {
             board: Board::new(rules, deal.stock[9], deal.leader),
-            hands: BySeat(deal.hands.0.map(CardSet::from_iter)),
+            hands: BySeat([CardSet::from_iter(first), CardSet::from_iter(second)]),
             stock: Stock::top_first(&deal.stock[..9]),
         }
     }

@@ -113,7 +113,7 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
     let mut length = 0;
     let mut spell = |number: u8| {
         let spelling = SPELLINGS[usize::from(number)];
-        numbers[length..length + 4].copy_from_slice(&spelling.bytes);
+        *numbers[length..].first_chunk_mut().expect("there is room for each") = spelling.bytes;
         length += usize::from(spelling.length);
     };
     let [a, b] = &game.sides;
@@ -121,9 +121,9 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
     spell(b.game_points);
     spell(a.points);
     spell(b.points);
-    for (&a_count, &b_count) in a.counts.0.iter().zip(&b.counts.0) {
-        spell(a_count);
-        spell(b_count);
+    for counter in 0..a.counts.0.len() {
+        spell(a.counts.0[counter]);
+        spell(b.counts.0[counter]);
     }
     spell(a.forfeits);
     spell(b.forfeits);
