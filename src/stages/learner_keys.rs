@@ -73,7 +73,7 @@ pub const NETWORK_KEYS: KeyGroup = KeyGroup {
 
 /// The keys of [`Roles`](crate::tables::Roles).
 pub const ROLE_KEYS: KeyGroup = KeyGroup {
-    heading: "With --data",
+    heading: "The table's columns",
     keys: &[
         Key::new(
             "label",
@@ -115,9 +115,4 @@ pub fn rule_out_games(checks: &mut Checks) {
     let reason = "the table in `data` brings its own games and columns";
     checks.conflicting_group(&FEATURE_KEYS, reason);
     checks.conflicting_group(&GAME_KEYS, reason);
-}
-
-/// With fresh games, the keys for a table have nothing to do.
-pub fn rule_out_table(checks: &mut Checks) {
-    checks.unused_group(&ROLE_KEYS, "it is about a table of your own, and no `data` is given");
 }

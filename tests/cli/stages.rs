@@ -146,7 +146,6 @@ fn a_flag_without_effect_is_named_and_a_contradiction_is_refused() {
         (format!("dataset {small} --ranking absent.json"), "--ranking"),
         (format!("train {small} --learner logistic --trees 10"), "--trees"),
         (format!("train {small} --epochs 1 --patience 3"), "--patience"),
-        (format!("train {small} --epochs 1 --regression"), "--regression"),
         (format!("dataset {small} --python absent"), "--python"),
         (format!("dataset {small} --move-time 1"), "--move-time"),
         (format!("iterate {small} --generations 1 --test-games 0 --against rand"), "--against"),
@@ -226,6 +225,8 @@ fn a_regressions_score_is_never_called_accuracy() {
         ),
     );
     sandbox.ok("train --data t.csv --regression --epochs 2");
+    let of_games = "train --games 20 --features control --epochs 1 --label p1_points --regression";
+    assert_eq!(sandbox.json(of_games)["measure"], "r2");
     sandbox.ok("report");
     let table = sandbox.read("results/local/tables/models-models.csv");
     assert!(table.contains("validation R²") && !table.contains("accuracy"), "{table}");

@@ -107,7 +107,7 @@ fn a_key_without_effect_is_named_in_the_terminal_and_in_the_report() {
         &sandbox,
         "[ranking.r]\nfeatures = 'turn,leader,phase'\ngames = 20\nrepeats = 2\nkeep = 1
          paper = { turn = 1, leader = 2, phaze = 3 }
-         [model.m]\nfeatures = 'turn'\ngames = 10\nepochs = 1\nrepeats = 2\nlabel = 'turn'
+         [model.m]\nfeatures = 'turn'\ngames = 10\nepochs = 1\nrepeats = 2\ntrees = 3
          rules = 'vu2023'
          [tournament.t]\nbots = ['ml:m', 'bully']\nagainst = 'rand'\ngames = 4
          baseline = 'bully'\nladder = true",
@@ -115,7 +115,7 @@ fn a_key_without_effect_is_named_in_the_terminal_and_in_the_report() {
     .stderr;
     let report = sandbox.read("results/local/studies/s/report.html");
     for expected in [
-        "`label` (s.toml, line 12) has no effect",
+        "`trees` (s.toml, line 12) has no effect",
         "`baseline`",
         "`ladder`",
         "did you mean `phase`?",

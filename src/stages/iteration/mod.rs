@@ -153,8 +153,8 @@ impl Stage for IterationSettings {
         for model in checks.at("generations", self.model_names())? {
             checks.at("name", check_name(&model))?;
         }
-        if *generations <= 3 {
-            checks.unused("parents", "before the fourth generation there are only two to choose");
+        if *generations <= 2 {
+            checks.unused("parents", "only the third generation has two earlier models to order");
         }
         check_learner(learner, checks)?;
 

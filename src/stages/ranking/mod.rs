@@ -16,9 +16,9 @@ use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Recipe};
 use super::keys::{Holds, Key, KeyGroup};
-use super::learner_keys::{NO_SCALE, ROLE_KEYS, rule_out_games, rule_out_table};
+use super::learner_keys::{NO_SCALE, ROLE_KEYS, rule_out_games};
 use super::{Stage, memory};
-use crate::error::{Result, require};
+use crate::error::{Result, bad_input, require};
 use crate::input::limits::{self, within};
 use crate::learn::learner::LearnerKind;
 use crate::learn::rfe::LogisticSolver;
@@ -122,8 +122,8 @@ impl RankingSettings {
             chosen.retain(|&approach| approach != Approach::Rfe);
         }
         if let [first, second, ..] = chosen[..] {
-            return Err(crate::error::bad_input!(
-                "--{first} cannot be used with --{second}; choose one method"
+            return Err(bad_input!(
+                "both `{first}` and `{second}` are asked for; choose one method"
             ));
         }
         Ok(chosen.pop().unwrap_or_default())
@@ -178,7 +178,7 @@ impl Stage for RankingSettings {
             return Ok(());
         }
 
-        rule_out_table(checks);
+        checks.unused_group(&ROLE_KEYS, "it is for a table of your own, and no `data` is given");
         checks.at("repeats", within("the number of repeats", self.repeats, 1, limits::REPEATS))?;
         let size = self.recipe.check(checks)?;
         let all_games = self.recipe.games * self.repeats as u64;

@@ -16,9 +16,7 @@ use super::dataset::Destination;
 use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Origin, Recipe, expected_size};
 use super::keys::{Holds, Key, KeyGroup};
-use super::learner_keys::{
-    LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games, rule_out_table,
-};
+use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games};
 use super::{Stage, memory, model_files, players, ranking, table_input};
 use crate::error::Result;
 use crate::learn::learner::Learner;
@@ -109,6 +107,16 @@ impl TrainingSettings {
         let observation = ranking::observe(trainer.context, &self.recipe)?;
         let context = &observation.lineup.context(trainer.context);
         let trainer = Trainer { context, ..*trainer };
+        let write_dataset = || {
+            Destination::default().write(context, &observation, |path| {
+                let path = path.display();
+                context.console.progress(format_args!("making the dataset {path} first"));
+            })
+        };
+        // Another label or group is picked from the table as from a user's own.
+        if self.roles != Roles::default() {
+            return self.on_file(&trainer, &write_dataset()?.path);
+        }
 
         // The games need not be played to name them: their settings and bots decide them.
         let games = observation.provenance(context.seed());
@@ -116,7 +124,7 @@ impl TrainingSettings {
         inputs.insert("data".into(), digest::of_bytes(json!(games).to_string().as_bytes()));
         let settings = json!({
             "learner": self.learner,
-            "roles": Roles::default(),
+            "roles": self.roles,
             "dataset": games.settings,
         });
         let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
@@ -129,11 +137,7 @@ impl TrainingSettings {
         let table = if context.study.is_some() {
             observation.table(context)?
         } else {
-            let dataset = Destination::default().write(context, &observation, |path| {
-                let path = path.display();
-                context.console.progress(format_args!("making the dataset {path} first"));
-            })?;
-            table_input::load(context, &dataset.path, &Roles::default())?.0
+            table_input::load(context, &write_dataset()?.path, &self.roles)?.0
         };
         trainer.train(&table, Some(observation.origin()), &provenance)
     }
@@ -164,15 +168,14 @@ impl Stage for TrainingSettings {
     fn check(&self, checks: &mut Checks) -> Result<()> {
         checks.at("name", check_name(&self.model_name()))?;
         check_learner(&self.learner, checks)?;
+        if self.roles.regression {
+            checks.unused("monitor", "a regression has no accuracy, so its loss is watched");
+        }
         if self.data.is_some() {
             rule_out_games(checks);
-            if self.roles.regression {
-                checks.unused("monitor", "a regression has no accuracy, so its loss is watched");
-            }
             return Ok(());
         }
 
-        rule_out_table(checks);
         if let Some(size) = self.recipe.check(checks)? {
             checks.at("games", memory::require(size.to_train(self.learner.kind)))?;
         }
