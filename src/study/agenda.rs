@@ -80,8 +80,16 @@ impl<'a> Agenda<'a> {
         };
 
         agenda.find_makers()?;
+        let mut written = BTreeSet::new();
         for index in 0..study.steps.len() {
-            let outline = agenda.with_job(index, |named, job| named.step.outline(job))?;
+            let outline = agenda.with_job(index, |named, job| {
+                let outline = named.step.outline(job)?;
+                for output in &outline.writes {
+                    let is_free = written.insert(output.to_lowercase());
+                    require!(is_free, "another stage writes {output} too; rename one");
+                }
+                Ok(outline)
+            })?;
             agenda.outlines.push(outline);
         }
         for index in 0..study.steps.len() {

@@ -78,8 +78,10 @@ impl NamedStep {
         let common = file.overlay(CommonKeys::default(), &common_fields, &path, &[])?;
 
         // Both forms are read, so that a slip in either shows at once.
-        let tables =
-            [KeyTable { path, fields }, KeyTable { path: quick_path, fields: quick_fields }];
+        let tables = [
+            KeyTable { path, fields, common_keys: &["title", "about", "rules", "quick"] },
+            KeyTable { path: quick_path, fields: quick_fields, common_keys: &[] },
+        ];
         let full = (kind.parse)(file, &name, &tables[..1])?;
         let small = (kind.parse)(file, &name, &tables)?;
         Ok(Self { kind: kind.name, name, common, step: if quick { small } else { full } })

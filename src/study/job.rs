@@ -1,7 +1,7 @@
 //! What a study gives to a step: its context, and what the other steps make.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use serde::de::DeserializeOwned;
@@ -12,7 +12,7 @@ use super::Outline;
 use super::step::{Makes, Need, PlannedModel};
 use super::toml_file::{TomlFile, joined};
 use crate::bots::spec::Spec;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_input};
 use crate::features::Encoder;
 use crate::input::names::unknown;
 use crate::stages::context::Context;
@@ -56,6 +56,11 @@ struct KeptPart<T> {
 /// The name of one repeat's model or tournament.
 pub fn repeat_name(name: &str, repeat: usize, repeats: usize) -> String {
     if repeats > 1 { format!("{name}.{}", repeat + 1) } else { name.into() }
+}
+
+/// One spelling for `x.csv` and `./x.csv`, which need not exist yet.
+pub fn plain_path(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
 }
 
 impl<'a> Job<'a> {
@@ -150,10 +155,23 @@ impl<'a> Job<'a> {
         self.models_of(self.name).iter().map(|model| model.name.as_str()).collect()
     }
 
+    /// The step that a key's value may stand for: by its name, or by the file that it writes.
+    fn step_behind(&self, named: &str) -> String {
+        let file = plain_path(&self.context.locate(named));
+        for (step, maker) in self.makers {
+            if let Makes::Dataset { out: Some(out), .. } = &maker.makes
+                && plain_path(out) == file
+            {
+                return step.clone();
+            }
+        }
+        named.to_lowercase()
+    }
+
     /// Whether the dataset step or the file that `data` names is known to have just these features.
     pub(super) fn data_has_features(&self, data: &str, list: &str) -> bool {
-        let maker = self.makers.get(&data.to_lowercase());
-        if let Some(Maker { makes: Makes::Dataset { features }, .. }) = maker {
+        let maker = self.makers.get(&self.step_behind(data));
+        if let Some(Maker { makes: Makes::Dataset { features, .. }, .. }) = maker {
             return features.eq_ignore_ascii_case(list);
         }
         let meta = Document::<DatasetMeta>::read(&meta_path(&self.context.locate(data)), DATASET);
@@ -208,10 +226,17 @@ impl<'a> Job<'a> {
                 steps.push(step);
             }
         }
-        let step = named.to_lowercase();
+        let step = self.step_behind(named);
         if steps.contains(&&step) {
             outline.after.push(Need { key, step });
         } else if !self.context.locate(named).is_file() {
+            if self.makers.contains_key(&step) {
+                let fault = bad_input!(
+                    "the stage `{step}` makes no whole {}; name one that does",
+                    product.name()
+                );
+                return self.at(key, Err(fault));
+            }
             let kind = format!("{} or file", product.name());
             return self.at(key, Err(unknown(&kind, named, steps)));
         }

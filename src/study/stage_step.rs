@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::step::{COMMON_KEYS, KeyTable};
+use super::step::KeyTable;
 use super::toml_file::{TomlFile, field_names};
 use super::{Job, Outline};
 use crate::bots::spec::Spec;
@@ -36,7 +36,7 @@ impl<S: Stage, Own: Default + Serialize + DeserializeOwned> StageStep<S, Own> {
         let mut known = field_names(&own);
         known.extend(S::keys().map(|key| key.name.into()));
         for table in tables {
-            file.set_each(&table.fields, &table.path, &known, &COMMON_KEYS, |name, value| {
+            file.set_each(&table.fields, &table.path, &known, table.common_keys, |name, value| {
                 match S::keys().find(|key| key.name == name) {
                     Some(key) => request.set(key, value)?,
                     None => own = with_field(&own, name, value)?,

@@ -31,6 +31,8 @@ pub enum Makes {
     Dataset {
         /// The list that names its columns.
         features: String,
+        /// Its file, if the study names one.
+        out: Option<PathBuf>,
     },
     Ranking,
     /// Each of the models is trained `repeats` times.
@@ -68,6 +70,8 @@ pub struct PlannedModel {
 pub(super) struct KeyTable {
     pub path: String,
     pub fields: Fields,
+    /// The keys that it may also have, which were taken out before.
+    pub common_keys: &'static [&'static str],
 }
 
 /// Reads the step of a name from its tables, each laid over the one before.
@@ -80,9 +84,6 @@ pub struct StepKind {
     pub(super) parse: Parse,
 }
 
-/// The keys that every step takes.
-pub(super) const COMMON_KEYS: [&str; 4] = ["title", "about", "rules", "quick"];
-
 impl StepKind {
     /// A step without a command. Its fields are its keys, and its `Default` gives their defaults.
     pub const fn new<T>(name: &'static str) -> Self
@@ -92,7 +93,7 @@ impl StepKind {
         let parse: Parse = |file, _, tables| {
             let mut step = T::default();
             for table in tables {
-                step = file.overlay(step, &table.fields, &table.path, &COMMON_KEYS)?;
+                step = file.overlay(step, &table.fields, &table.path, table.common_keys)?;
             }
             Ok(Box::new(step))
         };
@@ -126,6 +127,8 @@ pub struct Outline {
     /// One line for `--dry-run`.
     pub work: String,
     pub after: Vec<Need>,
+    /// What it writes that no other step may write too, as in "the file x.csv".
+    pub writes: Vec<String>,
     /// The names of its figures. `*` stands for any text.
     pub figures: Vec<String>,
 }

@@ -172,3 +172,19 @@ fn iterate_keeps_a_studys_default_rules_and_says_so() {
     let model = sandbox.read_json("results/local/studies/s/models/g-1.json");
     assert_eq!(model["model"]["rules"], "vu2019");
 }
+
+#[test]
+fn a_file_that_a_stage_writes_is_read_only_after_it_and_written_by_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("dataset --features turn --games 10 --out x.csv");
+    let dataset = "[dataset.d]\nfeatures = 'control'\ngames = 10\nout = 'x.csv'";
+    run(&sandbox, &format!("[model.m]\ndata = './x.csv'\nepochs = 1\n{dataset}"));
+    let model = sandbox.read_json("results/local/studies/s/models/m.json");
+    assert_eq!(model["model"]["columns"].as_array().unwrap().len(), 156);
+
+    sandbox.write("s.toml", format!("{dataset}\n[dataset.e]\nout = './x.csv'"));
+    sandbox.fails(2, "run s.toml", "another stage writes the file");
+    let tournament = "bots = 'rand,rule'\nname = 'u'";
+    sandbox.write("s.toml", format!("[tournament.a]\n{tournament}\n[tournament.b]\n{tournament}"));
+    sandbox.fails(2, "run s.toml", "another stage writes the tournament u");
+}

@@ -108,7 +108,9 @@ impl Dimension {
         let (key, part) = self.target(bot, warn)?;
         let mut variants = Vec::new();
         for value in &self.values {
-            let mut variant = bot.with_option(part, key, value)?;
+            let mut variant = bot
+                .with_option(part, key, value)
+                .map_err(|error| error.at(format_args!("sweep over `{}`", echo(key))))?;
             if let Some(name) = &bot.name {
                 let option = self.option.strip_prefix(OPPONENT).unwrap_or(&self.option);
                 variant.name = Some(format!("{name} {option}={}", quoted(value)));

@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::stages::Stage;
 use crate::stages::dataset::DatasetSettings;
+use crate::study::job::plain_path;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
 use crate::study::{Figure, Findings, Job, Outline, Step};
@@ -13,14 +14,19 @@ impl Step for StageStep<DatasetSettings> {
         if self.settings().shard.is_some() {
             return Ok(Makes::Nothing);
         }
-        Ok(Makes::Dataset { features: self.settings().recipe.columns.features.clone() })
+        let features = self.settings().recipe.columns.features.clone();
+        Ok(Makes::Dataset { features, out: self.settings().out.clone() })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
         let recipe = &self.settings().recipe;
         let features = &recipe.columns.features;
         let work = format!("{} games of {}, features {features}", recipe.games, recipe.teacher);
-        self.check(job, Outline::new(work).with_figures(&["rows"]))
+        let mut outline = Outline::new(work).with_figures(&["rows"]);
+        if let Some(out) = &self.settings().out {
+            outline.writes.push(format!("the file {}", plain_path(out).display()));
+        }
+        self.check(job, outline)
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {

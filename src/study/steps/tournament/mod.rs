@@ -241,6 +241,9 @@ impl Step for StageStep<TournamentSettings, Plots> {
         job.needs_bots(key, &entrants.specs, &mut outline)?;
         self.warn_of_unused_plots(job, &settled);
 
+        let name = settled.settings.name.as_deref().unwrap_or(job.name);
+        let shard = settled.settings.shard.map(|shard| format!("shard {shard} of "));
+        outline.writes.push(format!("{}the tournament {name}", shard.unwrap_or_default()));
         outline.work = format!(
             "{} × {} pairings of {} games",
             settled.repeats,
