@@ -16,8 +16,8 @@ pub struct Figure {
     /// Whether it depends on a clock, and so differs from run to run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_timed: bool,
-    /// For a figure without an interval of its own: how far chance alone could have moved it, at
-    /// the least. A claim goes by this, so that it cannot hold on a handful of rows.
+    /// How far chance alone could have moved it, at the least. A claim goes by this too, so that
+    /// it cannot hold on a handful of rows or games.
     #[serde(skip)]
     sampling_error: Option<[f64; 2]>,
 }
@@ -41,8 +41,10 @@ impl Figure {
 
     /// The figure as a claim sees it.
     pub fn as_evidence(self) -> Self {
-        let ci95 = self.estimate.ci95.or(self.sampling_error);
-        Self { estimate: Estimate { ci95, ..self.estimate }, ..self }
+        match self.sampling_error {
+            Some(least) => Self { estimate: self.estimate.at_least_as_wide_as(least), ..self },
+            None => self,
+        }
     }
 
     pub fn without_interval(self) -> Self {

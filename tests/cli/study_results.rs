@@ -188,3 +188,12 @@ fn a_file_that_a_stage_writes_is_read_only_after_it_and_written_by_no_other() {
     sandbox.write("s.toml", format!("[tournament.a]\n{tournament}\n[tournament.b]\n{tournament}"));
     sandbox.fails(2, "run s.toml", "another stage writes the tournament u");
 }
+
+#[test]
+fn a_rating_from_a_few_games_decides_no_claim() {
+    let sandbox = Sandbox::new();
+    // The same bot without dice splits every deal, so the ratings show no spread at all.
+    let claim = "[[claim]]\ntext = 'weak'\nours = 't/rule/elo'\nbelow = 50";
+    let shown = run(&sandbox, &format!("[tournament.t]\nbots = 'rule,rule'\ngames = 4\n{claim}"));
+    assert!(shown.stdout.contains("undecided"), "{}", shown.stdout);
+}

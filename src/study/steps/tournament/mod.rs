@@ -14,9 +14,10 @@ use crate::stages::Stage;
 use crate::stages::tournament::Played;
 use crate::stages::tournament::plan::Entrants;
 use crate::stages::tournament::settings::{TournamentOutcome, TournamentSettings};
-use crate::stages::tournament::summary::Standing;
+use crate::stages::tournament::summary::{Standing, Summary};
 use crate::stats::ALPHA;
 use crate::stats::estimate::Estimate;
+use crate::stats::paired::Pairs;
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
 use crate::study::{Figure, Findings, Job, Outline, Step};
@@ -84,7 +85,11 @@ impl Settled {
     fn add_bot_figures(&self, Played { summary, timing, .. }: &Played, findings: &mut Findings) {
         for bot in &summary.body.bots {
             let name = &bot.name;
-            findings.add(format!("{name}/elo"), Figure::number(bot.rating()));
+            let error = least_rating_error(&summary.body, bot);
+            findings.add(
+                format!("{name}/elo"),
+                Figure::number(bot.rating()).with_sampling_error(Some(error)),
+            );
             for (counter, count) in bot.counts() {
                 findings.add(format!("{name}/{counter}"), Figure::number(count as f64));
             }
@@ -155,6 +160,26 @@ impl Settled {
         let plot = LinePlot::over_each(Axis::plain(title), self.axis(), curves);
         findings.section.plot("curve", caption, &plot);
     }
+}
+
+/// The interval that the uncertainty of a bot's own win rate gives its rating, at the least.
+fn least_rating_error(summary: &Summary, bot: &Standing) -> [f64; 2] {
+    /// Elo for a whole unit of win rate where that is fewest: at 50%, between just two bots.
+    const ELO_PER_WIN_RATE: f64 = 347.0;
+
+    let mut deals = Pairs::default();
+    for pairing in &summary.pairings {
+        let mut own = pairing.deals_by_wins.0;
+        if pairing.b == bot.name {
+            own.reverse();
+        } else if pairing.a != bot.name {
+            continue;
+        }
+        for (sum, count) in deals.0.iter_mut().zip(own) {
+            *sum += count;
+        }
+    }
+    deals.interval().map(|end| bot.elo + ELO_PER_WIN_RATE * (end - deals.win_rate()))
 }
 
 fn show_ladder(Played { summary, timing, .. }: &Played, findings: &mut Findings) {
