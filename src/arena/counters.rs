@@ -48,8 +48,7 @@ impl<T: Copy> Counts<T> {
     }
 }
 
-impl<T: AddAssign> AddAssign for Counts<T> {
-    #[inline]
+impl<T: AddAssign + Copy> AddAssign for Counts<T> {
     #[inline]
     fn add_assign(&mut self, other: Self) {
         for (counter, sum) in self.0.iter_mut().enumerate() {
