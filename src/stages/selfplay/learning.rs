@@ -36,6 +36,9 @@ const CHECKPOINT_TIME: Duration = Duration::from_secs(3);
 struct Checkpoint {
     games: u64,
     curve: Vec<Milestone>,
+    /// With an outside opponent, the network at each point of the curve. That bot's files may
+    /// change before a run resumes, so its points are then measured again.
+    measured: Vec<Network>,
     network: Network,
     adam: Adam,
 }
@@ -65,19 +68,18 @@ impl<'a> SelfPlayRun<'a> {
         Dealer::new(self.context.rules(), self.context.seed(), purpose)
     }
 
-    fn measure(&self, now: &Checkpoint) -> Result<Milestone> {
-        let learner = net::player("self-play", Arc::new(now.network.clone()));
+    fn measure(&self, network: &Network, games: u64) -> Result<Milestone> {
+        let learner = net::player("self-play", Arc::new(network.clone()));
         let players = [learner, self.opponent.clone()];
         let conditions = Conditions::of_deals(self.dealer(Purpose::Tuning));
         let tally = Hall::new(conditions, &players, self.context.threads)
             .tally([0, 1], rounds_for(self.course.test_games)?)?;
         self.context.console.progress(format_args!(
-            "after {} games it wins {} against {}",
-            now.games,
+            "after {games} games it wins {} against {}",
             Cell::Rate(tally.win_rate()),
             self.course.against
         ));
-        Ok(Milestone { games: now.games, win_rate: tally.win_rate(), ci95: tally.ci95() })
+        Ok(Milestone { games, win_rate: tally.win_rate(), ci95: tally.ci95() })
     }
 
     /// Plays the next batch, and moves the weights one step.
@@ -115,8 +117,10 @@ impl<'a> SelfPlayRun<'a> {
             bar.set_position(now.games);
 
             if points_due(now.games) > points_due(before) {
-                let milestone = self.measure(now)?;
-                now.curve.push(milestone);
+                now.curve.push(self.measure(&now.network, now.games)?);
+                if self.opponent.is_outside() {
+                    now.measured.push(now.network.clone());
+                }
             }
             if saved.elapsed() > CHECKPOINT_TIME {
                 let provenance = self.provenance.for_format(CHECKPOINT);
@@ -133,7 +137,10 @@ impl<'a> SelfPlayRun<'a> {
         let wanted = self.provenance.for_format(CHECKPOINT);
         let found: Checkpoint =
             self.context.reusable(&self.checkpoint_path, CHECKPOINT, &wanted)?;
-        if !found.network.fits(relative::COLUMNS, 2) || !found.adam.fits(&found.network) {
+        let mut networks = found.measured.iter().chain([&found.network]);
+        if !networks.all(|network| network.fits(relative::COLUMNS, 2))
+            || !found.adam.fits(&found.network)
+        {
             return None;
         }
         let console = &self.context.console;
@@ -147,8 +154,17 @@ impl<'a> SelfPlayRun<'a> {
         let _claim = context.folder.claim("self-play", self.name)?;
         let mut now = match self.resumed() {
             Some(checkpoint) => checkpoint,
-            None => Checkpoint { games: 0, curve: Vec::new(), adam: Adam::new(&network), network },
+            None => Checkpoint {
+                games: 0,
+                curve: Vec::new(),
+                measured: Vec::new(),
+                adam: Adam::new(&network),
+                network,
+            },
         };
+        for (point, network) in now.curve.iter_mut().zip(&now.measured) {
+            *point = self.measure(network, point.games)?;
+        }
         self.learn(&mut now)?;
 
         let mut model = Model::of_network(&Encoder::of_list("relative")?, now.network);

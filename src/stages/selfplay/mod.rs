@@ -193,13 +193,14 @@ impl Stage for SelfPlaySettings {
         }
         model_files::reserve(context, &self.name)?;
         let opponent = players::lineup(context, &[Spec::parse(&self.course.against)?])?;
-        let context = &opponent.context(context);
+        let context = &context.preferring(Some(opponent.rules));
         let mut inputs = opponent.inputs.clone();
         let first_network = self.course.first_network(context, &mut inputs)?;
         let settings = json!({ "selfplay": self.course, "rules": opponent.rules });
         let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
 
-        let (model, curve) = match model_files::reusable(context, &self.name, &provenance) {
+        let stored = model_files::reusable(&opponent.context(context), &self.name, &provenance);
+        let (model, curve) = match stored {
             Some(ModelFile { training: Training::SelfPlay(curve), model }) => {
                 context.console.reused("model");
                 (model, curve)
