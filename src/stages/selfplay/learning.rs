@@ -137,8 +137,9 @@ impl<'a> SelfPlayRun<'a> {
         let wanted = self.provenance.for_format(CHECKPOINT);
         let found: Checkpoint =
             self.context.reusable(&self.checkpoint_path, CHECKPOINT, &wanted)?;
-        let mut networks = found.measured.iter().chain([&found.network]);
-        if !networks.all(|network| network.fits(relative::COLUMNS, 2))
+        let fits = |network: &Network| network.fits(relative::COLUMNS, 2);
+        if !found.measured.iter().all(fits)
+            || !fits(&found.network)
             || !found.adam.fits(&found.network)
         {
             return None;
