@@ -190,7 +190,7 @@ impl Encoder {
     /// The legal moves that these columns can tell apart.
     pub fn expressible(&self, legal: MoveSet) -> MoveSet {
         if self.layout == Layout::Action {
-            legal.without_closing().without_queen_leads()
+            legal.without_closing().with_one_lead_a_marriage()
         } else {
             legal
         }

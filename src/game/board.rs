@@ -210,13 +210,11 @@ impl Board {
     /// The moves of a leader who holds `hand`.
     #[inline(always)]
     pub fn leads(&self, hand: CardSet) -> MoveSet {
-        let kings = MoveSet::king_marriages(hand).0;
-        // Each marriage that leads the queen comes right after the one that leads the king.
-        let queens = if self.rules.allows_queen_lead() { kings << 1 } else { 0 };
+        let marriages = self.rules.marriage_leads(MoveSet::king_marriages(hand).0);
         let exchange =
             u32::from(self.is_open() & hand.contains(self.trump_jack())) << Move::EXCHANGE.index();
         let close = u32::from(self.is_open() & self.rules.allows_closing()) << Move::CLOSE.index();
-        MoveSet(hand.0 | kings | queens | exchange | close)
+        MoveSet(hand.0 | marriages | exchange | close)
     }
 
     /// The cards of `hand` that may answer the lead.

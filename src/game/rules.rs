@@ -1,4 +1,4 @@
-//! The three rule sets, by what tells them apart.
+//! The rule sets, by what tells them apart.
 
 use crate::input::names::named;
 
@@ -22,15 +22,37 @@ pub enum Rules {
     Vu2023,
     /// The game as people play it: the stock can be closed, and a marriage counts at once.
     Standard,
+    /// The course framework of 2023: as `Vu2023`, but a marriage must lead its queen.
+    Vu2023Queen,
 }
 
-named!(Rules, "rule set", { Vu2019 => "vu2019", Vu2023 => "vu2023", Standard => "standard" });
+named!(Rules, "rule set", {
+    Vu2019 => "vu2019",
+    Vu2023 => "vu2023",
+    Standard => "standard",
+    Vu2023Queen => "vu2023-queen",
+});
 
 impl Rules {
     /// Whether the leader may close the stock.
     #[inline]
     pub const fn allows_closing(self) -> bool {
         matches!(self, Self::Standard)
+    }
+
+    /// Whether a marriage may lead its king.
+    #[inline]
+    pub const fn allows_king_lead(self) -> bool {
+        !matches!(self, Self::Vu2023Queen)
+    }
+
+    /// Of the kings in a set of bits, and of their queens, those that may lead a marriage. Among
+    /// cards and among moves, a queen's bit comes right after her king's.
+    #[inline(always)]
+    pub(crate) const fn marriage_leads(self, kings: u32) -> u32 {
+        let led_kings = if self.allows_king_lead() { kings } else { 0 };
+        let led_queens = if self.allows_queen_lead() { kings << 1 } else { 0 };
+        led_kings | led_queens
     }
 
     /// Whether a marriage may lead its queen.

@@ -261,9 +261,10 @@ impl MoveSet {
         Self(self.0 & !Self::only(Move::CLOSE).0)
     }
 
-    /// The set without the marriages that lead a queen.
-    pub(crate) const fn without_queen_leads(self) -> Self {
-        Self(self.0 & !(0b1010_1010 << Move::FIRST_MARRIAGE))
+    /// The set with one lead for each marriage: the king, where there is a choice.
+    pub(crate) const fn with_one_lead_a_marriage(self) -> Self {
+        let king_leads = self.0 & (0b0101_0101 << Move::FIRST_MARRIAGE);
+        Self(self.0 & !(king_leads << 1))
     }
 
     /// The moves in the order of their text, as records list them.

@@ -31,7 +31,7 @@ pub fn random_games(count: u64) -> impl Iterator<Item = Game> {
     (0..count).map(|seed| {
         let mut rng = GameRng::new(seed);
         let deal = Deal::shuffled(&mut rng, Seat::BOTH[seed as usize % 2]);
-        let mut game = Game::new(Rules::ALL[seed as usize % 3], deal);
+        let mut game = Game::new(Rules::ALL[seed as usize % Rules::ALL.len()], deal);
         while game.state.outcome().is_none() {
             game.play_unchecked(game.state.legal_moves().choose(&mut rng));
         }

@@ -122,7 +122,7 @@ impl Bot for Outside {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let mut legal = turn.legal_moves();
         if self.launch.is_framework {
-            legal = legal.without_queen_leads();
+            legal = legal.with_one_lead_a_marriage();
         }
         let seed = *self.seed.get_or_insert_with(|| rng.below(u32::MAX));
         let message = protocol::turn(turn, legal, seed, self.launch.is_framework);

@@ -37,12 +37,8 @@ impl Solver {
     pub(super) fn leads(&self, node: &Node) -> MoveSet {
         let hand = node.hands.leader;
         let is_open = node.stock > 0;
-        // Among cards and among marriages, a queen's bit comes right after her king's.
-        let with_queens =
-            |kings: u32| if self.rules.allows_queen_lead() { kings | kings << 1 } else { kings };
-
-        let plain = hand.0 & !with_queens(hand.married_kings().0);
-        let marriages = with_queens(MoveSet::king_marriages(hand).0);
+        let plain = hand.0 & !self.rules.marriage_leads(hand.married_kings().0);
+        let marriages = self.rules.marriage_leads(MoveSet::king_marriages(hand).0);
         let exchange =
             u32::from(is_open & !(hand & self.trump_jack()).is_empty()) << Move::EXCHANGE.index();
         let close = u32::from(is_open & self.rules.allows_closing()) << Move::CLOSE.index();
