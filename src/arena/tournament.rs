@@ -55,8 +55,8 @@ impl<'a> Hall<'a> {
             };
             let rounds: Vec<Round> =
                 numbers.map(|number| self.conditions.play(number, opponents)).collect();
-            a.require_same_code()?;
-            b.require_same_code()?;
+            a.require_sound()?;
+            b.require_sound()?;
             Ok((rounds, std::mem::take(&mut opponents.clocks)))
         };
 

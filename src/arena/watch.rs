@@ -60,7 +60,7 @@ fn play(dealer: &Dealer, teachers: &[Player], desk: &mut Desk, number: u64) -> R
     let verdict = referee::play(&mut game, &mut BySeat::new(seating, first, second));
     if let Some(forfeit) = verdict.forfeit {
         let loser = &teachers[usize::from(verdict.outcome.winner == seating)];
-        loser.require_same_code()?;
+        loser.require_sound()?;
         return Err(failed!(
             "teacher `{}` forfeited game {number}, which would falsify its labels: {forfeit}",
             loser.name()

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::outside::OutsideBot;
 use super::outside::code::BotFiles;
 use crate::error::{Error, Result};
 use crate::game::{History, Move, Turn};
@@ -94,6 +95,13 @@ pub trait Bot: Send {
     fn finish(&mut self, _history: &History<'_>) -> Result<(), Forfeit> {
         Ok(())
     }
+
+    /// Hands over what it has printed since the last call, for a tournament to keep. Only a bot
+    /// in another process has any.
+    #[doc(hidden)]
+    fn take_output(&mut self) -> Vec<u8> {
+        Vec::new()
+    }
 }
 
 /// Makes a bot for each pairing, seat and thread.
@@ -101,7 +109,7 @@ pub trait Bot: Send {
 pub struct Factory {
     pub make: Arc<dyn Fn() -> Result<Box<dyn Bot>> + Send + Sync>,
     /// The files of each other program that the bot plays through.
-    pub outside: Vec<Arc<BotFiles>>,
+    pub outside: Vec<Arc<OutsideBot>>,
 }
 
 /// The factory of a bot that runs inside this process.
@@ -146,15 +154,23 @@ impl Player {
     }
 
     pub(crate) fn outside_files(&self) -> impl Iterator<Item = &BotFiles> {
-        self.factory.outside.iter().map(Arc::as_ref)
+        self.factory.outside.iter().map(|bot| &bot.files)
     }
 
     /// Fails if one of its processes was started from other code than the first.
-    pub(crate) fn require_same_code(&self) -> Result<()> {
-        for files in self.outside_files() {
-            files.require_same_code().map_err(|error| self.blame(error))?;
+    pub(crate) fn require_sound(&self) -> Result<()> {
+        for bot in &self.factory.outside {
+            bot.require_sound().map_err(|error| self.blame(error))?;
         }
         Ok(())
+    }
+
+    /// The CPU time of a move in the games so far, for an outside bot whose system tells it.
+    pub(crate) fn cpu_seconds_per_move(&self) -> Option<f64> {
+        match &self.factory.outside[..] {
+            [only] => only.cpu_seconds_per_move(),
+            _ => None,
+        }
     }
 
     fn blame(&self, error: Error) -> Error {

@@ -35,4 +35,8 @@ impl Bot for Phases {
         let second = self.second.finish(history);
         first.and(second)
     }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        [self.first.take_output(), self.second.take_output()].concat()
+    }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::BotConsole;
 use crate::error::Result;
 use crate::features::Model;
 use crate::game::Rules;
@@ -46,6 +47,11 @@ pub trait Resources {
     /// How long an outside bot may take for a move.
     fn move_time(&self) -> Duration {
         Duration::from_secs_f64(DEFAULT_MOVE_TIME)
+    }
+
+    /// What becomes of what an outside bot prints.
+    fn bot_console(&self) -> BotConsole {
+        BotConsole::Captured
     }
 
     /// The Python that the user chose, if any.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
-use crate::bots::DEFAULT_MOVE_TIME;
+use crate::bots::{BotConsole, DEFAULT_MOVE_TIME};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::input::limits::{self, within};
@@ -33,6 +33,9 @@ pub struct Global {
     /// The Python for py: bots [default: that of the active virtual environment, else python3]
     #[arg(long, global = true, value_name = "PATH")]
     python: Option<String>,
+    /// Show what exec: and py: bots print, as they print it
+    #[arg(long, global = true)]
+    bot_output: bool,
     /// Compute everything again, even what is stored with the same settings
     #[arg(long, global = true)]
     fresh: bool,
@@ -55,6 +58,7 @@ impl Global {
             reuse: !self.fresh,
             move_time: within("--move-time", self.move_time, 0.001, 86_400.0)?,
             python: self.python.clone(),
+            bot_console: if self.bot_output { BotConsole::Echoed } else { BotConsole::Captured },
             console: Console::new(self.quiet),
             ..Context::plain()
         })
@@ -71,6 +75,9 @@ pub fn warn_of_unused_bot_flags(context: &Context) {
     let used = &context.bot_flags_used;
     if context.python.is_some() && !used.python.load(Ordering::Relaxed) {
         warn_of_no_effect(context, "--python", "no py: bot played");
+    }
+    if context.bot_console == BotConsole::Echoed && !used.move_time.load(Ordering::Relaxed) {
+        warn_of_no_effect(context, "--bot-output", "only exec: and py: bots print");
     }
     if context.move_time != DEFAULT_MOVE_TIME && !used.move_time.load(Ordering::Relaxed) {
         warn_of_no_effect(context, "--move-time", "only exec: and py: bots are timed");

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
+use crate::bots::BotConsole;
 use crate::error::Result;
 use crate::game::Rules;
 use crate::random::{DEFAULT_SEED, repeat_seed};
@@ -39,6 +40,7 @@ pub struct Context {
     /// The seconds that an outside bot may take for a move.
     pub move_time: f64,
     pub python: Option<String>,
+    pub bot_console: BotConsole,
     pub bot_flags_used: Arc<BotFlagsUsed>,
     /// Where a relative path is looked for before the current folder: beside the study's file.
     pub home: PathBuf,
@@ -59,6 +61,7 @@ impl Context {
             console: Console::new(true),
             move_time: crate::bots::DEFAULT_MOVE_TIME,
             python: None,
+            bot_console: BotConsole::Captured,
             bot_flags_used: Arc::default(),
             home: PathBuf::new(),
             study: None,

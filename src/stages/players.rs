@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::context::Context;
 use super::model_files;
 use crate::bots::spec::Spec;
-use crate::bots::{ModelUse, Player, Resources, registry};
+use crate::bots::{BotConsole, ModelUse, Player, Resources, registry};
 use crate::error::{Result, require};
 use crate::features::{Encoder, Model};
 use crate::game::Rules;
@@ -127,6 +127,10 @@ impl Resources for RecordedFiles<'_> {
         self.context.bot_flags_used.move_time.store(true, Ordering::Relaxed);
         self.record("move time".into(), self.context.move_time.to_string());
         Duration::from_secs_f64(self.context.move_time)
+    }
+
+    fn bot_console(&self) -> BotConsole {
+        self.context.bot_console
     }
 
     fn python(&self) -> Option<String> {

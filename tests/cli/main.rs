@@ -3,13 +3,17 @@
 mod bad_input;
 mod baselines;
 mod clean;
+mod debugging;
 mod docs;
 mod features;
+mod frameworks;
 mod layers;
 mod learners;
 mod outside;
 mod papers;
 mod pipeline;
+mod platform;
+mod projects;
 mod python;
 mod reference;
 mod sandbox;

@@ -7,13 +7,30 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use crate::bots::Forfeit;
 use crate::input::limits::REPLY_BYTES;
 
-/// How much of the end of stderr is kept.
-const KEPT_STDERR: usize = 4096;
+/// How much of the end of what a bot prints is kept until it is taken.
+pub const KEPT_OUTPUT: usize = 1 << 20;
 /// How long a bot gets to leave by itself.
 const GRACE: Duration = Duration::from_millis(500);
+
+/// What becomes of what a bot prints, which is what it writes to stderr.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BotConsole {
+    /// It is kept for `take_output`.
+    #[default]
+    Captured,
+    /// It is kept, and shown on our stderr as it comes.
+    Echoed,
+    /// The bot has our stderr itself, and a person may be debugging it.
+    Attached,
+}
+
+/// Why there is no answer.
+pub enum Silence {
+    Late,
+    Broken(String),
+}
 
 #[derive(Clone)]
 pub struct Program {
@@ -47,7 +64,10 @@ pub struct Process {
     output: ChildStdout,
     errors: Option<ChildStderr>,
     received: Vec<u8>,
+    /// The length of the last answer, which is at the start of `received`.
+    answer_length: usize,
     stderr: Vec<u8>,
+    console: BotConsole,
 }
 
 /// Appends what is ready. False at the end of the stream.
@@ -63,7 +83,7 @@ fn read_ready(source: &mut impl Read, buffer: &mut Vec<u8>) -> bool {
 }
 
 impl Process {
-    fn spawn(program: &Program) -> io::Result<Self> {
+    fn spawn(program: &Program, console: BotConsole) -> io::Result<Self> {
         let guardian = Guardian::start()?;
         let mut command = Command::new(&program.path);
         // Python's sets would otherwise change their order from run to run.
@@ -71,30 +91,35 @@ impl Process {
             .args(&program.arguments)
             .env("PYTHONHASHSEED", "0")
             .process_group(guardian.0.id() as i32);
+        let stderr =
+            if console == BotConsole::Attached { Stdio::inherit() } else { Stdio::piped() };
         let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-        let ((input, output), errors) = pipes.expect("all three are piped");
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn()?;
+        let input = child.stdin.take().expect("it is piped");
+        let output = child.stdout.take().expect("it is piped");
+        let errors = child.stderr.take();
         rustix::io::ioctl_fionbio(&input, true)?;
         rustix::io::ioctl_fionbio(&output, true)?;
-        rustix::io::ioctl_fionbio(&errors, true)?;
+        if let Some(errors) = &errors {
+            rustix::io::ioctl_fionbio(errors, true)?;
+        }
         Ok(Self {
             child,
             _guardian: guardian,
             input: Some(input),
             output,
-            errors: Some(errors),
+            errors,
+            console,
+            answer_length: 0,
             received: Vec::new(),
             stderr: Vec::new(),
         })
     }
 
-    pub fn start(program: &Program) -> Result<Self, Forfeit> {
-        Self::spawn(program).map_err(|cause| {
-            Forfeit::new(format!(
-                "cannot run `{}`: {cause}. Check its path, and that it is executable",
-                program.path
-            ))
+    pub fn start(program: &Program, console: BotConsole) -> Result<Self, String> {
+        Self::spawn(program, console).map_err(|cause| {
+            let path = &program.path;
+            format!("cannot run `{path}`: {cause}. Check its path, and that it is executable")
         })
     }
 
@@ -103,7 +128,10 @@ impl Process {
         let before = self.stderr.len();
         self.errors.take_if(|errors| !read_ready(errors, &mut self.stderr));
         let grew = self.stderr.len() > before;
-        self.stderr.drain(..self.stderr.len().saturating_sub(KEPT_STDERR));
+        if self.console == BotConsole::Echoed {
+            io::stderr().write_all(&self.stderr[before..]).ok();
+        }
+        self.stderr.drain(..self.stderr.len().saturating_sub(KEPT_OUTPUT));
         grew
     }
 
@@ -134,8 +162,11 @@ impl Process {
         None
     }
 
-    fn exchange(&mut self, message: &str, limit: Duration) -> Result<Vec<u8>, String> {
-        let (started, mut unsent) = (Instant::now(), message.as_bytes());
+    /// Sends a message and waits for one line, which is then `answer()`.
+    pub fn exchange(&mut self, message: &[u8], limit: Duration) -> Result<(), Silence> {
+        self.received.drain(..std::mem::take(&mut self.answer_length));
+        let started = Instant::now();
+        let mut unsent = message;
         loop {
             if let Some(input) = self.input.as_mut().filter(|_| !unsent.is_empty()) {
                 match input.write(unsent) {
@@ -151,43 +182,55 @@ impl Process {
             }
             self.received.drain(..self.received.len() - self.received.trim_ascii_start().len());
             if let Some(end) = memchr::memchr(b'\n', &self.received).filter(|_| unsent.is_empty()) {
-                return Ok(self.received.drain(..=end).collect());
+                self.answer_length = end + 1;
+                return Ok(());
             }
             if self.received.len() > REPLY_BYTES {
-                return Err(format!("it wrote over {REPLY_BYTES} bytes without ending the line"));
+                return Err(Silence::Broken(format!(
+                    "it wrote over {REPLY_BYTES} bytes without ending the line"
+                )));
             }
-            let late = || {
-                format!(
-                    "it did not answer within {} s. Flush each answer, or raise --move-time",
-                    limit.as_secs_f64()
-                )
-            };
-            if self.wait(!unsent.is_empty(), limit.checked_sub(started.elapsed()).ok_or_else(late)?)
-            {
+            if self.wait(
+                !unsent.is_empty(),
+                limit.checked_sub(started.elapsed()).ok_or(Silence::Late)?,
+            ) {
                 self.take_in_stderr();
             }
             if !read_ready(&mut self.output, &mut self.received) {
-                return Err(self.ending().map_or("it closed its output".into(), |status| {
-                    format!("it ended without an answer ({status})")
+                return Err(Silence::Broken(match self.ending() {
+                    Some(status) => format!("it ended without an answer ({status})"),
+                    None => "it closed its output".into(),
                 }));
             }
         }
     }
 
-    /// Sends a line and reads the answer. After a fault, the process is of no more use.
-    pub fn ask<T>(
-        &mut self,
-        message: &str,
-        limit: Duration,
-        read: impl Fn(&[u8]) -> Result<T, String>,
-    ) -> Result<T, Forfeit> {
-        self.exchange(message, limit).and_then(|line| read(&line)).map_err(|reason| {
-            self.child.kill().ok();
-            self.child.wait().ok();
-            // A pipe holds at most this many chunks, unless a child of the bot keeps writing.
-            (0..128).take_while(|_| self.take_in_stderr()).count();
-            Forfeit { reason, stderr: String::from_utf8_lossy(&self.stderr).into() }
-        })
+    /// The line that answered the last message, with its newline.
+    pub fn answer(&self) -> &[u8] {
+        &self.received[..self.answer_length]
+    }
+
+    /// What it has printed since the last call. Also after `kill`.
+    pub fn take_output(&mut self) -> Vec<u8> {
+        // A pipe holds at most this many chunks, unless a child of the bot keeps writing.
+        for _ in 0..128 {
+            if !self.take_in_stderr() {
+                break;
+            }
+        }
+        std::mem::take(&mut self.stderr)
+    }
+
+    /// The CPU time that it has used so far, if the system tells it.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        let figures =
+            std::fs::read_to_string(format!("/proc/{}/schedstat", self.child.id())).ok()?;
+        figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+    }
+
+    pub fn kill(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
     }
 }
 

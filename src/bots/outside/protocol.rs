@@ -105,8 +105,24 @@ pub fn read_reply(line: &[u8]) -> Result<Map<String, Value>, String> {
     }
 }
 
-/// The files that the bot names as its inputs.
-pub fn read_welcome(line: &[u8]) -> Result<Vec<String>, String> {
+/// Whether a bot in `replay --live` wants a line from the keyboard before it answers.
+pub fn asks_for_a_line(line: &[u8]) -> bool {
+    serde_json::from_slice::<Value>(line).is_ok_and(|reply| reply["read_line"] == true)
+}
+
+pub fn typed_line(text: &str) -> String {
+    line(&text)
+}
+
+/// A bot's answer to the greeting.
+pub struct Welcome {
+    /// The files that it names as its inputs.
+    pub files: Vec<String>,
+    /// The whole answer.
+    pub fields: Map<String, Value>,
+}
+
+pub fn read_welcome(line: &[u8]) -> Result<Welcome, String> {
     let reply = read_reply(line)?;
     if reply.get("protocol").and_then(Value::as_u64) != Some(VERSION) {
         return Err(format!(
@@ -115,7 +131,8 @@ pub fn read_welcome(line: &[u8]) -> Result<Vec<String>, String> {
         ));
     }
     let files = reply.get("files").and_then(Value::as_array).into_iter().flatten();
-    Ok(files.filter_map(Value::as_str).map(String::from).collect())
+    let files = files.filter_map(Value::as_str).map(String::from).collect();
+    Ok(Welcome { files, fields: reply })
 }
 
 pub fn read_move(line: &[u8], legal: MoveSet) -> Result<Move, String> {

@@ -1,0 +1,68 @@
+//! `exec:`: a program in any language, spoken to in JSON lines.
+
+use super::connection::{Connection, Launch};
+use super::{command, protocol};
+use crate::bots::Resources;
+use crate::bots::bot::{Bot, Factory, Forfeit};
+use crate::bots::options::{BotOption, BotType, Options, WORD};
+use crate::error::Result;
+use crate::game::{History, Move, Turn};
+use crate::random::GameRng;
+
+pub const EXEC: BotType = BotType {
+    name: "exec",
+    meaning: "a program in any language, spoken to in JSON lines",
+    options: &[BotOption {
+        key: "command",
+        meaning: "the program and its arguments, as in exec:\"python3 bot.py\"",
+        ..WORD
+    }],
+    build: exec,
+};
+
+fn exec(options: &Options, resources: &dyn Resources) -> Result<Factory> {
+    let program = command::program(options.required("command")?, resources)?;
+    let files = command::files_of(&program);
+    let launch = Launch::new(program, protocol::hello(resources.rules()), resources);
+    launch.into_factory(files, resources, |connection| Box::new(JsonBot::new(connection, false)))
+}
+
+pub struct JsonBot {
+    connection: Connection,
+    is_framework: bool,
+    /// Drawn at the first move of each deal.
+    seed: Option<u32>,
+}
+
+impl JsonBot {
+    pub fn new(connection: Connection, is_framework: bool) -> Self {
+        Self { connection, is_framework, seed: None }
+    }
+}
+
+impl Bot for JsonBot {
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let mut legal = turn.legal_moves();
+        if self.is_framework {
+            legal = legal.with_one_lead_a_marriage();
+        }
+        let seed = *self.seed.get_or_insert_with(|| rng.below(u32::MAX));
+        let message = protocol::turn(turn, legal, seed, self.is_framework);
+        let answer = protocol::read_move(self.connection.ask_move(message.as_bytes())?, legal);
+        answer.map_err(|reason| self.connection.give_up(reason))
+    }
+
+    fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
+        let seed = self.seed.take().unwrap_or(0);
+        if self.connection.is_running() {
+            let message = protocol::end(history, seed, self.is_framework);
+            let answer = protocol::read_reply(self.connection.ask(message.as_bytes())?);
+            answer.map_err(|reason| self.connection.give_up(reason))?;
+        }
+        Ok(())
+    }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        self.connection.take_output()
+    }
+}

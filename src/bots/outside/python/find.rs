@@ -1,0 +1,1 @@
+//! Lists the bots of a project.

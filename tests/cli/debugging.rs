@@ -1,0 +1,1 @@
+//! A bot's output, and games played again.

@@ -1,0 +1,1 @@
+//! Bots of every version of the course framework.

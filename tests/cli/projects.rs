@@ -1,0 +1,1 @@
+//! Finding and loading a course project's bots.
