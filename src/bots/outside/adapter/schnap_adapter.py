@@ -11,8 +11,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from schnap_building import build, find_maker
-from schnap_loading import RefusalError, load, prepare
+from schnap_building import make_bot
+from schnap_loading import RefusalError, prepare
 from schnap_table import Table
 
 
@@ -23,19 +23,9 @@ class Player:
         self.generator = random.Random()
         self.reseed(0)
         source = Path(settings["source"]).resolve()
-        folders = prepare(source)
+        project = prepare(source)
         self.table = Table()
-        # Relative paths are tried from here first, then from the project's folders.
-        places = [Path(settings["workdir"])] if settings["workdir"] else [Path.cwd(), *folders]
-        for place in places:
-            os.chdir(place)
-            try:
-                maker = find_maker(load(source, settings["source"]), settings["maker"])
-                self.bot = build(maker, settings["arguments"], self.generator)
-                break
-            except (FileNotFoundError, AssertionError):
-                if place is places[-1]:
-                    raise
+        self.bot = make_bot(project, settings, self.generator)
         self.is_in_deal = False
         self.moves_told = 0
 

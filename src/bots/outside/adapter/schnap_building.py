@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 import difflib
 import inspect
+import os
 import random
 from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
-from schnap_loading import RefusalError
+from schnap_loading import Project, RefusalError, load
 
 GENERATOR_NAMES = {"rand", "rng", "rnd", "random", "randomizer", "random_generator"}
 
@@ -95,3 +96,19 @@ def build(maker: Any, given: dict[str, str], generator: random.Random) -> Any:
     if not hasattr(bot, "get_move"):
         raise RefusalError(f"{maker.__name__} gave a {type(bot).__name__}, which has no get_move; return a Bot")
     return bot
+
+
+def make_bot(project: Project, settings: dict[str, Any], generator: random.Random) -> Any:
+    """Imports and builds the bot. The process stays in the working folder in which that worked.
+
+    `settings` has `maker` (a name or None), `arguments` (texts by key) and `workdir` (or None).
+    """
+    places = [Path(settings["workdir"])] if settings["workdir"] else project.folders
+    for place in places:
+        os.chdir(place)
+        try:
+            maker = find_maker(load(project), settings["maker"])
+            return build(maker, settings["arguments"], generator)
+        except (FileNotFoundError, AssertionError):
+            if place is places[-1]:
+                raise

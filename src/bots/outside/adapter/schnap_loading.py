@@ -3,95 +3,338 @@
 from __future__ import annotations
 
 import importlib
-import importlib.abc
 import importlib.machinery
 import importlib.util
+import os
+import re
 import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
+from typing import Literal, NamedTuple
+
+# The modules that define the cards and the moves. There must never be two copies of them.
+CORE_MODULES = ("game", "deck")
+RELATIVE_IMPORT = r"^\s*from\s+\."
 
 
 class RefusalError(Exception):
     """A fault in how the bot was named or built. Its message is for the user."""
 
 
-class SourceAlias(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Makes `src.schnapsen` the very same modules as `schnapsen`, so that there is one set of cards."""
+class Project(NamedTuple):
+    """A bot's module, and the course project around it."""
 
-    def find_spec(self, name: str, path: object, target: object = None) -> importlib.machinery.ModuleSpec | None:
-        if name == "src" and importlib.machinery.PathFinder.find_spec(name) is None:
-            return importlib.machinery.ModuleSpec(name, None, is_package=True)
-        is_alias = name == "src.schnapsen" or name.startswith("src.schnapsen.")
-        return importlib.machinery.ModuleSpec(name, self) if is_alias else None
+    generation: Literal["api", "schnapsen"]
+    # The bot's file, or the dotted name of its module.
+    source: Path | str
+    # The folder that the project is run from.
+    root: Path
+    # The project's own `api` or `schnapsen` folder, if it has one.
+    framework: Path | None
+    # The folders that the bot's relative paths may be meant from, the likeliest first.
+    folders: list[Path]
+
+
+def text_of(file: Path) -> str:
+    """A file's text, good enough to search in. It is empty if there is no such file."""
+    return file.read_text(encoding="utf-8-sig", errors="replace") if os.path.isfile(file) else ""
+
+
+def mentions(text: str, pattern: str) -> bool:
+    return re.search(pattern, text, re.MULTILINE) is not None
+
+
+def imports(text: str, package: str) -> bool:
+    return mentions(text, rf"^\s*(from|import)\s+(src\.)?{package}\b")
+
+
+def upwards(folder: Path) -> list[Path]:
+    return [folder, *folder.parents]
+
+
+class FrameworkAliases:
+    """Makes `src.schnapsen.game` and `game` the very same module as `schnapsen.game`."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if name in ("src", "schnapsen.src") and PathFinder.find_spec(name, path) is None:
+            return ModuleSpec(name, None, is_package=True)
+        real_name = self.real_name(name, path)
+        if real_name is None:
+            return None
+        return ModuleSpec(name, self, loader_state=real_name)  # type: ignore[arg-type]
+
+    def real_name(self, name: str, path: Sequence[str] | None) -> str | None:
+        through_src = re.fullmatch(r"(?:.*\.)?src\.(schnapsen(\..*)?)", name)
+        if through_src:
+            return through_src[1]
+
+        last = name.rpartition(".")[2]
+        real_name = f"schnapsen.{last}"
+        if last not in CORE_MODULES or name == real_name:
+            return None
+        found = PathFinder.find_spec(name, path)
+        if found is None or found.origin is None:
+            return real_name if name == last else None
+        homes = getattr(sys.modules.get("schnapsen"), "__path__", [])
+        is_same_file = Path(found.origin).resolve().parent in [Path(h).resolve() for h in homes]
+        return real_name if is_same_file else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
 
     def exec_module(self, module: ModuleType) -> None:
-        sys.modules[module.__name__] = importlib.import_module(module.__name__[len("src.") :])
+        assert module.__spec__ is not None
+        sys.modules[module.__name__] = importlib.import_module(module.__spec__.loader_state)
 
 
-def find_fork(start: Path) -> Path | None:
-    """The `schnapsen` package of the project that a folder belongs to, if it has its own."""
-    for folder in [start, *start.parents]:
-        for package in (folder / "src" / "schnapsen", folder / "schnapsen"):
-            is_around_the_bot = package / "bots" in [start, *start.parents]
-            if (package / "game.py").is_file() or is_around_the_bot:
-                return package
+def add_package(name: str, folder: Path) -> None:
+    """Makes a folder importable under a name that it does not have."""
+    spec = ModuleSpec(name, None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+
+
+def has_old_framework(folder: Path) -> bool:
+    if os.path.isfile(folder / "api" / "_state.py"):
+        return True
+    return mentions(text_of(folder / "api" / "__init__.py"), r"\bState\b")
+
+
+def find_old_root(home: Path, text: str) -> Path | None:
+    """The folder that holds the bot's `api`, if the bot is for the framework of 2017-2022."""
+    if not imports(text, "api"):
+        if imports(text, "(schnapsen|game)"):
+            return None
+        return next((folder for folder in upwards(home) if has_old_framework(folder)), None)
+
+    beside = [api.parent for folder in (home, Path.cwd()) for api in sorted(folder.glob("*/api"))]
+    for folder in [*upwards(home), *upwards(Path.cwd()), *beside]:
+        if has_old_framework(folder):
+            return folder
+    if importlib.util.find_spec("api") is None and not imports(text, "(schnapsen|game)"):
+        if PathFinder.find_spec("api", [str(home)]) is None:
+            raise RefusalError(
+                "it imports `api`, the framework of 2017-2022, but there is no such folder in or "
+                f"above {home}; copy the course's `api` folder there"
+            )
     return None
 
 
-def prepare(source: Path) -> list[Path]:
-    """Sets up the import path. Returns the folders that the bot's relative paths may be meant from."""
-    home = source.parent if source.is_file() else Path.cwd()
-    fork = find_fork(home)
-    folders = [fork.parent.parent, fork.parent, home] if fork else [home]
-    sys.path[:] = [str(Path.cwd()) if entry == "" else entry for entry in sys.path]
-    sys.path[:0] = [str(fork.parent)] if fork and (fork / "game.py").is_file() else []
-    sys.path.extend(str(folder) for folder in folders)
-    sys.meta_path.insert(0, SourceAlias())
+def copies_below(folder: Path) -> list[Path]:
+    """The copies of the `schnapsen` package in a folder's subfolders."""
+    games = [*folder.glob("*/schnapsen/game.py"), *folder.glob("*/src/schnapsen/game.py")]
+    return sorted(game.parent for game in games)
+
+
+def find_fork(home: Path, text: str) -> Path | None:
+    """The project's own `schnapsen` package. It may hold bots only, and no engine."""
+    for folder in upwards(home):
+        for package in (folder / "src" / "schnapsen", folder / "schnapsen"):
+            if os.path.isfile(package / "game.py") or package / "bots" in upwards(home):
+                return package
+
+    if not imports(text, "schnapsen"):
+        # The framework's files may lie loose in the project, or in a package with another name.
+        named = re.findall(r"^\s*from\s+([\w.]+)\.game\s+import", text, re.MULTILINE)
+        for folder in [home, home.parent, Path.cwd()]:
+            for package in [folder, *(folder.joinpath(*name.split(".")) for name in named)]:
+                if "class PlayerPerspective" in text_of(package / "game.py"):
+                    return package
+
+    # A script may reach a copy in a folder nearby, which it then names.
+    if "sys.path" in text or ".src.schnapsen" in text:
+        for folder in [home, home.parent, Path.cwd()]:
+            for package in copies_below(folder):
+                name = re.escape(package.relative_to(folder).parts[0])
+                if mentions(text, rf"""["'/\\]{name}["'/\\]|\b{name}\.src\."""):
+                    return package
+
+    if PathFinder.find_spec("schnapsen") is None and not importlib.util.find_spec("schnapsen"):
+        return next(iter(copies_below(Path.cwd())), None)
+    return None
+
+
+def missing_framework() -> RefusalError:
+    """Says why `schnapsen.game` cannot be imported."""
+    found = getattr(sys.modules.get("schnapsen"), "__file__", None)
+    if found and "-packages" not in found:
+        culprit = Path(found).parent if Path(found).stem == "__init__" else Path(found)
+        is_here = culprit.parent == Path.cwd()
+        shown = os.path.join(".", culprit.name) if is_here else str(culprit)
+        return RefusalError(f"{shown} hides the course framework, whose package is also called `schnapsen`; rename it")
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return RefusalError(
+        f"this Python lacks the course framework. Install it with `{python} -m pip install "
+        "schnapsen`, or name another Python with --python"
+    )
+
+
+def import_framework(fork: Path | None) -> None:
+    """Imports `schnapsen.game`: the project's own if it has one, else the installed one."""
+    has_engine = fork is not None and (fork / "game.py").is_file()
+    if fork and has_engine:
+        if fork.name == "schnapsen" and (fork / "__init__.py").is_file():
+            sys.path.insert(0, str(fork.parent))
+        else:
+            add_package("schnapsen", fork)
+            sys.path.append(str(fork))
+    sys.meta_path.insert(0, FrameworkAliases())
+
     try:
         importlib.import_module("schnapsen.game")
-    except ModuleNotFoundError as error:
-        if not (error.name or "").startswith("schnapsen"):
-            raise
-        remedy = f"Install it with `{sys.executable} -m pip install schnapsen`, or name another Python with --python"
-        raise RefusalError(f"this Python lacks the course framework. {remedy}") from None
-    if fork and not (fork / "game.py").is_file():
+    except Exception as error:
+        is_missing = isinstance(error, ImportError) and error.name in ("schnapsen", "schnapsen.game")
+        found = PathFinder.find_spec("schnapsen")
+        is_plain_file = found is not None and found.submodule_search_locations is None
+        if found and is_plain_file:
+            sys.modules["schnapsen"] = importlib.util.module_from_spec(found)
+        if is_missing or is_plain_file:
+            raise missing_framework() from None
+        raise
+
+    if fork and not has_engine:
         sys.modules["schnapsen"].__path__ = [*sys.modules["schnapsen"].__path__, str(fork)]
         importlib.import_module("schnapsen.bots").__path__.append(str(fork / "bots"))
-    return folders
 
 
-def package_of(file: Path) -> str:
-    """The package that the file's relative imports start from."""
-    fork = find_fork(file.parent)
-    if fork and fork in file.parents:
-        return ".".join(file.parent.relative_to(fork.parent).parts)
-    top = file.parent
-    while (top / "__init__.py").is_file() and top != top.parent:
-        top = top.parent
-    if top != file.parent:
-        sys.path.insert(0, str(top))
-        return ".".join(file.parent.relative_to(top).parts)
-    sys.path.insert(0, str(top))
-    stand_in = sys.modules["schnap_user"] = ModuleType("schnap_user")
-    stand_in.__path__ = [str(top)]
-    return stand_in.__name__
+def file_in(folder: Path) -> Path:
+    """The file that a bot's folder stands for."""
+    namesake = folder / f"{folder.name}.py"
+    initialiser = folder / "__init__.py"
+    if mentions(text_of(namesake), r"^class Bot\b"):
+        return namesake
+    if mentions(text_of(initialiser), r"^\s*(from|import|class|def)\s"):
+        return initialiser
+    if namesake.is_file():
+        return namesake
+    raise RefusalError(
+        f"{folder} is a folder without a {namesake.name}; name the bot's .py file. "
+        "`schnap bots --find` lists the bots in a folder"
+    )
 
 
-def load(source: Path, name: str) -> ModuleType:
-    """The module in the file `source` if there is one, else the one with the dotted `name`."""
-    if not source.is_file():
-        return importlib.import_module(name)
-    package = package_of(source)
-    importlib.import_module(package)
-    dotted = f"{package}.{source.stem.replace('.', '_')}"
-    if dotted not in sys.modules:
-        loader = importlib.machinery.SourceFileLoader(dotted, str(source))
-        spec = importlib.machinery.ModuleSpec(dotted, loader, origin=str(source))
-        spec.has_location = True
-        module = sys.modules[dotted] = importlib.util.module_from_spec(spec)
+def locate(source: Path) -> Path | str:
+    """The bot's file. A dotted name is left to Python, unless it is in a project of 2017-2022."""
+    if source.is_file():
+        return source.resolve()
+    if source.is_dir():
+        return file_in(source.resolve())
+
+    path = Path.cwd().joinpath(*source.name.split("."))
+    if any(has_old_framework(folder) for folder in path.parents):
+        if path.with_suffix(".py").is_file():
+            return path.with_suffix(".py")
+        if path.is_dir():
+            return file_in(path)
+    return source.name
+
+
+def prepare(source: Path) -> Project:
+    """Sets up the import path and imports the project's framework, but not yet the bot.
+
+    `source` is a file, a bot's folder, or a path whose last part is a module's dotted name.
+    """
+    sys.path[:] = [entry or os.getcwd() for entry in sys.path]
+    located = locate(source)
+    home = located.parent if isinstance(located, Path) else Path.cwd()
+    text = text_of(located) if isinstance(located, Path) else ""
+
+    is_new = isinstance(located, str) and located.startswith("schnapsen.")
+    old_root = None if is_new else find_old_root(home, text)
+    if old_root:
+        sys.path.insert(0, str(old_root))
+        sys.path.append(str(home))
+        importlib.import_module("api")
+        return Project("api", located, old_root, old_root / "api", [old_root, Path.cwd(), home])
+
+    fork = find_fork(home, text)
+    import_framework(fork)
+    if fork is None:
+        root = Path.cwd() if Path.cwd() in upwards(home) else home
+        folders = [home]
+    elif fork.parent.name == "src":
+        root = fork.parent.parent
+        folders = [root, fork.parent, home]
+    else:
+        root = home if fork == home else fork.parent
+        folders = [root, fork.parent.parent, home]
+    sys.path.extend(str(folder) for folder in folders)
+    return Project("schnapsen", located, root, fork, [Path.cwd(), *folders])
+
+
+def package_of(project: Project, file: Path) -> str | None:
+    """The package that the file belongs to, if any. It is made importable."""
+    folder = file.parent
+    fork = project.framework
+    if project.generation == "api" and project.root in folder.parents:
+        parts = folder.relative_to(project.root).parts
+    elif project.generation == "schnapsen" and fork and fork in file.parents:
+        parts = ("schnapsen", *folder.relative_to(fork).parts)
+    else:
+        top = folder
+        while (top / "__init__.py").is_file() and top != top.parent:
+            top = top.parent
+        parts = folder.relative_to(top).parts
+        if parts:
+            sys.path.insert(0, str(top))
+    is_importable = parts and not any("." in part for part in parts)
+    return ".".join(parts) if is_importable else None
+
+
+def run_file(file: Path, name: str) -> ModuleType:
+    """Imports a file under the given name."""
+    if name in sys.modules:
+        return sys.modules[name]
+    loader = importlib.machinery.SourceFileLoader(name, str(file))
+    spec = ModuleSpec(name, loader, origin=str(file))
+    spec.has_location = True
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+def is_name_free(name: str, file: Path) -> bool:
+    """Whether `import name` means this file, or nothing at all."""
+    if name in sys.modules:
+        return getattr(sys.modules[name], "__file__", None) == str(file)
+    found = importlib.util.find_spec(name)
+    return found is None or found.origin == str(file)
+
+
+def load(project: Project) -> ModuleType:
+    """Imports the bot's module."""
+    file = project.source
+    if isinstance(file, str):
+        return importlib.import_module(file)
+
+    name = file.stem.replace(".", "_")
+    text = text_of(file)
+    has_relative_imports = mentions(text, RELATIVE_IMPORT)
+    package = package_of(project, file)
+    if package and name == "__init__":
+        return importlib.import_module(package)
+
+    # Importing `schnapsen.bots` takes seconds and needs scikit-learn, so it is avoided if possible.
+    stands_alone = package == "schnapsen.bots" and not has_relative_imports and package not in text
+    if package is None:
+        sys.path.insert(0, str(file.parent))
+    elif not stands_alone:
         try:
-            loader.exec_module(module)
-        except BaseException:
-            del sys.modules[dotted]
-            raise
-    return sys.modules[dotted]
+            importlib.import_module(package)
+        except Exception:
+            # A script runs although its package is broken. One with relative imports is no script.
+            if has_relative_imports:
+                raise
+        else:
+            return run_file(file, f"{package}.{name}")
+
+    if has_relative_imports or not is_name_free(name, file):
+        add_package("schnap_user", file.parent)
+        name = f"schnap_user.{name}"
+    return run_file(file, name)
