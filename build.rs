@@ -6,7 +6,10 @@ use std::{fs, io};
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_file() {
-        hasher.write(&fs::read(path)?);
+        let mut bytes = fs::read(path)?;
+        // A copy with Windows line ends is the same source.
+        bytes.retain(|&byte| byte != b'\r');
+        hasher.write(&bytes);
         return Ok(());
     }
 
@@ -18,7 +21,9 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     children.sort();
 
     for child in children {
-        if !child.ends_with("__pycache__") {
+        // File browsers and editors leave hidden files, such as `.DS_Store`.
+        let name = child.file_name().unwrap_or_default().to_string_lossy();
+        if !name.starts_with('.') && name != "__pycache__" {
             hash_tree(&child, hasher)?;
         }
     }
