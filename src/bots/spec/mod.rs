@@ -26,14 +26,30 @@ pub struct Spec {
     pub parts: Vec<SpecPart>,
 }
 
-/// Splits at each separator outside double quotes.
+/// Whether the colon between these texts is that of a Windows drive, as in `py:C:\bots\a.py`.
+fn is_drive_colon(before: &str, after: &str) -> bool {
+    let Some(earlier) = before.strip_suffix(|c: char| c.is_ascii_alphabetic()) else {
+        return false;
+    };
+    earlier.ends_with([':', '=', ' ', '\'', '\\']) && after.starts_with(['\\', '/'])
+}
+
+/// Splits at each separator outside double quotes. The colon of a drive is no separator.
 fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
-    let mut quoted = false;
-    let pieces = text.split(move |character| {
-        quoted ^= character == '"';
-        character == separator && !quoted
-    });
-    pieces.map(str::trim)
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut is_quoted = false;
+    for (place, character) in text.char_indices() {
+        is_quoted ^= character == '"';
+        let next = place + character.len_utf8();
+        let is_drive = character == ':' && is_drive_colon(&text[..place], &text[next..]);
+        if character == separator && !is_quoted && !is_drive {
+            pieces.push(text[start..place].trim());
+            start = next;
+        }
+    }
+    pieces.push(text[start..].trim());
+    pieces.into_iter()
 }
 
 fn unquoted(text: &str) -> String {
@@ -144,6 +160,20 @@ mod tests {
             SpecPart { kind: "ml".into(), value: Some("a,b:c+d=e".into()), options: vec![] }
         );
         assert_eq!(specs[1].parts[1].options, [("depth".into(), "3".into())]);
+    }
+
+    #[test]
+    fn a_windows_path_needs_no_quotes() {
+        for (text, values) in [
+            (r"py:C:\bots\a.py:class=X", &[r"C:\bots\a.py", "X"][..]),
+            (r"py:c:/a.py:workdir=D:\:class=X", &["c:/a.py", r"D:\", "X"]),
+            (r"ml:D:\m.json+ml:\\?\E:\n.json", &[r"D:\m.json", r"\\?\E:\n.json"]),
+            (r"exec:python C:\a\b.py 'D:\c d':name=x", &[r"python C:\a\b.py 'D:\c d'"]),
+            ("py:/a.py:class=X:n=1", &["/a.py", "X", "1"]),
+        ] {
+            let options = Spec::parse(text).unwrap().options();
+            assert_eq!(options.iter().map(|(_, value)| value).collect::<Vec<_>>(), values);
+        }
     }
 
     #[test]
