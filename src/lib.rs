@@ -41,6 +41,7 @@ mod learn;
 #[cfg(feature = "cli")]
 mod papers;
 mod parallel;
+mod platform;
 mod random;
 #[cfg(feature = "cli")]
 mod report;

@@ -1,30 +1,41 @@
 //! Results on stdout, for people or as JSON.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Write, stdout};
 
 use serde::Serialize;
 
 use crate::error::{Result, failed};
+use crate::platform;
 
 pub struct Printer {
     pub json: bool,
 }
 
-impl Printer {
-    /// Prints text. It is no error if the reader has stopped reading, as `head` does.
-    pub fn text(&self, text: &str) -> Result<()> {
-        let mut stdout = std::io::stdout().lock();
-        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-                Err(failed!("cannot write to stdout: {cause}"))
-            }
-            _ => Ok(()),
+/// It is no error if the reader has stopped reading, as `head` does.
+fn print(text: &str) -> Result<()> {
+    let mut stdout = stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(failed!("cannot write to stdout: {cause}"))
         }
+        _ => Ok(()),
+    }
+}
+
+fn print_json(json: serde_json::Result<String>) -> Result<()> {
+    let line = json.expect("results have text keys") + "\n";
+    print(&platform::json_for(&stdout(), &line))
+}
+
+impl Printer {
+    /// Prints text for people.
+    pub fn text(&self, text: &str) -> Result<()> {
+        print(&platform::text_for(&stdout(), text))
     }
 
     /// Prints a value as JSON on one line.
     pub fn json_line(&self, value: &impl Serialize) -> Result<()> {
-        self.text(&(serde_json::to_string(value).expect("results have text keys") + "\n"))
+        print_json(serde_json::to_string(value))
     }
 
     /// Prints one of several results: as JSON, each has one line.
@@ -37,6 +48,6 @@ impl Printer {
         if !self.json {
             return self.text(&readable());
         }
-        self.text(&(serde_json::to_string_pretty(value).expect("results have text keys") + "\n"))
+        print_json(serde_json::to_string_pretty(value))
     }
 }

@@ -8,6 +8,7 @@ use super::digest;
 use super::folder::Folder;
 use super::staged::{Staged, parent_of, write_failed};
 use crate::error::Result;
+use crate::platform::files;
 
 /// Whether committing the file would replace one with other contents.
 fn replaces_another(file: &Staged) -> bool {
@@ -17,7 +18,7 @@ fn replaces_another(file: &Staged) -> bool {
 
 /// A rename that also takes a file to another disk.
 fn move_to(path: &Path, place: &Path) -> io::Result<()> {
-    match fs::rename(path, place) {
+    match files::rename(path, place) {
         Err(cause) if cause.kind() == ErrorKind::CrossesDevices && path.is_file() => {
             fs::copy(path, place)?;
             fs::remove_file(path)
@@ -55,7 +56,7 @@ impl Folder {
 
     fn move_to_backups(&self, path: &Path) -> Result<PathBuf> {
         let place = self.backup_place(path)?;
-        move_to(path, &place).map_err(|cause| write_failed(&place, &cause))?;
+        move_to(path, &place).map_err(|cause| write_failed(path, &cause))?;
         Ok(place)
     }
 
@@ -102,7 +103,12 @@ impl Folder {
         if destination.exists() {
             backup = Some(self.move_to_backups(destination)?);
         }
-        fs::rename(finished, destination).map_err(|cause| write_failed(destination, &cause))?;
+        if let Err(cause) = files::rename(finished, destination) {
+            if let Some(backup) = &backup {
+                files::rename(backup, destination).ok();
+            }
+            return Err(write_failed(destination, &cause));
+        }
 
         if is_redundant && let Some(redundant) = backup.take() {
             fs::remove_dir_all(&redundant).ok();

@@ -8,6 +8,7 @@ use crate::error::{Error, Result, bad_input};
 use crate::features::{Extras, sets};
 use crate::game::Rules;
 use crate::input::names::{echo, nearest};
+use crate::platform::programs;
 
 /// A file that one stage makes and another reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -148,8 +149,5 @@ fn in_any_case(folder: &Folder, name: &str) -> Result<Option<PathBuf>> {
 }
 
 fn shell_word(text: &str) -> String {
-    match shlex::try_quote(text) {
-        Ok(quoted) => quoted.into(),
-        Err(_) => echo(text),
-    }
+    programs::quote(text).unwrap_or_else(|| echo(text))
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use super::staged::Staged;
 use super::{digest, temporary, walk};
-use crate::error::{Result, require};
+use crate::error::{Result, bad_input, require};
 use crate::input::limits;
 use crate::input::names::echo;
+use crate::platform::files;
 
 /// A longer slug is cut short, and ends in a digest that keeps it apart from others.
 const LONGEST_SLUG: usize = 60;
@@ -46,7 +47,10 @@ pub fn check_name(name: &str) -> Result<&str> {
         echo(name),
         limits::NAME_BYTES
     );
-    Ok(name)
+    match files::fault_of_name(name) {
+        Some(fault) => Err(bad_input!("`{}` cannot be a name: {fault}. Use another", echo(name))),
+        None => Ok(name),
+    }
 }
 
 /// A short, plain name for any text.
@@ -56,7 +60,7 @@ pub fn slug(text: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     let joined = words.join("-");
-    if (1..=LONGEST_SLUG).contains(&joined.len()) {
+    if (1..=LONGEST_SLUG).contains(&joined.len()) && files::fault_of_name(&joined).is_none() {
         return joined;
     }
 
@@ -181,7 +185,7 @@ mod tests {
         {
             assert!(check_name(name).is_err(), "{name}");
         }
-        for text in ["../..", "", "é", "ml:../x", &"long ".repeat(99)] {
+        for text in ["../..", "", "é", "ml:../x", "con", &"long ".repeat(99)] {
             assert!(check_name(&slug(text)).is_ok(), "{text}");
         }
     }

@@ -1,7 +1,7 @@
 //! Locks, by which runs that share a folder keep out of each other's way.
 //!
 //! Some network file systems have no locks. Runs go on without them there, since refusing to work
-//! would be worse.
+//! would be worse. On Windows a lock also keeps out readers, so only empty files are ever locked.
 
 use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
@@ -73,7 +73,8 @@ impl Folder {
 
     /// Whether `claim_if_surely_free` would succeed. Asking writes nothing.
     pub(super) fn is_surely_free(&self, kind: &str, name: &str) -> bool {
-        match File::options().append(true).open(self.lock_path(&format!("{kind}-{name}"))) {
+        let path = self.lock_path(&format!("{kind}-{name}"));
+        match File::options().read(true).append(true).open(path) {
             Ok(file) => file.try_lock().is_ok(),
             Err(cause) => cause.kind() == ErrorKind::NotFound,
         }

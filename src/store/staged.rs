@@ -1,15 +1,15 @@
 //! Files that appear whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use rustix::io::Errno;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::digest;
 use super::temporary::Temporary;
 use crate::error::{Error, Result, bad_input, failed, require};
+use crate::platform::files;
 
 /// The error for a place that is found unwritable before the work starts.
 pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
@@ -21,11 +21,24 @@ pub fn unwritable(path: &Path, cause: &io::Error) -> Error {
 
 /// The error for a write that fails along the way.
 pub fn write_failed(path: &Path, cause: &io::Error) -> Error {
-    failed!(
-        "writing {} failed: {cause}. Free some space or choose another --dir; \
-         earlier results are untouched",
-        path.display()
-    )
+    let remedy = if files::is_held_open(cause) {
+        "Close any program that has it or the old one open, such as Excel, or choose another --dir"
+    } else {
+        "Free some space or choose another --dir"
+    };
+    failed!("writing {} failed: {cause}. {remedy}; earlier results are untouched", path.display())
+}
+
+/// Refuses a path with a name in it that this system does not allow.
+fn check_path(path: &Path) -> Result<()> {
+    for part in path.components() {
+        if let Component::Normal(name) = part
+            && let Some(fault) = files::fault_of_name(&name.to_string_lossy())
+        {
+            return Err(bad_input!("cannot write {}: {fault}; choose another", path.display()));
+        }
+    }
+    Ok(())
 }
 
 /// The folder that holds `path`, which is `.` for a bare file name.
@@ -42,24 +55,10 @@ pub fn parent_of(path: &Path) -> &Path {
 /// is no error. A full or broken disk is one.
 pub fn sync(file: &File) -> io::Result<()> {
     match file.sync_data() {
-        Err(cause) if is_refusal(&cause) => Ok(()),
+        Err(cause) if cause.kind() == ErrorKind::Unsupported => Ok(()),
+        Err(cause) if files::is_refusal_to_sync(&cause) => Ok(()),
         outcome => outcome,
     }
-}
-
-/// Whether an error of `sync` means "I do not do that" and not "the data is lost".
-fn is_refusal(cause: &io::Error) -> bool {
-    const REFUSALS: [Errno; 7] = [
-        Errno::INVAL,
-        Errno::NOTSUP,
-        Errno::OPNOTSUPP,
-        Errno::NOSYS,
-        Errno::NOTTY,
-        Errno::PERM,
-        Errno::ACCESS,
-    ];
-    cause.kind() == ErrorKind::Unsupported
-        || Errno::from_io_error(cause).is_some_and(|errno| REFUSALS.contains(&errno))
 }
 
 /// A file being written under a temporary name beside its destination. Dropping it removes it.
@@ -73,9 +72,11 @@ impl Staged {
     /// Starts an empty file. Fails at once if the destination cannot be written.
     pub fn new(destination: impl Into<PathBuf>) -> Result<Self> {
         let mut destination: PathBuf = destination.into();
+        check_path(&destination)?;
+
         // Renaming over a link would replace the link, not the file that it points to.
         if destination.is_symlink()
-            && let Ok(target) = fs::canonicalize(&destination)
+            && let Ok(target) = files::real_path(&destination)
         {
             destination = target;
         }
@@ -125,26 +126,5 @@ impl Staged {
         self.settle()?;
         let (file, _empty_buffer) = self.file.into_parts();
         file.rename(&self.destination).map_err(|cause| write_failed(&self.destination, &cause))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_refusal_to_sync_is_no_error_but_lost_data_is() {
-        for errno in [Errno::INVAL, Errno::NOTSUP, Errno::NOSYS] {
-            assert!(is_refusal(&errno.into()), "{errno}");
-        }
-        for errno in [Errno::NOSPC, Errno::IO, Errno::DQUOT, Errno::ROFS] {
-            assert!(!is_refusal(&errno.into()), "{errno}");
-        }
-
-        // A pipe refuses as such a file system does.
-        let (_reader, writer) = io::pipe().unwrap();
-        let pipe = File::from(std::os::fd::OwnedFd::from(writer));
-        assert!(pipe.sync_data().is_err());
-        assert!(sync(&pipe).is_ok());
     }
 }

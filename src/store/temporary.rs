@@ -1,18 +1,18 @@
 //! Temporary files, and getting rid of them however a run ends.
 //!
 //! A run removes its own when it fails or is interrupted. A killed run cannot, so later runs do it.
-//! To tell the two apart, a run locks each of its files: the system unlocks them when the run dies.
+//! To tell the two apart, a run marks each of its files as used, which ends when the run dies.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
 use super::walk;
+use crate::platform::files;
 
 const PREFIX: &str = ".staged-";
 const RANDOM_CHARACTERS: usize = 6;
@@ -51,7 +51,7 @@ impl Drop for Registration {
     }
 }
 
-/// A hidden, locked file that is removed when it is dropped.
+/// A hidden file that is removed when it is dropped.
 pub struct Temporary {
     file: NamedTempFile,
     _registration: Registration,
@@ -67,7 +67,7 @@ impl Temporary {
         }
 
         let mut register = register();
-        let file = create_locked(folder)?;
+        let file = create_marked(folder)?;
         let path = file.path().to_owned();
         register.open.push(path.clone());
         Ok(Self { file, _registration: Registration(path) })
@@ -78,8 +78,9 @@ impl Temporary {
     }
 
     /// Keeps the file, under a new name.
-    pub fn rename(self, destination: &Path) -> io::Result<()> {
-        self.file.persist(destination)?;
+    pub fn rename(mut self, destination: &Path) -> io::Result<()> {
+        files::rename(self.file.path(), destination)?;
+        self.file.disable_cleanup(true);
         Ok(())
     }
 }
@@ -94,17 +95,15 @@ impl Write for Temporary {
     }
 }
 
-fn create_locked(folder: &Path) -> io::Result<NamedTempFile> {
+fn create_marked(folder: &Path) -> io::Result<NamedTempFile> {
     loop {
         let file = tempfile::Builder::new()
             .prefix(PREFIX)
             .rand_bytes(RANDOM_CHARACTERS)
-            // Results are for sharing: let the umask decide, as for any other new file.
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        // Where the file system has no locks, no other run can lock and remove the file either.
-        file.as_file().lock().ok();
-        // Another run may have removed the file in the moment before it was locked.
+            // Results are for sharing, so they get the permissions of any other new file.
+            .make_in(folder, |path| File::create_new(path))?;
+        files::mark_as_used(file.as_file());
+        // Another run may have removed the file in the moment before it was marked.
         if file.path().try_exists()? {
             return Ok(file);
         }
@@ -124,14 +123,12 @@ pub fn lock_if_abandoned(path: &Path) -> Option<File> {
     if register().open.iter().any(|own| own.file_name() == path.file_name()) {
         return None;
     }
-    let file = File::options().write(true).open(path).ok()?;
-    file.try_lock().ok()?;
-    Some(file)
+    files::open_if_unused(path)
 }
 
 /// Removes those of the files that are temporary files of dead runs.
-pub fn remove_abandoned(files: Vec<PathBuf>) {
-    for path in files {
+pub fn remove_abandoned(paths: Vec<PathBuf>) {
+    for path in paths {
         if is_temporary(&path)
             && let Some(_lock) = lock_if_abandoned(&path)
         {

@@ -5,7 +5,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
@@ -14,10 +13,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::imports;
 use crate::error::{Result, bad_input};
+use crate::platform::{files, programs};
 
 const CODE_EXTENSIONS: &str = "py pyw pyx pyz pyd so dylib dll exe wasm sh bash zsh js mjs cjs ts \
                                rb pl pm lua php r jl java class jar kts scala clj go hs ml lisp \
-                               scm rkt tcl awk ex exs";
+                               scm rkt tcl awk ex exs bat cmd ps1";
 /// The search for helper files stops at this many.
 const MOST_FILES: usize = 2000;
 
@@ -27,9 +27,7 @@ pub fn is_code(file: &Path) -> bool {
         Some(extension) => {
             CODE_EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
         }
-        None => file
-            .metadata()
-            .is_ok_and(|about| about.is_file() && about.permissions().mode() & 0o111 != 0),
+        None => programs::is_executable(file),
     }
 }
 
@@ -86,7 +84,7 @@ impl BotFiles {
         let mut visited = BTreeSet::new();
         let mut waiting = vec![file];
         while let Some(file) = waiting.pop() {
-            let Ok(real) = file.canonicalize() else { continue };
+            let Ok(real) = files::real_path(&file) else { continue };
             if self.code.contains_key(&file) || !visited.insert(real.clone()) {
                 continue;
             }

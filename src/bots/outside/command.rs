@@ -1,34 +1,39 @@
 //! From the text of an `exec:` command to a program, and the files that it names.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, is_separator};
 
 use super::code::BotFiles;
 use super::imports;
 use super::process::Program;
 use crate::bots::Resources;
 use crate::error::{Result, require};
+use crate::platform::programs;
 
-/// Programs that run the first file that they are given. A version may follow the name.
-const INTERPRETERS: [&str; 8] = ["python", "pypy", "sh", "bash", "node", "ruby", "perl", "lua"];
+/// Programs that run the first file that they are given.
+const INTERPRETERS: [&str; 9] =
+    ["python", "py", "pypy", "sh", "bash", "node", "ruby", "perl", "lua"];
 
-/// The file that the system runs for a program's bare name.
-fn on_the_path(program: &str) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH")?;
-    std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|file| file.is_file())
+/// A version may follow an interpreter's name, as in `python3.12`.
+fn is_interpreter(program: &str) -> bool {
+    let name = program.rsplit(is_separator).next().unwrap_or_default().to_lowercase();
+    let name = name.trim_end_matches(".exe").trim_end_matches(|c: char| !c.is_alphabetic());
+    INTERPRETERS.contains(&name)
 }
 
 /// The files that a command names, be it as a word, as `-m MODULE`, or inside `sh -c '…'`.
 pub fn files_of(program: &Program) -> BotFiles {
     let mut files = BotFiles::new();
-    if program.path.contains('/') {
+    let mut awaits_script = is_interpreter(&program.path);
+    if !program.path.contains(is_separator) {
+        if let Some(installed) = programs::on_the_path(&program.path) {
+            files.add_program(installed);
+        }
+    } else if awaits_script && Path::new(&program.path).is_absolute() {
+        files.add_program(program.path.clone().into());
+    } else {
         files.add_code(program.path.as_ref());
-    } else if let Some(installed) = on_the_path(&program.path) {
-        files.add_program(installed);
     }
 
-    let name = program.path.rsplit('/').next().unwrap_or_default();
-    let mut awaits_script =
-        INTERPRETERS.contains(&name.trim_end_matches(|c: char| !c.is_alphabetic()));
     let mut previous = "";
     for word in &program.arguments {
         let file = Path::new(word);
@@ -55,7 +60,7 @@ pub fn program(command: &str, resources: &dyn Resources) -> Result<Program> {
     let mut words = if resources.locate(command).is_file() {
         vec![command.into()]
     } else {
-        shlex::split(command).unwrap_or_default()
+        programs::split(command).unwrap_or_default()
     };
     require!(!words.is_empty(), "the command is empty or has an unclosed quote; correct it");
 
@@ -64,11 +69,12 @@ pub fn program(command: &str, resources: &dyn Resources) -> Result<Program> {
         if file.is_file() {
             resources.depends_on(&file);
             // Without a slash, the system would look for a program on the PATH instead.
-            if file != Path::new(word) || !word.contains('/') {
+            if file != Path::new(word) || !word.contains(is_separator) {
                 *word = Path::new(".").join(file).to_string_lossy().into();
             }
         }
     }
 
-    Ok(Program { path: words.remove(0), arguments: words })
+    let path = programs::resolve(&words.remove(0));
+    Ok(Program { path, arguments: words })
 }

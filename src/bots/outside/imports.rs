@@ -55,7 +55,9 @@ pub fn python_files(module: &str, folder: &Path) -> Vec<PathBuf> {
 /// The code files that a line of a script in any language names, such as `python3 bot.py`.
 pub fn named_in(line: &str, folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    for word in words(line, "_./-") {
+    // A script for Windows writes its paths with backslashes.
+    let as_paths = line.replace("%~dp0", "./").replace('\\', "/");
+    for word in words(line, "_./-").chain(words(&as_paths, "_./-")) {
         // In "$HERE/bot.py" and the like, only the end of the path is written out.
         let end = word.rsplit('/').next().unwrap_or(word);
         if word.starts_with("./") {

@@ -1,13 +1,12 @@
 //! A child process that is asked one line at a time, with a limit on every wait.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::{self, Write};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 use crate::input::limits::REPLY_BYTES;
+use crate::platform::child::PipedChild;
+use crate::platform::{Ground, Received};
 
 /// How much of the end of what a bot prints is kept until it is taken.
 pub const KEPT_OUTPUT: usize = 1 << 20;
@@ -38,208 +37,155 @@ pub struct Program {
     pub arguments: Vec<String>,
 }
 
-/// A shell that leads the bot's process group, and kills that group when its input closes. The system closes it
-/// however this process ends, so neither the bot nor its children outlive even a `kill -9`.
-struct Guardian(Child);
-
-impl Guardian {
-    fn start() -> io::Result<Self> {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]).process_group(0);
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
-    }
-}
-
-impl Drop for Guardian {
-    fn drop(&mut self) {
-        // `wait` closes the input first.
-        self.0.wait().ok();
-    }
-}
-
+/// A running bot. Neither it nor its children outlive this, however we end.
 pub struct Process {
-    child: Child,
-    _guardian: Guardian,
-    input: Option<ChildStdin>,
-    output: ChildStdout,
-    errors: Option<ChildStderr>,
-    received: Vec<u8>,
-    /// The length of the last answer, which is at the start of `received`.
-    answer_length: usize,
-    stderr: Vec<u8>,
+    child: PipedChild,
     console: BotConsole,
-}
-
-/// Appends what is ready. False at the end of the stream.
-fn read_ready(source: &mut impl Read, buffer: &mut Vec<u8>) -> bool {
-    let mut chunk = [0; 8192];
-    match source.read(&mut chunk) {
-        Ok(length) => {
-            buffer.extend_from_slice(&chunk[..length]);
-            length > 0
-        }
-        Err(cause) => matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted),
-    }
+    received: Received,
+    /// The length of the last answer, which is at the start of the received output.
+    answer_length: usize,
 }
 
 impl Process {
-    fn spawn(program: &Program, console: BotConsole) -> io::Result<Self> {
-        let guardian = Guardian::start()?;
-        let mut command = Command::new(&program.path);
-        // Python's sets would otherwise change their order from run to run.
-        command
-            .args(&program.arguments)
-            .env("PYTHONHASHSEED", "0")
-            .process_group(guardian.0.id() as i32);
-        let stderr =
-            if console == BotConsole::Attached { Stdio::inherit() } else { Stdio::piped() };
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn()?;
-        let input = child.stdin.take().expect("it is piped");
-        let output = child.stdout.take().expect("it is piped");
-        let errors = child.stderr.take();
-        rustix::io::ioctl_fionbio(&input, true)?;
-        rustix::io::ioctl_fionbio(&output, true)?;
-        if let Some(errors) = &errors {
-            rustix::io::ioctl_fionbio(errors, true)?;
-        }
-        Ok(Self {
-            child,
-            _guardian: guardian,
-            input: Some(input),
-            output,
-            errors,
-            console,
-            answer_length: 0,
-            received: Vec::new(),
-            stderr: Vec::new(),
-        })
-    }
-
     pub fn start(program: &Program, console: BotConsole) -> Result<Self, String> {
-        Self::spawn(program, console).map_err(|cause| {
-            let path = &program.path;
-            format!("cannot run `{path}`: {cause}. Check its path, and that it is executable")
-        })
-    }
+        let mut command = Command::new(&program.path);
+        command.args(&program.arguments);
+        // Python's sets would otherwise change their order from run to run.
+        command.env("PYTHONHASHSEED", "0");
 
-    /// Whether there was more.
-    fn take_in_stderr(&mut self) -> bool {
-        let before = self.stderr.len();
-        self.errors.take_if(|errors| !read_ready(errors, &mut self.stderr));
-        let grew = self.stderr.len() > before;
-        if self.console == BotConsole::Echoed {
-            io::stderr().write_all(&self.stderr[before..]).ok();
+        let started = match console {
+            BotConsole::Attached => {
+                PipedChild::spawn(command.stderr(Stdio::inherit()), Ground::Foreground)
+            }
+            BotConsole::Captured | BotConsole::Echoed => {
+                PipedChild::spawn(command.stderr(Stdio::piped()), Ground::Background)
+            }
+        };
+        match started {
+            Ok(child) => {
+                Ok(Self { child, console, received: Received::default(), answer_length: 0 })
+            }
+            Err(cause) => Err(format!(
+                "cannot run `{}`: {cause}. Check its path, and that it is executable",
+                program.path
+            )),
         }
-        self.stderr.drain(..self.stderr.len().saturating_sub(KEPT_OUTPUT));
-        grew
     }
 
-    /// Waits until the bot has written, or can take more if `is_writing`. True if stderr has something.
-    fn wait(&self, is_writing: bool, longest: Duration) -> bool {
-        let mut watched = vec![PollFd::new(&self.output, PollFlags::IN)];
-        watched.extend(self.errors.iter().map(|errors| PollFd::new(errors, PollFlags::IN)));
-        watched.extend(
-            self.input
-                .iter()
-                .filter(|_| is_writing)
-                .map(|input| PollFd::new(input, PollFlags::OUT)),
-        );
-        poll(&mut watched, Timespec::try_from(longest).ok().as_ref()).ok();
-        self.errors.is_some() && !watched[1].revents().is_empty()
+    /// Deals with what it has printed since the received stderr had this length.
+    fn note_printing(&mut self, length_before: usize) {
+        let printed = &mut self.received.errors;
+        if self.console == BotConsole::Echoed && printed.len() > length_before {
+            // A Windows console refuses bytes that are not UTF-8, and all that follow them.
+            let text = &printed[length_before..];
+            if io::stderr().write_all(text).is_err() {
+                io::stderr().write_all(String::from_utf8_lossy(text).as_bytes()).ok();
+            }
+        }
+        // Cutting moves all that is kept, so it is done seldom.
+        if printed.len() > 2 * KEPT_OUTPUT {
+            printed.drain(..printed.len() - KEPT_OUTPUT);
+        }
+    }
+
+    /// Takes in what it has printed, without waiting for more.
+    fn take_in_printing(&mut self) {
+        // A pipe holds at most this many pieces, unless the bot keeps writing.
+        const MOST_PIECES: usize = 128;
+
+        let length_before = self.received.errors.len();
+        for _ in 0..MOST_PIECES {
+            if !self.child.receive_errors(&mut self.received) {
+                break;
+            }
+        }
+        self.note_printing(length_before);
     }
 
     /// Its exit status, if it ends within the grace.
-    fn ending(&mut self) -> Option<String> {
+    fn ending(&mut self) -> Option<ExitStatus> {
         let started = Instant::now();
-        while started.elapsed() < GRACE {
-            if let Ok(Some(status)) = self.child.try_wait() {
-                return Some(status.to_string());
+        loop {
+            let status = self.child.status();
+            self.take_in_printing();
+            if status.is_some() || started.elapsed() > GRACE {
+                return status;
             }
-            self.take_in_stderr();
             std::thread::sleep(Duration::from_millis(1));
         }
-        None
+    }
+
+    /// The length of the first line that it has written, once that is whole. Skips blank lines.
+    fn first_line(&mut self) -> Option<usize> {
+        let output = &mut self.received.output;
+        output.drain(..output.len() - output.trim_ascii_start().len());
+        memchr::memchr(b'\n', output).map(|end| end + 1)
     }
 
     /// Sends a message and waits for one line, which is then `answer()`.
     pub fn exchange(&mut self, message: &[u8], limit: Duration) -> Result<(), Silence> {
-        self.received.drain(..std::mem::take(&mut self.answer_length));
+        self.received.output.drain(..self.answer_length);
+        self.answer_length = 0;
+
         let started = Instant::now();
         let mut unsent = message;
         loop {
-            if let Some(input) = self.input.as_mut().filter(|_| !unsent.is_empty()) {
-                match input.write(unsent) {
-                    Ok(written) => unsent = &unsent[written..],
-                    Err(cause)
-                        if matches!(
-                            cause.kind(),
-                            ErrorKind::WouldBlock | ErrorKind::Interrupted
-                        ) => {}
-                    // It has stopped listening; what it wrote before may still say why.
-                    Err(_) => unsent = &[],
-                }
+            if !unsent.is_empty() {
+                unsent = self.child.send(unsent);
             }
-            self.received.drain(..self.received.len() - self.received.trim_ascii_start().len());
-            if let Some(end) = memchr::memchr(b'\n', &self.received).filter(|_| unsent.is_empty()) {
-                self.answer_length = end + 1;
+            if let Some(length) = self.first_line()
+                && unsent.is_empty()
+            {
+                self.answer_length = length;
                 return Ok(());
             }
-            if self.received.len() > REPLY_BYTES {
+            if self.received.output.len() > REPLY_BYTES {
                 return Err(Silence::Broken(format!(
                     "it wrote over {REPLY_BYTES} bytes without ending the line"
                 )));
             }
-            if self.wait(
-                !unsent.is_empty(),
-                limit.checked_sub(started.elapsed()).ok_or(Silence::Late)?,
-            ) {
-                self.take_in_stderr();
-            }
-            if !read_ready(&mut self.output, &mut self.received) {
+            if self.received.has_ended {
                 return Err(Silence::Broken(match self.ending() {
                     Some(status) => format!("it ended without an answer ({status})"),
                     None => "it closed its output".into(),
                 }));
             }
+
+            let time_left = limit.checked_sub(started.elapsed()).ok_or(Silence::Late)?;
+            let length_before = self.received.errors.len();
+            self.child.receive(&mut self.received, !unsent.is_empty(), time_left);
+            self.note_printing(length_before);
         }
     }
 
     /// The line that answered the last message, with its newline.
     pub fn answer(&self) -> &[u8] {
-        &self.received[..self.answer_length]
+        &self.received.output[..self.answer_length]
     }
 
     /// What it has printed since the last call. Also after `kill`.
     pub fn take_output(&mut self) -> Vec<u8> {
-        // A pipe holds at most this many chunks, unless a child of the bot keeps writing.
-        for _ in 0..128 {
-            if !self.take_in_stderr() {
-                break;
-            }
-        }
-        std::mem::take(&mut self.stderr)
+        self.take_in_printing();
+        let mut printed = std::mem::take(&mut self.received.errors);
+        printed.drain(..printed.len().saturating_sub(KEPT_OUTPUT));
+        printed
     }
 
     /// The CPU time that it has used so far, if the system tells it.
     pub fn cpu_time(&self) -> Option<Duration> {
-        let figures =
-            std::fs::read_to_string(format!("/proc/{}/schedstat", self.child.id())).ok()?;
-        figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+        self.child.cpu_time()
     }
 
     pub fn kill(&mut self) {
-        self.child.kill().ok();
-        self.child.wait().ok();
+        self.child.kill();
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.input = None;
+        self.child.close_input();
         if self.ending().is_none() {
-            self.child.kill().ok();
-            self.child.wait().ok();
+            self.child.kill();
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The person at the terminal, as a bot. Like any bot, they are shown only their own view.
 
-use std::io::{BufRead, IsTerminal, Read, Write};
+use std::io::{BufRead, Read, Write};
 
 use super::typed::{self, Typed};
 use crate::bots::{Bot, Forfeit};
 use crate::game::{Card, CardSet, History, Move, MoveKind, MoveSet, Seat, Suit, Turn, View};
+use crate::platform::{self, terminal};
 use crate::random::GameRng;
 
 const LONGEST_LINE: u64 = 1024;
@@ -33,8 +34,10 @@ impl Person {
     pub fn say(&self, text: &str) {
         // Errors can be ignored: if the person has gone, the end of the input stops the game.
         if self.on_stderr {
+            let text = platform::text_for(&std::io::stderr(), text);
             std::io::stderr().write_all(text.as_bytes()).ok();
         } else {
+            let text = platform::text_for(&std::io::stdout(), text);
             std::io::stdout().write_all(text.as_bytes()).ok();
             std::io::stdout().flush().ok();
         }
@@ -42,9 +45,8 @@ impl Person {
 
     fn card(&self, card: Card) -> String {
         let text = format!("{}{}", card.rank(), symbol(card.suit()));
-        let has_colour = !self.on_stderr
-            && std::io::stdout().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none();
+        let has_colour =
+            !self.on_stderr && std::env::var_os("NO_COLOR").is_none() && terminal::shows_colours();
         if has_colour && matches!(card.suit(), Suit::Diamonds | Suit::Hearts) {
             format!("\x1b[31m{text}\x1b[0m")
         } else {

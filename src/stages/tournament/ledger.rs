@@ -5,7 +5,7 @@
 //! run cuts the files back to those lengths and goes on from there.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -35,17 +35,24 @@ pub struct Ledger {
 fn open_files(workshop: &Path, progress: &Progress) -> io::Result<ByFile<File>> {
     fs::create_dir_all(workshop)?;
     let [games, records, forfeits] = GameFile::ALL.map(|file| -> io::Result<File> {
-        let mut opened =
-            File::options().create(true).append(true).open(workshop.join(file.name()))?;
+        // Windows cannot shorten a file that was opened for appending.
+        let path = workshop.join(file.name());
+        let mut opened = File::options().create(true).write(true).truncate(false).open(path)?;
         if progress.games() == 0 {
             opened.set_len(0)?;
             opened.write_all(file.header().as_bytes())?;
         } else {
             opened.set_len(progress.length(file))?;
+            opened.seek(SeekFrom::End(0))?;
         }
         Ok(opened)
     });
     Ok(ByFile([games?, records?, forfeits?]))
+}
+
+fn save_progress(workshop: &Path, provenance: &Provenance, progress: &Progress) -> Result<()> {
+    let document = Document { provenance: provenance.for_format(PROGRESS), body: progress };
+    Staged::holding(workshop.join(PROGRESS_FILE), &document.compact())?.commit()
 }
 
 impl Ledger {
@@ -65,9 +72,7 @@ impl Ledger {
     }
 
     fn save(&mut self) -> Result<()> {
-        let document =
-            Document { provenance: self.provenance.for_format(PROGRESS), body: &self.progress };
-        Staged::holding(self.workshop.join(PROGRESS_FILE), &document.compact())?.commit()?;
+        save_progress(&self.workshop, &self.provenance, &self.progress)?;
         self.saved = Instant::now();
         Ok(())
     }
@@ -89,7 +94,10 @@ impl Ledger {
     }
 
     /// Gives the folder its name, with only the game files that are not empty and those `kept`.
-    fn put_in_place(&self, context: &Context, kept: &[&'static str]) -> Result<()> {
+    fn put_in_place(self, context: &Context, kept: &[&'static str]) -> Result<PathBuf> {
+        // Windows cannot rename a folder while a file in it is open.
+        drop(self.files);
+
         let filled = GameFile::ALL.into_iter().filter(|&file| self.progress.length(file) > 0);
         let wanted: Vec<&str> = filled.map(GameFile::name).chain(kept.iter().copied()).collect();
         if let Ok(entries) = fs::read_dir(&self.workshop) {
@@ -101,10 +109,15 @@ impl Ledger {
         }
 
         let is_redundant = holds_all_of(&self.workshop, &self.destination);
-        let backup =
-            context.folder.replace_folder(&self.workshop, &self.destination, is_redundant)?;
-        context.tell_of_backup(backup);
-        Ok(())
+        match context.folder.replace_folder(&self.workshop, &self.destination, is_redundant) {
+            Ok(backup) => context.tell_of_backup(backup),
+            Err(error) => {
+                // With this file back, --resume need not play the games again.
+                save_progress(&self.workshop, &self.provenance, &self.progress).ok();
+                return Err(error);
+            }
+        }
+        Ok(self.destination)
     }
 
     /// Gives a shard's folder its name.
@@ -112,8 +125,7 @@ impl Ledger {
         self.sync()?;
         self.progress.digests = Some(self.progress.digests_in(&self.workshop));
         self.save()?;
-        self.put_in_place(context, &[PROGRESS_FILE])?;
-        Ok(self.destination)
+        self.put_in_place(context, &[PROGRESS_FILE])
     }
 
     /// Adds the summary and gives the folder its name.
@@ -136,8 +148,8 @@ impl Ledger {
         Staged::holding(self.workshop.join(SUMMARY), &summary.pretty())?.commit()?;
         Staged::holding(context.folder.timing("tournaments", &draw.name), &timing.pretty())?
             .commit()?;
-        self.put_in_place(context, &[SUMMARY, "games.meta.json"])?;
-        Ok(Played { folder: self.destination, summary, timing: timing.body })
+        let folder = self.put_in_place(context, &[SUMMARY, "games.meta.json"])?;
+        Ok(Played { folder, summary, timing: timing.body })
     }
 }
 

@@ -6,9 +6,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::ops::{ControlFlow, Range};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use super::plan::Plan;
 use super::progress::{PROGRESS_FILE, Progress};
@@ -17,6 +16,7 @@ use super::{Start, merge};
 use crate::arena::tournament::Hall;
 use crate::bots::{Player, is_code};
 use crate::error::{Result, bad_input};
+use crate::platform::files::{last_change, real_path};
 use crate::stages::context::Context;
 use crate::store::document::PROGRESS;
 use crate::store::shard::{Shard, copy_bytes};
@@ -64,9 +64,7 @@ pub fn note_beginning(context: &Context, plan: &Plan, progress: &Progress) -> Re
 
 /// Whether a file was written, or put in its place by a move, after this time.
 fn changed_since(file: &Path, time: SystemTime) -> bool {
-    let Ok(about) = file.metadata() else { return false };
-    let changed = Duration::new(about.ctime().max(0) as u64, about.ctime_nsec() as u32);
-    time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| changed > time)
+    last_change(file).is_some_and(|changed| changed > time)
 }
 
 /// Says which code in or below the working folder and the bots' folders is newer than the run.
@@ -76,11 +74,11 @@ fn edited_code(context: &Context, plan: &Plan, workshop: &Path) -> Option<String
         return Some("it is not known whether its bots were edited since it began".into());
     };
 
-    let mut folders: Vec<PathBuf> = Path::new(".").canonicalize().into_iter().collect();
+    let mut folders: Vec<PathBuf> = real_path(Path::new(".")).into_iter().collect();
     for files in plan.players.iter().flat_map(Player::outside_files) {
-        folders.extend(files.folders.iter().cloned());
+        folders.extend(files.folders.iter().flat_map(|folder| real_path(folder)));
     }
-    let results = context.folder.0.canonicalize().unwrap_or_default();
+    let results = real_path(&context.folder.0).unwrap_or_default();
     let mut visited = BTreeSet::new();
     let mut entries_seen = 0;
     while let Some(folder) = folders.pop() {

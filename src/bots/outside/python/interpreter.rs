@@ -3,19 +3,32 @@
 use std::path::{Path, PathBuf};
 
 use crate::bots::Resources;
+use crate::platform::programs::{self, PYTHON_IN_ENVIRONMENT};
+
+/// The Python of a virtual or conda environment, if this folder is one.
+fn python_in(environment: &Path) -> Option<String> {
+    let mut places = PYTHON_IN_ENVIRONMENT.iter().map(|place| environment.join(place));
+    Some(places.find(|python| python.is_file())?.to_string_lossy().into())
+}
 
 /// The Python that the user chose. Else that of the active virtual environment, else of one in the
 /// working folder, else the one on the path.
 pub fn python(resources: &dyn Resources) -> String {
     if let Some(given) = resources.python() {
-        return if Path::new(&given).is_dir() { format!("{given}/bin/python") } else { given };
+        let folder = Path::new(&given);
+        if !folder.is_dir() {
+            return programs::resolve(&given);
+        }
+        // If there is none, the error at the start will name the usual place.
+        let usual = folder.join(PYTHON_IN_ENVIRONMENT[0]);
+        return python_in(folder).unwrap_or_else(|| usual.to_string_lossy().into());
     }
+
     let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
     for home in active.map(PathBuf::from).chain([".venv", "venv"].map(PathBuf::from)) {
-        let python = home.join("bin/python");
-        if python.is_file() {
-            return python.to_string_lossy().into();
+        if let Some(python) = python_in(&home) {
+            return python;
         }
     }
-    "python3".into()
+    programs::default_python()
 }

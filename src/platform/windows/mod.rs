@@ -1,0 +1,9 @@
+//! Windows.
+
+#![allow(unsafe_code, reason = "the standard library has no jobs, code pages and the like")]
+
+pub mod child;
+pub mod files;
+mod job;
+pub mod programs;
+pub mod terminal;
