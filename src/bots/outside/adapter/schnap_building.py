@@ -2,100 +2,156 @@
 
 from __future__ import annotations
 
-import ast
-import difflib
+import importlib
 import inspect
 import os
 import random
-from pathlib import Path, PurePath
+import sys
+from inspect import Parameter
+from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
+from schnap_arguments import can_be_written, convert, is_generator, literal
 from schnap_loading import Project, RefusalError, load
+from schnap_script import act_as_script
 
-GENERATOR_NAMES = {"rand", "rng", "rnd", "random", "randomizer", "random_generator"}
+FACTORY_ADVICE = "write a function that returns the bot and name it with factory="
+# What a bot raises when it runs in the wrong folder. Keras reports a missing file as a ValueError.
+WRONG_FOLDER_ERRORS = (OSError, AssertionError, ModuleNotFoundError, ValueError)
+
+
+class Signature(NamedTuple):
+    """What a class or a factory takes."""
+
+    # With those of the base classes that `**kwargs` reaches.
+    parameters: dict[str, Parameter]
+    takes_any_key: bool
 
 
 def suggestion(given: str, known: list[str]) -> str:
+    import difflib
+
     close = difflib.get_close_matches(given, known, 1)
-    return (f"; did you mean `{close[0]}`?" if close else ".") + f" Choose from: {', '.join(known) or 'nothing'}"
+    guess = f"; did you mean `{close[0]}`?" if close else "."
+    return f"{guess} Choose from: {', '.join(known) or 'nothing'}"
 
 
-def find_maker(module: ModuleType, name: str | None) -> Any:
-    def is_bot(value: object) -> bool:
-        return inspect.isclass(value) and hasattr(value, "get_move") and not inspect.isabstract(value)
+def is_bot_class(value: object) -> bool:
+    return inspect.isclass(value) and hasattr(value, "get_move") and not inspect.isabstract(value)
 
-    bots = {key: value for key, value in vars(module).items() if is_bot(value)}
+
+def find_maker(project: Project, module: ModuleType, name: str | None) -> Any:
+    """The class or function with this name, or else the module's only bot."""
+    bots = {key: value for key, value in vars(module).items() if is_bot_class(value)}
     own = [key for key, value in bots.items() if value.__module__ == module.__name__] or list(bots)
-    if name is None and len(own) != 1:
-        raise RefusalError(f"name the bot with class=NAME. The module has: {', '.join(own) or 'no bot'}")
-    if name is not None and not callable(getattr(module, name, None)):
-        raise RefusalError(f"the module has no class or function `{name}`{suggestion(name, own)}")
-    return getattr(module, name or own[0])
+    if name is not None:
+        if not callable(getattr(module, name, None)):
+            hint = suggestion(name, own)
+            raise RefusalError(f"the module has no class or function `{name}`{hint}")
+        return getattr(module, name)
+
+    if project.generation == "api" and "Bot" in bots:
+        return bots["Bot"]
+    if not own:
+        raise RefusalError(
+            "the module has no bot: no class in it has a get_move and is complete. Name a "
+            "function that returns one with factory=, or see `schnap bots --find`"
+        )
+    if len({bots[key] for key in own}) > 1:
+        raise RefusalError(f"name the bot with class=NAME. The module has: {', '.join(own)}")
+    return bots[own[0]]
 
 
-def convert(text: str, parameter: inspect.Parameter | None) -> object:
-    """A value of the parameter's type, where that is known; else a Python literal, else the text."""
-    kind = "" if parameter is None or parameter.annotation is parameter.empty else str(parameter.annotation)
-    if "Path" in kind or (parameter and isinstance(parameter.default, PurePath)):
-        return Path(text)
-    if kind in ("str", str(str)):
-        return text
-    try:
-        value = ast.literal_eval(text.capitalize() if text.lower() in ("true", "false", "none") else text)
-    except (ValueError, SyntaxError):
-        if parameter and (type(parameter.default) in (int, float) or kind in ("int", "float", str(int), str(float))):
-            raise RefusalError(f"`{parameter.name}` takes a number, not `{text}`") from None
-        is_path = parameter and not kind and any(word in parameter.name.lower() for word in ("path", "location"))
-        return Path(text) if is_path else text
-    return float(value) if kind in ("float", str(float)) and isinstance(value, int) else value
+def parameters_of(function: Any) -> list[Parameter]:
+    return list(inspect.signature(function).parameters.values())
 
 
-def parameters_of(maker: Any) -> tuple[dict[str, inspect.Parameter], bool]:
-    """The named parameters, with those of base classes that `**kwargs` reaches, and whether any other is taken."""
-    initialisers = [vars(base)["__init__"] for base in getattr(maker, "__mro__", [])[:-1] if "__init__" in vars(base)]
-    found: dict[str, inspect.Parameter] = {}
-    is_open = False
-    for function in initialisers if inspect.isclass(maker) else [maker]:
-        listed = list(inspect.signature(function).parameters.values())[int(inspect.isclass(maker)) :]
-        for one in listed:
-            if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD):
-                found.setdefault(one.name, one.replace(default=None) if is_open and not is_generator(one) else one)
-        if all(one.kind != one.VAR_KEYWORD for one in listed):
+def signature_of(maker: Any) -> Signature:
+    if inspect.isclass(maker):
+        members = [vars(base) for base in maker.__mro__[:-1]]
+        initialisers = [one["__init__"] for one in members if "__init__" in one]
+        return merged([without_self(parameters_of(one)) for one in initialisers])
+    return merged([parameters_of(maker)])
+
+
+def without_self(parameters: list[Parameter]) -> list[Parameter]:
+    has_self = parameters and parameters[0].kind != Parameter.VAR_POSITIONAL
+    return parameters[1:] if has_self else parameters
+
+
+def merged(lists: list[list[Parameter]]) -> Signature:
+    """Joins the parameters of a constructor and of its base classes, as far as `**kwargs` goes."""
+    found: dict[str, Parameter] = {}
+    takes_any_key = False
+    for parameters in lists:
+        for one in parameters:
+            if one.kind in (one.VAR_POSITIONAL, one.VAR_KEYWORD):
+                continue
+            # The subclass may pass this one itself, so it cannot be demanded.
+            is_excused = takes_any_key and one.default is one.empty and not is_generator(one)
+            found.setdefault(one.name, one.replace(default=None) if is_excused else one)
+        if all(one.kind != one.VAR_KEYWORD for one in parameters):
             break
-        is_open = True
-    return found, is_open
+        takes_any_key = True
+    return Signature(found, takes_any_key)
 
 
-def is_generator(parameter: inspect.Parameter) -> bool:
-    is_named_so = parameter.name.lower() in GENERATOR_NAMES and parameter.default in (parameter.empty, None)
-    is_typed_so = "Random" in str(parameter.annotation) and "RandomState" not in str(parameter.annotation)
-    is_untyped = parameter.annotation in (parameter.empty, random)
-    return is_typed_so or isinstance(parameter.default, random.Random) or (is_named_so and is_untyped)
+def is_needed(parameter: Parameter) -> bool:
+    """Whether the user must give it. A generator and a name are supplied."""
+    is_supplied = is_generator(parameter) or parameter.name == "name"
+    return parameter.default is parameter.empty and not is_supplied
+
+
+def check_keys(title: str, signature: Signature, given: dict[str, str]) -> None:
+    """Refuses keys that the bot does not take, and says at once all that is missing."""
+    parameters = signature.parameters
+    for key, text in given.items():
+        if key not in parameters and not signature.takes_any_key:
+            known = [name for name, one in parameters.items() if can_be_written(one)]
+            raise RefusalError(f"{title} takes no `{key}`{suggestion(key, known)}")
+        if text == "VALUE":
+            raise RefusalError(f"write the value that `{key}` should have in place of VALUE")
+
+    missing = [one for name, one in parameters.items() if name not in given and is_needed(one)]
+    if not missing:
+        return
+    names = ", ".join(f"`{one.name}`" for one in missing)
+    if all(can_be_written(one) for one in missing):
+        keys = "".join(f":{one.name}=VALUE" for one in missing)
+        raise RefusalError(f"{title} needs {names}; add {keys}, or {FACTORY_ADVICE}")
+    raise RefusalError(f"{title} needs {names}, which a spec cannot give; {FACTORY_ADVICE}")
 
 
 def build(maker: Any, given: dict[str, str], generator: random.Random) -> Any:
-    parameters, is_open = parameters_of(maker)
-    arguments: dict[str, object] = {}
-    for key, text in given.items():
-        if key not in parameters and not is_open:
-            raise RefusalError(f"{maker.__name__} takes no `{key}`{suggestion(key, list(parameters))}")
-        arguments[key] = convert(text, parameters.get(key))
-    for name, parameter in parameters.items():
+    title = getattr(maker, "__name__", "the factory")
+    signature = signature_of(maker)
+    check_keys(title, signature, given)
+
+    arguments = {key: literal(text) for key, text in given.items()}
+    by_place = []
+    for name, parameter in signature.parameters.items():
         if is_generator(parameter):
             arguments[name] = random.Random(given[name]) if name in given else generator
-        elif name not in given and parameter.default is parameter.empty:
-            if name != "name":
-                remedy = f"add :{name}=VALUE, or write a function that returns the bot and name it with factory="
-                raise RefusalError(f"{maker.__name__} needs `{name}`; {remedy}")
-            arguments[name] = maker.__name__
-    by_place = [
-        arguments.pop(name) for name, one in parameters.items() if one.kind == one.POSITIONAL_ONLY and name in arguments
-    ]
+        elif name in given:
+            arguments[name] = convert(given[name], parameter)
+        elif parameter.default is parameter.empty:
+            arguments[name] = title
+        if parameter.kind == parameter.POSITIONAL_ONLY:
+            by_place.append(arguments.pop(name, parameter.default))
+
     bot = maker(*by_place, **arguments)
     if not hasattr(bot, "get_move"):
-        raise RefusalError(f"{maker.__name__} gave a {type(bot).__name__}, which has no get_move; return a Bot")
+        kind = type(bot).__name__
+        raise RefusalError(f"{title} gave a {kind}, which has no get_move; return a Bot")
     return bot
+
+
+def move_to(folder: Path) -> None:
+    os.chdir(folder)
+    # A relative entry that the bot put on the import path now means another folder.
+    sys.path_importer_cache.clear()
+    importlib.invalidate_caches()
 
 
 def make_bot(project: Project, settings: dict[str, Any], generator: random.Random) -> Any:
@@ -103,12 +159,27 @@ def make_bot(project: Project, settings: dict[str, Any], generator: random.Rando
 
     `settings` has `maker` (a name or None), `arguments` (texts by key) and `workdir` (or None).
     """
-    places = [Path(settings["workdir"])] if settings["workdir"] else project.folders
+    if settings["workdir"]:
+        places = [Path(settings["workdir"]).resolve()]
+        if not places[0].is_dir():
+            raise RefusalError(f"there is no folder {settings['workdir']}; correct workdir=")
+        act_as_script(project, [])
+    else:
+        places = list(dict.fromkeys(project.folders))
+        act_as_script(project, [project.root, Path.cwd()])
+
+    failures: dict[Path, Exception] = {}
     for place in places:
-        os.chdir(place)
+        if place != Path.cwd():
+            move_to(place)
         try:
-            maker = find_maker(load(project), settings["maker"])
+            maker = find_maker(project, load(project), settings["maker"])
             return build(maker, settings["arguments"], generator)
-        except (FileNotFoundError, AssertionError):
-            if place is places[-1]:
-                raise
+        except WRONG_FOLDER_ERRORS as error:
+            failures[place] = error
+
+    # Where the error was not the first folder's, the bot probably got further.
+    first = failures[places[0]]
+    place = next((one for one in places if type(failures[one]) is not type(first)), places[0])
+    os.chdir(place)
+    raise failures[place]

@@ -14,9 +14,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Literal, NamedTuple
 
+# This module's own code, which a process that the bot starts needs too.
+CODE = sys._getframe().f_code
 # The modules that define the cards and the moves. There must never be two copies of them.
 CORE_MODULES = ("game", "deck")
 RELATIVE_IMPORT = r"^\s*from\s+\."
+
+SearchPath = Sequence[str] | None
 
 
 class RefusalError(Exception):
@@ -57,7 +61,7 @@ def upwards(folder: Path) -> list[Path]:
 class FrameworkAliases:
     """Makes `src.schnapsen.game` and `game` the very same module as `schnapsen.game`."""
 
-    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: SearchPath, target: object = None) -> ModuleSpec | None:
         if name in ("src", "schnapsen.src") and PathFinder.find_spec(name, path) is None:
             return ModuleSpec(name, None, is_package=True)
         real_name = self.real_name(name, path)
@@ -65,7 +69,7 @@ class FrameworkAliases:
             return None
         return ModuleSpec(name, self, loader_state=real_name)  # type: ignore[arg-type]
 
-    def real_name(self, name: str, path: Sequence[str] | None) -> str | None:
+    def real_name(self, name: str, path: SearchPath) -> str | None:
         through_src = re.fullmatch(r"(?:.*\.)?src\.(schnapsen(\..*)?)", name)
         if through_src:
             return through_src[1]
@@ -113,13 +117,13 @@ def find_old_root(home: Path, text: str) -> Path | None:
     for folder in [*upwards(home), *upwards(Path.cwd()), *beside]:
         if has_old_framework(folder):
             return folder
-    if importlib.util.find_spec("api") is None and not imports(text, "(schnapsen|game)"):
-        if PathFinder.find_spec("api", [str(home)]) is None:
-            raise RefusalError(
-                "it imports `api`, the framework of 2017-2022, but there is no such folder in or "
-                f"above {home}; copy the course's `api` folder there"
-            )
-    return None
+    has_other_api = importlib.util.find_spec("api") or PathFinder.find_spec("api", [str(home)])
+    if has_other_api or imports(text, "(schnapsen|game)"):
+        return None
+    raise RefusalError(
+        "it imports `api`, the framework of 2017-2022, but there is no such folder in or "
+        f"above {home}; copy the course's `api` folder there"
+    )
 
 
 def copies_below(folder: Path) -> list[Path]:
@@ -151,24 +155,24 @@ def find_fork(home: Path, text: str) -> Path | None:
                 if mentions(text, rf"""["'/\\]{name}["'/\\]|\b{name}\.src\."""):
                     return package
 
-    if PathFinder.find_spec("schnapsen") is None and not importlib.util.find_spec("schnapsen"):
+    # With none installed, one below the current folder must be meant.
+    installed = importlib.util.find_spec("schnapsen")
+    if installed is None or installed.origin is None:
         return next(iter(copies_below(Path.cwd())), None)
     return None
 
 
-def missing_framework() -> RefusalError:
-    """Says why `schnapsen.game` cannot be imported."""
-    found = getattr(sys.modules.get("schnapsen"), "__file__", None)
-    if found and "-packages" not in found:
-        culprit = Path(found).parent if Path(found).stem == "__init__" else Path(found)
-        is_here = culprit.parent == Path.cwd()
-        shown = os.path.join(".", culprit.name) if is_here else str(culprit)
-        return RefusalError(f"{shown} hides the course framework, whose package is also called `schnapsen`; rename it")
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return RefusalError(
-        f"this Python lacks the course framework. Install it with `{python} -m pip install "
-        "schnapsen`, or name another Python with --python"
-    )
+def refuse_impostor() -> None:
+    """Refuses a file or folder of the user's that Python would take for the framework."""
+    found = importlib.util.find_spec("schnapsen")
+    if found is None or found.origin is None or "-packages" in found.origin:
+        return
+    folders = found.submodule_search_locations
+    if folders and PathFinder.find_spec("schnapsen.game", folders):
+        return
+    culprit = Path(folders[0] if folders else found.origin)
+    shown = os.path.join(".", culprit.name) if culprit.parent == Path.cwd() else culprit
+    raise RefusalError(f"{shown} hides the course framework, which has the same name; rename it")
 
 
 def import_framework(fork: Path | None) -> None:
@@ -180,19 +184,20 @@ def import_framework(fork: Path | None) -> None:
         else:
             add_package("schnapsen", fork)
             sys.path.append(str(fork))
+    else:
+        refuse_impostor()
     sys.meta_path.insert(0, FrameworkAliases())
 
     try:
         importlib.import_module("schnapsen.game")
-    except Exception as error:
-        is_missing = isinstance(error, ImportError) and error.name in ("schnapsen", "schnapsen.game")
-        found = PathFinder.find_spec("schnapsen")
-        is_plain_file = found is not None and found.submodule_search_locations is None
-        if found and is_plain_file:
-            sys.modules["schnapsen"] = importlib.util.module_from_spec(found)
-        if is_missing or is_plain_file:
-            raise missing_framework() from None
-        raise
+    except ModuleNotFoundError as error:
+        if error.name not in ("schnapsen", "schnapsen.game"):
+            raise
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        raise RefusalError(
+            f"this Python lacks the course framework. Install it with `{python} -m pip install "
+            "schnapsen`, or name another Python with --python"
+        ) from None
 
     if fork and not has_engine:
         sys.modules["schnapsen"].__path__ = [*sys.modules["schnapsen"].__path__, str(fork)]
@@ -231,12 +236,8 @@ def locate(source: Path) -> Path | str:
     return source.name
 
 
-def prepare(source: Path) -> Project:
-    """Sets up the import path and imports the project's framework, but not yet the bot.
-
-    `source` is a file, a bot's folder, or a path whose last part is a module's dotted name.
-    """
-    sys.path[:] = [entry or os.getcwd() for entry in sys.path]
+def survey(source: Path) -> Project:
+    """Works out which project a bot belongs to, without running any of it."""
     located = locate(source)
     home = located.parent if isinstance(located, Path) else Path.cwd()
     text = text_of(located) if isinstance(located, Path) else ""
@@ -244,13 +245,9 @@ def prepare(source: Path) -> Project:
     is_new = isinstance(located, str) and located.startswith("schnapsen.")
     old_root = None if is_new else find_old_root(home, text)
     if old_root:
-        sys.path.insert(0, str(old_root))
-        sys.path.append(str(home))
-        importlib.import_module("api")
         return Project("api", located, old_root, old_root / "api", [old_root, Path.cwd(), home])
 
     fork = find_fork(home, text)
-    import_framework(fork)
     if fork is None:
         root = Path.cwd() if Path.cwd() in upwards(home) else home
         folders = [home]
@@ -260,8 +257,29 @@ def prepare(source: Path) -> Project:
     else:
         root = home if fork == home else fork.parent
         folders = [root, fork.parent.parent, home]
-    sys.path.extend(str(folder) for folder in folders)
     return Project("schnapsen", located, root, fork, [Path.cwd(), *folders])
+
+
+def enter(project: Project) -> None:
+    """Sets up the import path and imports the project's framework."""
+    if project.generation == "api":
+        sys.path.insert(0, str(project.root))
+        importlib.import_module("api")
+    else:
+        import_framework(project.framework)
+    sys.path.extend(str(folder) for folder in project.folders)
+
+
+def prepare(source: Path) -> Project:
+    """Finds a bot's project and imports its framework, but not yet the bot.
+
+    `source` is a file, a bot's folder, or a path whose last part is a module's dotted name.
+    """
+    # An empty entry stands for the current folder, which may change.
+    sys.path[:] = [entry or os.getcwd() for entry in sys.path]
+    project = survey(source)
+    enter(project)
+    return project
 
 
 def package_of(project: Project, file: Path) -> str | None:
@@ -311,7 +329,15 @@ def load(project: Project) -> ModuleType:
     """Imports the bot's module."""
     file = project.source
     if isinstance(file, str):
-        return importlib.import_module(file)
+        try:
+            return importlib.import_module(file)
+        except ModuleNotFoundError as error:
+            if not f"{file}.".startswith(f"{error.name}."):
+                raise
+            raise RefusalError(
+                f"there is no file, folder or module `{file}`; `schnap bots --find` lists the "
+                "bots in the current folder"
+            ) from None
 
     name = file.stem.replace(".", "_")
     text = text_of(file)

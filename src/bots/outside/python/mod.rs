@@ -47,8 +47,10 @@ pub const PY: BotType = BotType {
 };
 
 /// The adapter's modules, each of which may import those before it.
-const ADAPTER: [(&str, &str); 4] = [
+const ADAPTER: [(&str, &str); 6] = [
     ("schnap_loading", include_str!("../adapter/schnap_loading.py")),
+    ("schnap_script", include_str!("../adapter/schnap_script.py")),
+    ("schnap_arguments", include_str!("../adapter/schnap_arguments.py")),
     ("schnap_building", include_str!("../adapter/schnap_building.py")),
     ("schnap_table", include_str!("../adapter/schnap_table.py")),
     ("schnap_adapter", include_str!("../adapter/schnap_adapter.py")),
