@@ -1,12 +1,16 @@
 //! `schnap bots`
 
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
 use serde_json::json;
 
 use super::global::GlobalFlag;
 use super::output::Printer;
-use crate::bots::Forfeit;
+use crate::bots::python::find::{self, Argument, FoundBot};
 use crate::bots::registry::BOTS;
 use crate::bots::spec::Spec;
+use crate::bots::{BotConsole, Forfeit};
 use crate::error::{Result, failed};
 use crate::report::sheet::{Sheet, row};
 use crate::stages::context::Context;
@@ -22,6 +26,7 @@ A value in double quotes may hold , : + and spaces.
 const EXAMPLES: &str = "\
 Examples:
   schnap bots
+  schnap bots --find my-project
   schnap bots --check py:bots/mine.py:class=MyBot
   schnap bots --check 'exec:python3 lowest.py'";
 
@@ -30,6 +35,10 @@ const MOST_FAULTS_SHOWN: usize = 3;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// List the Python bots in a folder, without running them [default: the current folder]
+    #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = ".")]
+    #[arg(conflicts_with_all = ["check", "games"])]
+    find: Option<PathBuf>,
     /// Play test games with this bot, and report what is wrong with it
     #[arg(long, value_name = "BOT")]
     check: Option<String>,
@@ -44,17 +53,88 @@ impl Args {
             for flag in GlobalFlag::ALL {
                 flag.warn_if_given(context, "without --check, no games are played");
             }
-            return output.result(&json!({ "bots": BOTS }), list);
+            return match &self.find {
+                Some(folder) => show_project(folder, context, output),
+                None => output.result(&json!({ "bots": BOTS }), list),
+            };
         };
         GlobalFlag::Fresh.warn_if_given(context, "test games are never reused");
 
-        let found = trial(context, Spec::parse(spec)?, self.games)?;
+        let echoing = Context { bot_console: BotConsole::Echoed, ..context.clone() };
+        let found = trial(&echoing, Spec::parse(spec)?, self.games)?;
         output.result(&found, || trial_text(&found))?;
         if !found.forfeits.is_empty() {
             let forfeits = found.forfeits.len();
             return Err(failed!("the bot forfeited {forfeits} of {} games", found.games));
         }
         Ok(())
+    }
+}
+
+fn show_project(folder: &Path, context: &Context, output: &Printer) -> Result<()> {
+    context.bot_flags_used.python.store(true, Ordering::Relaxed);
+    let found = find::bots_in(folder, context.python.clone())?;
+    for note in &found.notes {
+        context.console.note(format_args!("{note}"));
+    }
+    output.result(&found, || project_text(folder, &found.bots))
+}
+
+fn project_text(folder: &Path, bots: &[FoundBot]) -> String {
+    if bots.is_empty() {
+        return format!("No class in {} is a bot with a get_move method.\n", folder.display());
+    }
+
+    let mut text = String::new();
+    let mut helpers = String::new();
+    for bot in bots {
+        if bot.needs_factory {
+            let needs = argument_list(&bot.required);
+            helpers += &format!("    {} in {} needs {needs}\n", bot.name, bot.file);
+            continue;
+        }
+        text += &format!("{}\n", shell_word(&bot.spec));
+        if !bot.required.is_empty() {
+            text += &format!("    needs: {}\n", argument_list(&bot.required));
+        }
+        if !bot.optional.is_empty() {
+            text += &format!("    optional: {}\n", argument_list(&bot.optional));
+        }
+    }
+
+    if !helpers.is_empty() {
+        text += "\nThese need objects that a spec cannot give. Write a function that returns the \
+                 bot, and name it with factory=.\n";
+        text += &helpers;
+    }
+    if bots.iter().any(|bot| !bot.needs_factory && !bot.required.is_empty()) {
+        text += "\nPut a value in place of each VALUE.";
+    }
+    text + "\nTry a bot with: schnap bots --check BOT\n"
+}
+
+/// Such as `depth (int), greed=0.5`.
+fn argument_list(arguments: &[Argument]) -> String {
+    let mut words = Vec::new();
+    for argument in arguments {
+        let name = &argument.name;
+        words.push(match (&argument.default, &argument.annotation) {
+            (Some(default), _) => format!("{name}={default}"),
+            (None, Some(annotation)) => format!("{name} ({annotation})"),
+            (None, None) => name.clone(),
+        });
+    }
+    words.join(", ")
+}
+
+/// A spec as it must be typed for this system's shell to pass it on as one word.
+fn shell_word(spec: &str) -> String {
+    if spec.chars().all(|c| c.is_alphanumeric() || "_-./:=".contains(c)) {
+        spec.into()
+    } else if cfg!(windows) {
+        format!("\"{}\"", spec.replace('"', "\"\""))
+    } else {
+        format!("'{}'", spec.replace('\'', r"'\''"))
     }
 }
 

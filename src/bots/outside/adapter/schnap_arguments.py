@@ -15,6 +15,8 @@ from schnap_loading import RefusalError
 GENERATOR_NAMES = {"rand", "rng", "rnd", "random", "randomizer", "random_generator"}
 # These keys of a spec are schnap's own, and never reach the bot.
 RESERVED_KEYS = {"source", "class", "factory", "workdir", "name"}
+# The names of types that no text can spell end in these.
+LIVE_OBJECTS = ("Bot", "Move", "Engine", "Server")
 NUMBERS = {"int", "float"}
 
 
@@ -74,8 +76,8 @@ def is_generator(parameter: Parameter) -> bool:
 
 def can_be_written(parameter: Parameter) -> bool:
     """Whether a spec can give its value. One that takes another bot needs a factory."""
-    takes_a_bot = any(name.endswith("Bot") for name in types_of(parameter))
-    return not takes_a_bot and parameter.name.lower() not in RESERVED_KEYS
+    takes_an_object = any(name.endswith(LIVE_OBJECTS) for name in types_of(parameter))
+    return not takes_an_object and parameter.name.lower() not in RESERVED_KEYS
 
 
 def enum_of(parameter: Parameter) -> type[enum.Enum] | None:

@@ -86,10 +86,11 @@ def is_decorated(node: Function | ast.ClassDef, word: str) -> bool:
 
 def is_placeholder(method: Function) -> bool:
     """Whether it does nothing but pass or raise, and so waits for a subclass."""
-    return all(
-        isinstance(node, (ast.Pass, ast.Raise)) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        for node in method.body
-    )
+    for node in method.body:
+        is_comment = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        if not is_comment and not isinstance(node, (ast.Pass, ast.Raise)):
+            return False
+    return True
 
 
 def parameter(name: str, annotation: ast.expr | None, default: ast.expr | None) -> Parameter:
@@ -155,9 +156,12 @@ class Codebase:
         try:
             module.collect(ast.parse(source).body)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            # Without its zero bytes, a file in UTF-16 can be searched too.
+            if not re.search(rb"def get_move|class \w+\(.*Bot", source.replace(b"\0", b"")):
+                return
             line = getattr(error, "lineno", None)
             cause = (f"line {line}: " if line else "") + getattr(error, "msg", str(error))
-            self.notes.append(f"{path} was skipped, as this Python cannot read it ({cause})")
+            self.notes.append(f"{path} may hold a bot, but is not valid Python 3 ({cause})")
         else:
             self.modules.append(module)
 
@@ -211,20 +215,19 @@ class Codebase:
         if any(is_decorated(method, "abstract") for method in methods.values()):
             return False
 
-        bases = [name for one in lineage for name in base_names(one)]
         get_move = methods.get("get_move")
         if get_move is None:
-            # It may inherit its moves from a bot of the installed framework.
-            defined = {one.node.name for one in lineage}
-            return any(re.fullmatch(r"\w+Bot", name) and name not in defined for name in bases)
+            return installed_parent(lineage) is not None
         if is_placeholder(get_move):
             return False
 
         # The engine has classes with a get_move too, which take other things.
+        bases = [name for one in lineage for name in base_names(one)]
         taken = [one.arg for one in get_move.args.posonlyargs + get_move.args.args]
-        if "Bot" in [candidate.node.name, *bases] or "leader_move" in taken[:3]:
+        is_named_so = any(name.endswith("Bot") for name in [candidate.node.name, *bases])
+        if is_named_so or taken[1:] == ["state"]:
             return True
-        return len(taken) == 2 and taken[1] == "state" and "Bot" in candidate.node.name
+        return taken[2:] == ["leader_move"] and candidate.node.name != "BotState"
 
     def signature(self, bot: Class) -> Signature:
         lineage = self.lineage(bot)
@@ -235,18 +238,14 @@ class Codebase:
                 lists.append(without_self(parameters_of(initialiser)))
             elif is_decorated(ancestor.node, "dataclass"):
                 lists.append(fields_of(ancestor.node))
-        signature = merged(lists)
 
-        if not lists:
-            outside = [name for one in lineage for name in base_names(one)]
-            defined = {one.node.name for one in lineage}
-            for name in outside:
-                if re.fullmatch(r"\w+Bot", name) and name not in defined:
-                    self.notes.append(
-                        f"{bot.node.name} takes the arguments of {name}, which is not in this "
-                        "folder; `schnap bots --check` names those that it needs"
-                    )
-        return signature
+        parent = installed_parent(lineage)
+        if parent and not lists:
+            self.notes.append(
+                f"{bot.node.name} takes the arguments of {parent}, which is not in this folder; "
+                "`schnap bots --check` names those that it needs"
+            )
+        return merged(lists)
 
     def bots_in(self, module: Module) -> list[dict[str, Any]]:
         classes = [Class(module, node) for node in module.classes.values()]
@@ -266,6 +265,15 @@ def base_names(one: Class) -> list[str]:
     names = [ast.unparse(base).rpartition(".")[2] for base in one.node.bases]
     imports = one.module.imports
     return [imports[name].name if name in imports else name for name in names]
+
+
+def installed_parent(lineage: list[Class]) -> str | None:
+    """The bot that a class inherits from, if none of the files defines it: RandBot, say."""
+    defined = {one.node.name for one in lineage}
+    for name in [name for one in lineage for name in base_names(one)]:
+        if re.fullmatch(r"\w+Bot", name) and name not in defined:
+            return name
+    return None
 
 
 def fields_of(node: ast.ClassDef) -> list[Parameter]:
@@ -299,10 +307,14 @@ def entry(module: Module, key: str, name: str, signature: Signature) -> dict[str
     optional = [one for one in parameters if one.default is not one.empty and not is_generator(one)]
     path = module.path
     is_old_style = name == "Bot" and path.stem == path.parent.name
+    source = (path.parent if is_old_style else path).as_posix()
+    if re.search("[,:+=]", source):
+        source = f'"{source}"'
+    maker = "" if is_old_style else f":{key}={name}"
+    blanks = "".join(f":{one.name}=VALUE" for one in needed if can_be_written(one))
     return {
+        "spec": f"py:{source}{maker}{blanks}",
         "file": path.as_posix(),
-        "folder": path.parent.as_posix() if is_old_style else None,
-        "kind": key,
         "name": name,
         "required": [argument(one) for one in needed],
         "optional": [argument(one) for one in optional if can_be_written(one)],
@@ -314,6 +326,8 @@ def main(place: str) -> None:
     # Odd escapes in the project's strings are no concern of ours.
     warnings.simplefilter("ignore")
     top = Path(place)
+    if top.is_absolute() and top.is_relative_to(Path.cwd()):
+        top = top.relative_to(Path.cwd())
     codebase = Codebase()
     if top.is_dir():
         codebase.read_folder(top)
