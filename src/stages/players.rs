@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::context::Context;
 use super::model_files;
+use crate::bots::python;
 use crate::bots::spec::Spec;
 use crate::bots::{BotConsole, ModelUse, Player, Resources, registry};
 use crate::error::{Result, require};
@@ -156,10 +157,45 @@ pub fn model_path(context: &Context, name: &str) -> Result<PathBuf> {
     context.finder().model_file(name)
 }
 
+/// The rules of each `py:` bot's own engine, without repeats.
+fn rules_of_engines(context: &Context, specs: &[Spec]) -> Vec<Rules> {
+    let files = RecordedFiles::new(context, BuiltFor::Check);
+    let mut found = Vec::new();
+    for part in specs.iter().flat_map(|spec| &spec.parts) {
+        // Building the bot reports whatever goes wrong here.
+        if part.kind == python::PY.name
+            && let Ok(rules) = python::own_rules(part, &files)
+            && !found.contains(&rules)
+        {
+            found.push(rules);
+        }
+    }
+    found
+}
+
 /// The rules that these bots play under if the user chose none.
-pub fn implied_rules(specs: &[Spec]) -> Option<Rules> {
-    let mut parts = specs.iter().flat_map(|spec| &spec.parts);
-    parts.any(|part| part.kind == "py").then_some(Rules::Vu2023)
+pub fn implied_rules(context: &Context, specs: &[Spec]) -> Option<Rules> {
+    match rules_of_engines(context, specs)[..] {
+        [] => None,
+        [rules] => Some(rules),
+        // Only here can every bot lead the card of a marriage that it leads at home.
+        _ => Some(Rules::Vu2019),
+    }
+}
+
+fn note_implied_rules(context: &Context, specs: &[Spec], rules: Rules) {
+    let engines: Vec<String> =
+        rules_of_engines(context, specs).iter().map(Rules::to_string).collect();
+    if engines.len() > 1 {
+        context.console.note(format_args!(
+            "the frameworks of the py: bots play different rules ({}); these games follow {rules}",
+            engines.join(", ")
+        ));
+    } else if rules != context.rules() {
+        context.console.note(format_args!(
+            "a py: bot implies the {rules} rules of its framework; --rules chooses others"
+        ));
+    }
 }
 
 /// Players for whole deals.
@@ -169,13 +205,9 @@ pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
 
 /// Players for deals that may start in phase two, where some options have no effect.
 pub fn lineup_for(context: &Context, specs: &[Spec], starts_in_phase_two: bool) -> Result<Lineup> {
-    let settled = context.preferring(implied_rules(specs));
+    let settled = context.preferring(implied_rules(context, specs));
     let rules = settled.rules();
-    if rules != context.rules() {
-        context.console.note(format_args!(
-            "a py: bot implies the {rules} rules of its framework; --rules chooses others"
-        ));
-    }
+    note_implied_rules(context, specs, rules);
     let files =
         RecordedFiles::new(&settled, BuiltFor::Play { entrants: specs.len(), starts_in_phase_two });
     let players = registry::build_all(specs, &files)?;
@@ -184,7 +216,7 @@ pub fn lineup_for(context: &Context, specs: &[Spec], starts_in_phase_two: bool) 
 
 /// Finds what is wrong with some bots, even if a study has yet to train their models.
 pub fn check(context: &Context, specs: &[Spec]) -> Result<()> {
-    let settled = context.preferring(implied_rules(specs));
+    let settled = context.preferring(implied_rules(context, specs));
     registry::build_all(specs, &RecordedFiles::new(&settled, BuiltFor::Check))?;
     Ok(())
 }

@@ -37,7 +37,7 @@ pub fn ask(
     let context = &Context { chosen_rules: Some(view.rules()), ..context.clone() };
     let spec = Spec::parse(spec)?;
     if game.is_none() {
-        let is_python = players::implied_rules(std::slice::from_ref(&spec)).is_some();
+        let is_python = spec.parts.iter().any(|part| part.kind == "py");
         require!(
             !is_python,
             "a py: bot needs the moves so far; give the position as a file with `history`"

@@ -182,7 +182,7 @@ impl Stage for IterationSettings {
         }
         // Later generations have no py: teacher, but must keep to the rules that it implies.
         let teachers = self.learning.recipe.teachers()?;
-        let context = &context.preferring(players::implied_rules(&teachers));
+        let context = &context.preferring(players::implied_rules(context, &teachers));
 
         let models = self.model_names()?;
         let lineage = self.learning.train(context, &self.name, &models)?;

@@ -117,7 +117,7 @@ impl Programme {
         let opponent = self.opponent()?;
         let mut specs = self.given_bots()?;
         if specs.is_empty() {
-            let context = context.preferring(players::implied_rules(opponent.as_slice()));
+            let context = context.preferring(players::implied_rules(context, opponent.as_slice()));
             specs = players::default_specs(&context)?;
             specs.retain(|spec| Some(spec) != opponent.as_ref());
         }

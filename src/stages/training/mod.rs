@@ -76,7 +76,7 @@ impl TrainingSettings {
             let file = context.finder().product(Product::Dataset, data).metadata();
             return Ok(file.map_or(0.0, |file| file.len() as f64 * BYTES_PER_FILE_BYTE));
         }
-        let context = context.preferring(players::implied_rules(&self.recipe.teachers()?));
+        let context = context.preferring(players::implied_rules(context, &self.recipe.teachers()?));
         let encoder = ranking::encoder(&context, &self.recipe.columns)?;
         Ok(expected_size(&encoder, self.recipe.games)?.to_train(self.learner.kind))
     }

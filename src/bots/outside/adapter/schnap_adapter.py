@@ -1,104 +1,149 @@
-"""Runs a bot of the course framework as an `exec:` bot."""
+"""Runs a bot of a course framework for the runner: reads its lines, asks the bot, and answers."""
 
 from __future__ import annotations
 
-import json
+import contextlib
+import io
 import os
-import random
 import site
 import sys
+import time
 import traceback
 from pathlib import Path
 from typing import Any
 
+import schnap_wire as wire
 from schnap_building import make_bot
+from schnap_console import Console, Watchdog, bots_own
 from schnap_loading import RefusalError, prepare
-from schnap_table import Table
+from schnap_rules import examine, scripted_messages
+from schnap_seats import ApiSeat, BotError, Seat, call_bot
+from schnap_seeds import Seeds
+from schnap_wire import Message
+
+# A crash loses what is still in the buffer, and most crashes come early. So this many answers have
+# every printed line written at once, and only the later ones save that work.
+CAREFUL_ANSWERS = 200
 
 
-class Player:
-    def __init__(self, settings: dict[str, Any]) -> None:
+class FileWatcher:
+    """Notes the files that are read while the bot is built: results are stale once one of them changes."""
+
+    def __init__(self) -> None:
         self.opened: set[str] | None = set()
         sys.addaudithook(self.watch)
-        self.generator = random.Random()
-        self.reseed(0)
-        source = Path(settings["source"]).resolve()
-        project = prepare(source)
-        self.table = Table()
-        self.bot = make_bot(project, settings, self.generator)
-        self.is_in_deal = False
-        self.moves_told = 0
 
     def watch(self, event: str, details: tuple[Any, ...]) -> None:
         is_file = event == "open" and isinstance(details[0], (str, Path))
         if is_file and self.opened is not None and not details[2] & (os.O_WRONLY | os.O_RDWR):
             self.opened.add(os.path.abspath(details[0]))
 
-    def own_files(self) -> list[str]:
-        """The user's modules and the files read so far: results are stale once one of them changes."""
+    def finish(self) -> list[str]:
+        """The user's modules and the files read so far."""
         modules = [vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
-        files, self.opened = {*(self.opened or []), *(file for file in modules if isinstance(file, str))}, None
+        files = {*(self.opened or []), *(file for file in modules if isinstance(file, str))}
+        self.opened = None
+
         homes = [os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()]
-        foreign = tuple(os.path.join(home, "") for home in [*homes, "/proc", "/sys", "/dev", "/etc", "/usr/share"])
-        return sorted(
-            file
-            for file in files
-            if os.path.isfile(file) and not file.startswith(foreign) and "__pycache__" not in file
-        )
-
-    def reseed(self, seed: int) -> None:
-        self.generator.seed(seed)
-        random.seed(seed + (1 << 32))
-        if "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].seed(seed)
-
-    def answer(self, message: dict[str, Any]) -> dict[str, Any]:
-        history = message["history"]
-        if history is None:
-            raise RefusalError("a py: bot needs the moves so far; add `history` to the position")
-        trump = history["trump_card"][1]
-        if not self.is_in_deal:
-            self.reseed(message["seed"])
-            self.moves_told = len(history["moves"]) if history["phase_two_start"] else 0
-        if "exchange" in history["moves"][self.moves_told :] and hasattr(self.bot, "notify_trump_exchange"):
-            self.bot.notify_trump_exchange(self.table.move("exchange", trump))
-        self.moves_told = len(history["moves"])
-        self.is_in_deal = message["type"] == "move"
-        if self.is_in_deal:
-            perspective, lead = self.table.turn(history)
-            return {"move": self.table.text(self.bot.get_move(perspective, leader_move=lead), trump)}
-        if hasattr(self.bot, "notify_game_end"):
-            self.bot.notify_game_end(message["won"], self.table.ending(history))
-        return {}
+        # On Windows, the site folders include Python's own top folder, which a project may share.
+        homes = [home for home in homes if home != sys.prefix]
+        homes += [os.path.join(sys.base_prefix, "DLLs"), "/proc", "/sys", "/dev", "/etc", "/usr/share"]
+        foreign = tuple(os.path.normcase(os.path.join(home, "")) for home in homes)
+        own = [file for file in files if not os.path.normcase(file).startswith(foreign)]
+        return sorted(file for file in own if "__pycache__" not in file and os.path.isfile(file))
 
 
-def describe(error: BaseException) -> str:
+class Player:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        watcher = FileWatcher()
+        self.seeds = Seeds()
+        project = call_bot(prepare, Path(settings["source"]).resolve())
+        bot = call_bot(make_bot, project, settings, self.seeds.generator)
+        self.files = watcher.finish()
+
+        # The engine is tried only now, because the bot's module may have changed it.
+        scripted = scripted_messages(settings["script"])
+        with contextlib.redirect_stdout(io.StringIO()):
+            is_api = project.generation == "api"
+            self.seat = ApiSeat(bot, scripted, settings["has_other_rules"]) if is_api else Seat(bot, scripted)
+
+    def answer(self, message: Message) -> bytes:
+        if message.seed:
+            self.seeds.reseed(int(message.seed))
+        try:
+            if message.kind != b"move":
+                self.seat.end(message)
+                return b"more\n" if self.seat.needs_ends else b"enough\n"
+            move = self.seat.move(message)
+        finally:
+            self.seat.require_no_fault()
+
+        code = self.seat.table.code(move, message)
+        if code is None:
+            return b"illegal " + call_bot(ascii, move)[:200].encode().replace(b"\n", b" ") + b"\n"
+        return b"%c\n" % code
+
+
+def describe(error: BaseException, console: Console) -> str:
     """One line for the runner. The bot's own part of the traceback goes to stderr."""
     if isinstance(error, RefusalError):
         return str(error)
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(("schnap_", "<"))
-    ]
-    print("".join(traceback.format_list(frames) + traceback.format_exception_only(type(error), error)), file=sys.stderr)
-    hint = f". It runs in {Path.cwd()}; workdir= names another folder" if isinstance(error, FileNotFoundError) else ""
-    return f"it raised {type(error).__name__}: {error}{hint}"
+    frames = bots_own(traceback.extract_tb(error.__traceback__))
+    lines = traceback.format_exception_only(type(error), error)
+    console.print("".join(traceback.format_list(frames) + lines))
+
+    try:
+        text = f"it raised {type(error).__name__}: {error}"
+    except Exception:
+        text = f"it raised {type(error).__name__}"
+    if isinstance(error, FileNotFoundError):
+        text += f". It runs in {Path.cwd()}; workdir= names another folder"
+    if isinstance(error, EOFError) and any("input(" in (frame.line or "") for frame in frames):
+        text += ". A bot can read the keyboard only in `schnap replay --live`"
+    return text
 
 
-def main(settings: str) -> None:
-    # The protocol moves to private descriptors, so that the bot's print() and input() cannot touch it.
-    requests, replies = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    for line in requests:
-        message = json.loads(line)
+def complaint(error: Exception, console: Console) -> dict[str, str]:
+    """An `error` is the bot's, and a `fault` is ours."""
+    if isinstance(error, BotError):
+        key = "error"
+        text = describe(error.raised, console)
+    else:
+        key = "fault"
+        text = f"{type(error).__name__}: {error}"
+        console.print(traceback.format_exc())
+    return {key: text.encode("utf-8", "backslashreplace").decode()}
+
+
+def serve(player: Player, console: Console, watchdog: Watchdog, is_watched: bool) -> None:
+    for count, line in enumerate(console.requests):
+        watchdog.busy_since = time.monotonic()
         try:
-            if message["type"] == "hello":
-                player = Player(json.loads(settings))
-                reply = {"protocol": 1, "files": player.own_files()}
-            else:
-                reply = player.answer(message)
-        except (Exception, SystemExit) as error:
-            reply = {"error": describe(error)}
-        sys.stderr.flush()
-        print(json.dumps(reply), file=replies, flush=True)
+            console.answer(player.answer(wire.parse(line)))
+        except Exception as error:
+            console.answer_json(complaint(error, console))
+        watchdog.busy_since = None
+        if count == CAREFUL_ANSWERS and not is_watched:
+            console.buffer_output()
+
+
+def main(settings: dict[str, Any]) -> None:
+    console = Console(settings["console"] == "attached")
+    watchdog = Watchdog(console, settings["move_time"], settings["start_time"])
+    if settings["console"] != "attached":
+        watchdog.start()
+
+    try:
+        if settings["task"] == "examine":
+            console.answer_json(call_bot(examine, settings))
+            return
+        player = Player(settings)
+    except Exception as error:
+        # No game has begun, so any fault ends the run.
+        console.answer_json({"error": complaint(error, console).popitem()[1]})
+        return
+
+    watchdog.busy_since = None
+    watchdog.is_starting = False
+    console.answer_json({"protocol": 1, "files": player.files})
+    serve(player, console, watchdog, settings["console"] != "captured")

@@ -1,36 +1,40 @@
 //! `py:`: a Python bot for the course framework.
 
+mod adapter;
+mod bot;
 pub mod find;
+mod framework;
 pub mod interpreter;
+mod script;
+mod wire;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::json;
 
+use self::bot::PythonBot;
+use self::framework::Framework;
 use super::code::BotFiles;
 use super::connection::Launch;
-use super::exec::JsonBot;
-use super::process::Program;
-use super::protocol;
 use crate::bots::Resources;
 use crate::bots::bot::Factory;
 use crate::bots::options::{ANY_KEY, BotOption, BotType, FILE, Options, WORD};
+use crate::bots::spec::SpecPart;
 use crate::error::{Result, require};
+use crate::game::Rules;
 
 pub const PY: BotType = BotType {
     name: "py",
-    meaning: "a Python bot for the course framework, unchanged; implies vu2023",
+    meaning: "a Python bot for any course framework, unchanged; implies its rules",
     options: &[
         BotOption {
             key: "source",
-            meaning: "a .py file, or a module such as schnapsen.bots",
+            meaning: "a .py file, a bot's folder, or a module such as schnapsen.bots",
             ..FILE
         },
-        BotOption {
-            key: "class",
-            meaning: "the subclass of schnapsen.game.Bot (default: the only one)",
-            ..WORD
-        },
+        BotOption { key: "class", meaning: "the bot's class (default: the only one)", ..WORD },
         BotOption { key: "factory", meaning: "instead, a function that returns the bot", ..WORD },
         BotOption {
             key: "workdir",
@@ -46,65 +50,72 @@ pub const PY: BotType = BotType {
     build: py,
 };
 
-/// The adapter's modules, each of which may import those before it.
-const ADAPTER: [(&str, &str); 6] = [
-    ("schnap_loading", include_str!("../adapter/schnap_loading.py")),
-    ("schnap_script", include_str!("../adapter/schnap_script.py")),
-    ("schnap_arguments", include_str!("../adapter/schnap_arguments.py")),
-    ("schnap_building", include_str!("../adapter/schnap_building.py")),
-    ("schnap_table", include_str!("../adapter/schnap_table.py")),
-    ("schnap_adapter", include_str!("../adapter/schnap_adapter.py")),
-];
-
-/// Makes modules of the arguments, which alternate between names and sources, and calls
-/// the last one's `main`.
-const BOOTSTRAP: &str = "import sys, types
-settings, *rest = sys.argv[1:]
-del sys.argv[1:]
-for name, source in zip(rest[::2], rest[1::2]):
-    module = sys.modules[name] = types.ModuleType(name)
-    exec(compile(source, name, 'exec'), module.__dict__)
-module.main(settings)";
-
-fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
-    require!(
-        !resources.rules().allows_closing(),
-        "the course framework has no closed stock, so it cannot play under standard rules; use \
-         --rules vu2023"
-    );
+/// The bot's file or folder. For a module, it is a path that ends in its dotted name.
+fn source_of(options: &Options, resources: &dyn Resources) -> Result<PathBuf> {
     let source = options.required("source")?;
     let file = resources.locate(source);
     require!(
-        file.is_file() || !source.ends_with(".py") && !source.contains('/'),
+        file.exists() || !source.ends_with(".py") && !source.contains(['/', '\\']),
         "there is no file {source}; check the path"
     );
-    require!(
-        !file.is_dir() || file.join("__init__.py").is_file(),
-        "{source} is a folder; name the bot's .py file in it"
-    );
+    Ok(file)
+}
+
+/// The rules that the engine of this `py:` bot's project plays.
+pub fn own_rules(part: &SpecPart, resources: &dyn Resources) -> Result<Rules> {
+    let source = source_of(&Options::new(&PY, part)?, resources)?;
+    Ok(Framework::of(&source, resources)?.rules())
+}
+
+fn warn_of_other_rules(source: &str, framework: &Framework, resources: &dyn Resources) {
+    let rules = resources.rules();
+    let own_rules = framework.rules();
+    if !framework.differences().is_empty() {
+        resources.warn(format!(
+            "the engine of py:{source} plays none of our rule sets: {}. These games follow {rules}",
+            framework.differences().join("; ")
+        ));
+    }
+    if !framework.keeps_its_leads(rules) {
+        let card = if rules.allows_king_lead() { "king" } else { "queen" };
+        resources.warn(format!(
+            "under {rules} the marriages of py:{source} lead the {card}, but its own engine, \
+             which it may search with, plays {own_rules}"
+        ));
+    }
+}
+
+fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
+    let source = source_of(options, resources)?;
     require!(
         options.text("class").is_none() || options.text("factory").is_none(),
         "it has both a class and a factory; keep one"
     );
+    let rules = resources.rules();
+    let framework = Framework::of(&source, resources)?;
+    framework.require_fit(rules)?;
+    warn_of_other_rules(options.required("source")?, &framework, resources);
 
     let workdir = options.text("workdir").map(|folder| resources.locate(folder));
     let settings = json!({
-        "source": file.to_string_lossy(),
+        "task": "play",
+        "source": source.to_string_lossy(),
         "maker": options.text("class").or(options.text("factory")),
         "workdir": workdir.as_ref().map(|folder| folder.to_string_lossy()),
         "arguments": options.others().collect::<BTreeMap<_, _>>(),
+        "script": framework.script(rules),
+        "has_other_rules": !framework.keeps_its_leads(rules) || !framework.differences().is_empty(),
     });
-    let mut arguments = vec!["-B".into(), "-c".into(), BOOTSTRAP.into(), settings.to_string()];
-    for (name, text) in ADAPTER {
-        arguments.extend([name.into(), text.into()]);
-    }
+    let greeting = adapter::greeting(settings, resources.bot_console(), resources.move_time());
 
     let mut files = BotFiles::new();
     files.folders.extend(workdir.and_then(|folder| folder.canonicalize().ok()));
-    if file.is_file() {
-        files.add_code(&file);
+    if source.is_file() {
+        files.add_code(&source);
     }
-    let program = Program { path: interpreter::python(resources), arguments };
-    let launch = Launch::new(program, protocol::hello(resources.rules()), resources);
-    launch.into_factory(files, resources, |connection| Box::new(JsonBot::new(connection, true)))
+    let mut launch = Launch::new(adapter::program(resources), greeting, resources);
+    launch.advice_when_late = "Make it faster, or raise --move-time";
+    launch.into_factory(files, resources, move |connection| {
+        Box::new(PythonBot::new(connection, Arc::clone(&framework)))
+    })
 }

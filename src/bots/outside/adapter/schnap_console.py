@@ -1,0 +1,124 @@
+"""The adapter's pipes, and what the bot gets in their place to print to and read from."""
+
+from __future__ import annotations
+
+import _thread
+import contextlib
+import io
+import json
+import os
+import sys
+import time
+from traceback import FrameSummary, extract_stack, format_list
+
+# Python looks again this many times within a time limit, and speaks up at this share of it.
+LOOKS = 20
+NEARLY_LATE = 0.8
+
+
+def bots_own(frames: list[FrameSummary]) -> list[FrameSummary]:
+    return [frame for frame in frames if not frame.filename.startswith(("schnap_", "<"))]
+
+
+class Console:
+    """Moves the runner's pipes to private descriptors, so that print() and input() cannot touch them."""
+
+    def __init__(self, is_attached: bool) -> None:
+        self.requests = os.fdopen(os.dup(0), "rb")
+        self.replies = os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+
+        # The bot may wrap this stream in its own, whose end must not close the descriptor.
+        errors = os.fdopen(2, "wb", closefd=False)
+        self.output = io.TextIOWrapper(errors, "utf-8", "backslashreplace", newline="\n", line_buffering=True)
+        sys.stdout = sys.stderr = self.output
+        if is_attached:
+            sys.stdin = Keyboard(self)
+
+    def flush(self) -> None:
+        try:
+            self.output.flush()
+            if sys.stdout is not self.output:
+                sys.stdout.flush()
+        except (ValueError, AttributeError):
+            # The bot has closed or replaced its output.
+            pass
+
+    def buffer_output(self) -> None:
+        """From now on, what the bot prints is written only before each answer."""
+        with contextlib.suppress(ValueError):
+            self.output.reconfigure(line_buffering=False)
+
+    def print(self, text: str) -> None:
+        """Writes to stderr, whatever the bot has done to `sys.stderr`."""
+        self.flush()
+        os.write(2, text.encode("utf-8", "backslashreplace"))
+
+    def answer(self, line: bytes) -> None:
+        self.flush()
+        while line:
+            line = line[os.write(self.replies, line) :]
+
+    def answer_json(self, reply: object) -> None:
+        self.answer(json.dumps(reply).encode() + b"\n")
+
+
+class Keyboard(io.TextIOBase):
+    """Has the runner read each line from the terminal, for input() and the debugger."""
+
+    encoding = "utf-8"
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+
+    def readable(self) -> bool:
+        return True
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        self.console.answer_json({"read_line": True})
+        typed: str = json.loads(self.console.requests.readline() or '""')
+        return typed.replace("\r\n", "\n")
+
+    def read(self, size: int | None = -1, /) -> str:
+        return "".join(iter(self.readline, ""))
+
+
+class Watchdog:
+    """Prints the line that the bot is at, shortly before the runner stops waiting for it.
+
+    A thread does this on every system, and costs a move no more than reading the clock.
+    """
+
+    def __init__(self, console: Console, move_time: float, start_time: float) -> None:
+        self.console = console
+        self.move_time = move_time
+        self.start_time = start_time
+        self.bot_thread = _thread.get_ident()
+        self.is_starting = True
+        self.busy_since: float | None = time.monotonic()
+
+    def start(self) -> None:
+        _thread.start_new_thread(self.watch, ())
+
+    def watch(self) -> None:
+        reported = None
+        while True:
+            time.sleep(min(max(self.move_time / LOOKS, 0.002), 1))
+            since = self.busy_since
+            if since is None:
+                continue
+            spent = time.monotonic() - since
+            # A first move may have either limit.
+            limits = [self.start_time] if self.is_starting else [self.start_time, self.move_time]
+            near = [limit for limit in limits if spent >= NEARLY_LATE * limit]
+            if near and reported != (since, near):
+                reported = (since, near)
+                self.report(spent)
+
+    def report(self, spent: float) -> None:
+        frames = bots_own(extract_stack(sys._current_frames()[self.bot_thread]))
+        text = f"After {spent:.2f} s the bot was still running this:\n" + "".join(format_list(frames[-8:]))
+        if self.is_starting and any(frame.name == "<module>" for frame in frames):
+            text += 'This runs on import. Put games and training under `if __name__ == "__main__":`.\n'
+        self.console.print(text)

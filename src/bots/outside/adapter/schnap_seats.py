@@ -1,0 +1,87 @@
+"""Calls a bot the way that its generation of the framework does."""
+
+from __future__ import annotations
+
+from typing import Any, Callable
+
+from schnap_api_table import ApiTable
+from schnap_perspectives import Perspectives
+from schnap_table import Table
+from schnap_wire import Message
+
+
+class BotError(Exception):
+    """Carries what the bot raised, so that it is never taken for a fault of ours."""
+
+    def __init__(self, raised: BaseException) -> None:
+        self.raised = raised
+
+
+def call_bot(method: Callable[..., Any], *arguments: object, **named: object) -> Any:
+    try:
+        return method(*arguments, **named)
+    except BaseException as error:
+        raise BotError(error) from None
+
+
+def does_something(method: object) -> bool:
+    """False for a missing method, and for one such as `pass` that uses no name."""
+    code = getattr(method, "__code__", None)
+    return method is not None and (code is None or bool(code.co_names or code.co_freevars))
+
+
+class Seat:
+    """For the frameworks since 2023."""
+
+    def __init__(self, bot: Any, scripted: list[Message]) -> None:
+        self.bot = bot
+        self.table = Table()
+        self.perspectives = Perspectives(self.table, scripted)
+        self.hears_exchanges = does_something(getattr(bot, "notify_trump_exchange", None))
+        self.hears_own_exchange = self.table.tells_own_exchange()
+        self.hears_game_end = does_something(getattr(bot, "notify_game_end", None))
+        # The opponent's exchange may come after the bot's last move.
+        self.needs_ends = self.hears_game_end or self.hears_exchanges
+
+    def require_no_fault(self) -> None:
+        if self.table.fault:
+            raise self.table.fault
+
+    def tell_exchange(self, message: Message) -> None:
+        if self.hears_exchanges and (message.new_exchange == b"other" or self.hears_own_exchange):
+            call_bot(self.bot.notify_trump_exchange, self.table.exchange(message))
+
+    def move(self, message: Message) -> Any:
+        if message.new_exchange:
+            self.tell_exchange(message)
+        return call_bot(self.bot.get_move, self.perspectives.of(message), leader_move=self.table.lead(message))
+
+    def end(self, message: Message) -> None:
+        if message.new_exchange:
+            self.tell_exchange(message)
+        if self.hears_game_end:
+            call_bot(self.bot.notify_game_end, message.kind == b"won", self.perspectives.of(message))
+
+
+class ApiSeat:
+    """For the framework of 2017-2022, which only ever asks for moves."""
+
+    needs_ends = False
+
+    def __init__(self, bot: Any, scripted: list[Message], has_other_rules: bool) -> None:
+        self.bot = bot
+        self.has_other_rules = has_other_rules
+        self.table = ApiTable()
+        self.table.try_building_directly(scripted)
+
+    def require_no_fault(self) -> None:
+        """Its states are built before the bot is called, so the bot cannot have hidden a fault."""
+
+    def move(self, message: Message) -> Any:
+        state = self.table.state(message)
+        if self.has_other_rules:
+            self.table.offer_only_legal_moves(state, message)
+        return call_bot(self.bot.get_move, state)
+
+    def end(self, message: Message) -> None:
+        """Does nothing."""

@@ -1,0 +1,61 @@
+//! Starts Python with the adapter in it. The sources go through stdin, because a command line on
+//! Windows is too short for them.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::interpreter;
+use crate::bots::Resources;
+use crate::bots::outside::process::{BotConsole, Program};
+
+/// What a start is allowed at least. It must agree with the connection's own limit.
+pub const LEAST_START_TIME: Duration = Duration::from_secs(30);
+
+macro_rules! modules {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../adapter/", $name, ".py")))),*]
+    };
+}
+
+/// The adapter's modules, each of which may import those before it.
+const MODULES: &[(&str, &str)] = modules![
+    "schnap_loading",
+    "schnap_arguments",
+    "schnap_script",
+    "schnap_building",
+    "schnap_wire",
+    "schnap_console",
+    "schnap_seeds",
+    "schnap_table",
+    "schnap_api_table",
+    "schnap_perspectives",
+    "schnap_seats",
+    "schnap_rules",
+    "schnap_adapter",
+];
+
+/// One line without double quotes, which also survives a `python.bat`.
+const COMMAND: &str = "import json, sys; \
+    greeting = json.loads(sys.stdin.buffer.readline()); \
+    names = {}; \
+    exec(greeting['bootstrap'], names); \
+    names['start'](greeting)";
+
+pub fn program(resources: &dyn Resources) -> Program {
+    let arguments = vec!["-B".into(), "-c".into(), COMMAND.into()];
+    Program { path: interpreter::python(resources), arguments }
+}
+
+/// The first line for the program. `settings` is an object that says what to do.
+pub fn greeting(mut settings: Value, console: BotConsole, move_time: Duration) -> String {
+    settings["move_time"] = move_time.as_secs_f64().into();
+    settings["start_time"] = move_time.max(LEAST_START_TIME).as_secs_f64().into();
+    settings["console"] = json!(match console {
+        BotConsole::Captured => "captured",
+        BotConsole::Echoed => "echoed",
+        BotConsole::Attached => "attached",
+    });
+    let bootstrap = include_str!("../adapter/schnap_bootstrap.py");
+    json!({ "bootstrap": bootstrap, "modules": MODULES, "settings": settings }).to_string() + "\n"
+}
