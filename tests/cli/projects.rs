@@ -85,7 +85,7 @@ fn arguments_get_the_types_that_they_are_annotated_with() {
     let bot = "py:typed.py:a=1:b=None:c=2:d=3";
     plays(&sandbox, &format!("{bot}:mood=wild"));
     sandbox.fails(2, &format!("bots --check {bot}:mood=sad"), "Choose from: CALM, WILD");
-    sandbox.fails(2, &format!("bots --check {bot}:mood=wild:loud=no"), "true or false");
+    sandbox.fails(2, &format!("bots --check {bot}:mood=wild:loud=maybe"), "true or false");
     sandbox.fails(2, "bots --check py:typed.py:a=1:b=2:c=1", "add :d=VALUE:mood=VALUE");
 }
 
@@ -159,6 +159,7 @@ fn finding_lists_specs_and_runs_nothing() {
     assert!(run.stdout.contains(&format!("{base}\n    needs: depth (int)\n")), "{}", run.stdout);
     assert!(run.stderr.contains("two.py") && run.stderr.contains("latin.py"), "{}", run.stderr);
     assert!(!sandbox.path("ran").exists());
+    std::fs::remove_file(sandbox.path("ast.py")).unwrap();
 
     sandbox.fails(2, &format!("bots --check '{heir}'"), "in place of VALUE");
     plays(&sandbox, &format!("'{}'", heir.replace("VALUE", "3")));

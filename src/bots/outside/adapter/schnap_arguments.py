@@ -17,6 +17,7 @@ GENERATOR_NAMES = {"rand", "rng", "rnd", "random", "randomizer", "random_generat
 RESERVED_KEYS = {"source", "class", "factory", "workdir", "name"}
 # The names of types that no text can spell end in these.
 LIVE_OBJECTS = ("Bot", "Move", "Engine", "Server")
+ANSWERS = {"yes": True, "on": True, "no": False, "off": False}
 NUMBERS = {"int", "float"}
 
 
@@ -128,7 +129,9 @@ def convert(text: str, parameter: Parameter) -> object:
     if value == text:
         if expected <= NUMBERS:
             raise RefusalError(f"`{parameter.name}` takes a number, not `{text}`")
-        if expected == {"bool"}:
+        if expected == {"bool"} and text.lower() in ANSWERS:
+            return ANSWERS[text.lower()]
+        if types == {"bool"}:
             raise RefusalError(f"`{parameter.name}` takes true or false, not `{text}`")
         is_named_as_path = any(word in parameter.name.lower() for word in ("path", "location"))
         if is_named_as_path and not types and not isinstance(default, str):

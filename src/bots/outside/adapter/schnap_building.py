@@ -17,8 +17,6 @@ from schnap_loading import Project, RefusalError, load
 from schnap_script import act_as_script
 
 FACTORY_ADVICE = "write a function that returns the bot and name it with factory="
-# What a bot raises when it runs in the wrong folder. Keras reports a missing file as a ValueError.
-WRONG_FOLDER_ERRORS = (OSError, AssertionError, ModuleNotFoundError, ValueError)
 
 
 class Signature(NamedTuple):
@@ -64,7 +62,12 @@ def find_maker(project: Project, module: ModuleType, name: str | None) -> Any:
 
 
 def parameters_of(function: Any) -> list[Parameter]:
-    return list(inspect.signature(function).parameters.values())
+    try:
+        signature = inspect.signature(function, eval_str=True)
+    except Exception:
+        # An annotation in quotes may name what was never imported. Its text must do then.
+        signature = inspect.signature(function)
+    return list(signature.parameters.values())
 
 
 def signature_of(maker: Any) -> Signature:
@@ -147,6 +150,13 @@ def build(maker: Any, given: dict[str, str], generator: random.Random) -> Any:
     return bot
 
 
+def may_be_wrong_folder(error: Exception) -> bool:
+    # Keras reports a missing file as a ValueError.
+    if isinstance(error, ValueError):
+        return "file" in str(error).lower()
+    return isinstance(error, (OSError, AssertionError, ModuleNotFoundError))
+
+
 def move_to(folder: Path) -> None:
     os.chdir(folder)
     # A relative entry that the bot put on the import path now means another folder.
@@ -175,7 +185,9 @@ def make_bot(project: Project, settings: dict[str, Any], generator: random.Rando
         try:
             maker = find_maker(project, load(project), settings["maker"])
             return build(maker, settings["arguments"], generator)
-        except WRONG_FOLDER_ERRORS as error:
+        except Exception as error:
+            if not may_be_wrong_folder(error):
+                raise
             failures[place] = error
 
     # Where the error was not the first folder's, the bot probably got further.
