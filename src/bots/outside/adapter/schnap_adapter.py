@@ -80,7 +80,8 @@ class Player:
 
         code = self.seat.table.code(move, message)
         if code is None:
-            return b"illegal " + call_bot(ascii, move)[:200].encode().replace(b"\n", b" ") + b"\n"
+            shown: str = call_bot(ascii, move)
+            return b"illegal %s\n" % " ".join(shown[:200].split()).encode()
         return b"%c\n" % code
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import schnap_wire as wire
 from schnap_wire import FIRST_CARD, Message, OwnFaultError, Position
 
-PLACES = dict(zip(b"US12ab", ["U", "S", "P1H", "P2H", "P1W", "P2W"]))
+PLACES = {ord("U"): "U", ord("S"): "S", ord("1"): "P1H", ord("2"): "P2H", ord("a"): "P1W", ord("b"): "P2W"}
 
 
 def pair_of(move: int, message: Message) -> tuple[int | None, int | None]:
@@ -178,6 +178,6 @@ class ApiTable:
             opponent_hand={FIRST_CARD + card for card, place in enumerate(places) if place == f"P{3 - seat}H"},
             points=points,
             legal={wire.with_king_lead(code) for code in codes if code is not None},
-            other_moves=[repr(move) for move, code in zip(moves, codes) if code is None],
+            other_moves=[repr(move) for move in moves if self.code(move, message) is None],
             game_points=game_points if winner == seat else -game_points,
         )

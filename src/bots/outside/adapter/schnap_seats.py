@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 from schnap_api_table import ApiTable
 from schnap_perspectives import Perspectives

@@ -48,7 +48,7 @@ class Table:
         suits = [self.deck.Suit[name] for name in ("CLUBS", "DIAMONDS", "HEARTS", "SPADES")]
         ranks = [self.deck.Rank[name] for name in ("ACE", "TEN", "KING", "QUEEN", "JACK")]
         cards = [self.deck.Card.get_card(rank, suit) for suit in suits for rank in ranks]
-        self.cards = dict(zip(wire.CARDS, cards))
+        self.cards = dict(enumerate(cards, wire.FIRST_CARD))
         self.codes = {card: code for code, card in self.cards.items()}
 
         moves = {code: self.game.RegularMove(card) for code, card in self.cards.items()}
@@ -208,6 +208,6 @@ class Table:
             opponent_hand={self.codes[card] for card in other.hand.get_cards()},
             points=[points for score in scores for points in (score.direct_points, score.pending_points)],
             legal={code for code in codes if code is not None},
-            other_moves=[type(move).__name__ for move, code in zip(moves, codes) if code is None],
+            other_moves=[type(move).__name__ for move in moves if self.code(move, message) is None],
             game_points=game_points if winner is own else -game_points,
         )
