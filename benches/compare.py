@@ -2,6 +2,8 @@
 
 schnap is timed as a whole process, its files included. The peers are timed after their imports and after reading
 their data. Each figure is the best of three runs, but for scikit-learn's RFE, which runs once.
+
+Python bots are compared by the CPU time of all processes, with the starts of Python on both sides.
 """
 
 import json
@@ -27,6 +29,29 @@ from sklearn.neural_network import MLPClassifier
 
 EPOCHS = 100
 
+LIGHT_BOT = """
+import random
+from schnapsen.game import Bot
+
+class Light(Bot):
+    def get_move(self, perspective, leader_move):
+        return random.choice(perspective.valid_moves())
+"""
+
+AT_HOME = """
+import random, sys
+from light import Light
+from schnapsen.game import SchnapsenGamePlayEngine
+
+bots = [Light(), Light()]
+if sys.argv[1] == "rdeep":
+    from schnapsen.bots import RdeepBot
+    bots[1] = RdeepBot(4, 8, random.Random(1))
+engine, rng = SchnapsenGamePlayEngine(), random.Random(1)
+for game in range(int(sys.argv[2])):
+    engine.play_game(bots[game % 2], bots[1 - game % 2], rng)
+"""
+
 
 def seconds(work: Callable[[], object], runs: int = 3) -> float:
     times = []
@@ -34,6 +59,17 @@ def seconds(work: Callable[[], object], runs: int = 3) -> float:
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
+    """The CPU time of the processes that the work starts, and of those that they start."""
+    times = []
+    for _ in range(runs):
+        before = os.times()
+        work()
+        after = os.times()
+        times.append(after.children_user + after.children_system - before.children_user - before.children_system)
     return min(times)
 
 
@@ -69,6 +105,20 @@ class Comparison:
         ours = our_games / seconds(partial(self.schnap, *arguments))
         report(f"{bot} against rand", "games/s", ours, their_games / seconds(play_framework))
 
+    def python_bots(self) -> None:
+        (self.folder / "light.py").write_text(LIGHT_BOT)
+        light = f"py:{self.folder / 'light.py'}"
+        for task, opponent, games in [
+            ("a light py: bot against rand", "rand", 20_000),
+            ("two light py: bots", light, 20_000),
+            ("a light py: bot against rdeep", "rdeep", 1_000),
+        ]:
+            arguments = ["--python", sys.executable, "--bots", f"{light},{opponent}", "--games", str(games)]
+            ours = cpu_seconds(partial(self.schnap, "tournament", *arguments))
+            at_home = [sys.executable, "-c", AT_HOME, opponent, str(games)]
+            theirs = cpu_seconds(partial(subprocess.run, at_home, cwd=self.folder, check=True))
+            report(task, "ms of CPU a game", 1000 * ours / games, 1000 * theirs / games)
+
     def epoch(self) -> None:
         # The same work on both sides: 90% of the rows to train on, 10% to score after every epoch.
         peer = MLPClassifier(
@@ -99,6 +149,7 @@ def main() -> None:
         tasks: dict[str, Callable[[], None]] = {
             "rand": partial(comparison.games, "rand", 2_000_000, 4_000),
             "rdeep": partial(comparison.games, "rdeep", 60_000, 60),
+            "python": comparison.python_bots,
             "epoch": comparison.epoch,
             "ranking": comparison.ranking,
         }

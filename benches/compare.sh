@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times schnap against the course framework and scikit-learn, which it installs with pip into target/peer.
-# Arguments pick comparisons: rand, rdeep, epoch, ranking (default: all).
+# Arguments pick comparisons: rand, rdeep, python, epoch, ranking (default: all).
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
