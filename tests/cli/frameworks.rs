@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 
 const JANUARY_2023: &str = "schnapsen-dev==0.0.4";
 const LATE_2023: &str = "schnapsen==0.0.3";
@@ -181,7 +181,7 @@ class BreaksTheEngine(game.Bot):
         return view.valid_moves()[0]
 ";
 
-fn run_trouble(sandbox: &Sandbox, class: &str, flags: &str) -> crate::sandbox::Run {
+fn run_trouble(sandbox: &Sandbox, class: &str, flags: &str) -> Run {
     sandbox.write("trouble.py", TROUBLE);
     sandbox.run(&format!("tournament --bots py:trouble.py:class={class},rand --threads 1 {flags}"))
 }
@@ -218,7 +218,8 @@ class Late(Bot):
     def get_move(self, view, leader_move):
         import tensorflow, torch
         moves = view.valid_moves()
-        return moves[(torch.source.randrange(9) + tensorflow.random.source.randrange(9)) % len(moves)]
+        drawn = torch.source.randrange(9) + tensorflow.random.source.randrange(9)
+        return moves[drawn % len(moves)]
 ";
 
 #[test]

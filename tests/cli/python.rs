@@ -1,7 +1,5 @@
 //! `py:` bots, on the course framework that the sandbox installs.
 
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -16,7 +14,7 @@ fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
 
     let records = "results/local/tournaments/t/records.jsonl";
     let native = sandbox
-        .program("python3")
+        .program("python")
         .args([sandbox.path("curious.py"), sandbox.path(records)])
         .output()
         .unwrap();
@@ -136,8 +134,7 @@ fn a_bot_that_cannot_be_built_says_why() {
     let sandbox = Sandbox::with_python();
     sandbox.write("two.py", TWO_BOTS);
     sandbox.write("bad.py", "def (");
-    sandbox.write("bare", "#!/bin/sh\nexec python3 -S \"$@\"");
-    Command::new("chmod").arg("+x").arg(sandbox.path("bare")).status().unwrap();
+    sandbox.program("python").args(["-m", "venv", "--without-pip", "bare"]).status().unwrap();
     for (bot, expected) in [
         ("py:two.py", "class=NAME. The module has: A, B"),
         ("py:two.py:class=A", "A needs `depth`"),
@@ -156,7 +153,7 @@ fn the_example_of_the_protocol_plays() {
     let sandbox = Sandbox::with_python();
     sandbox.write("lowest.py", include_str!("../../docs/examples/lowest.py"));
     assert_eq!(
-        sandbox.json("bots --check 'exec:python3 lowest.py' --rules standard")["repeats"],
+        sandbox.json("bots --check 'exec:python lowest.py' --rules standard")["repeats"],
         true
     );
 }

@@ -50,7 +50,7 @@ const LESSONS: [Lesson; 16] = [
     },
     |before, _, after| is_bound(before) && after.board.leader == before.board.leader,
     |before, action, _| is_bound(before) && !follows_suit(before, action),
-    // The ends: on the last trick, with exactly 66 and not with 65, and at each number of game points.
+    // The ends: on the last trick, at 66 but not at 65, and with each number of game points.
     |_, _, after| final_points(after).is_some_and(|(winner, _)| winner < 66),
     |_, _, after| final_points(after).is_some_and(|(winner, _)| winner == 66),
     |_, _, after| after.outcome().is_none() && after.board.points.0.contains(&65),
