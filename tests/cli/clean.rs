@@ -1,7 +1,6 @@
 //! What runs leave behind, `schnap clean`, and the flags that a command cannot use.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
@@ -19,11 +18,13 @@ impl Background {
         Self(command.spawn().unwrap())
     }
 
+    #[cfg(unix)]
     fn send(&self, signal: &str) {
         let script = format!("kill -s {signal} {}", self.0.id());
         assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
     }
 
+    #[cfg(unix)]
     fn exit_code(mut self) -> Option<i32> {
         self.0.wait().unwrap().code()
     }
@@ -59,6 +60,7 @@ fn dataset(sandbox: &Sandbox, flags: &str) -> String {
     sandbox.json(&format!("dataset {flags}"))["path"].as_str().unwrap().to_owned()
 }
 
+#[cfg(unix)]
 #[test]
 fn each_signal_ends_a_run_without_leftovers() {
     // If the tests themselves run under nohup, so does schnap, and only SIGTERM can end it.
@@ -75,6 +77,7 @@ fn each_signal_ends_a_run_without_leftovers() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn nohup_protects_a_run_from_a_hangup_only() {
     let sandbox = Sandbox::new();
@@ -90,6 +93,34 @@ fn nohup_protects_a_run_from_a_hangup_only() {
 
     run.send("TERM");
     assert_eq!(run.exit_code(), Some(130));
+    assert!(sandbox.files(DATASETS).is_empty());
+}
+
+/// The key reaches every process of a console, so the run gets a console of its own.
+#[cfg(windows)]
+#[test]
+fn ctrl_c_ends_a_run_without_leftovers() {
+    use std::os::windows::process::CommandExt;
+
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    const PRESS_CTRL_C: &str = "import ctypes, subprocess, sys
+windows = ctypes.windll.kernel32
+windows.SetConsoleCtrlHandler(None, False)
+run = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)
+windows.SetConsoleCtrlHandler(None, True)
+sys.stdin.read()
+windows.GenerateConsoleCtrlEvent(0, 0)
+sys.exit(run.wait())";
+
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.program("python3");
+    command.args(["-c", PRESS_CTRL_C, env!("CARGO_BIN_EXE_schnap")]).args(LONG_DATASET.split(' '));
+    command.creation_flags(CREATE_NO_WINDOW).stdin(Stdio::piped());
+    let mut presser = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    eventually(|| bytes_under_way(&sandbox, DATASETS) > 0);
+
+    // `wait` closes the input, which is the sign to press the key.
+    assert_eq!(presser.wait().unwrap().code(), Some(130));
     assert!(sandbox.files(DATASETS).is_empty());
 }
 
@@ -115,10 +146,9 @@ fn a_later_run_removes_a_killed_runs_file_but_not_a_live_ones() {
 
 #[test]
 fn clean_removes_only_what_can_be_made_again() {
-    let sandbox = Sandbox::new();
-    sandbox.write("bot.sh", include_str!("../fixtures/bots/mock.sh"));
-    dataset(&sandbox, "--games 2 --teacher 'exec:sh bot.sh'");
-    dataset(&sandbox, "--games 2 --opponent 'rand+exec:sh bot.sh'");
+    let sandbox = Sandbox::new().with_mock();
+    dataset(&sandbox, "--games 2 --teacher 'exec:python3 mock.py'");
+    dataset(&sandbox, "--games 2 --opponent 'rand+exec:python3 mock.py'");
     dataset(&sandbox, "--games 2 --out results/local/datasets/mine.csv");
     dataset(&sandbox, "--games 2 --shard 1/2");
     let edited = dataset(&sandbox, "--games 3");
@@ -154,6 +184,8 @@ fn clean_takes_backups_only_when_they_are_named() {
     assert!(sandbox.path("results/local/tournaments/t/games.csv").exists());
 }
 
+/// On Windows, only an administrator can make links.
+#[cfg(unix)]
 #[test]
 fn clean_follows_no_link_and_makes_no_folder() {
     let sandbox = Sandbox::new();
@@ -171,7 +203,7 @@ fn clean_follows_no_link_and_makes_no_folder() {
     ] {
         let link = sandbox.path("results/local").join(link);
         fs::create_dir_all(link.parent().unwrap()).unwrap();
-        symlink(sandbox.path(target), link).unwrap();
+        std::os::unix::fs::symlink(sandbox.path(target), link).unwrap();
     }
     assert!(kinds(&sandbox, "clean --yes --backups").is_empty());
     assert!(sandbox.files("other") == before);

@@ -31,18 +31,39 @@ fn pages() -> Vec<PathBuf> {
     pages
 }
 
-/// A page's shell examples as one script. Those marked as slow are only parsed.
-fn script(page: &str) -> String {
-    let mut script = String::new();
-    for block in page.split("```sh\n").skip(1) {
-        for line in block.split("```").next().unwrap().lines() {
-            if !line.starts_with("cargo ") && !line.starts_with("benches/") {
-                script += &line.replace("# slow", "--help");
-                script += "\n";
+/// Runs `schnap`, with its output going to a file if the words end in `> FILE`.
+fn run_schnap(sandbox: &Sandbox, line: &str, words: &[&str]) {
+    let mut command = sandbox.command("");
+    if let [arguments @ .., ">", file] = words {
+        command.args(arguments).stdout(fs::File::create(sandbox.path(file)).unwrap());
+    } else {
+        command.args(words);
+    }
+    let output = command.stdin(Stdio::null()).output().unwrap();
+    assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// Does what a shell would do with an example. Lines that are marked as slow are only parsed.
+fn run_example(sandbox: &Sandbox, example: &str) {
+    let example = example.replace("\\\n", " ").replace("# slow", "--help");
+    let mut lines = example.lines();
+    while let Some(line) = lines.next() {
+        let words = shlex::split(line).unwrap_or_else(|| panic!("a quote is open: {line}"));
+        match words.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+            [] | ["cargo", ..] => {}
+            [script, ..] if script.starts_with("benches/") || script.starts_with(".ci/") => {}
+            ["schnap", arguments @ ..] => run_schnap(sandbox, line, arguments),
+            ["echo", text, ">", file] => sandbox.write(file, format!("{text}\n")),
+            ["cat", ">", file, "<<END"] => {
+                let text: Vec<&str> = lines.by_ref().take_while(|&line| line != "END").collect();
+                sandbox.write(file, text.join("\n") + "\n");
             }
+            ["ls", files @ ..] => {
+                assert!(files.iter().all(|file| sandbox.path(file).exists()), "{line}");
+            }
+            _ => panic!("this test does not know how to run: {line}"),
         }
     }
-    script
 }
 
 #[test]
@@ -53,14 +74,9 @@ fn every_command_in_the_manual_runs() {
             let name = example.file_name().unwrap().to_str().unwrap();
             sandbox.write(name, fs::read(&example).unwrap());
         }
-        let output = sandbox
-            .program("sh")
-            .args(["-exc", &script(&fs::read_to_string(&page).unwrap())])
-            .stdin(Stdio::null())
-            .output()
-            .unwrap();
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "{}: {stderr}", page.display());
+        for block in fs::read_to_string(&page).unwrap().split("```sh\n").skip(1) {
+            run_example(&sandbox, block.split("```").next().unwrap());
+        }
     }
 }
 

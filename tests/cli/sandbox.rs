@@ -12,6 +12,11 @@ use serde_json::Value;
 /// The course framework that `py:` bots are tested with.
 const FRAMEWORK: &str = "schnapsen==0.0.5";
 
+/// What Python is called outside a virtual environment, and within one on Windows.
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// The folder of a virtual environment that has its programs.
+const PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
+
 pub struct Sandbox {
     folder: tempfile::TempDir,
     /// The virtual environment that its commands find Python in.
@@ -31,7 +36,8 @@ pub fn reference(name: &str) -> String {
         Some(folder) => PathBuf::from(folder),
         None => Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/reference"),
     };
-    folder.join(name).display().to_string()
+    // The path becomes part of a command, where a backslash would be an escape.
+    folder.join(name).display().to_string().replace('\\', "/")
 }
 
 /// Waits for another process to get somewhere. The limit only keeps a failure from hanging.
@@ -65,14 +71,14 @@ fn set_up_python() -> Result<PathBuf, String> {
     lock.lock().unwrap();
 
     let home = scratch.join("python");
-    let python = home.join("bin/python");
+    let python = home.join(PROGRAMS).join("python");
     let receipt = home.join("installed");
     let import = || succeed(Command::new(&python).args(["-c", "import schnapsen.game"]));
     if fs::read_to_string(&receipt).is_ok_and(|text| text == FRAMEWORK) && import().is_ok() {
         return Ok(home);
     }
 
-    succeed(Command::new("python3").args(["-m", "venv", "--clear"]).arg(&home))?;
+    succeed(Command::new(PYTHON).args(["-m", "venv", "--clear"]).arg(&home))?;
     succeed(Command::new(&python).args(["-m", "pip", "install", "--quiet", FRAMEWORK]))?;
     import()?;
     fs::write(receipt, FRAMEWORK).unwrap();
@@ -97,12 +103,23 @@ impl Sandbox {
         }
     }
 
+    /// The same sandbox with `mock.py` in it, a bot for `exec:python3 mock.py [FAULT]`.
+    pub fn with_mock(self) -> Self {
+        self.write("mock.py", include_str!("../fixtures/bots/mock.py"));
+        self
+    }
+
+    /// The folder of its virtual environment.
+    pub fn python_home(&self) -> &Path {
+        self.python.expect("it was made by `with_python`")
+    }
+
     /// The `PATH` of its commands: `schnap`, then its Python if it has one, then the usual folders.
     pub fn search_path(&self) -> OsString {
         let schnap = Path::new(env!("CARGO_BIN_EXE_schnap"));
         let mut folders = vec![schnap.parent().unwrap().to_path_buf()];
         if let Some(home) = self.python {
-            folders.push(home.join("bin"));
+            folders.push(home.join(PROGRAMS));
         }
         folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
         std::env::join_paths(folders).unwrap()
@@ -110,7 +127,12 @@ impl Sandbox {
 
     /// Any program, set to run in the sandbox and with its Python.
     pub fn program(&self, name: impl AsRef<OsStr>) -> Command {
+        let name = if name.as_ref() == "python3" { PYTHON.as_ref() } else { name.as_ref() };
         let mut command = Command::new(name);
+        if cfg!(windows) {
+            // Otherwise `schnap` would take us for PowerShell, and print only ASCII.
+            command.env("LC_ALL", "C.UTF-8");
+        }
         command.current_dir(self.folder.path()).env("PATH", self.search_path());
         if let Some(home) = self.python {
             // `schnap` prefers the active environment to the path.
@@ -144,7 +166,10 @@ impl Sandbox {
             for path in fs::read_dir(next).unwrap().map(|entry| entry.unwrap().path()) {
                 if path.is_file() {
                     let name = path.strip_prefix(self.path(folder)).unwrap();
-                    files.push((name.display().to_string(), fs::read(&path).unwrap()));
+                    files.push((
+                        name.display().to_string().replace('\\', "/"),
+                        fs::read(&path).unwrap(),
+                    ));
                 } else if !path.ends_with("timings") && !path.ends_with(".locks") {
                     folders.push(path);
                 }
@@ -154,10 +179,16 @@ impl Sandbox {
         files
     }
 
-    /// The arguments are split as a shell would split them.
+    /// The arguments are split as a Unix shell would split them, but a Windows path stays whole.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_schnap"));
-        command.args(shlex::split(arguments).unwrap());
+        if cfg!(windows) {
+            // A command cannot hold this character, so it can stand for a backslash meanwhile.
+            let words = shlex::split(&arguments.replace('\\', "\0")).unwrap();
+            command.args(words.iter().map(|word| word.replace('\0', "\\")));
+        } else {
+            command.args(shlex::split(arguments).unwrap());
+        }
         command
     }
 
@@ -188,7 +219,7 @@ impl Sandbox {
         let run = self.run(arguments);
         assert_eq!(run.code, Some(code), "schnap {arguments}: {}", run.stderr);
         assert!(
-            run.stderr.contains(expected),
+            run.stderr.contains(expected) || run.stderr.replace('\\', "/").contains(expected),
             "schnap {arguments}: expected `{expected}` in: {}",
             run.stderr
         );

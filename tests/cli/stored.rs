@@ -1,16 +1,16 @@
 //! What earlier releases stored still opens. Add samples for a new version; never change the
 //! old ones.
 
-use std::process::Command;
-
+use crate::docs::{files_in, root};
 use crate::sandbox::Sandbox;
 
 fn with_version_1() -> Sandbox {
     let sandbox = Sandbox::new();
-    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored/v1/.");
-    assert!(
-        Command::new("cp").args(["-R", samples]).arg(sandbox.path("")).status().unwrap().success()
-    );
+    let samples = root().join("tests/fixtures/stored/v1");
+    for file in files_in(&samples) {
+        let name = file.strip_prefix(&samples).unwrap().to_str().unwrap();
+        sandbox.write(name, std::fs::read(&file).unwrap());
+    }
     sandbox
 }
 

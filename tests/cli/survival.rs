@@ -1,6 +1,6 @@
 //! Runs that are cut off, run side by side, or spread over machines.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use crate::sandbox::{Sandbox, eventually};
 
@@ -9,24 +9,18 @@ fn kill(mut child: Child) {
     child.wait().unwrap();
 }
 
-/// Writes `slow.sh`, a bot that sleeps before each move until a file `go` exists.
-fn write_slow_bot(sandbox: &Sandbox, seconds: f64) {
-    let pause = format!("    [ -e go ] || sleep {seconds}\n    hand=");
-    sandbox.write("slow.sh", include_str!("../fixtures/bots/mock.sh").replace("    hand=", &pause));
-}
-
 #[test]
 fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
-    let sandbox = Sandbox::new();
-    write_slow_bot(&sandbox, 0.02);
-    let command = "tournament --bots 'rdeep,exec:sh slow.sh illegal,bully' --against rand \
+    let sandbox = Sandbox::new().with_mock();
+    sandbox.write("slow", "0.02");
+    let command = "tournament --bots 'rdeep,exec:python3 mock.py illegal,bully' --against rand \
                    --games 300 --record --name t";
     let runner = sandbox.command(command).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| sandbox.path("results/local/tournaments/.t.partial/progress.json").exists());
     sandbox.fails(1, command, "another run is writing");
     kill(runner);
 
-    sandbox.write("go", "");
+    std::fs::remove_file(sandbox.path("slow")).unwrap();
     sandbox.fails(2, &format!("{command} --resume --seed 1"), "differs in the seed");
     assert!(sandbox.ok(&format!("{command} --resume")).stderr.contains("resuming after"));
     sandbox.ok(&format!("{command} --dir unbroken"));
@@ -34,14 +28,15 @@ fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     assert_eq!(sandbox.files("unbroken").len(), 5);
 }
 
+/// Only Unix can limit the size of a file.
+#[cfg(unix)]
 #[test]
 fn a_tournament_that_runs_out_of_space_can_be_resumed() {
     let sandbox = Sandbox::new();
     let command = "tournament --bots rand,bully --games 20000 --name t";
     let limited =
         format!("trap '' XFSZ; ulimit -f 200; exec '{}' {command}", env!("CARGO_BIN_EXE_schnap"));
-    let output =
-        Command::new("sh").args(["-c", &limited]).current_dir(sandbox.path("")).output().unwrap();
+    let output = sandbox.program("sh").args(["-c", &limited]).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("--resume"));
 
@@ -52,9 +47,10 @@ fn a_tournament_that_runs_out_of_space_can_be_resumed() {
 
 #[test]
 fn killed_self_play_resumes_to_the_same_model() {
-    let sandbox = Sandbox::new();
-    write_slow_bot(&sandbox, 0.05);
-    let command = "selfplay --games 3000 --hidden 16 --against 'exec:sh slow.sh' --test-games 2";
+    let sandbox = Sandbox::new().with_mock();
+    sandbox.write("slow", "0.05");
+    let command = "selfplay --games 3000 --hidden 16 \
+                   --against 'exec:python3 mock.py' --test-games 2";
     let runner = sandbox.command(command).stderr(Stdio::null()).spawn().unwrap();
     let is_saved = |entry: std::io::Result<std::fs::DirEntry>| {
         entry.is_ok_and(|entry| entry.path().extension().is_some())
@@ -66,7 +62,7 @@ fn killed_self_play_resumes_to_the_same_model() {
             .is_ok_and(|mut entries| entries.any(is_saved))
     });
     kill(runner);
-    sandbox.write("go", "");
+    std::fs::remove_file(sandbox.path("slow")).unwrap();
     assert!(sandbox.ok(command).stderr.contains("resuming from the checkpoint"));
     sandbox.ok(&format!("{command} --dir unbroken"));
     assert!(sandbox.files("results/local/models") == sandbox.files("unbroken/models"));
