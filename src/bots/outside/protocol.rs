@@ -5,12 +5,54 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::game::position::{Position, Side};
-use crate::game::{Card, History, Move, MoveSet, Rules, Turn};
+use crate::game::{Card, CardSet, History, Move, MoveKind, MoveSet, Rules, Seat, Suit, Turn};
 use crate::input::names::echo;
 
 const VERSION: u64 = 1;
 /// In characters.
 const LONGEST_REASON: usize = 2000;
+
+/// A finished trick.
+#[derive(Serialize)]
+struct Trick {
+    leader: Side,
+    lead: Card,
+    reply: Card,
+    winner: Side,
+}
+
+#[derive(Serialize)]
+struct Marriage {
+    by: Side,
+    suit: Suit,
+    points: u8,
+}
+
+fn side(seat: Seat, own_seat: Seat) -> Side {
+    if seat == own_seat { Side::Me } else { Side::Opponent }
+}
+
+fn tricks_and_marriages(history: &History) -> (Vec<Trick>, Vec<Marriage>) {
+    let mut tricks = Vec::new();
+    let mut marriages = Vec::new();
+    for (view, action) in history.steps() {
+        let leader = side(view.leader(), view.seat());
+        match (action.kind(), view.led()) {
+            (MoveKind::Marry(card), _) => {
+                let suit = card.suit();
+                let points = view.board.marriage_points(suit);
+                marriages.push(Marriage { by: leader, suit, points });
+            }
+            (MoveKind::Play(reply), Some(lead)) => {
+                let is_beaten = CardSet::beating(lead, view.trump()).contains(reply);
+                let winner = side(view.leader().flipped_if(is_beaten), view.seat());
+                tricks.push(Trick { leader, lead, reply, winner });
+            }
+            _ => {}
+        }
+    }
+    (tricks, marriages)
+}
 
 /// The `history` of a message.
 #[derive(Serialize)]
@@ -21,6 +63,10 @@ struct Story<'a> {
     received: Vec<Card>,
     moves: &'a [Move],
     phase_two_start: bool,
+    tricks: Vec<Trick>,
+    marriages: Vec<Marriage>,
+    /// The unseen cards that the opponent would have had to play since the stock was closed.
+    opponent_lacks: Vec<Card>,
     /// The player's hand, the opponent's and the stock, with made-up places for the cards that the
     /// player has not seen.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,15 +74,20 @@ struct Story<'a> {
 }
 
 fn story<'a>(history: &'a History, with_stand_in: bool) -> Story<'a> {
-    let seat = history.view().seat();
+    let view = history.view();
+    let seat = view.seat();
+    let (tricks, marriages) = tricks_and_marriages(history);
     let (leader, trump_card) = history.opening();
     let stand_in = if with_stand_in { history.stand_in() } else { None };
     Story {
-        leader: if leader == seat { Side::Me } else { Side::Opponent },
+        leader: side(leader, seat),
         trump_card,
         received: history.received().collect(),
         moves: history.moves(),
         phase_two_start: history.starts_in_phase_two(),
+        tricks,
+        marriages,
+        opponent_lacks: (view.board.lacks[seat.other()] & view.unseen()).iter().collect(),
         stand_in: stand_in.map(|deal| (deal.hands[seat], deal.hands[seat.other()], deal.stock)),
     }
 }
@@ -165,6 +216,34 @@ mod tests {
                 .map(|game| turn(&Turn::in_game(&game, [0; 2]), game.state.legal_moves(), 1, true));
             assert!(real == twin && real.contains("stand_in"), "{real}{twin}");
         }
+    }
+
+    #[test]
+    fn the_tricks_add_up_and_the_opponent_holds_nothing_that_it_is_said_to_lack() {
+        let mut lacking = 0;
+        for game in unfinished_games(600) {
+            let seat = game.state.to_move();
+            let history = game.history(seat);
+            let story = story(&history, false);
+
+            let mut won = CardSet::EMPTY;
+            for trick in story.tricks.iter().filter(|trick| trick.winner == Side::Me) {
+                won |= CardSet::from_iter([trick.lead, trick.reply]);
+            }
+            assert_eq!(won, history.view().won(seat));
+
+            let own = story.marriages.iter().filter(|marriage| marriage.by == Side::Me);
+            let declared: u8 = own.map(|marriage| marriage.points).sum();
+            let view = history.view();
+            if !game.starts_in_phase_two {
+                assert_eq!(won.points() + declared, view.points(seat) + view.pending(seat));
+            }
+
+            let held = game.state.hand(seat.other());
+            assert!(story.opponent_lacks.iter().all(|&card| !held.contains(card)));
+            lacking += story.opponent_lacks.len();
+        }
+        assert!(lacking > 0);
     }
 
     #[test]
