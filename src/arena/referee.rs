@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::counters::Counts;
-use crate::bots::{Bot, Forfeit};
+use crate::bots::{Bot, CpuUse, Forfeit};
 use crate::game::{BySeat, Game, Move, Outcome, Seat, Turn};
 use crate::random::GameRng;
 use crate::simd::dispatched;
@@ -13,12 +13,18 @@ use crate::simd::dispatched;
 pub struct Clock {
     pub moves: u64,
     pub spent: Duration,
+    /// Known only for a bot in a process of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu: Option<CpuUse>,
 }
 
 impl Clock {
     pub fn add(&mut self, other: Self) {
         self.moves += other.moves;
         self.spent += other.spent;
+        if let Some(cpu) = other.cpu {
+            self.cpu.get_or_insert_default().add(cpu);
+        }
     }
 
     /// The mean, or 0 if no move was timed.
@@ -43,7 +49,7 @@ impl Seated<'_> {
         let Some(clock) = &mut self.clock else { return self.bot.choose(turn, &mut self.rng) };
         let started = Instant::now();
         let choice = self.bot.choose(turn, &mut self.rng);
-        clock.add(Clock { moves: 1, spent: started.elapsed() });
+        clock.add(Clock { moves: 1, spent: started.elapsed(), cpu: None });
         choice
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::outside::OutsideBot;
 use super::outside::code::BotFiles;
+use super::outside::{CpuUse, OutsideBot};
 use crate::error::{Error, Result};
 use crate::game::{History, Move, Turn};
 use crate::random::GameRng;
@@ -165,10 +165,10 @@ impl Player {
         Ok(())
     }
 
-    /// The CPU time of a move in the games so far, for an outside bot whose system tells it.
-    pub(crate) fn cpu_seconds_per_move(&self) -> Option<f64> {
+    /// The CPU time of the games so far, for an outside bot whose system tells it.
+    pub(crate) fn cpu_use(&self) -> Option<CpuUse> {
         match &self.factory.outside[..] {
-            [only] => only.cpu_seconds_per_move(),
+            [only] => only.cpu_use(),
             _ => None,
         }
     }

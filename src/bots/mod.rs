@@ -26,5 +26,5 @@ pub mod spec;
 
 pub use bot::{Bot, Forfeit, Player};
 pub use outside::code::is_code;
-pub use outside::{BotConsole, python};
+pub use outside::{BotConsole, CpuUse, python};
 pub use resources::{DEFAULT_MOVE_TIME, ModelUse, Resources};

@@ -10,6 +10,7 @@ use crate::arena::dealer::Dealer;
 use crate::arena::referee::Clock;
 use crate::arena::round::{Conditions, GameResult};
 use crate::arena::tournament::{Hall, rounds_for};
+use crate::bots::CpuUse;
 use crate::bots::spec::Spec;
 use crate::error::Result;
 use crate::game::{Move, Rules};
@@ -35,6 +36,9 @@ pub struct Trial {
     pub games: usize,
     pub wins: usize,
     pub seconds_per_move: f64,
+    /// For an outside bot, where the system tells it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds_per_move: Option<f64>,
     /// Whether a new process plays the later deals alike without having played the earlier ones.
     pub repeats: bool,
     pub forfeits: Vec<Fault>,
@@ -87,6 +91,7 @@ pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
         games: results.len(),
         wins: results.iter().filter(|game| game.winner() == 0).count(),
         seconds_per_move: notes.clock.seconds_per_move(),
+        cpu_seconds_per_move: players[0].cpu_use().map(CpuUse::seconds_per_move),
         repeats,
         forfeits: notes.faults,
     })

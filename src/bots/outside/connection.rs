@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
 use super::code::BotFiles;
 use super::process::{BotConsole, Process, Program, Silence};
 use super::protocol;
@@ -24,10 +26,21 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// The CPU time that a bot's processes have used since their greetings.
-#[derive(Default)]
-struct CpuUse {
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct CpuUse {
     time: Duration,
     moves: u64,
+}
+
+impl CpuUse {
+    pub fn add(&mut self, other: Self) {
+        self.time = self.time.saturating_add(other.time);
+        self.moves = self.moves.saturating_add(other.moves);
+    }
+
+    pub fn seconds_per_move(self) -> f64 {
+        self.time.as_secs_f64() / self.moves.max(1) as f64
+    }
 }
 
 /// What all processes of one outside bot share.
@@ -48,10 +61,9 @@ impl OutsideBot {
         self.own_fault.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// The mean over its processes that have ended, if the system tells it.
-    pub fn cpu_seconds_per_move(&self) -> Option<f64> {
-        let cpu = lock(&self.cpu);
-        (cpu.moves > 0).then(|| cpu.time.as_secs_f64() / cpu.moves as f64)
+    /// That of its processes that have ended, if the system tells it.
+    pub fn cpu_use(&self) -> Option<CpuUse> {
+        Some(*lock(&self.cpu)).filter(|cpu| cpu.moves > 0)
     }
 }
 
@@ -286,9 +298,8 @@ impl Connection {
             && let Some(start) = running.cpu_at_start
             && let Some(now) = running.process.cpu_time()
         {
-            let mut cpu = lock(&self.bot.cpu);
-            cpu.time += now.saturating_sub(start);
-            cpu.moves += running.moves;
+            let used = CpuUse { time: now.saturating_sub(start), moves: running.moves };
+            lock(&self.bot.cpu).add(used);
         }
     }
 }

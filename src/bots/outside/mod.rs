@@ -10,7 +10,7 @@ mod process;
 mod protocol;
 pub mod python;
 
-pub use self::connection::OutsideBot;
+pub use self::connection::{CpuUse, OutsideBot};
 pub use self::exec::EXEC;
 pub use self::process::BotConsole;
 pub use self::python::PY;

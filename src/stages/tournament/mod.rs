@@ -21,6 +21,7 @@ use self::progress::Progress;
 use self::rows::{ByFile, GameFile};
 use self::summary::{Summary, Timing};
 use super::context::Context;
+use crate::arena::referee::Clock;
 use crate::arena::round::Round;
 use crate::arena::tally::Tally;
 use crate::arena::tournament::Hall;
@@ -154,6 +155,9 @@ fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start)
         Error::Failed(cause) => failed!("{cause}. Go on with --resume"),
         other => other,
     })?;
+    for (clock, player) in ledger.progress.clocks.iter_mut().zip(&plan.players) {
+        clock.add(Clock { cpu: player.cpu_use(), ..Clock::default() });
+    }
     warn_of_edited_data(context, &plan.players);
     Ok(ledger)
 }

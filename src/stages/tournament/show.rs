@@ -115,7 +115,7 @@ impl Summary {
     fn standings_sheet(&self, timing: &Timing) -> Sheet {
         let mut headings = vec!["bot", "Elo", "95% interval", "won", "game points"];
         headings.extend(COUNTERS.iter().map(|counter| counter.name));
-        headings.push("µs a move");
+        headings.extend(["µs a move", "CPU µs"]);
 
         let mut rows = Vec::new();
         for bot in self.by_rating() {
@@ -129,7 +129,9 @@ impl Summary {
             for count in bot.counted.0 {
                 row.push(count.map(Cell::from).into());
             }
-            row.push(timing.microseconds(&bot.name).map(|time| Cell::Number(time, 2)).into());
+            for time in [timing.microseconds(&bot.name), timing.cpu_microseconds(&bot.name)] {
+                row.push(time.map(|time| Cell::Number(time, 2)).into());
+            }
             rows.push(row);
         }
         Sheet::new(headings, rows).without_empty_columns()

@@ -97,12 +97,26 @@ pub struct Summary {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timing {
     pub seconds_per_move: Vec<(String, f64)>,
+    /// Of the outside bots whose system tells it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cpu_seconds_per_move: Vec<(String, f64)>,
 }
 
 impl Timing {
     pub fn new(bots: &[String], clocks: &[Clock]) -> Self {
-        let means = clocks.iter().map(Clock::seconds_per_move);
-        Self { seconds_per_move: bots.iter().cloned().zip(means).collect() }
+        let mut timing = Self::default();
+        for (bot, clock) in bots.iter().zip(clocks) {
+            timing.seconds_per_move.push((bot.clone(), clock.seconds_per_move()));
+            if let Some(cpu) = clock.cpu {
+                timing.cpu_seconds_per_move.push((bot.clone(), cpu.seconds_per_move()));
+            }
+        }
+        timing
+    }
+
+    pub fn cpu_microseconds(&self, bot: &str) -> Option<f64> {
+        let (_, seconds) = self.cpu_seconds_per_move.iter().find(|(name, _)| name == bot)?;
+        Some(1e6 * seconds)
     }
 
     pub fn microseconds(&self, bot: &str) -> Option<f64> {
