@@ -49,12 +49,21 @@ pub struct KeptDeal {
     pub forfeit: Option<Forfeit>,
 }
 
+/// What an outside bot printed during one game.
+pub struct Printed {
+    pub a_seat: Seat,
+    /// 0 for `a`, 1 for `b`.
+    pub side: usize,
+    pub text: Vec<u8>,
+}
+
 /// The two games of one deal, or the two matches on the same deals.
 pub struct Round {
     pub number: u64,
     pub games: [GameResult; 2],
     /// Every deal when games are recorded, else those that were forfeited.
     pub kept: Vec<KeptDeal>,
+    pub printed: Vec<Printed>,
 }
 
 /// How rounds are played.
@@ -72,14 +81,38 @@ pub struct Conditions {
 pub struct Opponents {
     /// The bots of `a` and `b`, by the seat of `a`.
     bots: BySeat<[Box<dyn Bot>; 2]>,
+    can_print: bool,
     pub clocks: [Clock; 2],
 }
 
 impl Opponents {
     pub fn new(a: &Player, b: &Player) -> Result<Self> {
         let bots = BySeat([[a.bot()?, b.bot()?], [a.bot()?, b.bot()?]]);
-        Ok(Self { bots, clocks: Default::default() })
+        Ok(Self { bots, can_print: a.is_outside() || b.is_outside(), clocks: Default::default() })
     }
+
+    #[cold]
+    fn take_output(&mut self) -> Vec<Printed> {
+        let mut printed = Vec::new();
+        for a_seat in Seat::BOTH {
+            for (side, bot) in self.bots[a_seat].iter_mut().enumerate() {
+                let text = bot.take_output();
+                if !text.is_empty() {
+                    printed.push(Printed { a_seat, side, text });
+                }
+            }
+        }
+        printed
+    }
+}
+
+/// One game that is about to be played.
+struct Sitting<'a> {
+    a_seat: Seat,
+    /// Those of `a` and `b`, as are the clocks.
+    bots: &'a mut [Box<dyn Bot>; 2],
+    clocks: &'a mut [Clock; 2],
+    timed: bool,
 }
 
 impl Conditions {
@@ -88,30 +121,66 @@ impl Conditions {
         Self { dealer, matches: false, record: false }
     }
 
-    pub fn play(&self, number: u64, opponents: &mut Opponents) -> Round {
-        let first_number = if self.matches { number * MATCH_STRIDE } else { number };
-        let first = self.dealer.deal(first_number);
-        // Reading the clock takes longer than a simple bot's move, so only some rounds are timed.
-        let timed = number < 64 || number.is_multiple_of(256);
+    /// The dealer's number for a round's first deal. A match goes on with the next numbers.
+    #[inline]
+    pub fn first_deal(&self, round: u64) -> u64 {
+        if self.matches { round * MATCH_STRIDE } else { round }
+    }
 
+    pub fn play(&self, number: u64, opponents: &mut Opponents) -> Round {
+        let first = self.dealer.deal(self.first_deal(number));
+        // Reading the clock takes longer than a simple bot's move, so only some rounds are timed.
+        let timed = number < 64 || number.is_multiple_of(256) || opponents.can_print;
         let mut kept = Vec::new();
+
         let mut game = |a_seat| {
-            let mut result = GameResult {
-                a_seat,
-                a_leads: first.game.state.to_move() == a_seat,
-                sides: [SideResult::default(); 2],
-                ending: Ending::LastTrick,
-            };
-            self.play_deal(&first, opponents, timed, &mut result, &mut kept);
-            let mut next = first_number + 1;
-            while self.matches && result.sides[result.winner()].game_points < MATCH_POINTS {
-                self.play_deal(&self.dealer.deal(next), opponents, timed, &mut result, &mut kept);
-                next += 1;
-            }
-            result
+            let bots = &mut opponents.bots[a_seat];
+            let sitting = Sitting { a_seat, bots, clocks: &mut opponents.clocks, timed };
+            self.play_game(number, &first, sitting, &mut kept)
         };
         let games = [game(Seat::P1), game(Seat::P2)];
-        Round { number, games, kept }
+        let printed = if opponents.can_print { opponents.take_output() } else { Vec::new() };
+        Round { number, games, kept, printed }
+    }
+
+    /// Plays just one of a round's two games, with new bots, and keeps its deals.
+    pub fn play_again(
+        &self,
+        round: u64,
+        a_seat: Seat,
+        [a, b]: [&Player; 2],
+    ) -> Result<(GameResult, Vec<KeptDeal>)> {
+        let bots = &mut [a.bot()?, b.bot()?];
+        let sitting = Sitting { a_seat, bots, clocks: &mut Default::default(), timed: false };
+        let first = self.dealer.deal(self.first_deal(round));
+        let mut kept = Vec::new();
+        let result = Self { record: true, ..*self }.play_game(round, &first, sitting, &mut kept);
+        a.require_sound()?;
+        b.require_sound()?;
+        Ok((result, kept))
+    }
+
+    #[inline]
+    fn play_game(
+        &self,
+        round: u64,
+        first: &Dealt,
+        mut sitting: Sitting,
+        kept: &mut Vec<KeptDeal>,
+    ) -> GameResult {
+        let mut result = GameResult {
+            a_seat: sitting.a_seat,
+            a_leads: first.game.state.to_move() == sitting.a_seat,
+            sides: [SideResult::default(); 2],
+            ending: Ending::LastTrick,
+        };
+        self.play_deal(first, &mut sitting, &mut result, kept);
+        let mut next = self.first_deal(round) + 1;
+        while self.matches && result.sides[result.winner()].game_points < MATCH_POINTS {
+            self.play_deal(&self.dealer.deal(next), &mut sitting, &mut result, kept);
+            next += 1;
+        }
+        result
     }
 
     /// Plays a deal and adds it to the result.
@@ -119,28 +188,27 @@ impl Conditions {
     fn play_deal(
         &self,
         dealt: &Dealt,
-        opponents: &mut Opponents,
-        timed: bool,
+        sitting: &mut Sitting,
         result: &mut GameResult,
         kept: &mut Vec<KeptDeal>,
     ) {
         let a_seat = result.a_seat;
         let a_score = result.sides[0].game_points;
         let b_score = result.sides[1].game_points;
-        let [a_bot, b_bot] = &mut opponents.bots[a_seat];
-        let [a_clock, b_clock] = &mut opponents.clocks;
+        let [a_bot, b_bot] = sitting.bots;
+        let [a_clock, b_clock] = sitting.clocks;
         let [a_rng, b_rng] = dealt.generators(a_seat);
         let a = Seated {
             bot: a_bot.as_mut(),
             rng: a_rng,
             match_score: [a_score, b_score],
-            clock: timed.then_some(a_clock),
+            clock: sitting.timed.then_some(a_clock),
         };
         let b = Seated {
             bot: b_bot.as_mut(),
             rng: b_rng,
             match_score: [b_score, a_score],
-            clock: timed.then_some(b_clock),
+            clock: sitting.timed.then_some(b_clock),
         };
 
         let mut game = dealt.game;

@@ -84,7 +84,7 @@ enum Command {
     Report(report::Args),
     /// Rerun the regression study and fail if a figure moved
     Check(check::Args),
-    /// Check recorded games, or show one trick by trick
+    /// Show a game trick by trick, play it again to debug a bot, or check recorded games
     Replay(replay::Args),
     /// Value each move of a position, or find the blunders in a game
     Analyze(analyze::Args),

@@ -16,7 +16,7 @@ pub fn outcome_sentence(outcome: Outcome, names: &BySeat<String>) -> String {
 }
 
 /// A row for each trick, with the hands as they were before it.
-fn tricks(game: &Game, names: &BySeat<String>) -> Sheet {
+fn tricks(game: &Game, names: &BySeat<String>, marked: Option<usize>) -> Sheet {
     let mut rows = Vec::new();
     let mut trick_start = None;
     // A leader may exchange or close before playing a card.
@@ -39,6 +39,7 @@ fn tricks(game: &Game, names: &BySeat<String>) -> Sheet {
                 is_reply.then(|| action.to_string()),
                 is_reply.then_some(&names[after.board.leader]),
                 Cell::Score(after.points().0.map(u64::from)),
+                (marked == Some(rows.len() + 1)).then_some("<- differs"),
             ]);
             trick_start = None;
             leader_moves.clear();
@@ -46,16 +47,31 @@ fn tricks(game: &Game, names: &BySeat<String>) -> Sheet {
     }
 
     let BySeat([first, second]) = names;
-    Sheet::new(["trick", first, second, "leader", "lead", "reply", "taken by", "points"], rows)
+    let mut header = vec!["trick", first, second, "leader", "lead", "reply", "taken by", "points"];
+    if marked.is_some() {
+        header.push("");
+    }
+    for row in &mut rows {
+        row.truncate(header.len());
+    }
+    Sheet::new(header, rows)
 }
 
 /// The whole game, for a terminal.
 pub fn tell(game: &Game, names: &BySeat<String>) -> String {
+    tell_marking(game, names, None)
+}
+
+/// The same with a mark at the trick, counted from 1, that differs from an earlier play.
+pub fn tell_marking(game: &Game, names: &BySeat<String>, trick: Option<usize>) -> String {
     let rules = game.state.board.rules;
     let [.., face_up] = game.deal.stock;
     let end = match game.state.outcome() {
         Some(outcome) => outcome_sentence(outcome, names),
         None => "The deal is not finished.".into(),
     };
-    format!("Rules {rules}; the face-up card is {face_up}.\n\n{}\n{end}\n", tricks(game, names))
+    format!(
+        "Rules {rules}; the face-up card is {face_up}.\n\n{}\n{end}\n",
+        tricks(game, names, trick)
+    )
 }

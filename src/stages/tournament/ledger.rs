@@ -34,7 +34,7 @@ pub struct Ledger {
 /// Opens the files at the point that `progress` has reached.
 fn open_files(workshop: &Path, progress: &Progress) -> io::Result<ByFile<File>> {
     fs::create_dir_all(workshop)?;
-    let [games, records, forfeits] = GameFile::ALL.map(|file| -> io::Result<File> {
+    let [games, records, forfeits, moves, output] = GameFile::ALL.map(|file| -> io::Result<File> {
         // Windows cannot shorten a file that was opened for appending.
         let path = workshop.join(file.name());
         let mut opened = File::options().create(true).write(true).truncate(false).open(path)?;
@@ -47,7 +47,7 @@ fn open_files(workshop: &Path, progress: &Progress) -> io::Result<ByFile<File>> 
         }
         Ok(opened)
     });
-    Ok(ByFile([games?, records?, forfeits?]))
+    Ok(ByFile([games?, records?, forfeits?, moves?, output?]))
 }
 
 fn save_progress(workshop: &Path, provenance: &Provenance, progress: &Progress) -> Result<()> {

@@ -3,8 +3,11 @@
 mod consistency;
 mod ledger;
 pub mod merge;
+mod moves;
+mod output;
 pub mod plan;
 mod progress;
+pub mod replay;
 mod resume;
 mod rows;
 pub mod settings;
@@ -13,7 +16,7 @@ pub mod summary;
 mod sweep;
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use self::ledger::Ledger;
 use self::plan::Plan;
@@ -100,6 +103,21 @@ fn warn_of_edited_data(context: &Context, players: &[Player]) {
     }
 }
 
+/// How many games the whole tournament has before a pairing's, also if this is one shard of it.
+fn games_before(plan: &Plan, progress: &Progress, pairing: usize) -> u64 {
+    if plan.draw.sprt.is_none() {
+        return 2 * plan.rounds * pairing as u64;
+    }
+    progress.pairings[..pairing].iter().map(|earlier| earlier.tally.games()).sum()
+}
+
+fn tell_of_output(context: &Context, folder: &Path) {
+    let file = folder.join(GameFile::Output.name());
+    if file.exists() {
+        context.console.note(format_args!("what the bots printed is kept in {}", file.display()));
+    }
+}
+
 /// Plays the games that the ledger lacks.
 fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
     let share = ledger.progress.shard.unwrap_or(Shard::WHOLE).of(plan.rounds);
@@ -117,6 +135,7 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
             continue;
         }
 
+        let games_before = games_before(plan, &ledger.progress, pairing);
         let left = share.start + done.pairs.deals()..share.end;
         hall.play(players, left, |rounds, clocks| {
             let tally = &mut ledger.progress.pairings[pairing].tally;
@@ -126,7 +145,12 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
                 ledger.progress.clocks[player].add(clock);
             }
 
-            rows::write(&mut texts, names, rounds, plan.conditions.record);
+            rows::write(&mut texts, names, rounds, plan.is_recorded);
+            if plan.keeps_moves {
+                moves::write(&mut texts[GameFile::Moves], rounds);
+                let stored = ledger.progress.length(GameFile::Output);
+                output::write(&mut texts[GameFile::Output], stored, games_before, names, rounds);
+            }
             if !has_warned && !texts[GameFile::Forfeits].is_empty() {
                 warn_of_first_forfeit(context, names, rounds);
                 has_warned = true;
@@ -191,7 +215,9 @@ pub fn play(context: &Context, plan: &Plan, start: Start) -> Result<Played> {
     {
         return Ok(stored);
     }
-    play_rest(context, plan, None, start)?.finish(context)
+    let played = play_rest(context, plan, None, start)?.finish(context)?;
+    tell_of_output(context, &played.folder);
+    Ok(played)
 }
 
 /// Plays one shard's deals of every pairing, and returns its folder.
@@ -207,5 +233,7 @@ pub fn play_shard(context: &Context, plan: &Plan, shard: Shard, start: Start) ->
     {
         return Ok(folder);
     }
-    play_rest(context, plan, Some(shard), start)?.finish_shard(context)
+    let folder = play_rest(context, plan, Some(shard), start)?.finish_shard(context)?;
+    tell_of_output(context, &folder);
+    Ok(folder)
 }

@@ -92,6 +92,10 @@ pub struct Plan {
     pub players: Vec<Player>,
     pub rounds: u64,
     pub conditions: Conditions,
+    /// Whether `records.jsonl` is written.
+    pub is_recorded: bool,
+    /// Whether `moves.txt` is written.
+    pub keeps_moves: bool,
     pub provenance: Provenance,
 }
 
@@ -168,6 +172,13 @@ impl Programme {
         Ok(Entrants { listed, specs, names, pairings, sweep, baseline })
     }
 
+    pub fn conditions(&self, rules: Rules, seed: u64) -> Conditions {
+        let mut dealer = Dealer::new(rules, seed, Purpose::Tournament);
+        dealer.starts_in_phase_two = self.phase_two;
+        dealer.fixed = self.deal;
+        Conditions { dealer, matches: self.matches, record: self.record }
+    }
+
     /// Builds the bots. Without a name, the tournament is named after them and its settings.
     pub fn plan(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
         let rounds = rounds_for(self.games)?;
@@ -199,10 +210,18 @@ impl Programme {
             baseline: entrants.baseline,
         };
 
-        let mut dealer = Dealer::new(lineup.rules, context.seed(), Purpose::Tournament);
-        dealer.starts_in_phase_two = self.phase_two;
-        dealer.fixed = self.deal;
-        let conditions = Conditions { dealer, matches: self.matches, record: self.record };
-        Ok(Plan { draw, players: lineup.players, rounds, conditions, provenance })
+        let keeps_moves = lineup.players.iter().any(Player::is_outside);
+        let mut conditions = self.conditions(lineup.rules, context.seed());
+        conditions.record |= keeps_moves;
+        let is_recorded = self.record;
+        Ok(Plan {
+            draw,
+            players: lineup.players,
+            rounds,
+            conditions,
+            is_recorded,
+            keeps_moves,
+            provenance,
+        })
     }
 }

@@ -1,9 +1,9 @@
-//! Rounds as lines of a tournament's three files.
+//! Rounds as lines of a tournament's files.
 
 use std::ops::{Index, IndexMut};
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 
 use crate::arena::counters::COUNTERS;
@@ -18,16 +18,23 @@ pub enum GameFile {
     Games,
     Records,
     Forfeits,
+    /// The moves of each game with an outside bot, which could not be found again otherwise.
+    Moves,
+    /// What outside bots printed.
+    Output,
 }
 
 impl GameFile {
-    pub const ALL: [Self; 3] = [Self::Games, Self::Records, Self::Forfeits];
+    pub const ALL: [Self; 5] =
+        [Self::Games, Self::Records, Self::Forfeits, Self::Moves, Self::Output];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Games => "games.csv",
             Self::Records => "records.jsonl",
             Self::Forfeits => "forfeits.jsonl",
+            Self::Moves => "moves.txt",
+            Self::Output => "output.txt",
         }
     }
 
@@ -38,8 +45,20 @@ impl GameFile {
 }
 
 /// A value for each [`GameFile`].
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct ByFile<T>(pub [T; 3]);
+#[derive(Clone, Default, PartialEq, Serialize)]
+pub struct ByFile<T>(pub [T; GameFile::ALL.len()]);
+
+/// Shards of earlier releases have only the first three files.
+impl<'de, T: Default + Deserialize<'de>> Deserialize<'de> for ByFile<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let values = Vec::<T>::deserialize(deserializer)?;
+        if !(3..=GameFile::ALL.len()).contains(&values.len()) {
+            return Err(serde::de::Error::invalid_length(values.len(), &"one for each file"));
+        }
+        let mut values = values.into_iter();
+        Ok(Self(std::array::from_fn(|_| values.next().unwrap_or_default())))
+    }
+}
 
 impl<T> Index<GameFile> for ByFile<T> {
     type Output = T;
@@ -136,7 +155,17 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
     text.push(b'\n');
 }
 
-fn record_line(kept: &KeptDeal, [a, b]: [&str; 2], deal: u64) -> String {
+/// One game's line in `games.csv`, without its ending.
+pub fn row_of(names: [&str; 2], round: u64, game: &GameResult) -> String {
+    let cells = names.map(cell);
+    let start = [&cells[0], &cells[1], round.to_string().as_bytes()].concat();
+    let mut text = Vec::new();
+    write_row(&mut text, &start, &cells[game.winner()], game);
+    String::from_utf8_lossy(&text).trim_end().into()
+}
+
+/// `deal` is the number of the round.
+pub fn record_of(kept: &KeptDeal, [a, b]: [&str; 2], deal: u64) -> Record {
     let bots = BySeat::new(kept.a_seat, a.to_owned(), b.to_owned());
     let occasion = Occasion { bots: Some(bots.clone()), match_score: kept.match_score };
     let mut record = Record::of(&kept.game, occasion);
@@ -151,7 +180,7 @@ fn record_line(kept: &KeptDeal, [a, b]: [&str; 2], deal: u64) -> String {
         });
         record.other.insert("forfeit".into(), fault);
     }
-    serde_json::to_string(&record).expect("records have text keys") + "\n"
+    record
 }
 
 /// Appends the rounds to the text of each file.
@@ -167,7 +196,11 @@ pub fn write(texts: &mut ByFile<Vec<u8>>, names: [&str; 2], rounds: &[Round], ar
         }
 
         for kept in &round.kept {
-            let line = record_line(kept, names, round.number);
+            if !are_recorded && kept.forfeit.is_none() {
+                continue;
+            }
+            let record = record_of(kept, names, round.number);
+            let line = serde_json::to_string(&record).expect("records have text keys") + "\n";
             if are_recorded {
                 texts[GameFile::Records].extend_from_slice(line.as_bytes());
             }

@@ -1,6 +1,8 @@
 //! `schnap replay`
 
-use std::path::PathBuf;
+mod tournament;
+
+use std::path::{Path, PathBuf};
 
 use super::global::{GlobalFlag, RulesWarning, warn_of_no_effect};
 use super::output::Printer;
@@ -15,14 +17,17 @@ use crate::stages::ranking;
 
 const EXAMPLES: &str = "\
 Examples:
-  schnap tournament --bots rand,rdeep --games 10 --record --name sample
-  schnap replay results/local/tournaments/sample/records.jsonl --game 3
-  schnap replay results/local/tournaments/sample/records.jsonl --features all --values --json";
+  schnap tournament --bots py:mine.py,rdeep --name sample
+  schnap replay sample                    Lists some games that the first bot lost
+  schnap replay sample --game 3           Shows one, trick by trick
+  schnap replay sample --game 3 --live    Plays it again, so that breakpoint() works
+  schnap replay games.jsonl --features all --values --json";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Game records, one JSON object a line
+    /// A tournament's name, or a file of game records with one JSON object a line
+    #[arg(value_name = "NAME_OR_FILE")]
     file: PathBuf,
     /// Add these features to each step, and check those that the record states
     #[arg(long, value_name = "SET")]
@@ -36,6 +41,10 @@ pub struct Args {
     /// Show only this game, counted from 1, trick by trick
     #[arg(long, value_name = "N")]
     game: Option<usize>,
+    /// Play that game of a tournament again on the same seeds, with the bots attached to the
+    /// terminal, and mark the first move that differs
+    #[arg(long, requires = "game")]
+    live: bool,
 }
 
 impl Args {
@@ -55,6 +64,19 @@ impl Args {
     }
 
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
+        match tournament::find(context, &self.file)? {
+            Some(stored) => self.of_tournament(context, &stored, output),
+            None => {
+                require!(
+                    !self.live,
+                    "--live plays a tournament's game; give the tournament's name"
+                );
+                self.of_file(context, &self.file, output)
+            }
+        }
+    }
+
+    fn of_file(&self, context: &Context, file: &Path, output: &Printer) -> Result<()> {
         let replayer = Replayer { encoder: self.encoder(context)?, values: self.values };
         let is_ranked = self.is_ranked(replayer.encoder.as_ref());
         if !is_ranked {
@@ -68,7 +90,7 @@ impl Args {
         let mut moves = 0;
         let mut states_features = false;
         let mut rules = RulesWarning::default();
-        let games = records::for_each(&self.file, |number, stated| {
+        let games = records::for_each(file, |number, stated| {
             if self.game.is_some_and(|wanted| wanted != number) {
                 return Ok(());
             }
@@ -88,7 +110,7 @@ impl Args {
             require!(
                 (1..=games).contains(&wanted),
                 "there is no game {wanted}; {} holds games 1 to {games}",
-                self.file.display()
+                file.display()
             );
         }
 
