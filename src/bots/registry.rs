@@ -33,12 +33,12 @@ pub(super) fn find(name: &str) -> Option<&'static BotType> {
 }
 
 /// Builds players, and gives each warning once, however many of them earn it.
-struct BuildFn<'a> {
+struct PlayerBuilder<'a> {
     resources: &'a dyn Resources,
     warnings: Vec<String>,
 }
 
-impl BuildFn<'_> {
+impl PlayerBuilder<'_> {
     fn warn(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.resources.warn(warning.clone());
@@ -91,12 +91,12 @@ impl BuildFn<'_> {
 }
 
 pub fn build(spec: &Spec, resources: &dyn Resources) -> Result<Player> {
-    BuildFn { resources, warnings: Vec::new() }.player(spec, spec.label().into())
+    PlayerBuilder { resources, warnings: Vec::new() }.player(spec, spec.label().into())
 }
 
 /// Builds each spec under the name that [`names`] gives it.
 pub fn build_all(specs: &[Spec], resources: &dyn Resources) -> Result<Vec<Player>> {
-    let mut builder = BuildFn { resources, warnings: Vec::new() };
+    let mut builder = PlayerBuilder { resources, warnings: Vec::new() };
     specs.iter().zip(names(specs)).map(|(spec, name)| builder.player(spec, name)).collect()
 }
 

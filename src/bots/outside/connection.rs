@@ -15,7 +15,7 @@ use crate::bots::bot::{Bot, Factory, Forfeit};
 use crate::error::{Error, Result, bad_input};
 
 /// Imports and models take longer than moves.
-const LEAST_START_TIME: Duration = Duration::from_secs(30);
+pub const LEAST_START_TIME: Duration = Duration::from_secs(30);
 /// A person at a debugger may take as long as they like.
 const ENDLESS: Duration = Duration::from_secs(365 * 86_400);
 /// How much of the end of a bot's output goes with a forfeit.
@@ -81,8 +81,8 @@ pub struct Launch {
 /// A process that has answered the greeting.
 struct Running {
     process: Process,
-    /// Its answer to the greeting.
-    welcome: protocol::Welcome,
+    /// Those that it says it depends on.
+    files: Vec<String>,
     cpu_at_start: Option<Duration>,
     moves: u64,
 }
@@ -143,9 +143,7 @@ impl Launch {
         let mut process = Process::start(&self.program, self.console).map_err(Forfeit::new)?;
         let greeted = self.exchange(&mut process, self.greeting.as_bytes(), self.start_time());
         match greeted.and_then(|()| protocol::read_welcome(process.answer())) {
-            Ok(welcome) => {
-                Ok(Running { cpu_at_start: process.cpu_time(), process, welcome, moves: 0 })
-            }
+            Ok(files) => Ok(Running { cpu_at_start: process.cpu_time(), process, files, moves: 0 }),
             Err(reason) => {
                 process.kill();
                 Err(with_output(reason, &process.take_output()))
@@ -162,7 +160,7 @@ impl Launch {
         wrap: impl Fn(Connection) -> Box<dyn Bot> + Send + Sync + 'static,
     ) -> Result<Factory> {
         let first = self.start().map_err(cannot_start)?;
-        for file in &first.welcome.files {
+        for file in &first.files {
             resources.depends_on(file.as_ref());
             files.add(file.as_ref());
         }
@@ -208,11 +206,6 @@ impl Connection {
     /// False after a fault. The next question then goes to a new process that knows nothing.
     pub fn is_running(&self) -> bool {
         self.running.is_some()
-    }
-
-    /// The present process's answer to the greeting.
-    pub fn welcome(&self) -> Option<&protocol::Welcome> {
-        self.running.as_ref().map(|running| &running.welcome)
     }
 
     /// Changed code ends this deal like a fault, but `require_sound` keeps it from being counted.

@@ -24,30 +24,20 @@ fn exec(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let program = command::program(options.required("command")?, resources)?;
     let files = command::files_of(&program);
     let launch = Launch::new(program, protocol::hello(resources.rules()), resources);
-    launch.into_factory(files, resources, |connection| Box::new(JsonBot::new(connection, false)))
+    launch.into_factory(files, resources, |connection| Box::new(JsonBot { connection, seed: None }))
 }
 
-pub struct JsonBot {
+struct JsonBot {
     connection: Connection,
-    is_framework: bool,
     /// Drawn at the first move of each deal.
     seed: Option<u32>,
 }
 
-impl JsonBot {
-    pub fn new(connection: Connection, is_framework: bool) -> Self {
-        Self { connection, is_framework, seed: None }
-    }
-}
-
 impl Bot for JsonBot {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
-        let mut legal = turn.legal_moves();
-        if self.is_framework {
-            legal = legal.with_one_lead_a_marriage();
-        }
+        let legal = turn.legal_moves();
         let seed = *self.seed.get_or_insert_with(|| rng.below(u32::MAX));
-        let message = protocol::turn(turn, legal, seed, self.is_framework);
+        let message = protocol::turn(turn, seed);
         let answer = protocol::read_move(self.connection.ask_move(message.as_bytes())?, legal);
         answer.map_err(|reason| self.connection.give_up(reason))
     }
@@ -55,7 +45,7 @@ impl Bot for JsonBot {
     fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
         let seed = self.seed.take().unwrap_or(0);
         if self.connection.is_running() {
-            let message = protocol::end(history, seed, self.is_framework);
+            let message = protocol::end(history, seed);
             let answer = protocol::read_reply(self.connection.ask(message.as_bytes())?);
             answer.map_err(|reason| self.connection.give_up(reason))?;
         }

@@ -67,18 +67,13 @@ struct Story<'a> {
     marriages: Vec<Marriage>,
     /// The unseen cards that the opponent would have had to play since the stock was closed.
     opponent_lacks: Vec<Card>,
-    /// The player's hand, the opponent's and the stock, with made-up places for the cards that the
-    /// player has not seen.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stand_in: Option<([Card; 5], [Card; 5], [Card; 10])>,
 }
 
-fn story<'a>(history: &'a History, with_stand_in: bool) -> Story<'a> {
+fn story<'a>(history: &'a History) -> Story<'a> {
     let view = history.view();
     let seat = view.seat();
     let (tricks, marriages) = tricks_and_marriages(history);
     let (leader, trump_card) = history.opening();
-    let stand_in = if with_stand_in { history.stand_in() } else { None };
     Story {
         leader: side(leader, seat),
         trump_card,
@@ -88,7 +83,6 @@ fn story<'a>(history: &'a History, with_stand_in: bool) -> Story<'a> {
         tricks,
         marriages,
         opponent_lacks: (view.board.lacks[seat.other()] & view.unseen()).iter().collect(),
-        stand_in: stand_in.map(|deal| (deal.hands[seat], deal.hands[seat.other()], deal.stock)),
     }
 }
 
@@ -119,19 +113,19 @@ pub fn hello(rules: Rules) -> String {
     line(&json!({ "type": "hello", "protocol": VERSION, "rules": rules }))
 }
 
-pub fn turn(turn: &Turn, legal: MoveSet, seed: u32, with_stand_in: bool) -> String {
+pub fn turn(turn: &Turn, seed: u32) -> String {
     let past = turn.history();
-    let history = past.as_ref().map(|history| story(history, with_stand_in));
+    let history = past.as_ref().map(story);
     line(&Message::Move {
         seed,
-        legal: legal.iter().collect(),
+        legal: turn.legal_moves().iter().collect(),
         position: Position::of(&turn.view()),
         history,
         match_score: turn.match_score(),
     })
 }
 
-pub fn end(history: &History, seed: u32, with_stand_in: bool) -> String {
+pub fn end(history: &History, seed: u32) -> String {
     let view = history.view();
     let value = view.outcome().map_or(0, |outcome| outcome.value_for(view.seat()));
     line(&Message::End {
@@ -139,7 +133,7 @@ pub fn end(history: &History, seed: u32, with_stand_in: bool) -> String {
         won: value > 0,
         game_points: value.unsigned_abs(),
         position: Position::of(&view),
-        history: story(history, with_stand_in),
+        history: story(history),
     })
 }
 
@@ -165,15 +159,8 @@ pub fn typed_line(text: &str) -> String {
     line(&text)
 }
 
-/// A bot's answer to the greeting.
-pub struct Welcome {
-    /// The files that it names as its inputs.
-    pub files: Vec<String>,
-    /// The whole answer.
-    pub fields: Map<String, Value>,
-}
-
-pub fn read_welcome(line: &[u8]) -> Result<Welcome, String> {
+/// The files that the bot names as its inputs, in its answer to the greeting.
+pub fn read_welcome(line: &[u8]) -> Result<Vec<String>, String> {
     let reply = read_reply(line)?;
     if reply.get("protocol").and_then(Value::as_u64) != Some(VERSION) {
         return Err(format!(
@@ -182,8 +169,7 @@ pub fn read_welcome(line: &[u8]) -> Result<Welcome, String> {
         ));
     }
     let files = reply.get("files").and_then(Value::as_array).into_iter().flatten();
-    let files = files.filter_map(Value::as_str).map(String::from).collect();
-    Ok(Welcome { files, fields: reply })
+    Ok(files.filter_map(Value::as_str).map(String::from).collect())
 }
 
 pub fn read_move(line: &[u8], legal: MoveSet) -> Result<Move, String> {
@@ -213,8 +199,8 @@ mod tests {
         let mut rng = GameRng::new(1);
         for game in unfinished_games(150) {
             let [real, twin] = [game, rearranged(&game, &mut rng)]
-                .map(|game| turn(&Turn::in_game(&game, [0; 2]), game.state.legal_moves(), 1, true));
-            assert!(real == twin && real.contains("stand_in"), "{real}{twin}");
+                .map(|game| turn(&Turn::in_game(&game, [0; 2]), 1));
+            assert!(real == twin && real.contains("opponent_lacks"), "{real}{twin}");
         }
     }
 
@@ -224,7 +210,7 @@ mod tests {
         for game in unfinished_games(600) {
             let seat = game.state.to_move();
             let history = game.history(seat);
-            let story = story(&history, false);
+            let story = story(&history);
 
             let mut won = CardSet::EMPTY;
             for trick in story.tricks.iter().filter(|trick| trick.winner == Side::Me) {

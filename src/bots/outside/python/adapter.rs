@@ -7,10 +7,8 @@ use serde_json::{Value, json};
 
 use super::interpreter;
 use crate::bots::Resources;
+use crate::bots::outside::connection::LEAST_START_TIME;
 use crate::bots::outside::process::{BotConsole, Program};
-
-/// What a start is allowed at least. It must agree with the connection's own limit.
-pub const LEAST_START_TIME: Duration = Duration::from_secs(30);
 
 macro_rules! modules {
     ($($name:literal),* $(,)?) => {
