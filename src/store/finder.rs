@@ -85,6 +85,7 @@ impl Finder<'_> {
         } else if stored.exists() {
             Ok(ModelPlace::Stored(stored))
         } else {
+            super::model::refuse_python_model(&self.file(Path::new(name)))?;
             Err(self.missing_model(name))
         }
     }

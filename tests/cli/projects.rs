@@ -174,3 +174,14 @@ fn a_check_shows_what_the_bot_prints() {
     let run = sandbox.ok("bots --check py:loud.py --games 2 --threads 1");
     assert!(run.stderr.contains("good morning"), "{}", run.stderr);
 }
+
+#[test]
+fn a_students_own_files_do_not_mislead_the_adapter_or_its_advice() {
+    let sandbox = Sandbox::with_python();
+    sandbox.write("difflib.py", "raise SystemExit('this is not the one that Python has')");
+    sandbox.write("thrifty.py", include_str!("../../docs/examples/thrifty.py"));
+    sandbox.ok("bots --check py:thrifty.py --games 2");
+
+    sandbox.write("model.pkl", b"\x80\x04}\x94.");
+    sandbox.fails(2, "tournament --bots ml:model.pkl,rand", "pickle");
+}

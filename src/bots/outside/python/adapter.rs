@@ -33,8 +33,11 @@ const MODULES: &[(&str, &str)] = modules![
     "schnap_adapter",
 ];
 
-/// One line without double quotes, which also survives a `python.bat`.
-const COMMAND: &str = "import json, sys; \
+/// One line without double quotes, which also survives a `python.bat`. It takes the current folder
+/// off the import path, where a student's own `json.py` or `ast.py` would hide Python's.
+const COMMAND: &str = "import sys; \
+    sys.path[:] = [folder for folder in sys.path if folder]; \
+    import json; \
     greeting = json.loads(sys.stdin.buffer.readline()); \
     names = {}; \
     exec(greeting['bootstrap'], names); \
