@@ -37,11 +37,14 @@ mod error;
 mod features;
 pub mod game;
 mod input;
+mod interrupt;
 mod learn;
 #[cfg(feature = "cli")]
 mod papers;
 mod parallel;
 mod platform;
+#[cfg(feature = "python")]
+mod python;
 mod random;
 #[cfg(feature = "cli")]
 mod report;

@@ -7,6 +7,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
+use crate::interrupt::{self, Interrupt};
 
 /// A chunk should take about this long: enough to hide the locking, little enough to lose when a
 /// run is cut off.
@@ -129,12 +130,14 @@ pub fn in_order<W: Send, T: Send>(
     };
     let shared = Shared { queue: Mutex::new(queue), progressed: Condvar::new() };
     let threads = workers.len();
+    let parents_interrupt = Interrupt::of_this_thread();
     let run = |worker: &mut W| {
+        parents_interrupt.watch();
         let _leaving = Leaving(&shared);
         let mut size = 1;
         while let Some(chunk) = shared.claim(size, threads) {
             let started = Instant::now();
-            let result = work(worker, chunk.clone());
+            let result = interrupt::check().and_then(|()| work(worker, chunk.clone()));
             size = if started.elapsed() < CHUNK_TIME {
                 (2 * size).min(largest_chunk)
             } else {

@@ -18,6 +18,9 @@ pub(crate) enum Purpose {
     SelfPlay = 6,
     /// Games that watch or steer a training.
     Tuning = 7,
+    /// Games that a learner in Python plays.
+    #[cfg(feature = "python")]
+    Environment = 8,
 }
 
 /// The random numbers for one item of work, such as a deal. They depend on nothing else.

@@ -2,6 +2,8 @@
 
 pub mod counters;
 pub mod dealer;
+#[cfg(feature = "python")]
+pub mod environment;
 pub mod episodes;
 pub mod referee;
 pub mod round;

@@ -24,7 +24,9 @@ mod resources;
 mod rule;
 pub mod spec;
 
-pub use bot::{Bot, Forfeit, Player};
+pub use bot::{Bot, Factory, Forfeit, Player};
+#[cfg(feature = "python")]
+pub use outside::OutsideBot;
 pub use outside::code::is_code;
 pub use outside::{BotConsole, CpuUse, python};
 pub use resources::{DEFAULT_MOVE_TIME, ModelUse, Resources};

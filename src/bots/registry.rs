@@ -32,6 +32,22 @@ pub(super) fn find(name: &str) -> Option<&'static BotType> {
     BOTS.iter().find(|bot| bot.name == name)
 }
 
+/// A bot object of a calling Python program. Users never write its spec themselves.
+fn guest(part: &SpecPart, resources: &dyn Resources) -> Result<Factory> {
+    require!(
+        part.options.is_empty(),
+        "a bot object takes no options; make an object for each value instead"
+    );
+    let name = part.value.as_deref().unwrap_or_default();
+    resources.guest(name).ok_or_else(|| {
+        crate::error::bad_input!(
+            "`{}` is an object of a Python program, so it can play only there; put it in a file \
+             and name that as py:FILE",
+            echo(name)
+        )
+    })
+}
+
 /// Builds players, and gives each warning once, however many of them earn it.
 struct PlayerBuilder<'a> {
     resources: &'a dyn Resources,
@@ -62,6 +78,9 @@ impl PlayerBuilder<'_> {
 
     fn part(&mut self, spec: &Spec, index: usize) -> Result<Factory> {
         let part = &spec.parts[index];
+        if part.kind == "object" {
+            return guest(part, self.resources);
+        }
         let Some(bot) = find(&part.kind) else {
             require!(
                 !part.kind.ends_with(".py"),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::BotConsole;
+use super::{BotConsole, Factory};
 use crate::error::Result;
 use crate::features::Model;
 use crate::game::Rules;
@@ -47,6 +47,11 @@ pub trait Resources {
     /// How long an outside bot may take for a move.
     fn move_time(&self) -> Duration {
         Duration::from_secs_f64(DEFAULT_MOVE_TIME)
+    }
+
+    /// The bot object of this name, if a Python program that calls us has one.
+    fn guest(&self, _name: &str) -> Option<Factory> {
+        None
     }
 
     /// What becomes of what an outside bot prints.

@@ -18,7 +18,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    flags: StageFlags<DatasetSettings>,
+    pub(super) flags: StageFlags<DatasetSettings>,
 }
 
 impl Args {
@@ -27,11 +27,12 @@ impl Args {
     }
 }
 
-pub fn print(Dataset { path, meta, .. }: &Dataset, output: &Printer) -> Result<()> {
+pub fn print(Dataset { path, meta, format, .. }: &Dataset, output: &Printer) -> Result<()> {
     let result = json!({
         "path": path.to_string_lossy(),
         "rows": meta.rows,
         "columns": meta.columns,
+        "format": format,
     });
     output.result(&result, || {
         format!("{} rows of {} columns: {}\n", meta.rows, meta.columns, path.display())

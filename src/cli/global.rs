@@ -56,7 +56,7 @@ impl Global {
             threads: within("--threads", threads, 1, limits::THREADS)?,
             chosen_rules: self.rules,
             reuse: !self.fresh,
-            move_time: within("--move-time", self.move_time, 0.001, 86_400.0)?,
+            move_time: within("--move-time", self.move_time, 0.001, limits::MOVE_SECONDS)?,
             python: self.python.clone(),
             bot_console: if self.bot_output { BotConsole::Echoed } else { BotConsole::Captured },
             console: Console::new(self.quiet),

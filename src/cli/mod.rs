@@ -2,6 +2,8 @@
 
 mod analyze;
 mod bots;
+#[cfg(feature = "python")]
+mod call;
 mod check;
 mod clean;
 mod completions;
@@ -27,11 +29,14 @@ mod stage_flags;
 mod tournament;
 mod train;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+#[cfg(feature = "python")]
+pub use self::call::call;
 use self::global::{Global, GlobalFlag};
 use self::output::Printer;
 use crate::error::{Error, Result};
@@ -173,17 +178,23 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
     if command.sweeps() {
         context.folder.sweep();
     }
-    command.run(&context, &Printer { json: global.json })?;
+    command.run(&context, &Printer::new(global.json))?;
     global::warn_of_unused_bot_flags(&context);
     Ok(())
 }
 
+/// Runs the command with these arguments, the first being its name. Returns its exit code.
+pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Err(error) = run(Cli::parse_from(arguments)) else { return 0 };
+    let line = format!("error: {error}");
+    writeln!(std::io::stderr(), "{}", crate::platform::text_for(&std::io::stderr(), &line)).ok();
+    match error {
+        Error::Input(_) => 2,
+        _ => 1,
+    }
+}
+
 /// Runs the `schnap` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
-    writeln!(std::io::stderr(), "error: {error}").ok();
-    match error {
-        Error::Input(_) => ExitCode::from(2),
-        _ => ExitCode::FAILURE,
-    }
+    ExitCode::from(run_with(std::env::args_os()))
 }

@@ -1,5 +1,6 @@
 //! Results on stdout, for people or as JSON.
 
+use std::cell::RefCell;
 use std::io::{ErrorKind, Write, stdout};
 
 use serde::Serialize;
@@ -9,6 +10,15 @@ use crate::platform;
 
 pub struct Printer {
     pub json: bool,
+    /// If present, the result is put here instead of being printed.
+    kept: Option<RefCell<Option<Shown>>>,
+}
+
+/// Both forms of a result.
+#[cfg_attr(not(feature = "python"), allow(dead_code))]
+pub struct Shown {
+    pub json: serde_json::Value,
+    pub text: String,
 }
 
 /// It is no error if the reader has stopped reading, as `head` does.
@@ -28,6 +38,21 @@ fn print_json(json: serde_json::Result<String>) -> Result<()> {
 }
 
 impl Printer {
+    pub fn new(json: bool) -> Self {
+        Self { json, kept: None }
+    }
+
+    /// One that keeps the result for `into_kept`.
+    #[cfg(feature = "python")]
+    pub fn keeping() -> Self {
+        Self { json: true, kept: Some(RefCell::default()) }
+    }
+
+    #[cfg(feature = "python")]
+    pub fn into_kept(self) -> Option<Shown> {
+        self.kept?.into_inner()
+    }
+
     /// Prints text for people.
     pub fn text(&self, text: &str) -> Result<()> {
         print(&platform::text_for(&stdout(), text))
@@ -45,6 +70,10 @@ impl Printer {
 
     /// Prints one of the two forms of a result.
     pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
+        if let Some(kept) = &self.kept {
+            kept.replace(Some(Shown { json: serde_json::json!(value), text: readable() }));
+            return Ok(());
+        }
         if !self.json {
             return self.text(&readable());
         }

@@ -18,7 +18,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    flags: StageFlags<RankingSettings>,
+    pub(super) flags: StageFlags<RankingSettings>,
 }
 
 impl Args {

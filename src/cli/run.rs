@@ -24,19 +24,19 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[arg(help = study_help())]
-    study: String,
+    pub(super) study: String,
     /// Run the study's small form
     #[arg(long)]
-    quick: bool,
+    pub(super) quick: bool,
     /// Check the study and print its plan, without running it
     #[arg(long)]
-    dry_run: bool,
+    pub(super) dry_run: bool,
     /// Exit with 1 unless every claim holds
     #[arg(long, conflicts_with = "dry_run")]
-    require_claims: bool,
+    pub(super) require_claims: bool,
     /// Go on where an earlier run stopped, as it does unless --fresh is given
     #[arg(long, conflicts_with = "fresh")]
-    resume: bool,
+    pub(super) resume: bool,
 }
 
 fn study_help() -> String {

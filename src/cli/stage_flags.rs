@@ -14,6 +14,20 @@ use crate::stages::{Request, Stage};
 pub struct StageFlags<S>(Request<S>);
 
 impl<S: Stage> StageFlags<S> {
+    /// From keys and their values, as a study has them. `others` only go into a hint.
+    #[cfg(feature = "python")]
+    pub fn of_keys(keys: &serde_json::Map<String, Value>, others: &[&str]) -> Result<Self> {
+        let mut request = Request::new(S::default());
+        for (name, value) in keys {
+            let Some(key) = S::keys().find(|key| key.name == name) else {
+                let known = S::keys().map(|key| key.name).chain(others.iter().copied());
+                return Err(crate::input::names::unknown("argument", name, known));
+            };
+            request.set(key, value).map_err(|error| error.at(format_args!("`{name}`")))?;
+        }
+        Ok(Self(request))
+    }
+
     pub fn settings(&self) -> &S {
         &self.0.settings
     }

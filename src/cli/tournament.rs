@@ -22,7 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    flags: StageFlags<TournamentSettings>,
+    pub(super) flags: StageFlags<TournamentSettings>,
 }
 
 impl Args {

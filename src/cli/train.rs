@@ -21,7 +21,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    flags: StageFlags<TrainingSettings>,
+    pub(super) flags: StageFlags<TrainingSettings>,
 }
 
 impl Args {

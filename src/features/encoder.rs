@@ -199,7 +199,7 @@ impl Encoder {
     /// Sets `row` to the row of a view in which `action` is made.
     pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
         let shown = if self.layout == Layout::AfterMove { view.after(action) } else { *view };
-        self.fill(&shown, action, row);
+        self.fill(&shown, Some(action), row);
     }
 
     /// Whether a row is about a position alone, so that [`Self::encode_position`] can make it.
@@ -211,10 +211,16 @@ impl Encoder {
     pub fn encode_position(&self, view: &View, row: &mut Vec<Cell>) {
         debug_assert!(self.is_positional());
         // No column of these layouts looks at the move, so any move will do.
-        self.fill(view, Move::CLOSE, row);
+        self.fill(view, None, row);
     }
 
-    fn fill(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
+    /// The row for a view before its player has chosen a move. Columns about that move are 0.
+    #[cfg(feature = "python")]
+    pub fn observe(&self, view: &View, row: &mut Vec<Cell>) {
+        self.fill(view, None, row);
+    }
+
+    fn fill(&self, view: &View, action: Option<Move>, row: &mut Vec<Cell>) {
         row.clear();
         let me = if self.layout == Layout::Position { view.to_move() } else { view.seat() };
         for used in &self.features {
@@ -223,7 +229,13 @@ impl Encoder {
                 Formula::BuiltIn(feature) => match feature.reading {
                     Reading::Number(value) => cells.set(0, value(view)),
                     Reading::Group { fill, .. } => fill(view, &mut cells),
-                    Reading::MoveGroup { fill, .. } => fill(view, action, &mut cells),
+                    Reading::MoveGroup { fill, .. } => {
+                        // The opponent's lead is known before the player chooses a move.
+                        let known = || view.board.lead_move().filter(|_| feature.shows_the_lead());
+                        if let Some(action) = action.or_else(known) {
+                            fill(view, action, &mut cells);
+                        }
+                    }
                 },
                 Formula::Own { term: Term::Number(value), .. } => {
                     cells.set(0, value(Scene { view, me }))

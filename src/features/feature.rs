@@ -82,6 +82,11 @@ impl Feature {
         }
     }
 
+    /// Whether, for a player who follows, it tells the opponent's move rather than their own.
+    pub(super) fn shows_the_lead(&self) -> bool {
+        self.name == "lead"
+    }
+
     /// Whether it depends on who won which cards.
     pub(super) fn needs_tricks(&self) -> bool {
         matches!(self.name, "perspective" | "cards")

@@ -134,6 +134,12 @@ impl History<'_> {
         self.game.moves()
     }
 
+    /// The whole game, hidden cards too, for a wrapper that shows only this history again.
+    #[cfg(feature = "python")]
+    pub(crate) fn game(&self) -> Game {
+        *self.game
+    }
+
     /// Who led first, and the card that lay face up then.
     pub(crate) fn opening(&self) -> (Seat, Card) {
         (self.game.deal.leader, self.game.deal.stock[9])

@@ -42,6 +42,7 @@ pub const REPEATS: usize = 1_000;
 pub const SAMPLES: u32 = 100_000;
 pub const ITERATIONS: u32 = 2_000_000;
 pub const BOTS: usize = 500;
+pub const MOVE_SECONDS: f64 = 86_400.0;
 pub const THREADS: usize = 1_024;
 pub const NAME_BYTES: usize = 120;
 

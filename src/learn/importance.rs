@@ -61,6 +61,7 @@ pub fn eliminate(
         ranks[remaining[place]] = (remaining.len() - keep + 1) as f64;
         remaining.remove(place);
         on_drop();
+        crate::interrupt::check()?;
     }
     Ok(ranks)
 }
@@ -125,6 +126,7 @@ pub fn permutation(
         }
         rises.push(sample::mean(&losses) - baseline);
         on_feature();
+        crate::interrupt::check()?;
     }
     Ok(rises)
 }
@@ -142,6 +144,7 @@ pub fn ablation(
         let rest = table.without_feature(feature);
         rises.push(loss(&fit(&rest)?, &rest, split) - baseline);
         on_feature();
+        crate::interrupt::check()?;
     }
     Ok(rises)
 }

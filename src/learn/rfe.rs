@@ -113,6 +113,7 @@ pub fn rank_columns(
         ranks[remaining[place]] = remaining.len() - keep + 1;
         remaining.remove(place);
         on_drop();
+        crate::interrupt::check()?;
     }
     Ok(ranks)
 }

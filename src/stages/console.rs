@@ -18,6 +18,13 @@ pub struct Log {
     pub reused: BTreeMap<String, usize>,
 }
 
+/// A note or a warning that is held for a front end to show.
+#[cfg_attr(not(feature = "python"), allow(dead_code))]
+pub struct Remark {
+    pub is_warning: bool,
+    pub text: String,
+}
+
 /// Copies share one log, so the same note from several threads shows once.
 #[derive(Clone)]
 pub struct Console {
@@ -26,6 +33,8 @@ pub struct Console {
     stage: Option<String>,
     bars: MultiProgress,
     log: Arc<Mutex<Log>>,
+    /// If present, remarks go here instead of to stderr.
+    held: Option<Arc<Mutex<Vec<Remark>>>>,
 }
 
 impl Console {
@@ -36,7 +45,21 @@ impl Console {
             ProgressDrawTarget::hidden()
         };
         let bars = MultiProgress::with_draw_target(target);
-        Self { quiet, stage: None, bars, log: Arc::default() }
+        Self { quiet, stage: None, bars, log: Arc::default(), held: None }
+    }
+
+    /// A console that prints only its bars, and keeps all else for `take_remarks`.
+    #[cfg(feature = "python")]
+    pub fn holding_remarks(quiet: bool) -> Self {
+        Self { held: Some(Arc::default()), ..Self::new(quiet) }
+    }
+
+    #[cfg(feature = "python")]
+    pub fn take_remarks(&self) -> Vec<Remark> {
+        match &self.held {
+            Some(held) => std::mem::take(&mut held.lock().unwrap_or_else(PoisonError::into_inner)),
+            None => Vec::new(),
+        }
     }
 
     /// A console for one stage of a study. It has a log of its own, and names the stage.
@@ -52,12 +75,19 @@ impl Console {
         self.lock().clone()
     }
 
-    fn print(&self, label: &str, message: impl Display) {
-        let line = match &self.stage {
-            Some(stage) => format!("{label}: {stage}: {message}"),
-            None => format!("{label}: {message}"),
+    fn print(&self, is_warning: bool, message: impl Display) {
+        let text = match &self.stage {
+            Some(stage) => format!("{stage}: {message}"),
+            None => message.to_string(),
         };
+        if let Some(held) = &self.held {
+            held.lock().unwrap_or_else(PoisonError::into_inner).push(Remark { is_warning, text });
+            return;
+        }
+        let label = if is_warning { "warning" } else { "note" };
+        let line = format!("{label}: {text}");
         // If stderr is closed, there is nobody to tell about that either.
+        let line = crate::platform::text_for(&std::io::stderr(), &line);
         self.bars.suspend(|| writeln!(std::io::stderr(), "{line}").ok());
     }
 
@@ -65,7 +95,7 @@ impl Console {
     pub fn note(&self, message: impl Display) {
         let is_new = self.lock().notes.insert(message.to_string());
         if is_new && !self.quiet {
-            self.print("note", message);
+            self.print(false, message);
         }
     }
 
@@ -73,14 +103,14 @@ impl Console {
     pub fn warn(&self, message: impl Display) {
         let is_new = self.lock().warnings.insert(message.to_string());
         if is_new {
-            self.print("warning", message);
+            self.print(true, message);
         }
     }
 
     /// Tells of routine work, such as a backup or a resumed run. A study's stages leave this out.
     pub fn progress(&self, message: impl Display) {
         if !self.quiet && self.stage.is_none() {
-            self.print("note", message);
+            self.print(false, message);
         }
     }
 

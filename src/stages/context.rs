@@ -1,5 +1,6 @@
 //! What all stages share: the folder, the seed, the rules, the threads and the console.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -7,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
-use crate::bots::BotConsole;
+use crate::bots::{BotConsole, Factory};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::random::{DEFAULT_SEED, repeat_seed};
@@ -44,6 +45,8 @@ pub struct Context {
     pub bot_flags_used: Arc<BotFlagsUsed>,
     /// Where a relative path is looked for before the current folder: beside the study's file.
     pub home: PathBuf,
+    /// The bot objects of a calling Python program, which specs name as `object:NAME`.
+    pub guests: BTreeMap<String, Factory>,
     /// Present for a stage that runs in a study.
     pub study: Option<StudyNames>,
 }
@@ -64,6 +67,7 @@ impl Context {
             bot_console: BotConsole::Captured,
             bot_flags_used: Arc::default(),
             home: PathBuf::new(),
+            guests: BTreeMap::new(),
             study: None,
         }
     }

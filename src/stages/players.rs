@@ -9,7 +9,7 @@ use super::context::Context;
 use super::model_files;
 use crate::bots::python;
 use crate::bots::spec::Spec;
-use crate::bots::{BotConsole, ModelUse, Player, Resources, registry};
+use crate::bots::{BotConsole, Factory, ModelUse, Player, Resources, registry};
 use crate::error::{Result, require};
 use crate::features::{Encoder, Model};
 use crate::game::Rules;
@@ -128,6 +128,10 @@ impl Resources for RecordedFiles<'_> {
         self.context.bot_flags_used.move_time.store(true, Ordering::Relaxed);
         self.record("move time".into(), self.context.move_time.to_string());
         Duration::from_secs_f64(self.context.move_time)
+    }
+
+    fn guest(&self, name: &str) -> Option<Factory> {
+        self.context.guests.get(name).cloned()
     }
 
     fn bot_console(&self) -> BotConsole {

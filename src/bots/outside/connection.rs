@@ -55,6 +55,21 @@ pub struct OutsideBot {
 }
 
 impl OutsideBot {
+    fn new(files: BotFiles) -> Self {
+        Self {
+            files,
+            own_fault: OnceLock::new(),
+            has_hung: AtomicBool::new(false),
+            cpu: Mutex::default(),
+        }
+    }
+
+    /// For a bot that is not ours, but runs in this process.
+    #[cfg(feature = "python")]
+    pub fn without_files() -> Self {
+        Self::new(BotFiles::new())
+    }
+
     /// Fails if the games so far must not be counted. The arena asks before it hands on any.
     pub fn require_sound(&self) -> Result<()> {
         self.files.require_same_code()?;
@@ -166,12 +181,7 @@ impl Launch {
         }
         files.compare()?;
 
-        let bot = Arc::new(OutsideBot {
-            files,
-            own_fault: OnceLock::new(),
-            has_hung: AtomicBool::new(false),
-            cpu: Mutex::default(),
-        });
+        let bot = Arc::new(OutsideBot::new(files));
         let outside = vec![Arc::clone(&bot)];
         let launch = Arc::new(self);
         let spare = Mutex::new(resources.keeps_processes().then_some(first));

@@ -256,6 +256,7 @@ pub fn train(
         let point = learning.validate(validation, epoch, training_loss);
         let merit = learning.merit(&point);
         on_epoch(&point);
+        crate::interrupt::check()?;
         curve.push(point);
 
         if merit > best_merit + LEAST_GAIN {

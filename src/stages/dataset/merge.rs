@@ -65,5 +65,11 @@ pub fn merge(context: &Context, shards: &[PathBuf], out: Option<&Path>) -> Resul
     }
 
     let meta = DatasetMeta { rows, digest: file.digest(), ..first.body.table.clone() };
-    store(context, file, path, Document { provenance: first.provenance.clone(), body: meta })
+    store(
+        context,
+        file,
+        path,
+        format,
+        Document { provenance: first.provenance.clone(), body: meta },
+    )
 }

@@ -18,6 +18,7 @@ use crate::tables::table::Table;
 pub struct Dataset {
     pub path: PathBuf,
     pub meta: DatasetMeta,
+    pub format: Format,
     pub reused: bool,
 }
 
@@ -34,11 +35,12 @@ pub(super) fn store(
     context: &Context,
     table: Staged,
     path: PathBuf,
+    format: Format,
     described: Document<DatasetMeta>,
 ) -> Result<Dataset> {
     let meta_file = Staged::holding(meta_path(&path), &described.pretty())?;
     context.store(vec![table, meta_file])?;
-    Ok(Dataset { path, meta: described.body, reused: false })
+    Ok(Dataset { path, meta: described.body, format, reused: false })
 }
 
 impl Destination {
@@ -58,7 +60,12 @@ impl Destination {
         let meta: DatasetMeta = context.reusable(&meta_path(path), DATASET, wanted)?;
         let is_same_part = meta.part.as_ref().map(|part| part.shard) == self.shard;
         let is_unchanged = digest::of_file(path).ok()? == meta.digest;
-        (is_same_part && is_unchanged).then(|| Dataset { path: path.into(), meta, reused: true })
+        (is_same_part && is_unchanged).then(|| Dataset {
+            path: path.into(),
+            meta,
+            format: self.format,
+            reused: true,
+        })
     }
 
     /// Writes the table, unless the same is there already. `announce` is called if there is work
@@ -105,7 +112,7 @@ impl Destination {
                 whole: format!("{stem}.{}", self.format.extension()),
             }),
         };
-        store(context, file, path, Document { provenance, body: meta })
+        store(context, file, path, self.format, Document { provenance, body: meta })
     }
 
     /// Watches the games, and returns the number of rows that they gave.

@@ -1,9 +1,18 @@
 //! Which Python runs a `py:` bot.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::bots::Resources;
 use crate::platform::programs::{self, PYTHON_IN_ENVIRONMENT};
+
+/// The Python that has imported us, if one has.
+static OWN_PYTHON: OnceLock<String> = OnceLock::new();
+
+#[cfg(feature = "python")]
+pub fn set_usual(python: String) {
+    OWN_PYTHON.get_or_init(|| python);
+}
 
 /// The Python of a virtual or conda environment, if this folder is one.
 fn python_in(environment: &Path) -> Option<String> {
@@ -11,8 +20,8 @@ fn python_in(environment: &Path) -> Option<String> {
     Some(places.find(|python| python.is_file())?.to_string_lossy().into())
 }
 
-/// The Python that the user chose. Else that of the active virtual environment, else of one in the
-/// working folder, else the one on the path.
+/// The Python that the user chose. Else the one that we run in, else that of the active virtual
+/// environment, else of one in the working folder, else the one on the path.
 pub fn python(resources: &dyn Resources) -> String {
     if let Some(given) = resources.python() {
         let folder = Path::new(&given);
@@ -24,6 +33,9 @@ pub fn python(resources: &dyn Resources) -> String {
         return python_in(folder).unwrap_or_else(|| usual.to_string_lossy().into());
     }
 
+    if let Some(python) = OWN_PYTHON.get() {
+        return python.clone();
+    }
     let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
     for home in active.map(PathBuf::from).chain([".venv", "venv"].map(PathBuf::from)) {
         if let Some(python) = python_in(&home) {

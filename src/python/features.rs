@@ -1,0 +1,89 @@
+//! `schnap.Features`: the columns of `schnap dataset`, for one view at a time.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+
+use super::job;
+use super::view::PyView;
+use crate::features::Encoder;
+use crate::stages::context::Context;
+use crate::stages::features::FeatureChoice;
+use crate::stages::ranking;
+use crate::tables::sparse::Cell;
+
+/// Writes a row's values into one that holds only zeros.
+#[inline]
+pub fn spread(cells: &[Cell], row: &mut [f32]) {
+    for &(column, value) in cells {
+        row[column as usize] = value as f32;
+    }
+}
+
+/// A set or list of features, as `--features` takes it, which turns views into numbers.
+#[pyclass(module = "schnap", frozen)]
+pub struct Features {
+    pub encoder: Arc<Encoder>,
+}
+
+impl Features {
+    /// A ranked set makes the default ranking first, which takes some seconds.
+    pub fn of_choice(py: Python<'_>, context: &Context, choice: &FeatureChoice) -> PyResult<Self> {
+        let encoder = job::run(py, &context.console, || ranking::encoder(context, choice))?;
+        Ok(Self { encoder: Arc::new(encoder) })
+    }
+}
+
+#[pymethods]
+impl Features {
+    #[new]
+    #[pyo3(signature = (features = "state-action", *, feature_file = None, ranking = None, dir = None))]
+    fn new(
+        py: Python<'_>,
+        features: &str,
+        feature_file: Option<PathBuf>,
+        ranking: Option<PathBuf>,
+        dir: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let features = features.into();
+        let choice = FeatureChoice { features, feature_file, ranking, sampled_world: false };
+        Self::of_choice(py, &job::context(dir), &choice)
+    }
+
+    /// The names of the columns.
+    #[getter]
+    fn columns(&self) -> Vec<String> {
+        self.encoder.columns().to_vec()
+    }
+
+    /// One row for the view as it is. Columns about the player's own next move are 0.
+    fn observation<'py>(
+        &self,
+        py: Python<'py>,
+        view: &PyView,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let mut cells = Vec::new();
+        self.encoder.observe(&view.view, &mut cells);
+        let mut row = vec![0.0; self.encoder.columns().len()];
+        spread(&cells, &mut row);
+        Ok(row.into_pyarray(py))
+    }
+
+    /// A row for each of the view's `legal_moves`, as `schnap dataset` would write it.
+    fn move_rows<'py>(
+        &self,
+        py: Python<'py>,
+        view: &PyView,
+    ) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        let width = self.encoder.columns().len();
+        let mut rows = vec![0.0; view.legal().len() * width];
+        let mut cells = Vec::new();
+        for (action, row) in view.legal().iter().zip(rows.chunks_exact_mut(width)) {
+            self.encoder.encode(&view.view, action, &mut cells);
+            spread(&cells, row);
+        }
+        rows.into_pyarray(py).reshape([view.legal().len(), width])
+    }
+}

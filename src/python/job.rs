@@ -1,0 +1,83 @@
+//! Runs long work without the interpreter's lock, so that Ctrl-C and other threads get their turn.
+
+use std::panic::resume_unwind;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+
+use crate::error::{Result, failed};
+use crate::interrupt::Interrupt;
+use crate::parallel;
+use crate::stages::console::Console;
+use crate::stages::context::Context;
+use crate::store::folder::Folder;
+
+/// How often Python is asked whether Ctrl-C was pressed.
+const SIGNAL_TIME: Duration = Duration::from_millis(50);
+/// As much as a main thread has. Bots that are written in Python run on this thread.
+const STACK_BYTES: usize = 16 << 20;
+
+/// The context of a call that the user gave no settings but the folder.
+pub fn context(dir: Option<PathBuf>) -> Context {
+    Context {
+        folder: Folder(dir.unwrap_or_else(|| Folder::DEFAULT.into())),
+        threads: parallel::cores(),
+        console: Console::holding_remarks(false),
+        ..Context::plain()
+    }
+}
+
+/// A notebook does not show this process's stderr, so notes and warnings go through Python.
+pub fn pass_on_remarks(py: Python<'_>, console: &Console) -> PyResult<()> {
+    for remark in console.take_remarks() {
+        py.import("schnap.errors")?.call_method1("tell", (remark.is_warning, remark.text))?;
+    }
+    Ok(())
+}
+
+/// Does the work on a thread of its own. After Ctrl-C, it waits until the work has stopped, so
+/// that nothing is still writing files when the exception arrives.
+pub fn run<T: Send>(
+    py: Python<'_>,
+    console: &Console,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> PyResult<T> {
+    let interrupt = Interrupt::default();
+    let (outcome, exception) = py.detach(|| {
+        std::thread::scope(|scope| {
+            // Nothing is ever sent. The channel closes when the work ends, however it does.
+            let (alive, watcher) = mpsc::channel::<()>();
+            let worker =
+                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+                    let _alive = alive;
+                    interrupt.watch();
+                    work()
+                });
+            let worker = match worker {
+                Ok(worker) => worker,
+                Err(cause) => return (Err(failed!("cannot start a thread: {cause}")), None),
+            };
+
+            let mut exception = None;
+            while watcher.recv_timeout(SIGNAL_TIME) == Err(RecvTimeoutError::Timeout) {
+                let checked = Python::attach(|py| {
+                    py.check_signals()?;
+                    pass_on_remarks(py, console)
+                });
+                if let Err(raised) = checked {
+                    interrupt.raise();
+                    exception.get_or_insert(raised);
+                }
+            }
+            (worker.join().unwrap_or_else(|panic| resume_unwind(panic)), exception)
+        })
+    });
+
+    if let Some(exception) = exception {
+        return Err(exception);
+    }
+    pass_on_remarks(py, console)?;
+    Ok(outcome?)
+}

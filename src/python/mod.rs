@@ -1,0 +1,46 @@
+//! `schnap._native`, the part of the Python package that is written in Rust. It only converts:
+//! every rule, feature and statistic is that of the command line. `python/schnap` has the rest.
+
+mod environment;
+mod errors;
+mod features;
+mod game;
+mod guests;
+mod job;
+mod names;
+mod rollouts;
+mod stages;
+mod view;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the `schnap` command with these arguments, and returns its exit code.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| crate::cli::run_with(arguments))
+}
+
+/// Makes `py:` bots run on this Python, unless the user names another.
+#[pyfunction]
+fn set_usual_python(path: String) {
+    crate::bots::python::interpreter::set_usual(path);
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("MOVES", names::all_moves(module.py())?)?;
+    module.add("RULES", names::all_rules(module.py())?)?;
+    module.add_class::<game::PyGame>()?;
+    module.add_class::<view::PyView>()?;
+    module.add_class::<view::PyTurn>()?;
+    module.add_class::<rollouts::Rollouts>()?;
+    module.add_class::<features::Features>()?;
+    module.add_class::<environment::VecEnv>()?;
+    module.add_function(wrap_pyfunction!(names::card_points, module)?)?;
+    module.add_function(wrap_pyfunction!(stages::call, module)?)?;
+    module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_function(wrap_pyfunction!(set_usual_python, module)?)
+}

@@ -1,0 +1,78 @@
+//! The stages as functions: Python's keyword arguments are their keys.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{guests, job};
+use crate::bots::BotConsole;
+use crate::cli;
+use crate::error::{Result, bad_input};
+use crate::game::Rules;
+use crate::input::json::from_loose_value;
+use crate::input::limits::{self, within};
+use crate::stages::console::Console;
+use crate::stages::context::Context;
+
+/// The flags that every command takes.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct GlobalKeys {
+    dir: Option<PathBuf>,
+    seed: Option<u64>,
+    threads: Option<usize>,
+    rules: Option<Rules>,
+    move_time: Option<f64>,
+    python: Option<String>,
+    bot_output: bool,
+    fresh: bool,
+    quiet: bool,
+}
+
+const GLOBAL_KEYS: [&str; 9] =
+    ["dir", "seed", "threads", "rules", "move_time", "python", "bot_output", "fresh", "quiet"];
+
+/// Takes the global keys out of `keys`, and makes the context from them.
+fn take_context(keys: &mut Map<String, Value>) -> Result<Context> {
+    let taken = GLOBAL_KEYS.iter().filter_map(|key| keys.shift_remove_entry(*key));
+    let given: GlobalKeys = from_loose_value(Value::Object(taken.collect()))?;
+
+    let mut context = job::context(given.dir);
+    context.chosen_seed = given.seed;
+    context.chosen_rules = given.rules;
+    context.python = given.python;
+    context.reuse = !given.fresh;
+    context.console = Console::holding_remarks(given.quiet);
+    if let Some(threads) = given.threads {
+        context.threads = within("threads", threads, 1, limits::THREADS)?;
+    }
+    if let Some(seconds) = given.move_time {
+        context.move_time = within("move_time", seconds, 0.001, limits::MOVE_SECONDS)?;
+    }
+    if given.bot_output {
+        context.bot_console = BotConsole::Echoed;
+    }
+    Ok(context)
+}
+
+/// Runs a command's stage. `keys` is a JSON object, and `bots` has the bot objects that its
+/// specs name. Returns the result as JSON, as text, and the error that a missed gate gives.
+#[pyfunction]
+pub fn call(
+    py: Python<'_>,
+    command: &str,
+    keys: &str,
+    bots: BTreeMap<String, Bound<'_, PyAny>>,
+) -> PyResult<(String, String, Option<String>)> {
+    let mut keys = serde_json::from_str(keys).map_err(|cause| bad_input!("{cause}"))?;
+    let mut context = take_context(&mut keys)?;
+    for (name, bot) in &bots {
+        guests::admit_as(&mut context, name, bot)?;
+    }
+    let shown =
+        job::run(py, &context.console, || cli::call(command, &keys, &GLOBAL_KEYS, &context))?;
+    Ok((shown.json.to_string(), shown.text, shown.failure.map(|error| error.to_string())))
+}
