@@ -1,0 +1,73 @@
+"""Bot objects as entrants of a tournament that runs in this process."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import random
+import sys
+from collections.abc import Callable, Iterator
+
+from ._native import Turn, View
+from .bot import Bot
+from .errors import InputError
+
+
+class Seated:
+    """One copy of a bot. The engine calls these three methods."""
+
+    def __init__(self, bot: Bot) -> None:
+        self.choose: Callable[[Turn], str] = bot.choose
+        self.finish: Callable[[View], None] = bot.finish
+
+    def begin(self, seed: int) -> None:
+        random.seed(seed + (1 << 32))
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(seed)
+
+
+class GuestList:
+    """The bot objects of one call, by their names."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, Callable[[], Seated]] = {}
+        self.names: dict[int, str] = {}
+
+    def name_of(self, bot: object) -> str:
+        if id(bot) in self.names:
+            return self.names[id(bot)]
+        if not isinstance(bot, Bot):
+            raise TypeError(f"a bot is a spec such as 'rdeep' or a schnap.Bot object, not a {type(bot).__name__}")
+        usual = bot.name or type(bot).__name__
+        if not isinstance(usual, str) or '"' in usual:
+            raise InputError(f"a bot's name is a text without double quotes, not {usual!r}")
+        name = usual
+        copies = 1
+        while name in self.by_name:
+            copies += 1
+            name = f"{usual}#{copies}"
+        self.by_name[name] = lambda: Seated(copy.deepcopy(bot))
+        self.names[id(bot)] = name
+        return name
+
+    def spec_of(self, bot: object) -> str:
+        if isinstance(bot, str):
+            return bot
+        name = self.name_of(bot)
+        return f'object:"{name}":name="{name}"'
+
+    @contextlib.contextmanager
+    def visiting(self) -> Iterator[None]:
+        """The games seed Python's and NumPy's generators. Afterwards they are as the user left them."""
+        if not self.by_name:
+            yield
+            return
+        import numpy as np
+
+        own_state = random.getstate()
+        numpy_state = np.random.get_state()
+        try:
+            yield
+        finally:
+            random.setstate(own_state)
+            np.random.set_state(numpy_state)

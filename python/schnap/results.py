@@ -1,0 +1,114 @@
+"""What a stage returns: the JSON of its command, with the fields as attributes."""
+
+from __future__ import annotations
+
+import difflib
+import html
+from typing import TYPE_CHECKING, Any
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Fields(dict[str, Any]):
+    """A JSON object. `fields.win_rate` is the same as `fields["win_rate"]`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self:
+            return self[name]
+        close = difflib.get_close_matches(name, list(self), 1)
+        hint = f"; did you mean `{close[0]}`?" if close else "."
+        raise AttributeError(f"there is no field `{name}`{hint} It has: {', '.join(self)}")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
+
+# The names for the two halves of a pair, where they are not those of the bots `a` and `b`.
+PAIR_ENDINGS = {"ci95": ("low", "high"), "elo_ci95": ("low", "high")}
+
+
+def flatten(row: dict[str, Any]) -> dict[str, Any]:
+    """One row with a plain value in each column: `wins` becomes `wins_a` and `wins_b`."""
+    flat: dict[str, Any] = {}
+    for key, value in row.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}_{inner}": item for inner, item in flatten(value).items()}
+        elif isinstance(value, list) and len(value) == 2:
+            for ending, item in zip(PAIR_ENDINGS.get(key, ("a", "b")), value, strict=True):
+                flat[f"{key}_{ending}"] = item
+        else:
+            flat[key] = value
+    return flat
+
+
+class Result(Fields):
+    """The outcome of a stage. Printing it shows what the command would print."""
+
+    def __init__(self, fields: dict[str, Any], text: str = "", main_table: str | None = None) -> None:
+        super().__init__(fields)
+        self._text = text
+        self._main_table = main_table
+
+    def _tables(self) -> list[str]:
+        """The fields that hold rows."""
+
+        def has_rows(value: object) -> bool:
+            items = list(value.values()) if isinstance(value, dict) else value
+            return isinstance(items, list) and bool(items) and all(isinstance(item, dict) for item in items)
+
+        return [key for key, value in self.items() if has_rows(value)]
+
+    def _rows(self, table: str | None) -> list[dict[str, Any]]:
+        table = table or self._main_table
+        if table is None:
+            return [flatten(self)]
+        if table not in self._tables():
+            raise InputError(f"there is no table `{table}`. Choose from: {', '.join(self._tables()) or 'none'}")
+        if isinstance(self[table], dict):
+            return [{"name": name, **flatten(row)} for name, row in self[table].items()]
+        return [flatten(row) for row in self[table]]
+
+    def to_dataframe(self, table: str | None = None) -> pandas.DataFrame:
+        """One of its lists as a DataFrame, such as "pairings" or "bots". Without a name, the main one."""
+        return import_pandas().DataFrame(self._rows(table))  # type: ignore[no-any-return]
+
+    def __str__(self) -> str:
+        return self._text.rstrip("\n")
+
+    __repr__ = __str__
+
+    def _repr_html_(self) -> str:
+        """A notebook shows the main table, and below it all that the command would print."""
+        rows = self._rows(None)
+        columns = list(dict.fromkeys(column for row in rows for column in row))
+
+        def line(tag: str, values: list[Any]) -> str:
+            texts = [f"{value:.4g}" if isinstance(value, float) else str(value) for value in values]
+            return "<tr>" + "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts) + "</tr>"
+
+        body = "".join(line("td", [row.get(column, "") for column in columns]) for row in rows)
+        details = f"<details><summary>All of it</summary><pre>{html.escape(str(self))}</pre></details>"
+        return f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>{details}"
+
+
+class Dataset(Result):
+    """A table of watched games, in the file `path`."""
+
+    def to_dataframe(self, table: str | None = None) -> pandas.DataFrame:
+        """The table itself."""
+        separators = {"csv": ",", "tsv": "\t"}
+        if table is not None or self["format"] not in separators:
+            raise InputError("only a CSV or TSV dataset is one DataFrame; call to_dataframe() on such a one")
+        frame = import_pandas().read_csv(self["path"], sep=separators[self["format"]])
+        return frame  # type: ignore[no-any-return]
+
+
+def import_pandas() -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise ImportError("a DataFrame needs pandas; install it with `pip install pandas`") from None
+    return pandas

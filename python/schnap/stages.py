@@ -1,0 +1,95 @@
+"""The commands as functions.
+
+A keyword argument is the command's flag with `_` for `-`, and gives the same files: `max_epochs=5` is `--max-epochs 5`.
+All of them also take `dir`, `seed`, `rules`, `threads`, `fresh`, `quiet`, `move_time`, `python` and `bot_output`.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from . import _native, guests
+from .errors import InputError, RunError
+from .results import Dataset, Fields, Result
+
+# The keys that name bots. They take bot objects as well as specs.
+BOT_KEYS = ("bots", "against", "baseline", "teacher", "opponent")
+
+AnyResult = TypeVar("AnyResult", bound=Result)
+
+
+def plain(value: object) -> object:
+    """A path, a range or a NumPy value as JSON can hold it."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, range):
+        return list(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a setting cannot be a {type(value).__name__}; give a text, a number, a path or a list")
+
+
+def call(command: str, settings: dict[str, Any], kind: type[AnyResult], main_table: str | None = None) -> AnyResult:
+    settings = {key: value for key, value in settings.items() if value is not None}
+    guest_list = guests.GuestList()
+    for key in BOT_KEYS:
+        if isinstance(settings.get(key), list):
+            settings[key] = [guest_list.spec_of(bot) for bot in settings[key]]
+        elif key == "baseline" and not isinstance(settings.get(key, ""), str):
+            settings[key] = guest_list.name_of(settings[key])
+        elif key in settings:
+            settings[key] = guest_list.spec_of(settings[key])
+    try:
+        keys = json.dumps(settings, default=plain, allow_nan=False)
+    except ValueError:
+        raise InputError("a setting is NaN or infinite; give an ordinary number") from None
+
+    with guest_list.visiting():
+        fields, text, failure = _native.call(command, keys, guest_list.by_name)
+    if failure is not None:
+        raise RunError(f"{failure}\n\n{text}")
+    parsed = json.loads(fields, object_hook=Fields)
+    return kind(parsed, text, main_table if parsed.get(main_table) else None)
+
+
+def as_list(names: object) -> object:
+    """Features may be given as "a,b" or as ["a", "b"]."""
+    return ",".join(names) if isinstance(names, (list, tuple)) else names
+
+
+def tournament(bots: str | Iterable[object] | None = None, *, games: int | None = None, **settings: Any) -> Result:
+    """Plays bots against each other, each deal from both seats, as `schnap tournament` does.
+
+    A bot is a spec such as "rdeep:samples=8", a `schnap.Bot`, or a bot of the course framework. Each seat gets its own
+    copy of a bot object, so that none meets a deal twice, and yours stays as it is.
+
+    >>> result = tournament(["rdeep", "rand"], games=1000, quiet=True)
+    >>> result.pairings[0].win_rate > 0.7
+    True
+    """
+    if bots is not None and not isinstance(bots, str):
+        bots = list(bots) if isinstance(bots, Iterable) else [bots]
+    return call("tournament", {"bots": bots, "games": games, **settings}, Result, "pairings")
+
+
+def dataset(features: str | list[str] | None = None, **settings: Any) -> Dataset:
+    """Watches games and writes a table of their features, as `schnap dataset` does."""
+    return call("dataset", {"features": as_list(features), **settings}, Dataset)
+
+
+def rank(features: str | list[str] | None = None, **settings: Any) -> Result:
+    """Ranks features by how much they tell about who wins, as `schnap rank` does."""
+    return call("rank", {"features": as_list(features), **settings}, Result, "features")
+
+
+def train(features: str | list[str] | None = None, **settings: Any) -> Result:
+    """Trains a model that plays as "ml:NAME", as `schnap train` does."""
+    return call("train", {"features": as_list(features), **settings}, Result)
+
+
+def run(study: str | os.PathLike[str], *, quick: bool = False, **settings: Any) -> Result:
+    """Runs a study, from a TOML file or by its name, as `schnap run` does."""
+    return call("run", {"study": study, "quick": quick, **settings}, Result, "figures")
