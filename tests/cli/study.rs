@@ -147,3 +147,17 @@ fn the_report_has_each_table_and_plot_as_files_and_names_stay_text() {
     }
     assert!(!sandbox.read("results/local/report.html").contains("<i>"));
 }
+
+#[test]
+fn a_github_workflow_checks_the_users_study_and_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", "# my own");
+    sandbox.fails(2, "init ../mine.toml --github", "top of your repository");
+    sandbox.fails(2, "init ${{x}}.toml --github", "formula");
+
+    sandbox.ok("init mine.toml --github");
+    assert_eq!(sandbox.read("mine.toml"), "# my own");
+    assert!(sandbox.read(".github/workflows/schnap.yml").contains("STUDY: \"mine.toml\"\n"));
+    sandbox.fails(2, "init --github", "exists already");
+    assert!(!sandbox.path("starter.toml").exists());
+}
