@@ -50,7 +50,7 @@ fn run_example(sandbox: &Sandbox, example: &str) {
     while let Some(line) = lines.next() {
         let words = shlex::split(line).unwrap_or_else(|| panic!("a quote is open: {line}"));
         match words.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-            [] | ["cargo", ..] => {}
+            [] | ["cargo" | "pip", ..] | ["python3", "tests/run.py"] => {}
             [script, ..] if script.starts_with("benches/") || script.starts_with(".ci/") => {}
             ["schnap", arguments @ ..] => run_schnap(sandbox, line, arguments),
             ["echo", text, ">", file] => sandbox.write(file, format!("{text}\n")),
