@@ -54,7 +54,7 @@ fn as_floats(values: Option<&MoveValues>) -> BTreeMap<Move, Option<f64>> {
 /// The features before a step, checked against those that it states.
 fn checked_features(encoder: &Encoder, stated: &Step, before: &State) -> Result<Vec<f64>> {
     let mut row = Vec::new();
-    encoder.encode(&before.view(before.to_move()), stated.action, &mut row);
+    encoder.encode(&before.view(before.to_move()), stated.action, &mut row)?;
     let found = dense(&row, encoder.columns().len());
 
     if let Some(features) = &stated.features {

@@ -99,7 +99,7 @@ impl Tabulator<'_> {
                 play(&self.dealer, &self.teachers, desk, number)?;
             for (state, action) in game.steps() {
                 let view = self.encoder.outlook(&state.view(state.to_move()), &mut guesses);
-                self.encoder.encode(&view, action, &mut row);
+                self.encoder.encode(&view, action, &mut row)?;
                 let won = game.state.outcome().is_some_and(|outcome| {
                     outcome.winner == self.encoder.layout().labelled_seat(view.seat())
                 });

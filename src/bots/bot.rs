@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::outside::code::BotFiles;
 use super::outside::{CpuUse, OutsideBot};
 use crate::error::{Error, Result};
+use crate::features::python::PythonFile;
 use crate::game::{History, Move, Turn};
 use crate::random::GameRng;
 
@@ -132,6 +133,33 @@ pub fn factory<B: Bot + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -
 pub struct Player {
     pub(crate) name: String,
     pub(crate) factory: Factory,
+    /// The Python features that it, or a player built with it, calls.
+    pub(crate) python_files: Vec<PythonFile>,
+}
+
+/// A bot that makes no move once a Python feature has failed, since that would be a blind one.
+/// [`Player::require_sound`] keeps the forfeit from being counted.
+struct FeatureGuard {
+    bot: Box<dyn Bot>,
+    python_files: Vec<PythonFile>,
+}
+
+impl Bot for FeatureGuard {
+    fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
+        let choice = self.bot.choose(turn, rng);
+        for file in &self.python_files {
+            file.require_sound().map_err(|error| Forfeit::new(error.to_string()))?;
+        }
+        choice
+    }
+
+    fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
+        self.bot.finish(history)
+    }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        self.bot.take_output()
+    }
 }
 
 impl Player {
@@ -140,7 +168,11 @@ impl Player {
         name: impl Into<String>,
         make: impl Fn() -> B + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), factory: factory(make) }
+        Self::of_factory(name.into(), factory(make))
+    }
+
+    pub(crate) fn of_factory(name: String, factory: Factory) -> Self {
+        Self { name, factory, python_files: Vec::new() }
     }
 
     /// The name that results use.
@@ -157,8 +189,18 @@ impl Player {
         self.factory.outside.iter().map(|bot| &bot.files)
     }
 
-    /// Fails if one of its processes was started from other code than the first.
+    /// Fails if a Python feature has failed during its games.
+    pub(crate) fn require_sound_features(&self) -> Result<()> {
+        for file in &self.python_files {
+            file.require_sound()?;
+        }
+        Ok(())
+    }
+
+    /// Fails if its games must not be counted: a feature has failed, or one of its processes was
+    /// started from other code than the first.
     pub(crate) fn require_sound(&self) -> Result<()> {
+        self.require_sound_features()?;
         for bot in &self.factory.outside {
             bot.require_sound().map_err(|error| self.blame(error))?;
         }
@@ -182,7 +224,11 @@ impl Player {
     /// # Errors
     /// If it cannot start.
     pub fn bot(&self) -> Result<Box<dyn Bot>> {
-        (self.factory.make)().map_err(|error| self.blame(error))
+        let bot = (self.factory.make)().map_err(|error| self.blame(error))?;
+        if self.python_files.is_empty() {
+            return Ok(bot);
+        }
+        Ok(Box::new(FeatureGuard { bot, python_files: self.python_files.clone() }))
     }
 }
 

@@ -25,7 +25,7 @@ impl Resources for Untrained {
             Definitions::parse("guess = points(opponent_known) - count(unseen & trumps)", "")?
                 .stored()
                 .to_vec();
-        let extras = Extras { definitions, sampled_world: set == "control" };
+        let extras = Extras { definitions, sampled_world: set == "control", python: None };
         Model::untrained(&sets::encoder(set, &extras, &|| unreachable!())?)
     }
 

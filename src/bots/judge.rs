@@ -29,6 +29,9 @@ impl Clone for Judge {
 impl Judge {
     pub fn new(model: Model) -> Result<Self> {
         let encoder = model.encoder()?;
+        if let Some(file) = encoder.python_file() {
+            file.require_loaded()?;
+        }
         Ok(Self {
             shared: Arc::new(SharedModel { predictor: model.predictor()?.clone(), encoder }),
             row: Vec::new(),
@@ -44,10 +47,17 @@ impl Judge {
     /// move, and rates the view itself.
     pub fn chance(&mut self, view: &View, action: Option<Move>) -> f64 {
         let SharedModel { predictor, encoder } = &*self.shared;
-        match action {
+        let encoded = match action {
             Some(action) => encoder.encode(view, action, &mut self.row),
             None => encoder.encode_position(view, &mut self.row),
+        };
+        // A search cannot stop halfway. It goes on, and its player then refuses to move.
+        if let Err(error) = encoded
+            && let Some(file) = encoder.python_file()
+        {
+            file.note_fault(error);
         }
+
         // Class 1 is a win for the seat that the labels speak of, which need not be ours.
         let is_our_label = encoder.layout().labelled_seat(view.seat()) == view.seat();
         predictor.predict(&self.row, &mut self.scratch)[usize::from(is_our_label)]

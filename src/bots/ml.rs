@@ -7,7 +7,7 @@ use super::ModelUse;
 use super::Resources;
 use super::bot::{Bot, Factory, Forfeit, factory, first_best};
 use super::judge::Judge;
-use super::options::{BotOption, BotType, MODEL, Options};
+use super::options::{BotOption, BotType, FILE, MODEL, Options};
 use crate::error::Result;
 use crate::features::cases;
 use crate::game::{Move, Turn, View};
@@ -18,17 +18,27 @@ use crate::random::GameRng;
 pub const ML: BotType = BotType {
     name: "ml",
     meaning: "plays the move that a trained model rates best",
-    options: &[BotOption {
-        key: "model",
-        meaning: "the name of a stored model, or the path of its file",
-        ..MODEL
-    }],
+    options: &[
+        BotOption {
+            key: "model",
+            meaning: "the name of a stored model, or the path of its file",
+            ..MODEL
+        },
+        BotOption {
+            key: "feature_file",
+            meaning: "the Python file of the model's features, instead of --feature-file",
+            ..FILE
+        },
+    ],
     build,
 };
 
 fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     let name = options.required("model")?;
-    let model = resources.model(name, ModelUse::Rating)?;
+    let model = match options.text("feature_file") {
+        Some(file) => resources.model_with_features(name, file)?,
+        None => resources.model(name, ModelUse::Rating)?,
+    };
     if let Some(trained) = model.rules.filter(|&trained| trained != resources.rules()) {
         resources.note(format!(
             "model `{name}` was trained under {trained} rules and plays under {}",

@@ -105,7 +105,7 @@ impl PlayerBuilder<'_> {
         if spec.parts.len() > 1 {
             factory = phases::join(factory, self.part(spec, 1)?);
         }
-        Ok(Player { name, factory })
+        Ok(Player::of_factory(name, factory))
     }
 }
 

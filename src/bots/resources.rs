@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{BotConsole, Factory};
-use crate::error::Result;
+use crate::error::{Result, bad_input};
 use crate::features::Model;
 use crate::game::Rules;
 
@@ -32,6 +32,11 @@ pub trait Resources {
 
     /// The model with this name or path. `purpose` says what the bot needs it for.
     fn model(&self, name: &str, purpose: ModelUse) -> Result<Model>;
+
+    /// A model that rates, with the Python functions in the user's `feature_file`.
+    fn model_with_features(&self, _name: &str, _feature_file: &str) -> Result<Model> {
+        Err(bad_input!("features in Python need schnap's Python package"))
+    }
 
     /// The contents of a user's text file.
     fn text(&self, path: &str) -> Result<String>;

@@ -70,7 +70,9 @@ fn readable(listed: &[ListedSet]) -> String {
          A --feature-file has lines such as `trump_aces = count(hand & trumps & aces)`, \
          over cards (AH) and these words:\n\n\
          {words}\n\
-         Functions: {functions}\n",
+         Functions: {functions}\n\n\
+         With the Python package, it may be a .py file of functions that take (view) or \
+         (view, move).\n",
         features = Sheet::new(["feature", "columns", "meaning"], features),
         sets = Sheet::new(["set", "columns", "meaning"], sets),
         words = Sheet::new(["word", "meaning"], words),

@@ -33,6 +33,10 @@ pub struct Global {
     /// The Python for py: bots [default: that of the active virtual environment, else python3]
     #[arg(long, global = true, value_name = "PATH")]
     python: Option<String>,
+    /// A file of your own features; a model with Python features plays only if you name theirs
+    // A stage's flag of this name takes this one's place, and clap needs both to hold a String.
+    #[arg(long, global = true, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    feature_file: Option<String>,
     /// Show what exec: and py: bots print, as they print it
     #[arg(long, global = true)]
     bot_output: bool,
@@ -58,6 +62,7 @@ impl Global {
             reuse: !self.fresh,
             move_time: within("--move-time", self.move_time, 0.001, limits::MOVE_SECONDS)?,
             python: self.python.clone(),
+            feature_file: self.feature_file.as_ref().map(PathBuf::from),
             bot_console: if self.bot_output { BotConsole::Echoed } else { BotConsole::Captured },
             console: Console::new(self.quiet),
             ..Context::plain()
@@ -70,11 +75,14 @@ pub fn warn_of_no_effect(context: &Context, flag: &str, reason: &str) {
     context.console.warn(format_args!("{flag} has no effect: {reason}"));
 }
 
-/// Only after a command is it known whether any bot needed `--python` or `--move-time`.
+/// Only after a command is it known whether any bot needed a flag such as `--python`.
 pub fn warn_of_unused_bot_flags(context: &Context) {
     let used = &context.bot_flags_used;
     if context.python.is_some() && !used.python.load(Ordering::Relaxed) {
         warn_of_no_effect(context, "--python", "no py: bot played");
+    }
+    if context.feature_file.is_some() && !used.feature_file.load(Ordering::Relaxed) {
+        warn_of_no_effect(context, "--feature-file", "no feature was taken from it");
     }
     if context.bot_console == BotConsole::Echoed && !used.move_time.load(Ordering::Relaxed) {
         warn_of_no_effect(context, "--bot-output", "only exec: and py: bots print");

@@ -91,5 +91,8 @@ fn as_text(Trained { name, path, model, fit, seconds }: &Trained, result: &Value
     if model.encoder().is_ok() {
         text += &format!("; it plays as {}", Spec::of_model(name).text);
     }
+    if let Some(python) = model.python_file() {
+        text += &format!(" with --feature-file {}", python.file);
+    }
     text + "\n"
 }

@@ -7,6 +7,7 @@ use super::expression::vocabulary::Scene;
 use super::expression::{Definition, Definitions, Term};
 use super::feature::{Cells, Feature, Layout, Reading};
 use super::naming::built_in_name;
+use super::python::{Arguments, Call, PythonFile};
 use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, View};
 use crate::input::names::unknown;
@@ -21,6 +22,8 @@ use crate::tables::table::Column;
 pub struct Extras {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub definitions: Vec<Definition>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub python: Option<PythonFile>,
     /// The opponent's hand is a random one that fits the view.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sampled_world: bool,
@@ -29,7 +32,15 @@ pub struct Extras {
 /// Where a feature's values come from.
 enum Formula {
     BuiltIn(&'static Feature),
-    Own { term: Term, needs_tricks: bool },
+    Own {
+        term: Term,
+        needs_tricks: bool,
+    },
+    /// The function at this place in the Python file.
+    Python {
+        place: usize,
+        takes_move: bool,
+    },
 }
 
 /// A feature that fills some of the table's columns.
@@ -47,6 +58,8 @@ pub struct Encoder {
     layout: Layout,
     columns: Vec<String>,
     features: Vec<UsedFeature>,
+    /// Whether any of the features is a Python function.
+    calls_python: bool,
     extras: Extras,
 }
 
@@ -54,7 +67,7 @@ impl UsedFeature {
     fn new(name: String, formula: Formula) -> Self {
         let items = match formula {
             Formula::BuiltIn(feature) => feature.columns_as(&name),
-            Formula::Own { .. } => vec![name.clone()],
+            Formula::Own { .. } | Formula::Python { .. } => vec![name.clone()],
         };
         Self { name, formula, slots: vec![None; items.len()], items }
     }
@@ -66,6 +79,12 @@ impl UsedFeature {
         {
             let needs_tricks = definitions.needs_tricks(name);
             return Ok(Self::new(name.into(), Formula::Own { term: term.clone(), needs_tricks }));
+        }
+        for (place, function) in definitions.functions().iter().enumerate() {
+            if function.name.eq_ignore_ascii_case(wanted) {
+                let formula = Formula::Python { place, takes_move: function.takes_move };
+                return Ok(Self::new(function.name.clone(), formula));
+            }
         }
 
         // `builtin:NAME` is known only beside a user's NAME. Without that definition, a column
@@ -80,6 +99,10 @@ impl UsedFeature {
             known.push(name);
         }
         Err(unknown("feature", wanted, known.iter().map(String::as_str).chain(own)))
+    }
+
+    fn is_function_of_a_move(&self) -> bool {
+        matches!(self.formula, Formula::Python { takes_move: true, .. })
     }
 
     /// Puts one of its items in the table's column `index`, and gives the item's usual spelling.
@@ -98,7 +121,7 @@ impl UsedFeature {
 fn common_layout(features: &[UsedFeature]) -> Result<Layout> {
     let mut built_in = features.iter().filter_map(|used| match used.formula {
         Formula::BuiltIn(feature) => Some(feature),
-        Formula::Own { .. } => None,
+        Formula::Own { .. } | Formula::Python { .. } => None,
     });
     let Some(first) = built_in.next() else { return Ok(Layout::AfterMove) };
     for other in built_in {
@@ -110,13 +133,29 @@ fn common_layout(features: &[UsedFeature]) -> Result<Layout> {
             other.name
         );
     }
+    if let Some(of_move) = features.iter().find(|used| used.is_function_of_a_move()) {
+        require!(
+            first.layout != Layout::Position,
+            "`{}` takes a move, but a table with `{}` has positions without moves; use \
+             --features own, state-action or relative, or list the features that you want",
+            of_move.name,
+            first.name
+        );
+    }
     Ok(first.layout)
+}
+
+/// The position from the side of the player to move, as far as the view's own player knows it.
+fn from_the_movers_side(view: &View) -> View {
+    let seat = view.to_move();
+    let hand = view.known_hand(seat);
+    View { seat, hand, opponent_known: view.known_hand(seat.other()), ..*view }
 }
 
 impl Encoder {
     /// Every column of the named features.
     pub fn of_features(names: &[String], extras: &Extras) -> Result<Self> {
-        let definitions = Definitions::of_stored(&extras.definitions)?;
+        let definitions = Definitions::of_extras(extras)?;
         let mut columns = Vec::new();
         for name in names {
             let feature = UsedFeature::find(name, &definitions)?;
@@ -134,7 +173,7 @@ impl Encoder {
     /// Exactly these columns, in this order.
     pub fn of_columns(wanted: &[Column], extras: &Extras) -> Result<Self> {
         require!(!wanted.is_empty(), "no feature is named; `schnap features` lists them");
-        let definitions = Definitions::of_stored(&extras.definitions)?;
+        let definitions = Definitions::of_extras(extras)?;
 
         let mut features: Vec<UsedFeature> = Vec::new();
         let mut columns = Vec::new();
@@ -150,7 +189,11 @@ impl Encoder {
             };
             columns.push(features[place].assign(&column.name, index)?);
         }
-        Ok(Self { layout: common_layout(&features)?, columns, features, extras: extras.clone() })
+
+        let layout = common_layout(&features)?;
+        let calls_python =
+            features.iter().any(|used| matches!(used.formula, Formula::Python { .. }));
+        Ok(Self { layout, columns, features, calls_python, extras: extras.clone() })
     }
 
     /// Whether a column depends on who won which cards.
@@ -158,7 +201,14 @@ impl Encoder {
         self.features.iter().any(|used| match used.formula {
             Formula::BuiltIn(feature) => feature.needs_tricks(),
             Formula::Own { needs_tricks, .. } => needs_tricks,
+            // There is no telling what a function looks at.
+            Formula::Python { .. } => true,
         })
+    }
+
+    /// The Python file that some of the columns come from, if any do.
+    pub fn python_file(&self) -> Option<&PythonFile> {
+        self.extras.python.as_ref().filter(|_| self.calls_python)
     }
 
     pub fn extras(&self) -> &Extras {
@@ -196,28 +246,80 @@ impl Encoder {
         }
     }
 
-    /// Sets `row` to the row of a view in which `action` is made.
-    pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) {
+    /// Sets `row` to the row of a view in which `action` is made. Only a Python feature can fail.
+    pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) -> Result<()> {
         let shown = if self.layout == Layout::AfterMove { view.after(action) } else { *view };
         self.fill(&shown, Some(action), row);
+        self.add_python(&shown, Some((view, action)), row)
     }
 
     /// Whether a row is about a position alone, so that [`Self::encode_position`] can make it.
     pub fn is_positional(&self) -> bool {
-        matches!(self.layout, Layout::Position | Layout::AfterMove)
+        let takes_move =
+            self.calls_python && self.features.iter().any(UsedFeature::is_function_of_a_move);
+        matches!(self.layout, Layout::Position | Layout::AfterMove) && !takes_move
     }
 
     /// Sets `row` to the row of a view as it is.
-    pub fn encode_position(&self, view: &View, row: &mut Vec<Cell>) {
+    pub fn encode_position(&self, view: &View, row: &mut Vec<Cell>) -> Result<()> {
         debug_assert!(self.is_positional());
         // No column of these layouts looks at the move, so any move will do.
         self.fill(view, None, row);
+        self.add_python(view, None, row)
     }
 
     /// The row for a view before its player has chosen a move. Columns about that move are 0.
     #[cfg(feature = "python")]
-    pub fn observe(&self, view: &View, row: &mut Vec<Cell>) {
+    pub fn observe(&self, view: &View, row: &mut Vec<Cell>) -> Result<()> {
         self.fill(view, None, row);
+        self.add_python(view, None, row)
+    }
+
+    /// Adds the columns of Python functions. `made` is the move, with the view before it.
+    #[inline]
+    fn add_python(
+        &self,
+        shown: &View,
+        made: Option<(&View, Move)>,
+        row: &mut Vec<Cell>,
+    ) -> Result<()> {
+        match self.python_file() {
+            Some(file) => self.call_functions(file, shown, made, row),
+            None => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn call_functions(
+        &self,
+        file: &PythonFile,
+        shown: &View,
+        made: Option<(&View, Move)>,
+        row: &mut Vec<Cell>,
+    ) -> Result<()> {
+        let of_view = match self.layout {
+            Layout::Position => Arguments::Position(from_the_movers_side(shown)),
+            Layout::AfterMove => Arguments::Position(*shown),
+            Layout::Action | Layout::Choice => Arguments::Turn(*shown),
+        };
+        let mut calls = Vec::new();
+        let mut called = Vec::new();
+        for used in &self.features {
+            let Formula::Python { place, takes_move } = used.formula else { continue };
+            let arguments = match made {
+                _ if !takes_move => of_view,
+                Some((before, action)) => Arguments::Move(*before, action),
+                None => continue,
+            };
+            calls.push(Call { place, arguments });
+            called.push(used);
+        }
+
+        for (used, value) in called.iter().zip(file.values(&calls)?) {
+            Cells { slots: &used.slots, row }.set(0, value);
+        }
+        row.sort_unstable_by_key(|&(column, _)| column);
+        Ok(())
     }
 
     fn fill(&self, view: &View, action: Option<Move>, row: &mut Vec<Cell>) {
@@ -240,7 +342,7 @@ impl Encoder {
                 Formula::Own { term: Term::Number(value), .. } => {
                     cells.set(0, value(Scene { view, me }))
                 }
-                Formula::Own { term: Term::Cards(_), .. } => {}
+                Formula::Own { term: Term::Cards(_), .. } | Formula::Python { .. } => {}
             }
         }
 
@@ -269,8 +371,8 @@ mod tests {
         let mut whole = Vec::new();
         let mut part = Vec::new();
         for view in random_states(10).map(|state| state.view(state.to_move())) {
-            all.encode(&view, Move::CLOSE, &mut whole);
-            some.encode(&view, Move::CLOSE, &mut part);
+            all.encode(&view, Move::CLOSE, &mut whole).unwrap();
+            some.encode(&view, Move::CLOSE, &mut part).unwrap();
             assert_eq!(dense(&part, 5), picks.map(|pick| dense(&whole, 167)[pick]));
         }
     }

@@ -7,6 +7,7 @@ mod feature;
 mod model;
 mod naming;
 mod position;
+pub mod python;
 pub mod relative;
 pub mod sets;
 mod state_action;

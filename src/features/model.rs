@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::python::PythonFile;
 use super::{Encoder, Extras};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
@@ -73,6 +74,12 @@ impl Model {
     /// Refuses a model that `ml:` could not play with.
     pub fn require_playable(&self) -> Result<()> {
         if matches!(self.skill, Skill::Imitates(_)) { Ok(()) } else { self.encoder().map(drop) }
+    }
+
+    /// The Python file that it needs in order to play, if any.
+    pub fn python_file(&self) -> Option<&PythonFile> {
+        let file = self.extras.python.as_ref()?;
+        self.encoder().is_ok_and(|encoder| encoder.python_file().is_some()).then_some(file)
     }
 
     /// What turns a game into this model's input, if it is a model of the game.

@@ -183,7 +183,7 @@ pub fn expand(list: &str, own: &[&str], ranked: BestFirst) -> Result<Vec<String>
 /// The columns of a list. The user's own features join a list that names none of them and no
 /// ranked set.
 pub fn encoder(list: &str, extras: &Extras, ranked: BestFirst) -> Result<Encoder> {
-    let definitions = Definitions::of_stored(&extras.definitions)?;
+    let definitions = Definitions::of_extras(extras)?;
     let own = definitions.feature_names();
 
     let mut features = expand(list, &own, ranked)?;
@@ -197,7 +197,7 @@ pub fn encoder(list: &str, extras: &Extras, ranked: BestFirst) -> Result<Encoder
 /// Whether a list names a set that comes from a ranking, such as `top11`.
 pub fn is_ranked(list: &str, extras: &Extras) -> bool {
     // Faulty definitions are reported when the encoder is made.
-    let definitions = Definitions::of_stored(&extras.definitions).unwrap_or_default();
+    let definitions = Definitions::of_extras(extras).unwrap_or_default();
     let own = definitions.feature_names();
     names_in(list).any(|name| {
         !own.contains(&name.as_str()) && RankedSet::parse(naming::without_prefix(&name)).is_some()
@@ -206,7 +206,7 @@ pub fn is_ranked(list: &str, extras: &Extras) -> bool {
 
 /// Finds what is wrong with a list without making a ranking first.
 pub fn check(list: &str, extras: &Extras) -> Result<()> {
-    let definitions = Definitions::of_stored(&extras.definitions)?;
+    let definitions = Definitions::of_extras(extras)?;
     let own = definitions.feature_names();
 
     // The default ranking has these features. Their order does not matter for a check.

@@ -67,7 +67,7 @@ impl Share<'_> {
                 self.ended[index] = consequence.has_ended;
             }
             let state = &self.slots.slots[index].game.state;
-            encoder.observe(&state.view(state.to_move()), &mut cells);
+            encoder.observe(&state.view(state.to_move()), &mut cells)?;
             spread(&cells, &mut self.observations[index * width..][..width]);
             for action in state.legal_moves().iter() {
                 self.masks[index * MOVE_COUNT + action.index()] = true;
@@ -330,19 +330,19 @@ impl VecEnv {
         let games = self.games()?;
         let width = self.encoder.columns().len();
         let count: usize = games.iter().map(|game| game.state.legal_moves().len()).sum();
-        let rows = py.detach(|| {
+        let rows = py.detach(|| -> Result<Vec<f32>> {
             let mut rows = vec![0.0; count * width];
             let mut free_rows = rows.chunks_exact_mut(width);
             let mut cells = Vec::new();
             for Game { state, .. } in &games {
                 let view = state.view(state.to_move());
                 for (action, row) in state.legal_moves().iter().zip(&mut free_rows) {
-                    self.encoder.encode(&view, action, &mut cells);
+                    self.encoder.encode(&view, action, &mut cells)?;
                     spread(&cells, row);
                 }
             }
-            rows
-        });
+            Ok(rows)
+        })?;
         rows.into_pyarray(py).reshape([count, width])
     }
 

@@ -65,7 +65,7 @@ impl Features {
         view: &PyView,
     ) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let mut cells = Vec::new();
-        self.encoder.observe(&view.view, &mut cells);
+        self.encoder.observe(&view.view, &mut cells)?;
         let mut row = vec![0.0; self.encoder.columns().len()];
         spread(&cells, &mut row);
         Ok(row.into_pyarray(py))
@@ -81,7 +81,7 @@ impl Features {
         let mut rows = vec![0.0; view.legal().len() * width];
         let mut cells = Vec::new();
         for (action, row) in view.legal().iter().zip(rows.chunks_exact_mut(width)) {
-            self.encoder.encode(&view.view, action, &mut cells);
+            self.encoder.encode(&view.view, action, &mut cells)?;
             spread(&cells, row);
         }
         rows.into_pyarray(py).reshape([view.legal().len(), width])

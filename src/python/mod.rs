@@ -3,6 +3,7 @@
 
 mod environment;
 mod errors;
+mod feature_file;
 mod features;
 mod game;
 mod guests;
@@ -30,6 +31,7 @@ fn set_usual_python(path: String) {
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    crate::features::python::set_loader(feature_file::load);
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("MOVES", names::all_moves(module.py())?)?;
     module.add("RULES", names::all_rules(module.py())?)?;

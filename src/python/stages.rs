@@ -69,6 +69,13 @@ pub fn call(
 ) -> PyResult<(String, String, Option<String>)> {
     let mut keys = serde_json::from_str(keys).map_err(|cause| bad_input!("{cause}"))?;
     let mut context = take_context(&mut keys)?;
+    // These have no features of their own to choose, so the file is only for their models.
+    if matches!(command, "tournament" | "run")
+        && let Some(file) = keys.shift_remove("feature_file")
+    {
+        context.feature_file =
+            from_loose_value(file).map_err(|error| error.at("`feature_file`"))?;
+    }
     for (name, bot) in &bots {
         guests::admit_as(&mut context, name, bot)?;
     }

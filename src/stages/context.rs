@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
+use super::python_files::PythonFiles;
 use crate::bots::{BotConsole, Factory};
 use crate::error::Result;
 use crate::game::Rules;
@@ -23,6 +24,7 @@ use crate::store::staged::Staged;
 pub struct BotFlagsUsed {
     pub move_time: AtomicBool,
     pub python: AtomicBool,
+    pub feature_file: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -41,6 +43,9 @@ pub struct Context {
     /// The seconds that an outside bot may take for a move.
     pub move_time: f64,
     pub python: Option<String>,
+    /// The `--feature-file`, which serves the models that have Python features.
+    pub feature_file: Option<PathBuf>,
+    pub python_files: Arc<PythonFiles>,
     pub bot_console: BotConsole,
     pub bot_flags_used: Arc<BotFlagsUsed>,
     /// Where a relative path is looked for before the current folder: beside the study's file.
@@ -64,6 +69,8 @@ impl Context {
             console: Console::new(true),
             move_time: crate::bots::DEFAULT_MOVE_TIME,
             python: None,
+            feature_file: None,
+            python_files: Arc::default(),
             bot_console: BotConsole::Captured,
             bot_flags_used: Arc::default(),
             home: PathBuf::new(),

@@ -1,14 +1,17 @@
 //! The settings that choose a table's columns.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key, KeyGroup};
+use super::python_files;
 use crate::error::{Result, require};
 use crate::features::expression::Definitions;
+use crate::features::python::is_python;
 use crate::features::{Encoder, Extras, sets};
 use crate::input::{limits, text};
 use crate::store::finder::Product;
@@ -39,8 +42,8 @@ pub const FEATURE_KEYS: KeyGroup = KeyGroup {
         ),
         Key::file(
             "feature_file",
-            "A file of your own features, as `name = expression`; they join a list that names \
-             none of them",
+            "A file of your own features, as `name = expression` or as Python functions (.py); \
+             they join a list that names none of them",
         ),
         Key::switch("sampled_world", "Take the features on a random world that fits the view"),
         Key::new(
@@ -57,7 +60,14 @@ impl FeatureChoice {
     /// The user's own definitions, and how the features are taken.
     pub fn extras(&self, context: &Context) -> Result<Extras> {
         let mut extras = Extras { sampled_world: self.sampled_world, ..Extras::default() };
-        if let Some(path) = &self.feature_file {
+        let Some(path) = &self.feature_file else { return Ok(extras) };
+        if self.feature_file == context.feature_file {
+            context.bot_flags_used.feature_file.store(true, Ordering::Relaxed);
+        }
+
+        if is_python(path) {
+            extras.python = Some(python_files::load(context, path)?);
+        } else {
             let origin = path.display().to_string();
             let text = text::read(&context.locate(path), limits::SOURCE_BYTES)?;
             let definitions = Definitions::parse(&text, &origin)?;

@@ -18,6 +18,7 @@ pub mod memory;
 mod model_files;
 pub mod overview;
 pub mod players;
+pub mod python_files;
 pub mod ranking;
 mod request;
 pub mod selfplay;

@@ -6,11 +6,12 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::context::Context;
-use super::model_files;
+use super::{model_files, python_files};
 use crate::bots::python;
 use crate::bots::spec::Spec;
 use crate::bots::{BotConsole, Factory, ModelUse, Player, Resources, registry};
 use crate::error::{Result, require};
+use crate::features::python::PythonFile;
 use crate::features::{Encoder, Model};
 use crate::game::Rules;
 use crate::input::{limits, text};
@@ -56,15 +57,39 @@ struct RecordedFiles<'a> {
     context: &'a Context,
     occasion: BuiltFor<'a>,
     inputs: RefCell<Inputs>,
+    /// The Python features of the models that were handed out.
+    python_files: RefCell<Vec<PythonFile>>,
 }
 
 impl<'a> RecordedFiles<'a> {
     fn new(context: &'a Context, occasion: BuiltFor<'a>) -> Self {
-        Self { context, occasion, inputs: RefCell::default() }
+        Self { context, occasion, inputs: RefCell::default(), python_files: RefCell::default() }
     }
 
     fn record(&self, input: String, digest: String) {
         self.inputs.borrow_mut().insert(input, digest);
+    }
+
+    fn is_planned(&self, name: &str) -> Result<bool> {
+        let is_check = matches!(self.occasion, BuiltFor::Check);
+        Ok(is_check && self.context.finder().model(name)? == ModelPlace::Planned)
+    }
+
+    fn stored_model(&self, name: &str) -> Result<Model> {
+        let path = self.context.finder().model_file(name)?;
+        self.warn_if_left_over(name, &path);
+        self.record(format!("model {name}"), digest::of_file(&path)?);
+        Ok(model::read(&path)?.body.model)
+    }
+
+    fn hand_out(&self, model: Model) -> Model {
+        self.python_files.borrow_mut().extend(model.python_file().cloned());
+        model
+    }
+
+    /// Lets a player notice when a Python feature of its model fails.
+    fn guard(&self, player: &mut Player) {
+        player.python_files.clone_from(&self.python_files.borrow());
     }
 
     /// Warns of a model that only an earlier version of the study trained.
@@ -85,19 +110,31 @@ impl Resources for RecordedFiles<'_> {
     }
 
     fn model(&self, name: &str, purpose: ModelUse) -> Result<Model> {
-        let finder = self.context.finder();
-        match self.occasion {
-            BuiltFor::Candidate(candidate, model) if candidate == name => return Ok(model.clone()),
-            BuiltFor::Check if finder.model(name)? == ModelPlace::Planned => {
-                let features = if purpose == ModelUse::Policy { "relative" } else { "turn" };
-                return Model::untrained(&Encoder::of_list(features)?);
-            }
-            _ => {}
+        if let BuiltFor::Candidate(candidate, model) = self.occasion
+            && candidate == name
+        {
+            return Ok(self.hand_out(model.clone()));
         }
-        let path = finder.model_file(name)?;
-        self.warn_if_left_over(name, &path);
-        self.record(format!("model {name}"), digest::of_file(&path)?);
-        Ok(model::read(&path)?.body.model)
+        if self.is_planned(name)? {
+            let features = if purpose == ModelUse::Policy { "relative" } else { "turn" };
+            return Model::untrained(&Encoder::of_list(features)?);
+        }
+
+        let mut model = self.stored_model(name)?;
+        python_files::supply(self.context, &mut model)?;
+        Ok(self.hand_out(model))
+    }
+
+    fn model_with_features(&self, name: &str, feature_file: &str) -> Result<Model> {
+        if self.is_planned(name)? {
+            return self.model(name, ModelUse::Rating);
+        }
+        let mut model = self.stored_model(name)?;
+        if model.python_file().is_none() {
+            self.warn(format!("`feature_file` has no effect: `{name}` has no Python features"));
+        }
+        python_files::supply_from(self.context, &mut model, Path::new(feature_file))?;
+        Ok(self.hand_out(model))
     }
 
     fn starts_in_phase_two(&self) -> bool {
@@ -214,7 +251,10 @@ pub fn lineup_for(context: &Context, specs: &[Spec], starts_in_phase_two: bool) 
     note_implied_rules(context, specs, rules);
     let files =
         RecordedFiles::new(&settled, BuiltFor::Play { entrants: specs.len(), starts_in_phase_two });
-    let players = registry::build_all(specs, &files)?;
+    let mut players = registry::build_all(specs, &files)?;
+    for player in &mut players {
+        files.guard(player);
+    }
     Ok(Lineup { players, rules, inputs: files.inputs.into_inner() })
 }
 
@@ -227,7 +267,10 @@ pub fn check(context: &Context, specs: &[Spec]) -> Result<()> {
 
 /// The player of a spec in which `name` stands for a model that is not stored.
 pub fn with_candidate(context: &Context, spec: &Spec, name: &str, model: &Model) -> Result<Player> {
-    registry::build(spec, &RecordedFiles::new(context, BuiltFor::Candidate(name, model)))
+    let files = RecordedFiles::new(context, BuiltFor::Candidate(name, model));
+    let mut player = registry::build(spec, &files)?;
+    files.guard(&mut player);
+    Ok(player)
 }
 
 /// The baselines, and every stored model that was trained for these rules.
@@ -235,7 +278,7 @@ pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
     let mut specs = Spec::parse_list("rand,bully,rdeep")?;
     for name in context.folder.models() {
         let model = model_files::read(context, &name)?.body.model;
-        match require_fit(&model, context.rules()) {
+        match require_fit(context, model) {
             Ok(()) => specs.push(Spec::of_model(&name)),
             Err(reason) => {
                 context.console.note(format_args!("model `{name}` is left out: {reason}"))
@@ -245,9 +288,10 @@ pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
     Ok(specs)
 }
 
-fn require_fit(model: &Model, rules: Rules) -> Result<()> {
+fn require_fit(context: &Context, mut model: Model) -> Result<()> {
+    let rules = context.rules();
     model.require_playable()?;
     let trained = model.rules.unwrap_or(rules);
     require!(trained == rules, "it was trained under {trained} rules");
-    Ok(())
+    python_files::supply(context, &mut model)
 }

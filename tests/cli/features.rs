@@ -75,3 +75,12 @@ fn a_ranking_keeps_a_users_feature_apart_from_the_built_in_one() {
     let expected = "builtin:trump_count,count,trump_count,phase,control,top3";
     assert!(sandbox.read("top.csv").lines().next().unwrap().contains(expected));
 }
+
+#[test]
+fn the_plain_binary_says_what_a_python_feature_file_needs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.py", "def one(view):\n    return 1\n");
+    for command in ["dataset", "rank", "train"] {
+        sandbox.fails(2, &format!("{command} --feature-file mine.py"), "python -m schnap");
+    }
+}

@@ -89,7 +89,7 @@ impl Args {
             typed::HELP
         ));
 
-        let session = Session { person, bot, is_match: self.is_match };
+        let session = Session { person, opponent: opponent.clone(), bot, is_match: self.is_match };
         let score = session.play(&Dealer::new(lineup.rules, seed, Purpose::Tournament), &path)?;
 
         let result =

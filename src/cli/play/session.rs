@@ -8,7 +8,7 @@ use super::person::Person;
 use crate::arena::dealer::Dealer;
 use crate::arena::referee::{self, Seated};
 use crate::arena::round::MATCH_POINTS;
-use crate::bots::Bot;
+use crate::bots::{Bot, Player};
 use crate::error::Result;
 use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Seat};
@@ -17,6 +17,8 @@ use crate::store::staged::Staged;
 
 pub struct Session {
     pub person: Person,
+    pub opponent: Player,
+    /// The bot that the opponent has made for this session.
     pub bot: Box<dyn Bot>,
     pub is_match: bool,
 }
@@ -49,6 +51,7 @@ impl Session {
                 },
             ]);
             let verdict = referee::play(&mut game, &mut seats);
+            self.opponent.require_sound_features()?;
 
             // To the referee, leaving is a forfeit. The record shows an unfinished deal.
             if self.person.has_quit {

@@ -32,9 +32,6 @@ pub struct Args {
     /// Add these features to each step, and check those that the record states
     #[arg(long, value_name = "SET")]
     features: Option<String>,
-    /// A file of your own features for --features
-    #[arg(long, value_name = "FILE", requires = "features")]
-    feature_file: Option<PathBuf>,
     /// Add each move's exact value once the stock is used up
     #[arg(long)]
     values: bool,
@@ -50,7 +47,7 @@ pub struct Args {
 impl Args {
     fn encoder(&self, context: &Context) -> Result<Option<Encoder>> {
         let Some(features) = self.features.clone() else { return Ok(None) };
-        let feature_file = self.feature_file.clone();
+        let feature_file = context.feature_file.clone();
         let choice = FeatureChoice { features, feature_file, ..FeatureChoice::default() };
         Ok(Some(ranking::encoder(context, &choice)?))
     }

@@ -6,9 +6,11 @@ use super::parser::{NamedTerm, parse};
 use super::term::Term;
 use super::tokens::SyntaxError;
 use crate::error::{Error, Result, bad_input};
-use crate::features::sets;
+use crate::features::python::Function;
+use crate::features::{Extras, sets};
 use crate::game::Card;
 use crate::input::limits::{self, within};
+use crate::input::names::echo;
 use crate::tables::table::{GROUP, LABEL};
 
 /// A definition as datasets and models store it.
@@ -23,6 +25,8 @@ pub struct Definition {
 pub struct Definitions {
     sources: Vec<Definition>,
     terms: Vec<NamedTerm>,
+    /// The features of a Python file, which have no term.
+    functions: Vec<Function>,
 }
 
 /// The names that a user cannot define. Never add one: that would break the files that use it.
@@ -67,11 +71,33 @@ impl Definitions {
         Self::parse(&lines.collect::<String>(), "the stored definitions")
     }
 
+    /// All of a user's features that a dataset or a model knows of.
+    pub fn of_extras(extras: &Extras) -> Result<Self> {
+        let mut definitions = Self::of_stored(&extras.definitions)?;
+        if let Some(python) = &extras.python {
+            definitions.functions.clone_from(&python.functions);
+        }
+        Ok(definitions)
+    }
+
+    /// Refuses a Python function whose name a definition could not have.
+    pub fn check_functions(functions: &[Function]) -> Result<()> {
+        let mut earlier = Self::default();
+        for function in functions {
+            if let Some(objection) = earlier.objection_to(&function.name) {
+                return Err(bad_input!("the function `{}`: {objection}", echo(&function.name)));
+            }
+            earlier.functions.push(function.clone());
+        }
+        Ok(())
+    }
+
     /// Why a new definition cannot have this name, if it cannot.
     fn objection_to(&self, name: &str) -> Option<&'static str> {
         let is_well_formed = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let is_defined = self.terms.iter().any(|named| named.name == name);
+        let is_defined = self.terms.iter().any(|named| named.name == name)
+            || self.functions.iter().any(|function| function.name == name);
         if !is_well_formed {
             Some("a name starts with a letter, and has only letters, digits and _")
         } else if is_defined || RESERVED.contains(&name) || name.parse::<Card>().is_ok() {
@@ -105,7 +131,13 @@ impl Definitions {
 
     /// The features' names, in the order of the file.
     pub fn feature_names(&self) -> Vec<&str> {
-        self.features().map(|(name, _)| name).collect()
+        let functions = self.functions.iter().map(|function| function.name.as_str());
+        self.features().map(|(name, _)| name).chain(functions).collect()
+    }
+
+    /// The Python functions, in the order of their file.
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
     }
 
     /// Whether the definition of this name depends on who won which cards.

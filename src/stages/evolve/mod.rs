@@ -87,7 +87,7 @@ const EVOLUTION_KEYS: KeyGroup = KeyGroup {
             "SET",
             "The features to weigh, best of like sizes [default: eight about points and the hand]",
         ),
-        Key::file("feature_file", "A file of your own features, as `name = expression`"),
+        Key::file("feature_file", "A file of your own features, as expressions or in Python"),
         Key::count(
             "games",
             "Games for each candidate in each generation, each deal from both seats",

@@ -1,0 +1,78 @@
+//! The Python feature files that the user has named, and the models that need them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::context::Context;
+use crate::error::{Error, Result, bad_input};
+use crate::features::Model;
+use crate::features::python::{PythonFile, is_python};
+use crate::input::names::echo;
+
+/// The files that one command has run. Each runs once, so an edit meanwhile cannot mix two
+/// versions, and a model finds the file that an earlier stage of its study named.
+#[derive(Default)]
+pub struct PythonFiles(Mutex<BTreeMap<PathBuf, PythonFile>>);
+
+impl PythonFiles {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, PythonFile>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Runs a file that the user named, unless this command has done so.
+pub fn load(context: &Context, path: &Path) -> Result<PythonFile> {
+    let path = context.locate(path);
+    let mut loaded = context.python_files.lock();
+    if let Some(file) = loaded.get(&path) {
+        return Ok(file.clone());
+    }
+    let file = PythonFile::load(&path, |warning| context.console.warn(warning))?;
+    loaded.insert(path, file.clone());
+    Ok(file)
+}
+
+fn mismatch(named: &Path, wanted: &PythonFile) -> Error {
+    bad_input!(
+        "{} differs from the {} that the model was trained with, or a module that it imports \
+         does. Train the model again, or name a copy of the file as it was",
+        named.display(),
+        echo(&wanted.file)
+    )
+}
+
+/// Gives a model the functions in the file at `path`, if it was trained with just these.
+pub fn supply_from(context: &Context, model: &mut Model, path: &Path) -> Result<()> {
+    let Some(wanted) = model.python_file() else { return Ok(()) };
+    if !is_python(path) {
+        return Err(mismatch(path, wanted));
+    }
+    let file = load(context, path)?;
+    if file != *wanted {
+        return Err(mismatch(path, wanted));
+    }
+    model.extras.python = Some(file);
+    Ok(())
+}
+
+/// Gives a model its functions from whichever file the user has named, if it needs any.
+pub fn supply(context: &Context, model: &mut Model) -> Result<()> {
+    let Some(wanted) = model.python_file() else { return Ok(()) };
+    if let Some(path) = context.feature_file.as_ref().filter(|path| is_python(path)) {
+        load(context, path)?;
+        context.bot_flags_used.feature_file.store(true, Ordering::Relaxed);
+    }
+
+    let named = context.python_files.lock().clone();
+    if let Some(file) = named.values().find(|file| *file == wanted) {
+        model.extras.python = Some(file.clone());
+        return Ok(());
+    }
+    let namesake = named.iter().find(|(_, file)| file.file == wanted.file).map(|(path, _)| path);
+    match namesake.or(context.feature_file.as_ref()) {
+        Some(path) => Err(mismatch(path, wanted)),
+        None => wanted.require_loaded(),
+    }
+}
