@@ -3,9 +3,10 @@
 //! Datasets and models store only the functions' names and a fingerprint of their file. The code
 //! comes from a file that the user names, so opening a stranger's model runs nothing.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,6 @@ use crate::game::{Move, View};
 use crate::input::limits::{self, within};
 use crate::input::names::echo;
 use crate::input::text;
-use crate::store::digest;
 
 /// A function of the file, which fills one column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,7 +105,11 @@ impl fmt::Debug for PythonFile {
 
 impl PythonFile {
     /// Runs the file. Only call this with a path that the user gave.
-    pub fn load(path: &Path, warn: impl Fn(String)) -> Result<Self> {
+    pub fn load(
+        path: &Path,
+        digest_of: fn(&[u8]) -> String,
+        warn: impl Fn(String),
+    ) -> Result<Self> {
         let origin = path.display();
         let text = text::read(path, limits::SOURCE_BYTES)?;
         let Some(loader) = LOADER.get() else {
@@ -133,7 +137,7 @@ impl PythonFile {
 
         Ok(Self {
             file: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            digest: digest::of_bytes((text + &module.imported).as_bytes()),
+            digest: digest_of((text + &module.imported).as_bytes()),
             functions: module.functions,
             code: Some(Arc::new(Code { evaluate: module.evaluate, fault: OnceLock::new() })),
         })
@@ -174,5 +178,16 @@ impl PythonFile {
             Some(fault) => Err(fault.clone()),
             None => Ok(()),
         }
+    }
+}
+
+/// The files that one command has run. Each runs once, so an edit meanwhile cannot mix two
+/// versions, and a model finds the file that an earlier stage of its study named.
+#[derive(Default)]
+pub struct PythonFiles(Mutex<BTreeMap<PathBuf, PythonFile>>);
+
+impl PythonFiles {
+    pub fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, PythonFile>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -8,9 +8,9 @@ use std::sync::atomic::AtomicBool;
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
-use super::python_files::PythonFiles;
 use crate::bots::{BotConsole, Factory};
 use crate::error::Result;
+use crate::features::python::PythonFiles;
 use crate::game::Rules;
 use crate::random::{DEFAULT_SEED, repeat_seed};
 use crate::report::page::Page;

@@ -1,26 +1,14 @@
 //! The Python feature files that the user has named, and the models that need them.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::Ordering;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::context::Context;
 use crate::error::{Error, Result, bad_input};
 use crate::features::Model;
 use crate::features::python::{PythonFile, is_python};
 use crate::input::names::echo;
-
-/// The files that one command has run. Each runs once, so an edit meanwhile cannot mix two
-/// versions, and a model finds the file that an earlier stage of its study named.
-#[derive(Default)]
-pub struct PythonFiles(Mutex<BTreeMap<PathBuf, PythonFile>>);
-
-impl PythonFiles {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, PythonFile>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+use crate::store::digest;
 
 /// Runs a file that the user named, unless this command has done so.
 pub fn load(context: &Context, path: &Path) -> Result<PythonFile> {
@@ -29,7 +17,7 @@ pub fn load(context: &Context, path: &Path) -> Result<PythonFile> {
     if let Some(file) = loaded.get(&path) {
         return Ok(file.clone());
     }
-    let file = PythonFile::load(&path, |warning| context.console.warn(warning))?;
+    let file = PythonFile::load(&path, digest::of_bytes, |warning| context.console.warn(warning))?;
     loaded.insert(path, file.clone());
     Ok(file)
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::parser::{NamedTerm, parse};
 use super::term::Term;
 use super::tokens::SyntaxError;
-use crate::error::{Error, Result, bad_input};
-use crate::features::python::Function;
+use crate::error::{Error, Result, bad_input, require};
+use crate::features::python::{Function, is_python};
 use crate::features::{Extras, sets};
 use crate::game::Card;
 use crate::input::limits::{self, within};
@@ -51,6 +51,10 @@ fn pointing(origin: &str, number: usize, line: &str, error: SyntaxError) -> Erro
 impl Definitions {
     /// Reads the text of a feature file. `origin` names the file in messages.
     pub fn parse(text: &str, origin: &str) -> Result<Self> {
+        require!(
+            !is_python(origin.as_ref()),
+            "{origin} is Python, and only a file of `name = expression` lines works here"
+        );
         let mut definitions = Self::default();
         for (index, line) in text.lines().enumerate() {
             let line = line.split('#').next().unwrap_or_default();
