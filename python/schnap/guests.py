@@ -10,7 +10,14 @@ from collections.abc import Callable, Iterator
 
 from ._native import Turn, View
 from .bot import Bot
+from .course import CourseGuest, is_course_bot
 from .errors import InputError
+
+
+def seed_deal(seed: int) -> None:
+    random.seed(seed + (1 << 32))
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(seed)
 
 
 class Seated:
@@ -19,26 +26,27 @@ class Seated:
     def __init__(self, bot: Bot) -> None:
         self.choose: Callable[[Turn], str] = bot.choose
         self.finish: Callable[[View], None] = bot.finish
-
-    def begin(self, seed: int) -> None:
-        random.seed(seed + (1 << 32))
-        if "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].seed(seed)
+        self.begin = seed_deal
 
 
 class GuestList:
     """The bot objects of one call, by their names."""
 
     def __init__(self) -> None:
-        self.by_name: dict[str, Callable[[], Seated]] = {}
+        self.by_name: dict[str, Callable[[], Seated] | CourseGuest] = {}
         self.names: dict[int, str] = {}
 
     def name_of(self, bot: object) -> str:
         if id(bot) in self.names:
             return self.names[id(bot)]
-        if not isinstance(bot, Bot):
-            raise TypeError(f"a bot is a spec such as 'rdeep' or a schnap.Bot object, not a {type(bot).__name__}")
-        usual = bot.name or type(bot).__name__
+        if not isinstance(bot, Bot) and not is_course_bot(bot):
+            raise TypeError(
+                "a bot is a spec such as 'rdeep', a schnap.Bot object or a bot object of the course framework, "
+                f"not a {type(bot).__name__}"
+            )
+        # The course framework keeps a bot's name in a private field.
+        given = bot.name if isinstance(bot, Bot) else getattr(bot, "_Bot__name", None)
+        usual = given or type(bot).__name__
         if not isinstance(usual, str) or '"' in usual:
             raise InputError(f"a bot's name is a text without double quotes, not {usual!r}")
         name = usual
@@ -46,7 +54,10 @@ class GuestList:
         while name in self.by_name:
             copies += 1
             name = f"{usual}#{copies}"
-        self.by_name[name] = lambda: Seated(copy.deepcopy(bot))
+        if isinstance(bot, Bot):
+            self.by_name[name] = lambda: Seated(copy.deepcopy(bot))
+        else:
+            self.by_name[name] = CourseGuest(bot, seed_deal)
         self.names[id(bot)] = name
         return name
 

@@ -71,7 +71,7 @@ fn bots(spec: &str) -> Vec<Box<dyn Bot>> {
 #[test]
 fn every_bot_is_under_test() {
     // Outside bots see only the protocol's messages, which have a test of their own.
-    for entry in BOTS.iter().filter(|entry| !["exec", "py"].contains(&entry.name)) {
+    for entry in BOTS.iter().filter(|entry| !["exec", "py", "sklearn"].contains(&entry.name)) {
         let is_in = |spec: &&str| {
             Spec::parse(spec).unwrap().parts.iter().any(|part| part.kind == entry.name)
         };

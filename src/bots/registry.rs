@@ -26,6 +26,7 @@ pub const BOTS: &[BotType] = &[
     expert::EXPERT,
     outside::EXEC,
     outside::PY,
+    outside::SKLEARN,
 ];
 
 pub(super) fn find(name: &str) -> Option<&'static BotType> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+use super::course;
 use super::view::{PyTurn, PyView};
 use crate::bots::{Bot, Factory, Forfeit, OutsideBot};
 use crate::error::bad_input;
@@ -20,7 +21,7 @@ struct Guest {
     seed: Option<u32>,
 }
 
-fn as_forfeit(py: Python<'_>, error: PyErr) -> Forfeit {
+pub fn as_forfeit(py: Python<'_>, error: PyErr) -> Forfeit {
     let mut forfeit = Forfeit::new(format!("it raised {error}"));
     if let Some(traceback) = error.traceback(py) {
         forfeit.stderr = traceback.format().unwrap_or_default();
@@ -69,16 +70,27 @@ impl Bot for Guest {
     }
 }
 
-/// Lets specs name a bot object. `make` is called for each seat, and returns a new copy of it.
-pub fn admit_as(context: &mut Context, name: &str, make: &Bound<'_, PyAny>) -> PyResult<()> {
+fn factory(make: &Bound<'_, PyAny>, outside: Arc<OutsideBot>) -> Factory {
     let make = make.clone().unbind();
     let make = move || -> crate::error::Result<Box<dyn Bot>> {
         let seated = Python::attach(|py| make.call0(py).map_err(|error| bad_input!("{error}")))?;
         Ok(Box::new(Guest { seated, seed: None }))
     };
+    Factory { make: Arc::new(make), outside: vec![outside] }
+}
+
+/// Lets specs name a bot object. `make` is called for each seat, and returns a new copy of it. For
+/// a bot of the course framework, it is the `CourseGuest` of `python/schnap/course.py`.
+pub fn admit_as(context: &mut Context, name: &str, make: &Bound<'_, PyAny>) -> PyResult<()> {
     // Like a bot in another process, it may depend on anything, so its results are never reused.
-    let outside = vec![Arc::new(OutsideBot::without_files())];
-    context.guests.insert(name.into(), Factory { make: Arc::new(make), outside });
+    let outside = Arc::new(OutsideBot::without_files());
+    let factory =
+        if make.is_instance(&make.py().import("schnap.course")?.getattr("CourseGuest")?)? {
+            course::factory(context, name, make, outside)?
+        } else {
+            factory(make, outside)
+        };
+    context.guests.insert(name.into(), factory);
     // Python runs one thread at a time, and its bots share the generators that we seed.
     context.threads = 1;
     Ok(())

@@ -1,6 +1,7 @@
 //! `schnap._native`, the part of the Python package that is written in Rust. It only converts:
 //! every rule, feature and statistic is that of the command line. `python/schnap` has the rest.
 
+mod course;
 mod environment;
 mod errors;
 mod feature_file;
@@ -43,6 +44,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<environment::VecEnv>()?;
     module.add_function(wrap_pyfunction!(names::card_points, module)?)?;
     module.add_function(wrap_pyfunction!(stages::call, module)?)?;
+    module.add_function(wrap_pyfunction!(view::read_retelling, module)?)?;
+    module.add_function(wrap_pyfunction!(course::adapter_modules, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(set_usual_python, module)?)
 }

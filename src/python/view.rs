@@ -9,6 +9,7 @@ use super::game::PyGame;
 use super::job;
 use super::names::{self, Name};
 use super::rollouts::{RolloutPlan, Rollouts};
+use crate::bots::python::native::Retelling;
 use crate::bots::spec::Spec;
 use crate::error::{failed, require};
 use crate::game::{Game, MoveSet, Seat, Turn, View};
@@ -295,4 +296,21 @@ impl PyTurn {
     fn view(this: Bound<'_, Self>) -> Bound<'_, Self> {
         this
     }
+}
+
+/// The turn or the last view that the command's line to a `py:` bot stands for. With a deal's first
+/// turn comes the seed of that deal.
+#[pyfunction]
+pub fn read_retelling<'py>(
+    py: Python<'py>,
+    line: &[u8],
+) -> PyResult<(Bound<'py, PyAny>, Option<u32>)> {
+    let retelling: Retelling = serde_json::from_slice(line).map_err(|cause| failed!("{cause}"))?;
+    let game = retelling.game()?;
+    let view = game.state.view(retelling.seat);
+    let Some(question) = retelling.question else {
+        return Ok((Bound::new(py, PyView::new(view, Some(game)))?.into_any(), None));
+    };
+    let turn = PyTurn::new(py, view, Some(game), question.match_score, question.seed)?;
+    Ok((turn.into_any(), question.is_new_deal.then_some(question.seed)))
 }

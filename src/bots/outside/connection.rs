@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::code::BotFiles;
 use super::process::{BotConsole, Process, Program, Silence};
-use super::protocol;
+use super::protocol::{self, Welcome};
 use crate::bots::Resources;
 use crate::bots::bot::{Bot, Factory, Forfeit};
 use crate::error::{Error, Result, bad_input};
+use crate::game::MoveSet;
 
 /// Imports and models take longer than moves.
 pub const LEAST_START_TIME: Duration = Duration::from_secs(30);
@@ -70,6 +71,11 @@ impl OutsideBot {
         Self::new(BotFiles::new())
     }
 
+    /// Ends the run over a fault that is not the bot's.
+    pub fn note_own_fault(&self, error: Error) {
+        self.own_fault.get_or_init(|| error);
+    }
+
     /// Fails if the games so far must not be counted. The arena asks before it hands on any.
     pub fn require_sound(&self) -> Result<()> {
         self.files.require_same_code()?;
@@ -96,8 +102,7 @@ pub struct Launch {
 /// A process that has answered the greeting.
 struct Running {
     process: Process,
-    /// Those that it says it depends on.
-    files: Vec<String>,
+    welcome: Welcome,
     cpu_at_start: Option<Duration>,
     moves: u64,
 }
@@ -158,7 +163,9 @@ impl Launch {
         let mut process = Process::start(&self.program, self.console).map_err(Forfeit::new)?;
         let greeted = self.exchange(&mut process, self.greeting.as_bytes(), self.start_time());
         match greeted.and_then(|()| protocol::read_welcome(process.answer())) {
-            Ok(files) => Ok(Running { cpu_at_start: process.cpu_time(), process, files, moves: 0 }),
+            Ok(welcome) => {
+                Ok(Running { cpu_at_start: process.cpu_time(), process, welcome, moves: 0 })
+            }
             Err(reason) => {
                 process.kill();
                 Err(with_output(reason, &process.take_output()))
@@ -166,16 +173,45 @@ impl Launch {
         }
     }
 
-    /// Starts the bot once, so that a failure shows before any game. That process becomes the
-    /// first player. `wrap` makes a bot of each connection.
+    /// Starts the bot once, so that a failure shows before any game.
+    pub fn start_first(self) -> Result<FirstStart> {
+        Ok(FirstStart { running: self.start().map_err(cannot_start)?, launch: self })
+    }
+}
+
+/// A bot whose first process has answered the greeting.
+pub struct FirstStart {
+    launch: Launch,
+    running: Running,
+}
+
+impl FirstStart {
+    pub fn welcome(&self) -> &Welcome {
+        &self.running.welcome
+    }
+
+    /// Asks for a move outside any game, and fails unless the answer is one of `legal`.
+    pub fn try_move(&mut self, message: &[u8], legal: MoveSet) -> Result<()> {
+        let process = &mut self.running.process;
+        let answered = self.launch.exchange(process, message, self.launch.start_time());
+        if let Err(reason) = answered.and_then(|()| protocol::read_move(process.answer(), legal)) {
+            process.kill();
+            let forfeit = with_output(reason, &process.take_output());
+            return Err(bad_input!("it cannot choose a move: {forfeit}"));
+        }
+        self.running.cpu_at_start = process.cpu_time();
+        Ok(())
+    }
+
+    /// The first process becomes the first player. `wrap` makes a bot of each connection.
     pub fn into_factory(
         self,
         mut files: BotFiles,
         resources: &dyn Resources,
         wrap: impl Fn(Connection) -> Box<dyn Bot> + Send + Sync + 'static,
     ) -> Result<Factory> {
-        let first = self.start().map_err(cannot_start)?;
-        for file in &first.files {
+        let first = self.running;
+        for file in first.welcome.files() {
             resources.depends_on(file.as_ref());
             files.add(file.as_ref());
         }
@@ -183,7 +219,7 @@ impl Launch {
 
         let bot = Arc::new(OutsideBot::new(files));
         let outside = vec![Arc::clone(&bot)];
-        let launch = Arc::new(self);
+        let launch = Arc::new(self.launch);
         let spare = Mutex::new(resources.keeps_processes().then_some(first));
         let make = move || {
             let mut running = lock(&spare).take();
@@ -286,7 +322,7 @@ impl Connection {
     /// Ends the whole run over a fault that is not the bot's. The forfeit is never counted.
     pub fn stop_run(&mut self, error: Error) -> Forfeit {
         let forfeit = self.give_up(error.to_string());
-        self.bot.own_fault.get_or_init(|| error);
+        self.bot.note_own_fault(error);
         forfeit
     }
 

@@ -15,7 +15,7 @@ fn words<'a>(line: &'a str, extra: &'a str) -> impl Iterator<Item = &'a str> {
 }
 
 /// The dotted names that a line of Python may import.
-fn python_modules(line: &str) -> Vec<String> {
+pub fn python_modules(line: &str) -> Vec<String> {
     let names = |text: &str| words(text, "_.").map(String::from).collect::<Vec<_>>();
     if let Some(rest) = line.strip_prefix("from ")
         && let Some((package, members)) = rest.split_once(" import ")

@@ -1,4 +1,4 @@
-//! Bots in other processes: `exec:` for any language, `py:` for the course framework.
+//! Bots in other processes: `exec:` for any language, `py:` and `sklearn:` for Python.
 //! `docs/protocol.md` has the protocol.
 
 pub mod code;
@@ -9,8 +9,9 @@ mod imports;
 mod process;
 mod protocol;
 pub mod python;
+mod rows;
 
 pub use self::connection::{CpuUse, OutsideBot};
 pub use self::exec::EXEC;
 pub use self::process::BotConsole;
-pub use self::python::PY;
+pub use self::python::{PY, SKLEARN};

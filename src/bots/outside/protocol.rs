@@ -4,6 +4,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::rows::{MoveRows, RowRequest};
 use crate::game::position::{Position, Side};
 use crate::game::{Card, CardSet, History, Move, MoveKind, MoveSet, Rules, Seat, Suit, Turn};
 use crate::input::names::echo;
@@ -95,6 +96,8 @@ enum Message<'a> {
         position: Position,
         history: Option<Story<'a>>,
         match_score: [u8; 2],
+        #[serde(flatten)]
+        rows: Option<MoveRows<'a>>,
     },
     End {
         seed: u32,
@@ -105,7 +108,7 @@ enum Message<'a> {
     },
 }
 
-fn line(message: &impl Serialize) -> String {
+pub fn line(message: &impl Serialize) -> String {
     serde_json::to_string(message).expect("messages have text keys") + "\n"
 }
 
@@ -113,7 +116,7 @@ pub fn hello(rules: Rules) -> String {
     line(&json!({ "type": "hello", "protocol": VERSION, "rules": rules }))
 }
 
-pub fn turn(turn: &Turn, seed: u32) -> String {
+pub fn turn(turn: &Turn, seed: u32, rows: Option<MoveRows>) -> String {
     let past = turn.history();
     let history = past.as_ref().map(story);
     line(&Message::Move {
@@ -122,6 +125,7 @@ pub fn turn(turn: &Turn, seed: u32) -> String {
         position: Position::of(&turn.view()),
         history,
         match_score: turn.match_score(),
+        rows,
     })
 }
 
@@ -159,8 +163,33 @@ pub fn typed_line(text: &str) -> String {
     line(&text)
 }
 
-/// The files that the bot names as its inputs, in its answer to the greeting.
-pub fn read_welcome(line: &[u8]) -> Result<Vec<String>, String> {
+/// A bot's answer to the greeting.
+pub struct Welcome {
+    pub fields: Map<String, Value>,
+}
+
+impl Welcome {
+    /// Those that the bot names as its inputs.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let files = self.fields.get("files").and_then(Value::as_array);
+        files.into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    /// The feature rows that it asks for, if any.
+    pub fn row_request(&self) -> Result<Option<RowRequest>, String> {
+        let request = match self.fields.get("feature_rows") {
+            None | Some(Value::Null) => return Ok(None),
+            Some(Value::String(list)) => json!({ "features": list }),
+            Some(Value::Array(names)) => json!({ "columns": names }),
+            Some(other) => other.clone(),
+        };
+        serde_json::from_value(request).map_err(|cause| {
+            format!("{cause}. Give a set such as \"state-action\", or a list of column names")
+        })
+    }
+}
+
+pub fn read_welcome(line: &[u8]) -> Result<Welcome, String> {
     let reply = read_reply(line)?;
     if reply.get("protocol").and_then(Value::as_u64) != Some(VERSION) {
         return Err(format!(
@@ -168,8 +197,7 @@ pub fn read_welcome(line: &[u8]) -> Result<Vec<String>, String> {
             echo(&json!(reply).to_string())
         ));
     }
-    let files = reply.get("files").and_then(Value::as_array).into_iter().flatten();
-    Ok(files.filter_map(Value::as_str).map(String::from).collect())
+    Ok(Welcome { fields: reply })
 }
 
 pub fn read_move(line: &[u8], legal: MoveSet) -> Result<Move, String> {
@@ -199,7 +227,7 @@ mod tests {
         let mut rng = GameRng::new(1);
         for game in unfinished_games(150) {
             let [real, twin] = [game, rearranged(&game, &mut rng)]
-                .map(|game| turn(&Turn::in_game(&game, [0; 2]), 1));
+                .map(|game| turn(&Turn::in_game(&game, [0; 2]), 1, None));
             assert!(real == twin && real.contains("opponent_lacks"), "{real}{twin}");
         }
     }
@@ -237,6 +265,8 @@ mod tests {
         fuzz(&[r#"{"move": "marry:KH", "error": null}"#], |text| {
             read_move(text.as_bytes(), MoveSet(!0 >> 2))
         });
-        fuzz(&[r#"{"protocol": 1, "files": ["a", "b"]}"#], |text| read_welcome(text.as_bytes()));
+        fuzz(&[r#"{"protocol": 1, "files": ["a", "b"], "feature_rows": ["turn"]}"#], |text| {
+            read_welcome(text.as_bytes())?.row_request()
+        });
     }
 }

@@ -1,4 +1,4 @@
-"""Runs a bot of a course framework for the runner: reads its lines, asks the bot, and answers."""
+"""Runs a Python bot for the runner: reads its lines, asks the bot, and answers."""
 
 from __future__ import annotations
 
@@ -16,10 +16,11 @@ import schnap_wire as wire
 from schnap_building import make_bot
 from schnap_console import Console, Watchdog, bots_own
 from schnap_loading import RefusalError, prepare
+from schnap_native import NativePlayer
 from schnap_rules import examine, scripted_messages
-from schnap_seats import ApiSeat, BotError, Seat, call_bot
+from schnap_seats import ApiSeat, BotError, Seat, answer_for, call_bot
 from schnap_seeds import Seeds
-from schnap_wire import Message
+from schnap_sklearn import ModelPlayer
 
 # A crash loses what is still in the buffer, and most crashes come early. So this many answers have
 # every printed line written at once, and only the later ones save that work.
@@ -48,18 +49,20 @@ class FileWatcher:
         # On Windows, the site folders include Python's own top folder, which a project may share.
         homes = [home for home in homes if home != sys.prefix]
         homes += [os.path.join(sys.base_prefix, "DLLs"), "/proc", "/sys", "/dev", "/etc", "/usr/share"]
+        # Our own package is no part of the bot, wherever it is installed.
+        if "schnap._native" in sys.modules:
+            homes += sys.modules["schnap"].__path__
         foreign = tuple(os.path.normcase(os.path.join(home, "")) for home in homes)
         own = [file for file in files if not os.path.normcase(file).startswith(foreign)]
         return sorted(file for file in own if "__pycache__" not in file and os.path.isfile(file))
 
 
-class Player:
-    def __init__(self, settings: dict[str, Any]) -> None:
-        watcher = FileWatcher()
+class CoursePlayer:
+    def __init__(self, settings: dict[str, Any], watcher: FileWatcher) -> None:
         self.seeds = Seeds()
         project = call_bot(prepare, Path(settings["source"]).resolve())
         bot = call_bot(make_bot, project, settings, self.seeds.generator)
-        self.files = watcher.finish()
+        self.welcome = {"files": watcher.finish()}
 
         # The engine is tried only now, because the bot's module may have changed it.
         scripted = scripted_messages(settings["script"])
@@ -67,22 +70,23 @@ class Player:
             is_api = project.generation == "api"
             self.seat = ApiSeat(bot, scripted, settings["has_other_rules"]) if is_api else Seat(bot, scripted)
 
-    def answer(self, message: Message) -> bytes:
+    def answer(self, line: bytes) -> bytes:
+        message = wire.parse(line)
         if message.seed:
             self.seeds.reseed(int(message.seed))
-        try:
-            if message.kind != b"move":
-                self.seat.end(message)
-                return b"more\n" if self.seat.needs_ends else b"enough\n"
-            move = self.seat.move(message)
-        finally:
-            self.seat.require_no_fault()
+        return answer_for(self.seat, message)
 
-        code = self.seat.table.code(move, message)
-        if code is None:
-            shown: str = call_bot(ascii, move)
-            return b"illegal %s\n" % " ".join(shown[:200].split()).encode()
-        return b"%c\n" % code
+
+Player = CoursePlayer | NativePlayer | ModelPlayer
+
+
+def make_player(settings: dict[str, Any]) -> Player:
+    watcher = FileWatcher()
+    if settings["task"] == "play":
+        return CoursePlayer(settings, watcher)
+    player: Player = call_bot(NativePlayer if settings["task"] == "native" else ModelPlayer, settings)
+    player.welcome["files"] = watcher.finish()
+    return player
 
 
 def describe(error: BaseException, console: Console) -> str:
@@ -120,7 +124,7 @@ def serve(player: Player, console: Console, watchdog: Watchdog, is_watched: bool
     for count, line in enumerate(console.requests):
         watchdog.busy_since = time.monotonic()
         try:
-            console.answer(player.answer(wire.parse(line)))
+            console.answer(player.answer(line))
         except Exception as error:
             console.answer_json(complaint(error, console))
         watchdog.busy_since = None
@@ -138,7 +142,7 @@ def main(settings: dict[str, Any]) -> None:
         if settings["task"] == "examine":
             console.answer_json(call_bot(examine, settings))
             return
-        player = Player(settings)
+        player = make_player(settings)
     except Exception as error:
         # No game has begun, so any fault ends the run.
         console.answer_json({"error": complaint(error, console).popitem()[1]})
@@ -146,5 +150,5 @@ def main(settings: dict[str, Any]) -> None:
 
     watchdog.busy_since = None
     watchdog.is_starting = False
-    console.answer_json({"protocol": 1, "files": player.files})
+    console.answer_json({"protocol": 1, **player.welcome})
     serve(player, console, watchdog, settings["console"] != "captured")

@@ -35,13 +35,26 @@ def suggestion(given: str, known: list[str]) -> str:
     return f"{guess} Choose from: {', '.join(known) or 'nothing'}"
 
 
-def is_bot_class(value: object) -> bool:
-    return inspect.isclass(value) and hasattr(value, "get_move") and not inspect.isabstract(value)
+def is_bot_class(value: object, project: Project) -> bool:
+    if not inspect.isclass(value) or inspect.isabstract(value):
+        return False
+    if project.generation == "schnap":
+        return issubclass(value, sys.modules["schnap"].Bot)
+    return hasattr(value, "get_move")
+
+
+def require_bot(bot: object, title: str, project: Project) -> None:
+    kind = type(bot).__name__
+    if project.generation == "schnap":
+        if not is_bot_class(type(bot), project):
+            raise RefusalError(f"{title} gave a {kind}, which is no schnap.Bot; derive its class from that")
+    elif not hasattr(bot, "get_move"):
+        raise RefusalError(f"{title} gave a {kind}, which has no get_move; return a Bot")
 
 
 def find_maker(project: Project, module: ModuleType, name: str | None) -> Any:
     """The class or function with this name, or else the module's only bot."""
-    bots = {key: value for key, value in vars(module).items() if is_bot_class(value)}
+    bots = {key: value for key, value in vars(module).items() if is_bot_class(value, project)}
     own = [key for key, value in bots.items() if value.__module__ == module.__name__] or list(bots)
     if name is not None:
         if not callable(getattr(module, name, None)):
@@ -52,8 +65,9 @@ def find_maker(project: Project, module: ModuleType, name: str | None) -> Any:
     if project.generation == "api" and "Bot" in bots:
         return bots["Bot"]
     if not own:
+        wanted = "is a schnap.Bot with a choose" if project.generation == "schnap" else "has a get_move"
         raise RefusalError(
-            "the module has no bot: no class in it has a get_move and is complete. Name a "
+            f"the module has no bot: no class in it {wanted} and is complete. Name a "
             "function that returns one with factory=, or see `schnap bots --find`"
         )
     if len({bots[key] for key in own}) > 1:
@@ -126,7 +140,7 @@ def check_keys(title: str, signature: Signature, given: dict[str, str]) -> None:
     raise RefusalError(f"{title} needs {names}, which a spec cannot give; {FACTORY_ADVICE}")
 
 
-def build(maker: Any, given: dict[str, str], generator: random.Random) -> Any:
+def build(project: Project, maker: Any, given: dict[str, str], generator: random.Random) -> Any:
     title = getattr(maker, "__name__", "the factory")
     signature = signature_of(maker)
     check_keys(title, signature, given)
@@ -144,9 +158,7 @@ def build(maker: Any, given: dict[str, str], generator: random.Random) -> Any:
             by_place.append(arguments.pop(name, parameter.default))
 
     bot = maker(*by_place, **arguments)
-    if not hasattr(bot, "get_move"):
-        kind = type(bot).__name__
-        raise RefusalError(f"{title} gave a {kind}, which has no get_move; return a Bot")
+    require_bot(bot, title, project)
     return bot
 
 
@@ -184,7 +196,7 @@ def make_bot(project: Project, settings: dict[str, Any], generator: random.Rando
             move_to(place)
         try:
             maker = find_maker(project, load(project), settings["maker"])
-            return build(maker, settings["arguments"], generator)
+            return build(project, maker, settings["arguments"], generator)
         except Exception as error:
             if not may_be_wrong_folder(error):
                 raise

@@ -44,6 +44,8 @@ class Module:
     # By the name under which they are known here.
     imports: dict[str, Import] = field(default_factory=dict)
     star_imports: list[list[str]] = field(default_factory=list)
+    # The module that `import MODULE as NAME` gives each name.
+    aliases: dict[str, str] = field(default_factory=dict)
 
     def collect(self, statements: list[ast.stmt]) -> None:
         """Notes what importing the file defines."""
@@ -52,6 +54,8 @@ class Module:
                 self.classes[node.name] = node
             elif isinstance(node, ast.FunctionDef):
                 self.functions.append(node)
+            elif isinstance(node, ast.Import):
+                self.aliases.update({alias.asname: alias.name for alias in node.names if alias.asname})
             elif isinstance(node, ast.ImportFrom):
                 origin = node.module.split(".") if node.module else []
                 for alias in node.names:
@@ -147,7 +151,7 @@ class Codebase:
         return b""
 
     def read_notebook(self, path: Path) -> None:
-        if b"def get_move" in self.contents(path):
+        if re.search(rb"def get_move|\(schnap\.Bot\)", self.contents(path)):
             self.notes.append(f"{path} has a bot, but is a notebook; copy the bot to a .py file")
 
     def read_file(self, path: Path) -> None:
@@ -215,6 +219,9 @@ class Codebase:
         if any(is_decorated(method, "abstract") for method in methods.values()):
             return False
 
+        if any(is_schnap_bot(ancestor) for ancestor in lineage):
+            return "choose" in methods and not is_placeholder(methods["choose"])
+
         get_move = methods.get("get_move")
         if get_move is None:
             return installed_parent(lineage) is not None
@@ -258,6 +265,22 @@ class Codebase:
                 signature = merged([parameters_of(function)])
                 found.append(entry(module, "factory", function.name, signature))
         return found
+
+
+def is_schnap_bot(one: Class) -> bool:
+    """Whether `schnap.Bot` is among a class's own bases."""
+    module = one.module
+    for base in one.node.bases:
+        first, *rest = ast.unparse(base).split(".")
+        if first in module.imports:
+            origin = [*module.imports[first].module, module.imports[first].name]
+        elif ["schnap"] in module.star_imports and not rest and first not in module.classes:
+            origin = ["schnap", first]
+        else:
+            origin = [module.aliases.get(first, first)]
+        if origin + rest in (["schnap", "Bot"], ["schnap", "bot", "Bot"]):
+            return True
+    return False
 
 
 def base_names(one: Class) -> list[str]:

@@ -30,7 +30,8 @@ class RefusalError(Exception):
 class Project(NamedTuple):
     """A bot's module, and the course project around it."""
 
-    generation: Literal["api", "schnapsen"]
+    # The package that the bot is written for: a course framework, or ours.
+    generation: Literal["api", "schnapsen", "schnap"]
     # The bot's file, or the dotted name of its module.
     source: Path | str
     # The folder that the project is run from.
@@ -39,6 +40,14 @@ class Project(NamedTuple):
     framework: Path | None
     # The folders that the bot's relative paths may be meant from, the likeliest first.
     folders: list[Path]
+
+
+def lacks(what: str, package: str) -> RefusalError:
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return RefusalError(
+        f"this Python lacks {what}. Install it with `{python} -m pip install {package}`, or name another Python "
+        "with --python"
+    )
 
 
 def text_of(file: Path) -> str:
@@ -193,15 +202,23 @@ def import_framework(fork: Path | None) -> None:
     except ModuleNotFoundError as error:
         if error.name not in ("schnapsen", "schnapsen.game"):
             raise
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        raise RefusalError(
-            f"this Python lacks the course framework. Install it with `{python} -m pip install "
-            "schnapsen`, or name another Python with --python"
-        ) from None
+        raise lacks("the course framework", "schnapsen") from None
 
     if fork and not has_engine:
         sys.modules["schnapsen"].__path__ = [*sys.modules["schnapsen"].__path__, str(fork)]
         importlib.import_module("schnapsen.bots").__path__.append(str(fork / "bots"))
+
+
+def import_own_package() -> None:
+    """Imports `schnap`, which is not on PyPI, so that `lacks` would give the wrong advice."""
+    found = importlib.util.find_spec("schnap")
+    if found is None or found.origin is None:
+        raise RefusalError(
+            f"{sys.executable} lacks the `schnap` package, which a schnap.Bot needs. Install it as schnap's README "
+            "says, or name another Python with --python"
+        )
+    if not hasattr(importlib.import_module("schnap"), "Bot"):
+        raise RefusalError(f"{found.origin} hides the `schnap` package, which has the same name; rename it")
 
 
 def file_in(folder: Path) -> Path:
@@ -265,6 +282,8 @@ def enter(project: Project) -> None:
     if project.generation == "api":
         sys.path.insert(0, str(project.root))
         importlib.import_module("api")
+    elif project.generation == "schnap":
+        import_own_package()
     else:
         import_framework(project.framework)
     sys.path.extend(str(folder) for folder in project.folders)
@@ -278,6 +297,17 @@ def prepare(source: Path) -> Project:
     # An empty entry stands for the current folder, which may change.
     sys.path[:] = [entry or os.getcwd() for entry in sys.path]
     project = survey(source)
+    enter(project)
+    return project
+
+
+def prepare_native(source: Path) -> Project:
+    """The same for a `schnap.Bot`, which needs no course framework."""
+    sys.path[:] = [entry or os.getcwd() for entry in sys.path]
+    located = locate(source)
+    home = located.parent if isinstance(located, Path) else Path.cwd()
+    root = Path.cwd() if Path.cwd() in upwards(home) else home
+    project = Project("schnap", located, root, None, [Path.cwd(), home])
     enter(project)
     return project
 

@@ -80,8 +80,12 @@ def compare(table: Table | ApiTable, script: str) -> dict[str, Any]:
 
 
 def examine(settings: dict[str, Any]) -> dict[str, Any]:
-    """The answer that `python/framework.rs` reads."""
     is_api = prepare(Path(settings["source"]).resolve()).generation == "api"
+    return examine_imported(is_api, settings["king_script"], settings["queen_script"])
+
+
+def examine_imported(is_api: bool, king_script: str, queen_script: str) -> dict[str, Any]:
+    """The answer that `python/framework.rs` reads."""
     try:
         table = ApiTable() if is_api else Table()
         deck_size, hand_size = table.dealt_cards()
@@ -100,7 +104,7 @@ def examine(settings: dict[str, Any]) -> dict[str, Any]:
     modules = [module for name, module in sys.modules.items() if name.partition(".")[0] == package]
     return {
         "marriage_lead": table.marriage_lead,
-        "with_king_leads": compare(table, settings["king_script"]),
-        "with_queen_leads": compare(table, settings["queen_script"]),
+        "with_king_leads": compare(table, king_script),
+        "with_queen_leads": compare(table, queen_script),
         "code": [module.__file__ for module in modules if getattr(module, "__file__", None)],
     }

@@ -86,3 +86,20 @@ class ApiSeat:
 
     def end(self, message: Message) -> None:
         """Does nothing."""
+
+
+def answer_for(seat: Seat | ApiSeat, message: Message) -> bytes:
+    """Passes a message on to the bot, and returns the line that `python/bot.rs` reads."""
+    try:
+        if message.kind != b"move":
+            seat.end(message)
+            return b"more\n" if seat.needs_ends else b"enough\n"
+        move = seat.move(message)
+    finally:
+        seat.require_no_fault()
+
+    code = seat.table.code(move, message)
+    if code is None:
+        shown: str = call_bot(ascii, move)
+        return b"illegal %s\n" % " ".join(shown[:200].split()).encode()
+    return b"%c\n" % code

@@ -17,7 +17,7 @@ macro_rules! modules {
 }
 
 /// The adapter's modules, each of which may import those before it.
-const MODULES: &[(&str, &str)] = modules![
+pub const MODULES: &[(&str, &str)] = modules![
     "schnap_loading",
     "schnap_arguments",
     "schnap_script",
@@ -30,6 +30,8 @@ const MODULES: &[(&str, &str)] = modules![
     "schnap_perspectives",
     "schnap_seats",
     "schnap_rules",
+    "schnap_native",
+    "schnap_sklearn",
     "schnap_adapter",
 ];
 

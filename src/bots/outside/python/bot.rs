@@ -7,7 +7,7 @@ use super::wire::{self, News};
 use crate::bots::bot::{Bot, Forfeit};
 use crate::bots::outside::connection::Connection;
 use crate::bots::outside::protocol;
-use crate::error::bad_input;
+use crate::error::{Error, bad_input};
 use crate::game::{History, Move, MoveSet, Turn};
 use crate::random::GameRng;
 
@@ -52,8 +52,50 @@ impl Answer {
     }
 }
 
-pub struct PythonBot {
-    connection: Connection,
+/// The way to the adapter, which is in a process of its own or in the Python that calls us.
+/// The methods are those of [`Connection`].
+pub trait Channel: Send {
+    fn is_running(&self) -> bool;
+    fn ask_move(&mut self, line: &[u8]) -> Result<&[u8], Forfeit>;
+    fn ask(&mut self, line: &[u8]) -> Result<&[u8], Forfeit>;
+    fn forfeit(&mut self, reason: String) -> Forfeit;
+    fn give_up(&mut self, reason: String) -> Forfeit;
+    fn stop_run(&mut self, error: Error) -> Forfeit;
+    fn take_output(&mut self) -> Vec<u8>;
+}
+
+impl Channel for Connection {
+    fn is_running(&self) -> bool {
+        Connection::is_running(self)
+    }
+
+    fn ask_move(&mut self, line: &[u8]) -> Result<&[u8], Forfeit> {
+        Connection::ask_move(self, line)
+    }
+
+    fn ask(&mut self, line: &[u8]) -> Result<&[u8], Forfeit> {
+        Connection::ask(self, line)
+    }
+
+    fn forfeit(&mut self, reason: String) -> Forfeit {
+        Connection::forfeit(self, reason)
+    }
+
+    fn give_up(&mut self, reason: String) -> Forfeit {
+        Connection::give_up(self, reason)
+    }
+
+    fn stop_run(&mut self, error: Error) -> Forfeit {
+        Connection::stop_run(self, error)
+    }
+
+    fn take_output(&mut self) -> Vec<u8> {
+        Connection::take_output(self)
+    }
+}
+
+pub struct PythonBot<C> {
+    connection: C,
     framework: Arc<Framework>,
     /// How many of the deal's moves the adapter has been sent. Absent between deals.
     moves_told: Option<usize>,
@@ -62,8 +104,8 @@ pub struct PythonBot {
     line: Vec<u8>,
 }
 
-impl PythonBot {
-    pub fn new(connection: Connection, framework: Arc<Framework>) -> Self {
+impl<C: Channel> PythonBot<C> {
+    pub fn new(connection: C, framework: Arc<Framework>) -> Self {
         Self { connection, framework, moves_told: None, wants_ends: true, line: Vec::new() }
     }
 
@@ -109,12 +151,10 @@ impl PythonBot {
     }
 }
 
-impl Bot for PythonBot {
+impl<C: Channel> Bot for PythonBot<C> {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let Some(history) = turn.history() else {
-            return Err(Forfeit::new(
-                "a py: bot needs the moves so far; add `history` to the position",
-            ));
+            return Err(Forfeit::new(super::NEEDS_HISTORY));
         };
         let legal = self.framework.offer(turn.legal_moves());
         self.write_line(&history, legal, || rng.below(u32::MAX))?;

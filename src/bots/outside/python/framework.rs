@@ -15,8 +15,8 @@ use crate::bots::{Forfeit, Resources};
 use crate::error::{Result, bad_input, require};
 use crate::game::{MoveSet, Rules};
 
-static KING_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023));
-static QUEEN_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023Queen));
+pub static KING_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023));
+pub static QUEEN_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023Queen));
 
 /// A study builds the same bot many times, and each examination costs a start of Python.
 static EXAMINED: Mutex<Vec<Examined>> = Mutex::new(Vec::new());
@@ -169,6 +169,26 @@ impl Framework {
             MarriageLead::Queen => &self.with_queen_leads.differences,
             MarriageLead::King | MarriageLead::Either => &self.with_king_leads.differences,
         }
+    }
+
+    /// What the user should know if the bot with this title plays under these rules.
+    pub fn warnings(&self, title: &str, rules: Rules) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if !self.differences().is_empty() {
+            warnings.push(format!(
+                "the engine of {title} plays none of our rule sets: {}. These games follow {rules}",
+                self.differences().join("; ")
+            ));
+        }
+        if !self.keeps_its_leads(rules) {
+            let card = if rules.allows_king_lead() { "king" } else { "queen" };
+            warnings.push(format!(
+                "under {rules} the marriages of {title} lead the {card}, but its own engine, \
+                 which it may search with, plays {}",
+                self.rules()
+            ));
+        }
+        warnings
     }
 
     /// Whether these rules have every marriage that the engine has.

@@ -1,33 +1,39 @@
-//! `py:`: a Python bot for the course framework.
+//! `py:`: a Python bot for a course framework, or for our own package.
 
-mod adapter;
-mod bot;
+pub mod adapter;
+pub mod bot;
 pub mod find;
-mod framework;
+pub mod framework;
 pub mod interpreter;
+pub mod native;
 mod script;
+mod sklearn;
 mod wire;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::bot::PythonBot;
 use self::framework::Framework;
+use self::native::NativeBot;
+pub use self::sklearn::SKLEARN;
 use super::code::BotFiles;
-use super::connection::Launch;
+use super::connection::{Connection, Launch};
 use crate::bots::Resources;
-use crate::bots::bot::Factory;
+use crate::bots::bot::{Bot, Factory};
 use crate::bots::options::{ANY_KEY, BotOption, BotType, FILE, Options, WORD};
 use crate::bots::spec::SpecPart;
 use crate::error::{Result, require};
 use crate::game::Rules;
 
+const NEEDS_HISTORY: &str = "a py: bot needs the moves so far; add `history` to the position";
+
 pub const PY: BotType = BotType {
     name: "py",
-    meaning: "a Python bot for any course framework, unchanged; implies its rules",
+    meaning: "a schnap.Bot, or a bot of any course framework, which implies its rules",
     options: &[
         BotOption {
             key: "source",
@@ -61,28 +67,42 @@ fn source_of(options: &Options, resources: &dyn Resources) -> Result<PathBuf> {
     Ok(file)
 }
 
-/// The rules that the engine of this `py:` bot's project plays.
+/// The class or the factory that the user named.
+fn maker_of<'a>(options: &Options<'a>) -> Option<&'a str> {
+    options.text("class").or(options.text("factory"))
+}
+
+/// The rules that the engine of this `py:` bot's project plays. A `schnap.Bot` has none.
 pub fn own_rules(part: &SpecPart, resources: &dyn Resources) -> Result<Rules> {
-    let source = source_of(&Options::new(&PY, part)?, resources)?;
+    let options = Options::new(&PY, part)?;
+    let source = source_of(&options, resources)?;
+    require!(!native::is_native(&source, maker_of(&options)), "a schnap.Bot plays any rules");
     Ok(Framework::of(&source, resources)?.rules())
 }
 
-fn warn_of_other_rules(source: &str, framework: &Framework, resources: &dyn Resources) {
-    let rules = resources.rules();
-    let own_rules = framework.rules();
-    if !framework.differences().is_empty() {
-        resources.warn(format!(
-            "the engine of py:{source} plays none of our rule sets: {}. These games follow {rules}",
-            framework.differences().join("; ")
-        ));
+/// Starts the adapter. `settings` has its task, and gets what it needs to build the bot.
+fn start(
+    mut settings: Value,
+    source: &Path,
+    options: &Options,
+    resources: &dyn Resources,
+    wrap: impl Fn(Connection) -> Box<dyn Bot> + Send + Sync + 'static,
+) -> Result<Factory> {
+    let workdir = options.text("workdir").map(|folder| resources.locate(folder));
+    settings["source"] = json!(source.to_string_lossy());
+    settings["maker"] = json!(maker_of(options));
+    settings["workdir"] = json!(workdir.as_ref().map(|folder| folder.to_string_lossy()));
+    settings["arguments"] = json!(options.others().collect::<BTreeMap<_, _>>());
+    let greeting = adapter::greeting(settings, resources.bot_console(), resources.move_time());
+
+    let mut files = BotFiles::new();
+    files.folders.extend(workdir.and_then(|folder| folder.canonicalize().ok()));
+    if source.is_file() {
+        files.add_code(source);
     }
-    if !framework.keeps_its_leads(rules) {
-        let card = if rules.allows_king_lead() { "king" } else { "queen" };
-        resources.warn(format!(
-            "under {rules} the marriages of py:{source} lead the {card}, but its own engine, \
-             which it may search with, plays {own_rules}"
-        ));
-    }
+    let mut launch = Launch::new(adapter::program(resources), greeting, resources);
+    launch.advice_when_late = "Make it faster, or raise --move-time";
+    launch.start_first()?.into_factory(files, resources, wrap)
 }
 
 fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
@@ -91,31 +111,24 @@ fn py(options: &Options, resources: &dyn Resources) -> Result<Factory> {
         options.text("class").is_none() || options.text("factory").is_none(),
         "it has both a class and a factory; keep one"
     );
+    if native::is_native(&source, maker_of(options)) {
+        return start(json!({ "task": "native" }), &source, options, resources, |connection| {
+            Box::new(NativeBot::new(connection))
+        });
+    }
+
     let rules = resources.rules();
     let framework = Framework::of(&source, resources)?;
     framework.require_fit(rules)?;
-    warn_of_other_rules(options.required("source")?, &framework, resources);
-
-    let workdir = options.text("workdir").map(|folder| resources.locate(folder));
+    for warning in framework.warnings(&format!("py:{}", options.required("source")?), rules) {
+        resources.warn(warning);
+    }
     let settings = json!({
         "task": "play",
-        "source": source.to_string_lossy(),
-        "maker": options.text("class").or(options.text("factory")),
-        "workdir": workdir.as_ref().map(|folder| folder.to_string_lossy()),
-        "arguments": options.others().collect::<BTreeMap<_, _>>(),
         "script": framework.script(rules),
         "has_other_rules": !framework.keeps_its_leads(rules) || !framework.differences().is_empty(),
     });
-    let greeting = adapter::greeting(settings, resources.bot_console(), resources.move_time());
-
-    let mut files = BotFiles::new();
-    files.folders.extend(workdir.and_then(|folder| folder.canonicalize().ok()));
-    if source.is_file() {
-        files.add_code(&source);
-    }
-    let mut launch = Launch::new(adapter::program(resources), greeting, resources);
-    launch.advice_when_late = "Make it faster, or raise --move-time";
-    launch.into_factory(files, resources, move |connection| {
+    start(settings, &source, options, resources, move |connection| {
         Box::new(PythonBot::new(connection, Arc::clone(&framework)))
     })
 }

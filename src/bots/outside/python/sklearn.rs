@@ -1,0 +1,167 @@
+//! `sklearn:`: a model that was fitted in Python on a table of `schnap dataset`. It plays as an
+//! `exec:` bot that asks for feature rows.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::adapter;
+use crate::bots::Resources;
+use crate::bots::bot::Factory;
+use crate::bots::options::{BotOption, BotType, FILE, FLAG, Options, WORD};
+use crate::bots::outside::code::BotFiles;
+use crate::bots::outside::connection::{FirstStart, Launch};
+use crate::bots::outside::exec::JsonBot;
+use crate::bots::outside::protocol;
+use crate::bots::outside::rows::{self, MoveRows};
+use crate::error::{Result, bad_input, failed, require};
+use crate::features::{Encoder, Extras, sets};
+use crate::game::{Deal, Game, Rules, Seat, Turn};
+use crate::input::names::echo;
+use crate::random::GameRng;
+
+pub const SKLEARN: BotType = BotType {
+    name: "sklearn",
+    meaning: "a scikit-learn model, fitted on a table of `schnap dataset`",
+    options: &[
+        BotOption {
+            key: "file",
+            meaning: "the model, saved with joblib or pickle; opening it runs its code",
+            ..FILE
+        },
+        BotOption {
+            key: "features",
+            meaning: "the table's --features (default: told from the model's columns)",
+            ..WORD
+        },
+        BotOption { key: "feature_file", meaning: "the table's --feature-file", ..FILE },
+        BotOption {
+            key: "sampled_world",
+            default: "no",
+            meaning: "whether the table was made with --sampled-world",
+            ..FLAG
+        },
+    ],
+    build,
+};
+
+/// What a model remembers of the table that it was fitted on.
+#[derive(Deserialize)]
+struct FittedOn {
+    /// Absent if it was given an array, whose columns have no names.
+    names: Option<Vec<String>>,
+    width: Option<usize>,
+}
+
+fn by_names(names: &[String], list: Option<&str>, extras: &Extras) -> Result<Encoder> {
+    let encoder = rows::encoder_of_columns(names, extras).map_err(|error| {
+        error.at(
+            "the model must be fitted on columns of `schnap dataset` (name the file of your own \
+             features with feature_file=)",
+        )
+    })?;
+    if let Some(list) = list {
+        let listed = rows::encoder_of_list(list, extras)?;
+        let is_same = listed.columns().len() == names.len()
+            && listed.columns().iter().all(|column| encoder.columns().contains(column));
+        require!(
+            is_same,
+            "the model names its columns, and they are not those of `{}`; leave features= out",
+            echo(list)
+        );
+    }
+    Ok(encoder)
+}
+
+fn by_list(list: &str, width: Option<usize>, extras: &Extras) -> Result<Encoder> {
+    let encoder = rows::encoder_of_list(list, extras)?;
+    let listed = encoder.columns().len();
+    let width = width.unwrap_or(listed);
+    require!(
+        width == listed,
+        "the model takes {width} columns, but `{}` has {listed}. Give the table's --features as \
+         features=, and fit the model without `game` and `won`",
+        echo(list)
+    );
+    Ok(encoder)
+}
+
+/// The name of the only built-in set with so many columns.
+fn set_of_width(width: Option<usize>, extras: &Extras) -> Result<&'static str> {
+    let advice = "Give the table's --features as features=, or fit the model on a DataFrame; \
+                  either way without `game` and `won`";
+    let Some(width) = width else {
+        return Err(bad_input!("the model does not tell which columns it takes. {advice}"));
+    };
+    let mut fitting = Vec::new();
+    for set in sets::FIXED {
+        if rows::encoder_of_list(set.name, extras)?.columns().len() == width {
+            fitting.push(set.name);
+        }
+    }
+    match fitting[..] {
+        [only] => Ok(only),
+        _ => Err(bad_input!(
+            "the model takes {width} columns without names, which does not tell its features. \
+             {advice}"
+        )),
+    }
+}
+
+fn encoder_for(table: &FittedOn, options: &Options, resources: &dyn Resources) -> Result<Encoder> {
+    let sampled_world = options.flag("sampled_world")?;
+    let extras = rows::extras(options.text("feature_file"), sampled_world, resources)?;
+    let list = options.text("features");
+    if let Some(names) = &table.names {
+        return by_names(names, list, &extras);
+    }
+    if let Some(list) = list {
+        return by_list(list, table.width, &extras);
+    }
+
+    let set = set_of_width(table.width, &extras)?;
+    resources.warn(format!(
+        "the columns of {} have no names. They are taken for `{set}`, which has as many; \
+         features={set} confirms that",
+        options.required("file")?
+    ));
+    by_list(set, table.width, &extras)
+}
+
+/// Asks for one move, so that a model that cannot rate our rows is an error and not a forfeit.
+fn try_out(started: &mut FirstStart, encoder: &Encoder, rules: Rules) -> Result<()> {
+    let mut rng = GameRng::new(0);
+    let game = Game::new(rules, Deal::shuffled(&mut rng, Seat::P1));
+    let turn = Turn::in_game(&game, [0; 2]);
+    let message = protocol::turn(&turn, 0, Some(MoveRows::of(&turn, encoder, &mut rng)?));
+    started.try_move(message.as_bytes(), turn.legal_moves())
+}
+
+fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
+    let given = options.required("file")?;
+    let file = resources.locate(given);
+    require!(
+        file.is_file(),
+        "there is no file {given}; save the model with joblib.dump(model, FILE), and name that"
+    );
+    let file = std::path::absolute(&file).unwrap_or(file);
+    resources.depends_on(&file);
+
+    let settings = json!({ "task": "sklearn", "file": file.to_string_lossy() });
+    let greeting = adapter::greeting(settings, resources.bot_console(), resources.move_time());
+    // The model is the whole bot, so it must not change during a run.
+    let mut files = BotFiles::new();
+    files.add_program(file);
+    let mut launch = Launch::new(adapter::program(resources), greeting, resources);
+    launch.advice_when_late = "Use a smaller model, or raise --move-time";
+
+    let mut started = launch.start_first()?;
+    let table = serde_json::from_value(started.welcome().fields.clone().into())
+        .map_err(|cause| failed!("the model's columns could not be read: {cause}"))?;
+    let encoder = Arc::new(encoder_for(&table, options, resources)?);
+    try_out(&mut started, &encoder, resources.rules())?;
+    started.into_factory(files, resources, move |connection| {
+        Box::new(JsonBot::new(connection, Some(Arc::clone(&encoder))))
+    })
+}

@@ -1,0 +1,145 @@
+//! Feature rows for a bot in another process: what it may ask for, and what it gets with a turn.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::bots::Resources;
+use crate::error::{Result, require};
+use crate::features::expression::Definitions;
+use crate::features::python::{PythonFile, is_python};
+use crate::features::{Encoder, Extras, sets};
+use crate::game::position::Side;
+use crate::game::{Move, Turn};
+use crate::input::names::echo;
+use crate::random::GameRng;
+use crate::tables::sparse::dense;
+use crate::tables::table::Column;
+
+/// The `feature_rows` of a bot's answer to the greeting.
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RowRequest {
+    /// Sets and features, as `--features` takes them.
+    pub features: Option<String>,
+    /// Instead, the names of the columns in their order.
+    pub columns: Option<Vec<String>>,
+    pub feature_file: Option<String>,
+    pub sampled_world: bool,
+}
+
+impl RowRequest {
+    pub fn encoder(&self, resources: &dyn Resources) -> Result<Encoder> {
+        let extras = extras(self.feature_file.as_deref(), self.sampled_world, resources)?;
+        require!(
+            self.features.is_some() != self.columns.is_some(),
+            "give either `features` or `columns`"
+        );
+        match &self.columns {
+            Some(columns) => encoder_of_columns(columns, &extras),
+            None => encoder_of_list(self.features.as_deref().unwrap_or_default(), &extras),
+        }
+    }
+}
+
+/// The user's own features, and how all features are taken.
+pub fn extras(
+    feature_file: Option<&str>,
+    sampled_world: bool,
+    resources: &dyn Resources,
+) -> Result<Extras> {
+    let mut extras = Extras { sampled_world, ..Extras::default() };
+    let Some(file) = feature_file else { return Ok(extras) };
+    let path = resources.locate(file);
+    if is_python(&path) {
+        // No model of ours stores these functions, so their fingerprint is compared with none.
+        let digest_of = |bytes: &[u8]| xxh3_64(bytes).to_string();
+        extras.python = Some(PythonFile::load(&path, digest_of, |text| resources.warn(text))?);
+        resources.depends_on(&path);
+    } else {
+        extras.definitions = Definitions::parse(&resources.text(file)?, file)?.stored().to_vec();
+    }
+    Ok(extras)
+}
+
+pub fn encoder_of_list(list: &str, extras: &Extras) -> Result<Encoder> {
+    require!(
+        !sets::is_ranked(list, extras),
+        "`{}` depends on a ranking, which may have changed; list its features instead",
+        echo(list)
+    );
+    sets::encoder(list, extras, &|| Ok(Vec::new()))
+}
+
+pub fn encoder_of_columns(names: &[String], extras: &Extras) -> Result<Encoder> {
+    for name in names {
+        require!(
+            !["game", "won"].contains(&name.as_str()),
+            "the column `{name}` is no feature, and is unknown during a game; train on the table \
+             without `game` and `won`"
+        );
+    }
+    let columns: Vec<Column> = names.iter().map(Column::numeric).collect();
+    Encoder::of_columns(&columns, extras)
+}
+
+/// A cell. A whole number is written without a point, as in a table.
+struct Number(f64);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let whole = self.0 as i32;
+        if f64::from(whole) == self.0 {
+            serializer.serialize_i32(whole)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
+    }
+}
+
+/// The fields that join a `move` message.
+#[derive(Serialize)]
+pub struct MoveRows<'a> {
+    columns: &'a [String],
+    /// One for each legal move.
+    rows: Vec<Vec<Number>>,
+    /// The player who has won if such a row is labelled 1.
+    won_by: Side,
+    /// The legal moves that these columns can tell apart.
+    expressible: Vec<Move>,
+    /// The winner after each move whose row shows a finished deal, which no table does.
+    decided: BTreeMap<String, Side>,
+}
+
+impl<'a> MoveRows<'a> {
+    /// The rows that `ml:` would rate in this turn. Only a Python feature can fail.
+    pub fn of(turn: &Turn, encoder: &'a Encoder, rng: &mut GameRng) -> Result<Self> {
+        let view = encoder.outlook(&turn.view(), rng);
+        let side = |seat| if seat == view.seat() { Side::Me } else { Side::Opponent };
+
+        let mut rows = Vec::new();
+        let mut decided = BTreeMap::new();
+        let mut cells = Vec::new();
+        for action in turn.legal_moves().iter() {
+            if encoder.is_positional() {
+                let after = view.after(action);
+                encoder.encode_position(&after, &mut cells)?;
+                if let Some(outcome) = after.outcome() {
+                    decided.insert(action.to_string(), side(outcome.winner));
+                }
+            } else {
+                encoder.encode(&view, action, &mut cells)?;
+            }
+            rows.push(dense(&cells, encoder.columns().len()).into_iter().map(Number).collect());
+        }
+
+        Ok(Self {
+            columns: encoder.columns(),
+            rows,
+            won_by: side(encoder.layout().labelled_seat(view.seat())),
+            expressible: encoder.expressible(turn.legal_moves()).iter().collect(),
+            decided,
+        })
+    }
+}
