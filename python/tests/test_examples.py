@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import schnap
+from threadpoolctl import threadpool_limits
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -24,6 +25,14 @@ def test_the_learner_beats_bully():
     learner = example("learner.py")
     bot = learner["Greedy"](learner["learn"](steps=600))
     assert schnap.tournament([bot, "bully"], games=400).pairings[0].ci95[0] > 0.5
+
+
+def test_the_boosted_model_beats_rand():
+    fit = example("boosting.py")["fit"]
+    # On a busy machine, scikit-learn's threads wait for each other for minutes.
+    with threadpool_limits(1):
+        fit("boosting.joblib", games=1000)
+    assert schnap.tournament(["sklearn:boosting.joblib", "rand"], games=100).pairings[0].ci95[0] > 0.5
 
 
 def test_the_manual_runs():
