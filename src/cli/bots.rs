@@ -82,7 +82,10 @@ fn show_project(folder: &Path, context: &Context, output: &Printer) -> Result<()
 
 fn project_text(folder: &Path, bots: &[FoundBot]) -> String {
     if bots.is_empty() {
-        return format!("No class in {} is a bot with a get_move method.\n", folder.display());
+        return format!(
+            "No class in {} is a schnap.Bot or has a get_move method.\n",
+            folder.display()
+        );
     }
 
     let mut text = String::new();

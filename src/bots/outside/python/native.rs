@@ -220,7 +220,7 @@ mod tests {
 
     #[test]
     fn the_retold_game_gives_each_player_the_same_view() {
-        for game in unfinished_games(600).into_iter().chain(random_games(600)) {
+        for game in unfinished_games(600).chain(random_games(600)) {
             for seat in Seat::BOTH {
                 let again = retold(&game, seat).game().unwrap();
                 assert_eq!(again.state.view(seat), game.state.view(seat));
