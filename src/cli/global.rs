@@ -27,7 +27,7 @@ pub struct Global {
     /// The rule set: vu2019, vu2023, vu2023-queen or standard [default: vu2019]
     #[arg(long, global = true)]
     rules: Option<Rules>,
-    /// The time that an exec: or py: bot may take for a move before it forfeits the deal
+    /// The time that an exec:, py: or sklearn: bot may take for a move before it forfeits the deal
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = DEFAULT_MOVE_TIME)]
     move_time: f64,
     /// The Python for py: bots [default: that of the active virtual environment, else python3]
@@ -37,7 +37,7 @@ pub struct Global {
     // A stage's flag of this name takes this one's place, and clap needs both to hold a String.
     #[arg(long, global = true, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     feature_file: Option<String>,
-    /// Show what exec: and py: bots print, as they print it
+    /// Show what exec:, py: and sklearn: bots print, as they print it
     #[arg(long, global = true)]
     bot_output: bool,
     /// Compute everything again, even what is stored with the same settings

@@ -139,7 +139,8 @@ pub fn refuse_python_model(path: &Path) -> Result<()> {
         Some(format) => Err(bad_input!(
             "{} is {format}, not a model of schnap's. It plays through the Python bot that \
              loads it: write py:FILE with that bot's .py file. `schnap bots --find` lists your \
-             bots and the arguments that they take",
+             bots and the arguments that they take. A scikit-learn model that was fitted on a \
+             `schnap dataset` table plays as sklearn:FILE",
             path.display()
         )),
         None => Ok(()),
