@@ -25,7 +25,8 @@ fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     assert!(sandbox.ok(&format!("{command} --resume")).stderr.contains("resuming after"));
     sandbox.ok(&format!("{command} --dir unbroken"));
     assert!(sandbox.files("results/local") == sandbox.files("unbroken"));
-    assert_eq!(sandbox.files("unbroken").len(), 5);
+    // The games, their provenance, summary, records, forfeits and moves, and the output of the bot.
+    assert_eq!(sandbox.files("unbroken").len(), 7);
 }
 
 /// Only Unix can limit the size of a file.
