@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import html
+import sys
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
@@ -44,6 +45,16 @@ def flatten(row: dict[str, Any]) -> dict[str, Any]:
     return flat
 
 
+def printable(text: str) -> str:
+    """Redirected output on Windows has an old code page, in which `print` fails on a table's lines."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.replace("─", "-").encode(encoding, "backslashreplace").decode(encoding)
+    return text
+
+
 class Result(Fields):
     """The outcome of a stage. Printing it shows what the command would print."""
 
@@ -76,7 +87,7 @@ class Result(Fields):
         return import_pandas().DataFrame(self._rows(table))  # type: ignore[no-any-return]
 
     def __str__(self) -> str:
-        return self._text.rstrip("\n")
+        return printable(self._text.rstrip("\n"))
 
     __repr__ = __str__
 

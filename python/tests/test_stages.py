@@ -1,4 +1,5 @@
 import _thread
+import io
 import random
 import threading
 from pathlib import Path
@@ -129,3 +130,11 @@ def test_ctrl_c_stops_a_long_call(endless):
         endless()
     assert not list(Path().rglob(".staged-*"))
     assert schnap.tournament(["rand", "rule"], games=2).pairings[0].games == 2
+
+
+def test_a_result_prints_in_an_old_code_page(monkeypatch):
+    result = schnap.tournament(["rand", "bully"], games=20)
+    printed = io.BytesIO()
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(printed, "cp1252"))
+    print(result, flush=True)
+    assert b"-----" in printed.getvalue()
