@@ -5,6 +5,25 @@ from typing import Literal, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from typing_extensions import disjoint_base
+
+__all__ = [
+    "Features",
+    "Game",
+    "MOVES",
+    "RULES",
+    "Rollouts",
+    "Turn",
+    "VecEnv",
+    "View",
+    "__version__",
+    "adapter_modules",
+    "call",
+    "card_points",
+    "main",
+    "read_retelling",
+    "set_usual_python",
+]
 
 __version__: str
 MOVES: tuple[str, ...]
@@ -31,7 +50,7 @@ class Rollouts:
 
 @final
 class Game:
-    def __new__(cls, rules: str = "vu2019", seed: int = 66, number: int = 0, *, cards: str | None = None) -> Game: ...
+    def __new__(cls, rules: str = "vu2019", seed: int = ..., number: int = 0, *, cards: str | None = None) -> Game: ...
     @property
     def rules(self) -> str: ...
     @property
@@ -61,6 +80,7 @@ class Game:
     def solve(self) -> dict[str, int]: ...
     def record(self) -> str: ...
 
+@disjoint_base
 class View:
     @property
     def rules(self) -> str: ...
@@ -137,7 +157,7 @@ class VecEnv:
         opponent: object = None,
         features: str = "state-action",
         rules: str = "vu2019",
-        seed: int = 66,
+        seed: int = ...,
         threads: int = 1,
         *,
         feature_file: str | os.PathLike[str] | None = None,
