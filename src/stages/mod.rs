@@ -6,8 +6,10 @@
 pub mod checks;
 pub mod console;
 pub mod context;
+pub mod critic;
 pub mod dataset;
 pub mod evolve;
+pub mod explain;
 pub mod features;
 pub mod games;
 pub mod imitate;

@@ -1,0 +1,1 @@
+//! Tables, plots and sentences that are ready for a paper.

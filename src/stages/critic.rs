@@ -1,0 +1,1 @@
+//! Trains the network that sees all cards, with which luck is measured.

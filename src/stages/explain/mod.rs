@@ -1,0 +1,1 @@
+//! Why a bot wins or loses, read from the games of a tournament.

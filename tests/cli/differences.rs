@@ -1,0 +1,1 @@
+//! Did a change matter? Variants compared by deal.

@@ -1,0 +1,1 @@
+//! Results less their luck.

@@ -1,0 +1,1 @@
+//! `schnap report --paper`
