@@ -13,8 +13,9 @@ fn kill(mut child: Child) {
 fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     let sandbox = Sandbox::new().with_mock();
     sandbox.write("slow", "0.02");
-    let command = "tournament --bots 'rdeep,exec:python3 mock.py illegal,bully' --against rand \
-                   --games 300 --record --name t";
+    // Each forfeit starts Python again, so the bot forfeits seldom.
+    let command = "tournament --bots 'rdeep,exec:python3 mock.py illegal AH AS AD,bully' \
+                   --against rand --games 300 --record --name t";
     let runner = sandbox.command(command).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| sandbox.path("results/local/tournaments/.t.partial/progress.json").exists());
     sandbox.fails(1, command, "another run is writing");
