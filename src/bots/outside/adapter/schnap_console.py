@@ -20,6 +20,15 @@ def bots_own(frames: list[FrameSummary]) -> list[FrameSummary]:
     return [frame for frame in frames if not frame.filename.startswith(("schnap_", "<"))]
 
 
+def advice_for_a_slow_start(frames: list[FrameSummary]) -> str:
+    imports = [frame for frame in frames if frame.name == "<module>"]
+    if not imports:
+        return ""
+    if "site-packages" in imports[-1].filename or "dist-packages" in imports[-1].filename:
+        return "It is still loading a library, which is slowest the first time. Try again, or raise --move-time.\n"
+    return 'This runs on import. Put games and training under `if __name__ == "__main__":`.\n'
+
+
 class Console:
     """Moves the runner's pipes to private descriptors, so that print() and input() cannot touch them."""
 
@@ -119,6 +128,6 @@ class Watchdog:
     def report(self, spent: float) -> None:
         frames = bots_own(extract_stack(sys._current_frames()[self.bot_thread]))
         text = f"After {spent:.2f} s the bot was still running this:\n" + "".join(format_list(frames[-8:]))
-        if self.is_starting and any(frame.name == "<module>" for frame in frames):
-            text += 'This runs on import. Put games and training under `if __name__ == "__main__":`.\n'
+        if self.is_starting:
+            text += advice_for_a_slow_start(frames)
         self.console.print(text)
