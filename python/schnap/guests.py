@@ -10,20 +10,28 @@ from collections.abc import Callable, Iterator
 
 from ._native import Turn, View
 from .bot import Bot
-from .course import CourseGuest, is_course_bot
+from .course import CourseGuest, adapter, is_course_bot
 from .errors import InputError
 
 
-def seed_deal(seed: int) -> None:
-    random.seed(seed + (1 << 32))
-    if "numpy.random" in sys.modules:
-        sys.modules["numpy.random"].seed(seed)
+@contextlib.contextmanager
+def generators_kept() -> Iterator[None]:
+    """Leaves the global generators as the user had them. TensorFlow's cannot be read, and so not put back."""
+    import numpy as np
+
+    with contextlib.ExitStack() as afterwards:
+        afterwards.callback(random.setstate, random.getstate())
+        afterwards.callback(np.random.set_state, np.random.get_state())
+        torch = sys.modules.get("torch")
+        if torch is not None and hasattr(torch, "get_rng_state"):
+            afterwards.callback(torch.set_rng_state, torch.get_rng_state())
+        yield
 
 
 class Seated:
     """One copy of a bot. The engine calls these three methods."""
 
-    def __init__(self, bot: Bot) -> None:
+    def __init__(self, bot: Bot, seed_deal: Callable[[int], None]) -> None:
         self.choose: Callable[[Turn], str] = bot.choose
         self.finish: Callable[[View], None] = bot.finish
         self.begin = seed_deal
@@ -35,6 +43,12 @@ class GuestList:
     def __init__(self) -> None:
         self.by_name: dict[str, Callable[[], Seated] | CourseGuest] = {}
         self.names: dict[int, str] = {}
+        self.reseed: Callable[[int], None] | None = None
+
+    def seed_deal(self, seed: int) -> None:
+        """Seeds the same generators as for a bot in another process."""
+        reseed = self.reseed or adapter("schnap_seeds").seed_globals
+        reseed(seed)
 
     def name_of(self, bot: object) -> str:
         if id(bot) in self.names:
@@ -55,9 +69,9 @@ class GuestList:
             copies += 1
             name = f"{usual}#{copies}"
         if isinstance(bot, Bot):
-            self.by_name[name] = lambda: Seated(copy.deepcopy(bot))
+            self.by_name[name] = lambda: Seated(copy.deepcopy(bot), self.seed_deal)
         else:
-            self.by_name[name] = CourseGuest(bot, seed_deal)
+            self.by_name[name] = CourseGuest(bot, self.seed_deal)
         self.names[id(bot)] = name
         return name
 
@@ -69,16 +83,14 @@ class GuestList:
 
     @contextlib.contextmanager
     def visiting(self) -> Iterator[None]:
-        """The games seed Python's and NumPy's generators. Afterwards they are as the user left them."""
+        """While the games run, a library is also seeded as soon as a bot imports it."""
         if not self.by_name:
             yield
             return
-        import numpy as np
-
-        own_state = random.getstate()
-        numpy_state = np.random.get_state()
-        try:
-            yield
-        finally:
-            random.setstate(own_state)
-            np.random.set_state(numpy_state)
+        with generators_kept():
+            seeds = adapter("schnap_seeds").Seeds()
+            self.reseed = seeds.reseed
+            try:
+                yield
+            finally:
+                seeds.stop_watching()

@@ -1,7 +1,9 @@
 import _thread
 import io
 import random
+import sys
 import threading
+import types
 from pathlib import Path
 
 import pytest
@@ -80,6 +82,23 @@ def test_a_bot_object_repeats_and_leaves_its_owner_untouched():
     assert schnap.tournament([bot, "rand"], games=40, seed=1).pairings == first
     assert bot.deals == 0
     assert [one.name for one in schnap.tournament([bot, Dicer()], games=2).bots] == ["Dicer", "Dicer#2"]
+
+
+def test_a_bot_object_that_draws_from_torch_repeats(monkeypatch):
+    dice = random.Random()
+    torch = types.SimpleNamespace(manual_seed=dice.seed, get_rng_state=dice.getstate, set_rng_state=dice.setstate)
+    monkeypatch.setitem(sys.modules, "torch", torch)
+
+    class Torchy(schnap.Bot):
+        def choose(self, turn):
+            return dice.choice(turn.legal_moves)
+
+    results = []
+    for own_seed in (1, 2):
+        dice.seed(own_seed)
+        results.append(schnap.tournament([Torchy(), "rand"], games=200).pairings)
+        assert dice.random() == random.Random(own_seed).random()
+    assert results[0] == results[1]
 
 
 @pytest.mark.parametrize(("answer", "reason"), [(lambda: 1 / 0, "ZeroDivisionError"), (list, r"illegal move \[\]")])

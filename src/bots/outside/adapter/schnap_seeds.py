@@ -15,6 +15,22 @@ SEEDERS: dict[str, Callable[[Any, int], object]] = {
 }
 
 
+def seed_library(name: str, seed: int) -> None:
+    try:
+        SEEDERS[name](sys.modules[name], seed)
+    except AttributeError:
+        # An old version, or a student's own file of that name.
+        return
+
+
+def seed_globals(seed: int) -> None:
+    """Seeds Python's own generator, and that of each library that is loaded."""
+    random.seed(seed + (1 << 32))
+    for name in SEEDERS:
+        if name in sys.modules:
+            seed_library(name, seed)
+
+
 class Seeds:
     """Also watches the imports, so that a library is seeded before the bot's first draw from it."""
 
@@ -23,20 +39,13 @@ class Seeds:
         self.reseed(0)
         sys.meta_path.insert(0, self)
 
+    def stop_watching(self) -> None:
+        sys.meta_path.remove(self)
+
     def reseed(self, seed: int) -> None:
         self.seed = seed
         self.generator.seed(seed)
-        random.seed(seed + (1 << 32))
-        for name in SEEDERS:
-            if name in sys.modules:
-                self.seed_library(name)
-
-    def seed_library(self, name: str) -> None:
-        try:
-            SEEDERS[name](sys.modules[name], self.seed)
-        except AttributeError:
-            # An old version, or a student's own file of that name.
-            return
+        seed_globals(seed)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         if name not in SEEDERS:
@@ -48,7 +57,7 @@ class Seeds:
 
             def run_and_seed(module: Any) -> None:
                 run(module)
-                self.seed_library(name)
+                seed_library(name, self.seed)
 
             spec.loader.exec_module = run_and_seed  # type: ignore[method-assign]
         return spec
