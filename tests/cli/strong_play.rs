@@ -241,13 +241,20 @@ fn a_person_plays_a_match_that_is_saved_for_replay() {
         .stdin
         .take()
         .unwrap()
-        .write_all(format!("what?\nhint\ntricks\n{}", "1\n".repeat(200)).as_bytes())
+        .write_all(format!("what?\nhelp\nhint\ntricks\n{}", "1\n".repeat(200)).as_bytes())
         .unwrap();
     let shown = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
     assert!(
-        ["Hint: ", "You won none", "took the trick", "The match stands at", "schnap analyze"]
-            .iter()
-            .all(|text| shown.contains(text)),
+        [
+            "The rules in short",
+            "Hint: ",
+            "You won none",
+            "took the trick",
+            "The match stands at",
+            "schnap analyze"
+        ]
+        .iter()
+        .all(|text| shown.contains(text)),
         "{shown}"
     );
     assert!(sandbox.ok("replay results/local/games/1.jsonl --json").stdout.lines().count() >= 3);

@@ -86,7 +86,7 @@ impl Args {
             "Schnapsen against {name} under {} rules (--seed {seed}). \
              The first to 66 points wins.\n{}\n\n",
             lineup.rules,
-            typed::HELP
+            typed::PROMPT
         ));
 
         let session = Session { person, opponent: opponent.clone(), bot, is_match: self.is_match };

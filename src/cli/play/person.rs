@@ -182,6 +182,7 @@ impl Bot for Person {
                     self.has_quit = true;
                     return Err(Forfeit::new("left the table"));
                 }
+                Typed::Help => typed::HELP.to_owned(),
                 Typed::Hint => self.hint(turn, rng),
                 Typed::Tricks => self.tricks(&view),
                 Typed::Retry(message) => message,

@@ -6,6 +6,7 @@ use crate::game::{Card, Move, MoveSet};
 #[derive(Debug, PartialEq)]
 pub enum Typed {
     Move(Move),
+    Help,
     Hint,
     Tricks,
     Quit,
@@ -13,8 +14,27 @@ pub enum Typed {
     Retry(String),
 }
 
-pub const HELP: &str = "Type a card (KH, 10h, king of hearts) or a move's number; \
-                        m KH to marry; x to exchange; close; hint; tricks; quit.";
+pub const PROMPT: &str =
+    "Type a move's number or a card, such as KH. Type help for the rules and all else.";
+
+pub const HELP: &str = "\
+What you can type:
+  2                    the move with that number
+  KH, 10h, ace of ♠    play that card
+  marry KH, m          declare a marriage and lead that card
+  exchange, x          swap your trump jack for the face-up card
+  close, c             close the stock, under --rules standard
+  hint, h              ask a strong bot for its move
+  tricks, t            show the cards that each side has won
+  quit, q              leave; the moves so far are saved
+
+The rules in short:
+  The first to 66 points wins. An ace is worth 11, a ten (T) 10, a king 4, a queen 3, a jack 2.
+  The higher card of the suit led takes the trick, unless the other card is a trump.
+  While you can draw from the stock, you may answer with any card.
+  After that you must follow suit, higher if you can, or else play a trump.
+  A marriage is the king and queen of one suit: 20 points, or 40 in trumps.
+  Its points are pending until they count, at the latest with your next trick.";
 
 /// Words for which the first letter stands.
 const SPELLED: [&str; 9] =
@@ -52,6 +72,7 @@ pub fn read(line: &str, legal: MoveSet) -> Typed {
     let line = line.to_lowercase().replace(':', " ");
     let words: Vec<&str> = line.split_whitespace().collect();
     let action = match words[..] {
+        ["help" | "rules"] => return Typed::Help,
         ["h" | "hint" | "?"] => return Typed::Hint,
         ["t" | "tricks"] => return Typed::Tricks,
         ["q" | "quit" | "exit"] => return Typed::Quit,
@@ -69,7 +90,7 @@ pub fn read(line: &str, legal: MoveSet) -> Typed {
             Typed::Retry(format!("{action} is not possible now. You can play: {legal}"))
         }
         None => Typed::Retry(format!(
-            "That is not a move; the numbers go from 1 to {}.\n{HELP}",
+            "That is not a move; the numbers go from 1 to {}.\n{PROMPT}",
             legal.len()
         )),
     }
@@ -78,6 +99,14 @@ pub fn read(line: &str, legal: MoveSet) -> Typed {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn help_is_answered_and_its_examples_are_understood() {
+        let ace = "AS".parse::<Move>().unwrap();
+        let legal = MoveSet::from_iter([ace]);
+        assert_eq!(read("Help", legal), Typed::Help);
+        assert_eq!(read("ace of ♠", legal), Typed::Move(ace));
+    }
 
     #[test]
     fn a_move_can_be_typed_in_many_ways() {
