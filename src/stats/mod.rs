@@ -2,10 +2,13 @@
 //!
 //! Functions such as `exp` and `log` come from `libm`, so that every machine gives the same bits.
 
+pub mod control;
 pub mod estimate;
 pub mod groups;
 pub mod holm;
+pub mod levels;
 pub mod matrix;
+pub mod mean;
 pub mod normal;
 pub mod paired;
 pub mod power;
@@ -27,6 +30,24 @@ pub fn bisect(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64
         }
     }
     (low + high) / 2.0
+}
+
+/// Rounds to nine digits. The last digits of Student's t and of F come from the system's own
+/// logarithm, and may differ between machines.
+fn portable(value: f64) -> f64 {
+    format!("{value:.8e}").parse().unwrap_or(value)
+}
+
+/// Checks that 93% to 97% of simulated intervals hold the true value.
+#[cfg(test)]
+#[track_caller]
+pub fn assert_covers(truth: f64, mut interval: impl FnMut() -> [f64; 2]) {
+    let mut covered = 0;
+    for _ in 0..2000 {
+        let [low, high] = interval();
+        covered += usize::from(low <= truth && truth <= high);
+    }
+    assert!((1860..=1940).contains(&covered), "{covered} of 2000 intervals hold {truth}");
 }
 
 #[cfg(test)]
