@@ -66,6 +66,18 @@ pub struct Round {
     pub printed: Vec<Printed>,
 }
 
+impl Round {
+    /// The game points of `a` less those of `b`, over both games.
+    #[inline]
+    pub fn margin(&self) -> i32 {
+        let mut margin = 0;
+        for GameResult { sides: [a, b], .. } in &self.games {
+            margin += i32::from(a.game_points) - i32::from(b.game_points);
+        }
+        margin
+    }
+}
+
 /// How rounds are played.
 #[derive(Clone, Copy, Debug)]
 pub struct Conditions {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::comparison;
 use super::progress::Progress;
 use super::summary::{Baseline, Pairing, Standing, Summary, verdict};
 use super::sweep::Dimension;
@@ -20,7 +21,7 @@ type Flaw = &'static str;
 /// No real run counts this far. Below it, the sums in these checks are exact.
 const LARGEST_COUNT: u64 = 1 << 50;
 /// How far two figures that should be equal may differ by rounding.
-const ROUNDING: f64 = 1e-9;
+pub const ROUNDING: f64 = 1e-9;
 
 pub fn damaged(path: &Path, flaw: Flaw) -> Error {
     bad_input!("{} is damaged: {flaw}; play it again", path.display())
@@ -40,7 +41,7 @@ fn are_distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> bool {
     items.into_iter().all(|item| seen.insert(item))
 }
 
-fn rises(figures: &[f64]) -> bool {
+pub fn rises(figures: &[f64]) -> bool {
     figures.is_sorted_by(|low, high| *low <= high + ROUNDING)
 }
 
@@ -73,11 +74,17 @@ fn of_draw(bots: &[&str], pairings: &[[&str; 2]], sweep: &[Dimension]) -> Result
     need(cells == pairings.len(), flaw)?;
     // The last dimension changes fastest. `stride` pairings in a row share a value.
     let mut stride = cells;
-    for Dimension { option, values } in sweep {
+    for dimension in sweep {
+        let Dimension { option, values } = dimension;
         stride /= values.len();
         let key = option.rsplit('.').next().unwrap_or(option);
         for (index, names) in pairings.iter().enumerate() {
             let value = &values[index / stride % values.len()];
+            if dimension.lists_opponents() {
+                let [_, opponent] = names;
+                need(opponent.starts_with(value), flaw)?;
+                continue;
+            }
             let option = format!("{key}={}", quoted(value));
             need(names.iter().any(|name| has_option(name, &option)), flaw)?;
         }
@@ -150,6 +157,7 @@ pub fn of_summary(document: &Document<Summary>) -> Result<(), Flaw> {
     for bot in &summary.bots {
         of_standing(bot, &summary.pairings)?;
     }
+    need(comparison::fits_pairings(summary), "its comparisons do not fit its pairings")?;
     match &summary.baseline {
         Some(baseline) => of_baseline(baseline, &summary.pairings),
         None => Ok(()),
@@ -191,6 +199,7 @@ pub fn of_progress(document: &Document<Progress>) -> Result<(), Flaw> {
     let share = shard.unwrap_or(Shard::WHOLE).of(rounds);
     for pairing in pairings {
         of_tally(&pairing.tally)?;
+        need(pairing.margin_squares.is_none_or(|squares| squares < LARGEST_COUNT), flaw)?;
         let left = (share.end - share.start).checked_sub(pairing.tally.pairs.deals());
         need(left.is_some_and(|left| left == 0 || digests.is_none()), flaw)?;
         let has_rows = pairing.bytes.0.iter().any(|&bytes| bytes > 0);
@@ -225,6 +234,7 @@ mod tests {
             sweep: vec![Dimension { option: "p".into(), values: vec!["0".into(), "1".into()] }],
             sprt: None,
             baseline: Some(0),
+            luck: None,
         };
         let players = bots.map(|spec| Player::from_spec(spec, rules).unwrap());
         let mut progress = Progress::new(draw.clone(), None);

@@ -9,10 +9,11 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::plan::Programme;
 use super::progress::{PROGRESS_FILE, Progress};
 use super::rows::{ByFile, GameFile};
 use super::summary::{Summary, Timing};
-use super::{Played, SUMMARY};
+use super::{Played, SUMMARY, comparison};
 use crate::arena::tally::Tally;
 use crate::error::Result;
 use crate::stages::context::Context;
@@ -34,7 +35,7 @@ pub struct Ledger {
 /// Opens the files at the point that `progress` has reached.
 fn open_files(workshop: &Path, progress: &Progress) -> io::Result<ByFile<File>> {
     fs::create_dir_all(workshop)?;
-    let [games, records, forfeits, moves, output] = GameFile::ALL.map(|file| -> io::Result<File> {
+    let opened = GameFile::ALL.map(|file| -> io::Result<File> {
         // Windows cannot shorten a file that was opened for appending.
         let path = workshop.join(file.name());
         let mut opened = File::options().create(true).write(true).truncate(false).open(path)?;
@@ -47,7 +48,8 @@ fn open_files(workshop: &Path, progress: &Progress) -> io::Result<ByFile<File>> 
         }
         Ok(opened)
     });
-    Ok(ByFile([games?, records?, forfeits?, moves?, output?]))
+    let [games, records, forfeits, moves, output, luck] = opened;
+    Ok(ByFile([games?, records?, forfeits?, moves?, output?, luck?]))
 }
 
 fn save_progress(workshop: &Path, provenance: &Provenance, progress: &Progress) -> Result<()> {
@@ -128,15 +130,23 @@ impl Ledger {
         self.put_in_place(context, &[PROGRESS_FILE])
     }
 
+    fn summary(&self) -> Result<Summary> {
+        let Progress { draw, pairings, .. } = &self.progress;
+        let tallies: Vec<Tally> = pairings.iter().map(|pairing| pairing.tally.clone()).collect();
+        let mut summary = Summary::new(draw, &tallies);
+
+        let programme = Programme::stored(&self.provenance)?;
+        let squares = pairings.iter().map(|pairing| pairing.margin_squares).collect();
+        comparison::add(&mut summary, &programme, draw.baseline_bot(), squares, &self.workshop)?;
+        Ok(summary)
+    }
+
     /// Adds the summary and gives the folder its name.
     pub fn finish(self, context: &Context) -> Result<Played> {
         self.sync()?;
-        let Progress { draw, pairings, clocks, .. } = &self.progress;
-        let tallies: Vec<Tally> = pairings.iter().map(|pairing| pairing.tally.clone()).collect();
-        let summary = Document {
-            provenance: self.provenance.for_format(TOURNAMENT),
-            body: Summary::new(draw, &tallies),
-        };
+        let Progress { draw, clocks, .. } = &self.progress;
+        let summary =
+            Document { provenance: self.provenance.for_format(TOURNAMENT), body: self.summary()? };
         let timing = Document {
             provenance: self.provenance.for_format(TIMING),
             body: Timing::new(&draw.bots, clocks),

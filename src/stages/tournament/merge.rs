@@ -32,7 +32,7 @@ fn read_shard(path: &Path) -> Result<Piece<Progress>> {
 /// Adds one shard's games of one pairing.
 fn copy_pairing(piece: &Piece<Progress>, pairing: usize, ledger: &mut Ledger) -> Result<()> {
     let played = &piece.body.pairings[pairing];
-    ledger.progress.pairings[pairing].tally.absorb(&played.tally);
+    ledger.progress.pairings[pairing].absorb(played);
 
     let mut rows = 0;
     for file in GameFile::ALL.into_iter().filter(|&file| played.bytes[file] > 0) {

@@ -1,5 +1,6 @@
 //! The tournament stage: who meets whom, the games on disk, and their summary.
 
+pub mod comparison;
 mod consistency;
 mod ledger;
 pub mod merge;
@@ -10,6 +11,7 @@ mod progress;
 pub mod replay;
 mod resume;
 mod rows;
+mod scores;
 pub mod settings;
 mod show;
 pub mod summary;
@@ -19,8 +21,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use self::ledger::Ledger;
-use self::plan::Plan;
-use self::progress::Progress;
+use self::plan::{Plan, Programme};
+use self::progress::{PairingProgress, Progress};
 use self::rows::{ByFile, GameFile};
 use self::summary::{Summary, Timing};
 use super::context::Context;
@@ -53,12 +55,23 @@ pub enum Start {
     ResumeIfSame,
 }
 
+/// Earlier releases stored no comparisons, but their games tell them.
+fn add_comparisons(summary: &mut Document<Summary>, folder: &Path) -> Result<()> {
+    let programme = Programme::stored(&summary.provenance)?;
+    let baseline = summary.body.baseline.as_ref().map(|baseline| baseline.bot.clone());
+    comparison::add(&mut summary.body, &programme, baseline.as_deref(), None, folder)
+}
+
 /// A stored tournament. Its times are left out if they are gone.
 pub fn read(context: &Context, name: &str) -> Result<Played> {
     let folder = context.folder.tournament(name);
     let path = folder.join(SUMMARY);
-    let summary = Document::<Summary>::read(&path, TOURNAMENT)?;
+    let mut summary = Document::<Summary>::read(&path, TOURNAMENT)?;
     consistency::of_summary(&summary).map_err(|flaw| consistency::damaged(&path, flaw))?;
+    if summary.body.pairings.iter().all(|pairing| pairing.game_point_margin.is_none()) {
+        // Without its games the rest of the summary is still right, and its tables say what lacks.
+        add_comparisons(&mut summary, &folder).ok();
+    }
 
     let timing = Document::reusable(
         &context.folder.timing("tournaments", name),
@@ -74,10 +87,10 @@ fn is_decided(plan: &Plan, tally: &Tally) -> bool {
 }
 
 /// Adds rounds to the tally until the pairing is decided, and returns those that were added.
-fn count<'a>(plan: &Plan, tally: &mut Tally, rounds: &'a [Round]) -> &'a [Round] {
+fn count<'a>(plan: &Plan, played: &mut PairingProgress, rounds: &'a [Round]) -> &'a [Round] {
     for (index, round) in rounds.iter().enumerate() {
-        tally.add(round);
-        if is_decided(plan, tally) {
+        played.add(round);
+        if is_decided(plan, &played.tally) {
             return &rounds[..=index];
         }
     }
@@ -138,9 +151,9 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
         let games_before = games_before(plan, &ledger.progress, pairing);
         let left = share.start + done.pairs.deals()..share.end;
         hall.play(players, left, |rounds, clocks| {
-            let tally = &mut ledger.progress.pairings[pairing].tally;
-            let rounds = count(plan, tally, rounds);
-            let is_over = is_decided(plan, tally);
+            let played = &mut ledger.progress.pairings[pairing];
+            let rounds = count(plan, played, rounds);
+            let is_over = is_decided(plan, &played.tally);
             for (player, clock) in players.into_iter().zip(clocks) {
                 ledger.progress.clocks[player].add(clock);
             }

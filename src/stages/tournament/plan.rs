@@ -1,18 +1,21 @@
 //! From a tournament's settings to its entrants, pairings and players.
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
 
+use super::comparison::Wanted;
+use super::comparison::findings::LuckSources;
 use super::sweep::{self, Dimension};
 use crate::arena::dealer::Dealer;
 use crate::arena::round::Conditions;
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::Spec;
 use crate::bots::{Player, registry};
-use crate::error::{Result, require};
+use crate::error::{Result, bad_input, require};
 use crate::game::{Deal, Rules};
 use crate::input::limits::{self, within};
-use crate::input::names::unknown;
+use crate::input::names::{echo, unknown};
 use crate::random::Purpose;
 use crate::stages::context::Context;
 use crate::stages::players;
@@ -24,6 +27,8 @@ use crate::store::folder::{check_name, slug};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Programme {
     pub bots: Vec<String>,
+    /// One opponent, or several with commas between them.
+    #[serde(default, deserialize_with = "comma_separated")]
     pub against: Option<String>,
     pub games: u64,
     pub matches: bool,
@@ -33,6 +38,15 @@ pub struct Programme {
     pub sprt: Option<Sprt>,
     pub baseline: Option<String>,
     pub deal: Option<Deal>,
+}
+
+/// Reads a text, or a list of texts as one.
+fn comma_separated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let text = match Value::deserialize(deserializer)? {
+        list @ Value::Array(_) => Vec::<String>::deserialize(list).map(|all| Some(all.join(","))),
+        other => Option::deserialize(other),
+    };
+    text.map_err(D::Error::custom)
 }
 
 impl Default for Programme {
@@ -54,7 +68,7 @@ impl Default for Programme {
 
 /// Who meets whom. It is known from the specs alone, before any bot is built.
 pub struct Entrants {
-    /// The bots as the user listed them, with the common opponent last if there is one.
+    /// The bots as the user listed them, with those of `against` last.
     listed: Vec<Spec>,
     /// The same, but with a bot for each value of a sweep.
     pub specs: Vec<Spec>,
@@ -64,6 +78,20 @@ pub struct Entrants {
     pub sweep: Vec<Dimension>,
     /// The pairing that the others are tested against.
     pub baseline: Option<usize>,
+}
+
+impl Entrants {
+    /// The two names of each pairing.
+    pub fn paired_names(&self) -> Vec<[&str; 2]> {
+        self.pairings.iter().map(|pairing| pairing.map(|bot| self.names[bot].as_str())).collect()
+    }
+
+    /// The comparisons that their tournament will make.
+    pub fn comparisons(&self, programme: &Programme) -> Wanted<'_> {
+        let names = self.paired_names();
+        let baseline = self.baseline.map(|pairing| names[pairing][0]);
+        Wanted::new(programme, &names, &self.sweep, baseline)
+    }
 }
 
 /// Who meets whom and how that is judged: all that a summary needs beside the tallies.
@@ -77,9 +105,17 @@ pub struct Draw {
     pub sprt: Option<Sprt>,
     /// The pairing that the others are tested against.
     pub baseline: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub luck: Option<LuckSources>,
 }
 
 impl Draw {
+    /// The bot that `--baseline` names.
+    pub fn baseline_bot(&self) -> Option<&str> {
+        let [bot, _] = self.names().nth(self.baseline?)?;
+        Some(bot)
+    }
+
     /// The two names of each pairing.
     pub fn names(&self) -> impl Iterator<Item = [&str; 2]> {
         self.pairings.iter().map(|pairing| pairing.map(|bot| self.bots[bot].as_str()))
@@ -99,6 +135,19 @@ pub struct Plan {
     pub provenance: Provenance,
 }
 
+/// Each bot against each of the `opponents`, which come last among the `bots`. Without any, each
+/// bot against each later one.
+fn plain_pairings(bots: usize, opponents: usize) -> Vec<[usize; 2]> {
+    let mut pairings = Vec::new();
+    for a in 0..bots - opponents {
+        let first_opponent = if opponents > 0 { bots - opponents } else { a + 1 };
+        for b in first_opponent..bots {
+            pairings.push([a, b]);
+        }
+    }
+    pairings
+}
+
 impl Programme {
     /// The specs in `bots`, each of which may be a list.
     pub fn given_bots(&self) -> Result<Vec<Spec>> {
@@ -110,39 +159,44 @@ impl Programme {
         Ok(specs)
     }
 
-    pub fn opponent(&self) -> Result<Option<Spec>> {
-        match &self.against {
-            Some(text) => Ok(Some(Spec::parse(text)?)),
-            None => Ok(None),
-        }
+    /// The settings that a stored tournament or shard was played with.
+    pub fn stored(provenance: &Provenance) -> Result<Self> {
+        Self::deserialize(&provenance.settings).map_err(|cause| {
+            bad_input!("the tournament's settings are damaged: {cause}. Play it again")
+        })
     }
 
-    fn listed(&self, context: &Context) -> Result<Vec<Spec>> {
-        let opponent = self.opponent()?;
+    /// The specs in `against`.
+    pub fn opponents(&self) -> Result<Vec<Spec>> {
+        let Some(list) = &self.against else { return Ok(Vec::new()) };
+        let opponents = Spec::parse_list(list)?;
+        for (index, opponent) in opponents.iter().enumerate() {
+            require!(
+                !opponents[..index].contains(opponent),
+                "the opponent `{}` is given twice, and would play the same games; list it once",
+                echo(&opponent.text)
+            );
+        }
+        Ok(opponents)
+    }
+
+    pub fn has_several_opponents(&self) -> bool {
+        self.opponents().is_ok_and(|opponents| opponents.len() > 1)
+    }
+
+    fn listed(&self, context: &Context, opponents: &[Spec]) -> Result<Vec<Spec>> {
         let mut specs = self.given_bots()?;
         if specs.is_empty() {
-            let context = context.preferring(players::implied_rules(context, opponent.as_slice()));
+            let context = context.preferring(players::implied_rules(context, opponents));
             specs = players::default_specs(&context)?;
-            specs.retain(|spec| Some(spec) != opponent.as_ref());
+            specs.retain(|spec| !opponents.contains(spec));
         }
-        specs.extend(opponent);
         require!(
-            specs.len() >= 2,
+            !specs.is_empty() && specs.len() + opponents.len() >= 2,
             "a tournament needs two bots; add one to --bots or name one with --against"
         );
+        specs.extend_from_slice(opponents);
         Ok(specs)
-    }
-
-    /// Each bot against the common opponent, or else against each later bot.
-    fn plain_pairings(&self, bots: usize) -> Vec<[usize; 2]> {
-        let mut pairings = Vec::new();
-        for a in 0..bots - 1 {
-            let first_opponent = if self.against.is_some() { bots - 1 } else { a + 1 };
-            for b in first_opponent..bots {
-                pairings.push([a, b]);
-            }
-        }
-        pairings
     }
 
     fn find_baseline(&self, names: &[String], pairings: &[[usize; 2]]) -> Result<Option<usize>> {
@@ -160,13 +214,26 @@ impl Programme {
     }
 
     pub fn entrants(&self, context: &Context) -> Result<Entrants> {
-        let listed = self.listed(context)?;
-        let sweep = sweep::dimensions(&self.sweep)?;
+        let opponents = self.opponents()?;
+        let listed = self.listed(context, &opponents)?;
+        let mut sweep = sweep::dimensions(&self.sweep)?;
         let (specs, pairings) = if sweep.is_empty() {
-            (listed.clone(), self.plain_pairings(listed.len()))
+            (listed.clone(), plain_pairings(listed.len(), opponents.len()))
         } else {
-            sweep::grid(&listed, &sweep, &|message| context.console.warn(message))?
+            require!(
+                listed.len() == 1 + opponents.len().max(1),
+                "a sweep needs one bot in --bots and its opponent in --against"
+            );
+            require!(
+                opponents.len() <= 1 || sweep.len() == 1 && !sweep[0].varies_opponent(),
+                "against several opponents, a sweep can vary only one option, of the bot in \
+                 --bots; keep one opponent, or one such --sweep"
+            );
+            sweep::grid(&listed[0], &listed[1..], &sweep, &|message| context.console.warn(message))?
         };
+        if !sweep.is_empty() && opponents.len() > 1 {
+            sweep.push(Dimension::of_opponents(&opponents));
+        }
         let names = registry::names(&specs);
         let baseline = self.find_baseline(&names, &pairings)?;
         Ok(Entrants { listed, specs, names, pairings, sweep, baseline })
@@ -186,9 +253,7 @@ impl Programme {
         let lineup = players::lineup_for(context, &entrants.specs, self.phase_two)?;
 
         let mut bots: Vec<String> = entrants.listed.iter().map(|spec| spec.text.clone()).collect();
-        if self.against.is_some() {
-            bots.pop();
-        }
+        bots.truncate(bots.len() - self.opponents()?.len());
         let mut settings = json!(Self { bots, ..self.clone() });
         settings["rules"] = json!(lineup.rules);
         let provenance = Provenance::new(TOURNAMENT, context.seed(), settings, lineup.inputs);
@@ -208,6 +273,7 @@ impl Programme {
             sweep: entrants.sweep,
             sprt: self.sprt,
             baseline: entrants.baseline,
+            luck: None,
         };
 
         let keeps_moves = lineup.players.iter().any(Player::is_outside);

@@ -8,6 +8,7 @@ use super::consistency;
 use super::plan::Draw;
 use super::rows::{ByFile, GameFile};
 use crate::arena::referee::Clock;
+use crate::arena::round::Round;
 use crate::arena::tally::Tally;
 use crate::error::Result;
 use crate::stages::context::Context;
@@ -19,10 +20,32 @@ use crate::store::staged::parent_of;
 pub const PROGRESS_FILE: &str = "progress.json";
 
 /// What one pairing has added so far.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct PairingProgress {
     pub tally: Tally,
     pub bytes: ByFile<u64>,
+    /// The sum of each round's squared margin of game points. Older shards lack it.
+    pub margin_squares: Option<u64>,
+}
+
+impl PairingProgress {
+    fn new() -> Self {
+        Self { tally: Tally::default(), bytes: ByFile::default(), margin_squares: Some(0) }
+    }
+
+    #[inline]
+    pub fn add(&mut self, round: &Round) {
+        self.tally.add(round);
+        if let Some(squares) = &mut self.margin_squares {
+            *squares += u64::from(round.margin().unsigned_abs().pow(2));
+        }
+    }
+
+    /// Adds the totals of another shard. Its bytes count when they are written.
+    pub fn absorb(&mut self, other: &Self) {
+        self.tally.absorb(&other.tally);
+        self.margin_squares = self.margin_squares.zip(other.margin_squares).map(|(a, b)| a + b);
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,7 +63,7 @@ pub struct Progress {
 impl Progress {
     pub fn new(draw: Draw, shard: Option<Shard>) -> Self {
         Self {
-            pairings: vec![PairingProgress::default(); draw.pairings.len()],
+            pairings: vec![PairingProgress::new(); draw.pairings.len()],
             clocks: vec![Clock::default(); draw.bots.len()],
             draw,
             shard,

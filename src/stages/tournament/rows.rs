@@ -22,11 +22,13 @@ pub enum GameFile {
     Moves,
     /// What outside bots printed.
     Output,
+    /// The luck of each game, if it is measured.
+    Luck,
 }
 
 impl GameFile {
-    pub const ALL: [Self; 5] =
-        [Self::Games, Self::Records, Self::Forfeits, Self::Moves, Self::Output];
+    pub const ALL: [Self; 6] =
+        [Self::Games, Self::Records, Self::Forfeits, Self::Moves, Self::Output, Self::Luck];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -35,6 +37,7 @@ impl GameFile {
             Self::Forfeits => "forfeits.jsonl",
             Self::Moves => "moves.txt",
             Self::Output => "output.txt",
+            Self::Luck => "luck.csv",
         }
     }
 
@@ -48,7 +51,7 @@ impl GameFile {
 #[derive(Clone, Default, PartialEq, Serialize)]
 pub struct ByFile<T>(pub [T; GameFile::ALL.len()]);
 
-/// Shards of earlier releases have only the first three files.
+/// Shards of earlier releases have only the first three or five files.
 impl<'de, T: Default + Deserialize<'de>> Deserialize<'de> for ByFile<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let values = Vec::<T>::deserialize(deserializer)?;

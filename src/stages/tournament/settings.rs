@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::Programme;
 use super::summary::Summary;
+use super::sweep::Dimension;
 use super::{Played, Start, play, play_shard, sweep};
 use crate::arena::tournament::rounds_for;
 use crate::error::{Error, Result, failed, require};
@@ -39,7 +40,13 @@ const PROGRAMME_KEYS: KeyGroup = KeyGroup {
             "The bots, comma-separated; `schnap bots` lists them [default: rand, bully, rdeep and \
              your models]",
         ),
-        Key::bot("against", "Play each bot against this one only, instead of a round robin"),
+        Key::new(
+            "against",
+            Holds::Texts,
+            "BOTS",
+            "Play each bot against these opponents only, instead of a round robin. Several are \
+             reported each and together",
+        ),
         Key::count(
             "games",
             "Games for each pairing: half as many deals, each played from both seats",
@@ -66,8 +73,8 @@ const PROGRAMME_KEYS: KeyGroup = KeyGroup {
             "baseline",
             Holds::Text,
             "BOT",
-            "Test the other bots' wins over --against against this bot's, with z-tests and an \
-             ANOVA",
+            "Compare each other bot with this one, deal by deal, in their games with --against \
+             [default: in a sweep, the first value]",
         ),
         Key::new(
             "deal",
@@ -172,8 +179,11 @@ impl Stage for TournamentSettings {
         let programme = &self.programme;
         checks.at("games", rounds_for(programme.games))?;
         checks.at("bots", programme.given_bots())?;
-        checks.at("against", programme.opponent())?;
-        checks.at("sweep", sweep::dimensions(&programme.sweep))?;
+        checks.at("against", programme.opponents())?;
+        let sweep = checks.at("sweep", sweep::dimensions(&programme.sweep))?;
+        if Dimension::vary_only_opponent(&sweep) {
+            checks.unused("baseline", "the sweep compares the opponents, each with the first");
+        }
         if let Some(name) = &self.name {
             checks.at("name", check_name(name))?;
         }

@@ -38,6 +38,10 @@ impl Baseline {
             ["bot", &format!("wins more than {} by", self.bot), "z", "p", "p (Holm)"],
             rows,
         );
+        section.text(
+            "For comparison with older papers, here are tests that ignore the shared deals. They \
+             find less, and no verdict goes by them.",
+        );
         section.table("z-tests", "Two-proportion z-tests against the baseline.", sheet);
         if let Some(anova) = &self.anova {
             let [between, within] = anova.degrees_of_freedom;
@@ -85,6 +89,7 @@ impl Summary {
                 pairing.sprt.is_none().then_some(Cell::PValue(pairing.p_holm)),
                 pairing.sprt.as_ref().map(|test| Cell::Number(test.log_likelihood_ratio, 2)),
                 &pairing.verdict,
+                pairing.more_games,
             ]
         });
         let p = if self.pairings.len() > 1 { "p (Holm)" } else { "p" };
@@ -100,6 +105,7 @@ impl Summary {
                 p,
                 "LLR",
                 "verdict",
+                "more games",
             ],
             rows,
         )
@@ -251,7 +257,14 @@ impl Summary {
             format!("Under {} rules, each deal played from both seats.", self.rules),
             self.pairings_sheet(),
         );
-        if let Some(baseline) = &self.baseline {
+        self.show_comparisons(section, in_full);
+        if self.pairings.iter().any(|pairing| pairing.game_point_margin.is_none()) {
+            section.text(
+                "An earlier release stored this tournament, and its games.csv is gone or changed, \
+                 so nothing can be compared deal by deal. Play it again for that.",
+            );
+        }
+        if in_full && let Some(baseline) = &self.baseline {
             baseline.show(section);
         }
         if in_full || self.sweep.len() < 2 {

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::comparison::findings::{
+    Adjusted, Difference, Effect, LuckSources, Margin, TestedRate, Together,
+};
 use super::plan::Draw;
 use super::sweep::Dimension;
 use crate::arena::counters::Counts;
@@ -30,6 +33,14 @@ pub struct Pairing {
     pub verdict: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sequential>,
+    /// How many more games it would need for a verdict, if this is the true rate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_games: Option<u64>,
+    /// Absent only from an older tournament whose games are gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_point_margin: Option<Margin>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted: Option<Adjusted<TestedRate>>,
 }
 
 /// Where a sequential test between two win rates ended.
@@ -72,7 +83,8 @@ pub struct Contrast {
     pub p_holm: f64,
 }
 
-/// The tests of all other bots against the one that `--baseline` names.
+/// Tests against the bot that `--baseline` names, as older papers report them. They ignore that
+/// the deals are shared, so no verdict goes by them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
     pub bot: String,
@@ -91,6 +103,17 @@ pub struct Summary {
     pub sweep: Vec<Dimension>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Baseline>,
+    /// Each other variant beside the baseline. Without `--baseline`, a sweep takes its first one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Difference>,
+    /// One for each bot, if `--against` names several opponents.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub together: Vec<Together>,
+    /// One for each option of a sweep.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub luck: Option<LuckSources>,
 }
 
 /// Each bot's mean time for a move, in the order of the summary.
@@ -198,6 +221,9 @@ impl Pairing {
                 None => verdict([a, b], tally.win_rate(), p_holm),
             },
             sprt,
+            more_games: None,
+            game_point_margin: None,
+            adjusted: None,
         }
     }
 }
@@ -231,6 +257,12 @@ fn standings(draw: &Draw, tallies: &[Tally]) -> Vec<Standing> {
 }
 
 impl Summary {
+    /// Whether a sequential test chose when to stop.
+    pub fn is_sequential(&self) -> bool {
+        self.pairings.iter().any(|pairing| pairing.sprt.is_some())
+    }
+
+    /// All that the totals tell. The comparisons need the games themselves, and come later.
     pub fn new(draw: &Draw, tallies: &[Tally]) -> Self {
         let p_values: Vec<f64> = tallies.iter().map(Tally::p_value).collect();
         let adjusted = holm::adjust(&p_values);
@@ -246,6 +278,10 @@ impl Summary {
             pairings,
             bots: standings(draw, tallies),
             sweep: draw.sweep.clone(),
+            differences: Vec::new(),
+            together: Vec::new(),
+            effects: Vec::new(),
+            luck: draw.luck.clone(),
         }
     }
 }

@@ -8,6 +8,8 @@ use crate::input::limits::{self, within};
 use crate::input::names::echo;
 
 const OPPONENT: &str = "against.";
+/// What stands for an option where the values are the bots in `--against`.
+const OPPONENTS: &str = "the opponent";
 /// These pick one bot of `A+B`.
 const PHASES: [&str; 2] = ["phase1.", "phase2."];
 
@@ -74,7 +76,32 @@ impl Dimension {
     }
 
     pub fn varies_opponent(&self) -> bool {
-        self.option.starts_with(OPPONENT)
+        self.option.starts_with(OPPONENT) || self.lists_opponents()
+    }
+
+    /// A sweep against several opponents is a grid, and they are its second dimension.
+    pub fn of_opponents(opponents: &[Spec]) -> Self {
+        let values = opponents.iter().map(|spec| spec.label().into()).collect();
+        Self { option: OPPONENTS.into(), values }
+    }
+
+    pub fn lists_opponents(&self) -> bool {
+        self.option == OPPONENTS
+    }
+
+    /// Whether it is an option with several values, whose effect can be tested.
+    pub fn has_effect(&self) -> bool {
+        self.values.len() > 1 && !self.lists_opponents()
+    }
+
+    /// The values as numbers, if all are.
+    pub fn numbers(&self) -> Option<Vec<f64>> {
+        let number = |text: &String| text.parse::<f64>().ok().filter(|value| value.is_finite());
+        self.values.iter().map(number).collect()
+    }
+
+    pub fn vary_only_opponent(sweep: &[Self]) -> bool {
+        !sweep.is_empty() && sweep.iter().all(Self::varies_opponent)
     }
 
     /// The option's key, and the part of the bot that it goes to.
@@ -135,16 +162,15 @@ pub fn dimensions(texts: &[String]) -> Result<Vec<Dimension>> {
     Ok(dimensions)
 }
 
-/// The entrants and their pairings, with the last dimension changing fastest.
+/// The entrants and their pairings, with the opponent changing fastest, and then the last
+/// dimension.
 pub fn grid(
-    bots: &[Spec],
+    bot: &Spec,
+    opponents: &[Spec],
     dimensions: &[Dimension],
     warn: &dyn Fn(String),
 ) -> Result<(Vec<Spec>, Vec<[usize; 2]>)> {
-    let [bot, opponent] = bots else {
-        return Err(bad_input!("a sweep needs one bot in --bots and its opponent in --against"));
-    };
-    let mut cells = vec![[bot.clone(), opponent.clone()]];
+    let mut cells = vec![[bot.clone(), opponents[0].clone()]];
     for dimension in dimensions {
         let side = usize::from(dimension.varies_opponent());
         let mut finer = Vec::new();
@@ -154,6 +180,14 @@ pub fn grid(
                 cell[side] = variant;
                 finer.push(cell);
             }
+        }
+        cells = finer;
+    }
+
+    if opponents.len() > 1 {
+        let mut finer = Vec::new();
+        for [variant, _] in &cells {
+            finer.extend(opponents.iter().map(|opponent| [variant.clone(), opponent.clone()]));
         }
         cells = finer;
     }
@@ -184,7 +218,8 @@ mod tests {
 
     fn swept(bots: &str, sweeps: &[&str]) -> Result<(Vec<Spec>, Vec<[usize; 2]>)> {
         let texts: Vec<String> = sweeps.iter().map(|&text| text.into()).collect();
-        grid(&Spec::parse_list(bots)?, &dimensions(&texts)?, &|_| ())
+        let bots = Spec::parse_list(bots)?;
+        grid(&bots[0], &bots[1..], &dimensions(&texts)?, &|_| ())
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! `[tournament.NAME]`. With models that were trained several times, it is played once for each
 //! training.
 
+mod comparisons;
 mod curve;
 mod pooled;
 
@@ -28,6 +29,8 @@ pub struct Plots {
     curve: Option<String>,
     /// Plots each bot's rating against its time for a move.
     ladder: bool,
+    /// Makes figures of the differences, margins and trends too, so that claims can name them.
+    comparisons: bool,
 }
 
 /// The step's tournament, with the study's own names written out.
@@ -35,11 +38,13 @@ struct Settled {
     settings: TournamentSettings,
     entrants: Entrants,
     repeats: usize,
+    asks_for_comparisons: bool,
 }
 
 impl Settled {
     fn has_one_opponent(&self) -> bool {
         self.settings.programme.against.is_some()
+            && !self.settings.programme.has_several_opponents()
             && !self.entrants.sweep.iter().any(|dimension| dimension.varies_opponent())
     }
 
@@ -48,15 +53,17 @@ impl Settled {
         if self.has_one_opponent() { a.into() } else { format!("{a} vs {b}") }
     }
 
-    /// A round robin has several win rates for each bot, so they make no curve.
+    /// Outside a sweep, several win rates for each bot make no curve.
     fn can_have_curve(&self) -> bool {
-        self.settings.programme.against.is_some() || !self.entrants.sweep.is_empty()
+        self.has_one_opponent() || !self.entrants.sweep.is_empty()
     }
 
     fn axis(&self) -> Axis {
         match &self.settings.programme.against {
-            Some(opponent) => Axis::win_rate(format!("wins against {opponent}")),
-            None => Axis::win_rate("wins of the first bot"),
+            Some(opponent) if !self.settings.programme.has_several_opponents() => {
+                Axis::win_rate(format!("wins against {opponent}"))
+            }
+            _ => Axis::win_rate("wins of the first bot"),
         }
     }
 
@@ -66,6 +73,7 @@ impl Settled {
         outline = outline
             .measuring(items, &["win_rate", "game_points", "opponent_points"])
             .with_figures(&["significant_wins", "significant_losses"]);
+        outline = self.promise_comparisons(outline);
         if self.repeats > 1 {
             return outline;
         }
@@ -76,7 +84,7 @@ impl Settled {
             bot_measures.push("microseconds");
         }
         outline = outline.measuring(names, &bot_measures);
-        if self.entrants.baseline.is_some() {
+        if self.entrants.baseline.is_some() && !self.settings.programme.has_several_opponents() {
             outline = outline.measuring(names, &["z"]).with_figures(&["anova_p"]);
         }
         outline
@@ -230,24 +238,33 @@ impl StageStep<TournamentSettings, Plots> {
                 ));
             }
         }
-        Ok(Settled { settings, entrants, repeats })
+        Ok(Settled { settings, entrants, repeats, asks_for_comparisons: self.own.comparisons })
     }
 
     fn warn_of_unused_plots(&self, job: &Job, settled: &Settled) {
         let no_summary = if settled.settings.shard.is_some() {
             Some("a shard has no summary")
         } else if settled.repeats > 1 {
-            Some("with repeated trainings, only the win rates are pooled")
+            Some("with repeated trainings, ratings and times are not pooled")
         } else {
             None
         };
-        if let Some(reason) = no_summary {
-            if self.own.ladder {
-                job.warn_of_unused("ladder", reason);
-            }
+        if let Some(reason) = no_summary
+            && self.own.ladder
+        {
+            job.warn_of_unused("ladder", reason);
+        }
+        if settled.settings.shard.is_some() {
             if settled.entrants.baseline.is_some() {
-                job.warn_of_unused("baseline", reason);
+                job.warn_of_unused("baseline", "a shard has no summary");
             }
+            if self.own.comparisons {
+                job.warn_of_unused("comparisons", "a shard has no summary");
+            }
+        } else if settled.repeats > 1 && settled.entrants.baseline.is_some() {
+            job.context.console.warn(
+                "with repeated trainings, `baseline` gives the differences, but no z-tests or ANOVA",
+            );
         }
         if self.own.curve.is_some() && settled.settings.shard.is_some() {
             job.warn_of_unused("curve", "a shard has no summary");
@@ -260,6 +277,7 @@ impl StageStep<TournamentSettings, Plots> {
 impl Step for StageStep<TournamentSettings, Plots> {
     fn outline(&self, job: &Job) -> Result<Outline> {
         let mut outline = self.check(job, Outline::default())?;
+        job.needs_bots("against", &self.settings().programme.opponents()?, &mut outline)?;
         let settled = self.settled(job)?;
         let entrants = &settled.entrants;
         let key = if entrants.sweep.is_empty() { "bots" } else { "sweep" };
@@ -324,6 +342,7 @@ impl Step for StageStep<TournamentSettings, Plots> {
             settled.show_repeats(&pairings, curve.is_none(), findings);
         }
         settled.add_pairing_figures(&pairings, findings);
+        settled.add_comparisons(&summaries, findings);
         if findings.forfeits > 0 {
             findings.add("forfeits", Figure::number(findings.forfeits as f64));
         }

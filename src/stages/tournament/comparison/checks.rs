@@ -1,0 +1,97 @@
+//! Whether the comparisons in a stored summary fit its pairings and themselves.
+
+use std::collections::BTreeMap;
+
+use super::findings::{Difference, EffectTests, Gap, Margin, TestedRate};
+use super::judge::{STOPPED_EARLY, Standards};
+use super::{THE_OPPONENTS, effect};
+use crate::stages::tournament::consistency::{ROUNDING, rises};
+use crate::stages::tournament::summary::Summary;
+
+struct Checker<'a> {
+    standards: Standards,
+    /// Each bot's win rate against each opponent that it met.
+    win_rates: BTreeMap<[&'a str; 2], f64>,
+}
+
+fn is_sound(margin: &Margin) -> bool {
+    let [low, high] = margin.ci95;
+    rises(&[low, margin.mean, high]) && rises(&[0.0, margin.p_value, margin.p_holm, 1.0])
+}
+
+impl Checker<'_> {
+    fn mean_rate(&self, bot: &str, opponents: &[String]) -> Option<f64> {
+        let mut sum = 0.0;
+        for opponent in opponents {
+            sum += self.win_rates.get(&[bot, opponent.as_str()])?;
+        }
+        Some(sum / opponents.len() as f64)
+    }
+
+    /// A sequential test leaves only some deals to compare, so any figure may then be right.
+    fn agrees(&self, found: f64, expected: f64) -> bool {
+        self.standards.is_sequential || (found - expected).abs() < ROUNDING
+    }
+
+    fn rate(&self, names: [&str; 2], rate: &TestedRate) -> bool {
+        let [low, high] = rate.ci95;
+        rises(&[0.0, low, rate.win_rate, high, 1.0])
+            && rises(&[0.0, rate.p_value, rate.p_holm, 1.0])
+            && rate.verdict == self.standards.verdict(names, rate.win_rate - 0.5, rate.p_holm)
+    }
+
+    fn gap(&self, names: [&str; 2], gap: &Gap) -> bool {
+        let [low, high] = gap.ci95;
+        rises(&[-1.0, low, gap.difference, high, 1.0])
+            && rises(&[0.0, gap.p_uncorrected, gap.p_value, 1.0])
+            && gap.verdict == self.standards.verdict(names, gap.difference, gap.p_value)
+    }
+
+    fn difference(&self, found: &Difference) -> bool {
+        let names = [found.bot.as_str(), &found.baseline];
+        let [Some(own), Some(base)] = names.map(|bot| self.mean_rate(bot, &found.against)) else {
+            return false;
+        };
+        self.agrees(found.plain.difference, own - base)
+            && self.gap(names, &found.plain)
+            && is_sound(&found.game_point_margin)
+            && found.adjusted.iter().all(|adjusted| self.gap(names, &adjusted.result))
+            && found.by_opponent.iter().all(|part| self.difference(part))
+    }
+
+    fn effect(&self, tests: &EffectTests) -> bool {
+        if self.standards.is_sequential {
+            return tests.verdict == STOPPED_EARLY;
+        }
+        tests.verdict == effect::verdict(tests.overall, tests.trend.as_ref())
+    }
+}
+
+pub fn fits_pairings(summary: &Summary) -> bool {
+    let mut win_rates = BTreeMap::new();
+    for pairing in &summary.pairings {
+        win_rates.insert([&*pairing.a, &*pairing.b], pairing.win_rate);
+        win_rates.insert([&*pairing.b, &*pairing.a], 1.0 - pairing.win_rate);
+    }
+    let checker = Checker { standards: Standards::of(summary, false), win_rates };
+
+    let pairings_fit = summary.pairings.iter().all(|pairing| {
+        let names = [&*pairing.a, &*pairing.b];
+        pairing.game_point_margin.iter().all(is_sound)
+            && pairing.adjusted.iter().all(|adjusted| checker.rate(names, &adjusted.result))
+    });
+    let together_fits = summary.together.iter().all(|one| {
+        let names = [&*one.bot, THE_OPPONENTS];
+        let expected = checker.mean_rate(&one.bot, &one.against);
+        expected.is_some_and(|expected| checker.agrees(one.plain.win_rate, expected))
+            && checker.rate(names, &one.plain)
+            && one.adjusted.iter().all(|adjusted| checker.rate(names, &adjusted.result))
+    });
+    let effects_fit = summary.effects.iter().all(|effect| {
+        summary.sweep.iter().any(|dimension| dimension.option == effect.option)
+            && checker.effect(&effect.plain)
+            && effect.adjusted.iter().all(|adjusted| checker.effect(adjusted))
+    });
+    let differences_fit = summary.differences.iter().all(|one| checker.difference(one));
+    pairings_fit && together_fits && effects_fit && differences_fit
+}

@@ -1,0 +1,94 @@
+//! Whether an option of a sweep matters at all, and whether the win rate follows its value.
+
+use super::blend::Blend;
+use super::findings::{Effect, EffectTests, Trend};
+use super::judge::{STOPPED_EARLY, Standards};
+use crate::stages::tournament::scores::Scores;
+use crate::stages::tournament::sweep::Dimension;
+use crate::stats::ALPHA;
+use crate::stats::levels::{RepeatedAnova, repeated_anova, trend_weights};
+use crate::stats::mean::Mean;
+
+/// A blend for each value of a dimension: the mean of the pairings that have that value.
+/// `stride` pairings in a row share a value.
+fn levels<'a>(dimension: &Dimension, stride: usize, scores: &'a [Scores]) -> Vec<Blend<'a>> {
+    let mut pairings = vec![Vec::new(); dimension.values.len()];
+    for (index, one) in scores.iter().enumerate() {
+        pairings[index / stride % dimension.values.len()].push(one);
+    }
+    pairings.iter().map(|same_value| Blend::mean_of(same_value)).collect()
+}
+
+/// The blend whose score is the slope over the values, if they are numbers.
+fn slope<'a>(dimension: &Dimension, levels: &[Blend<'a>]) -> Option<Blend<'a>> {
+    let mut slope = Blend::default();
+    for (level, weight) in levels.iter().zip(trend_weights(&dimension.numbers()?)?) {
+        slope = slope.plus(weight, level);
+    }
+    Some(slope)
+}
+
+pub fn verdict(overall: RepeatedAnova, trend: Option<&Trend>) -> &'static str {
+    let clear_trend = trend.filter(|trend| trend.p_value < ALPHA);
+    // If either test could give a finding, chance would have two tries at one.
+    if overall.p_value >= ALPHA {
+        return if clear_trend.is_some() { "only a hint of a trend" } else { "no clear effect" };
+    }
+    match clear_trend {
+        Some(trend) if trend.slope > 0.0 => "it matters: the win rate rises with it",
+        Some(_) => "it matters: the win rate falls with it",
+        None if trend.is_some() => "it matters, with no clear trend",
+        None => "it matters",
+    }
+}
+
+/// `shares` and `mean` read a blend with its luck or without it.
+fn tests<'a>(
+    standards: Standards,
+    dimension: &Dimension,
+    levels: &[Blend<'a>],
+    shares: fn(&Blend<'a>) -> Vec<f64>,
+    mean: fn(&Blend<'a>) -> Mean,
+) -> Option<EffectTests> {
+    // Subtracting the first level from all leaves the test as it is. But luck that the levels
+    // share then cancels before any is taken out.
+    let deals = levels.iter().map(Blend::deals).min()?;
+    let mut by_level = Vec::new();
+    for level in levels {
+        let mut scores = shares(&level.clone().plus(-1.0, &levels[0]));
+        scores.truncate(deals);
+        by_level.push(scores);
+    }
+    let overall = repeated_anova(&by_level, levels[0].step())?;
+
+    let trend = slope(dimension, levels).map(|slope| {
+        let slope = mean(&slope);
+        Trend { slope: slope.value, ci95: slope.interval([-1.0, 1.0]), p_value: slope.p_value(0.0) }
+    });
+    let verdict =
+        if standards.is_sequential { STOPPED_EARLY } else { verdict(overall, trend.as_ref()) };
+    Some(EffectTests { overall, trend, verdict: verdict.into() })
+}
+
+/// The effect of each option that has several values.
+pub fn effects(standards: Standards, sweep: &[Dimension], scores: &[Scores]) -> Vec<Effect> {
+    let mut effects = Vec::new();
+    let mut stride = scores.len();
+    for dimension in sweep {
+        stride /= dimension.values.len();
+        if !dimension.has_effect() {
+            continue;
+        }
+        let levels = levels(dimension, stride, scores);
+        let Some(plain) = tests(standards, dimension, &levels, Blend::shares, Blend::wins) else {
+            continue;
+        };
+        let adjusted = if standards.has_luck {
+            tests(standards, dimension, &levels, Blend::adjusted_shares, Blend::adjusted_wins)
+        } else {
+            None
+        };
+        effects.push(Effect { option: dimension.option.clone(), plain, adjusted });
+    }
+    effects
+}

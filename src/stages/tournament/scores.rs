@@ -1,0 +1,119 @@
+//! Each deal's result, read back from a tournament's files.
+//!
+//! Totals cannot tell in which deals two bots differed. The files can, and they are the same after
+//! a whole run, a resumed one and a merge.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use super::consistency::damaged;
+use super::rows::GameFile;
+use super::summary::Pairing;
+use crate::error::{Error, Result, bad_input};
+
+/// The columns of `luck.csv` that hold luck: that of the cards, and of each bot's dice.
+pub const LUCK_COLUMNS: [&str; 3] = ["cards", "a_dice", "b_dice"];
+
+/// How much each kind of luck raised the first bot's chance to win.
+pub type LuckAmounts = [f64; LUCK_COLUMNS.len()];
+
+/// The first bot's results in one pairing, with an entry for each deal.
+#[derive(Default)]
+pub struct Scores {
+    /// Of the deal's two games.
+    pub wins: Vec<u8>,
+    /// Its game points less the opponent's, over both games.
+    pub margins: Vec<i16>,
+    /// The mean of both games. It is empty unless luck was measured.
+    pub luck: Vec<LuckAmounts>,
+}
+
+/// Reads the numbers in some columns of a file, row by row.
+struct NumberReader<const COLUMNS: usize> {
+    path: PathBuf,
+    reader: csv::Reader<File>,
+    places: [usize; COLUMNS],
+    row: csv::StringRecord,
+}
+
+fn unreadable(path: &Path, cause: csv::Error) -> Error {
+    bad_input!("cannot read {}: {cause}; play the tournament again", path.display())
+}
+
+impl<const COLUMNS: usize> NumberReader<COLUMNS> {
+    fn open(path: PathBuf, columns: [&str; COLUMNS]) -> Result<Self> {
+        let mut reader = csv::Reader::from_path(&path).map_err(|cause| unreadable(&path, cause))?;
+        let header = reader.headers().map_err(|cause| unreadable(&path, cause))?;
+        let mut places = [0; COLUMNS];
+        for (place, column) in places.iter_mut().zip(columns) {
+            let found = header.iter().position(|name| name == column);
+            *place = found.ok_or_else(|| damaged(&path, "a column is missing"))?;
+        }
+        Ok(Self { path, reader, places, row: csv::StringRecord::new() })
+    }
+
+    fn next_row<T: FromStr + Copy + Default>(&mut self) -> Result<[T; COLUMNS]> {
+        match self.reader.read_record(&mut self.row) {
+            Ok(true) => {}
+            Ok(false) => return Err(damaged(&self.path, "it is cut short")),
+            Err(cause) => return Err(unreadable(&self.path, cause)),
+        }
+        let mut numbers = [T::default(); COLUMNS];
+        for (number, &place) in numbers.iter_mut().zip(&self.places) {
+            let parsed = self.row[place].parse();
+            *number = parsed.map_err(|_| damaged(&self.path, "a cell holds no number"))?;
+        }
+        Ok(numbers)
+    }
+}
+
+fn read_results(games: &mut NumberReader<2>, pairing: &Pairing) -> Result<Scores> {
+    let mut scores = Scores::default();
+    for _ in 0..pairing.deals_by_wins.deals() {
+        let mut wins = 0;
+        let mut margin = 0;
+        for _ in 0..2 {
+            let [own, other] = games.next_row::<u8>()?;
+            wins += u8::from(own > other);
+            margin += i16::from(own) - i16::from(other);
+        }
+        scores.wins.push(wins);
+        scores.margins.push(margin);
+    }
+
+    let wins: u64 = scores.wins.iter().map(|&wins| u64::from(wins)).sum();
+    if wins != pairing.deals_by_wins.wins() {
+        return Err(damaged(&games.path, "its games do not fit the tournament's totals"));
+    }
+    Ok(scores)
+}
+
+/// The scores of each pairing of the tournament in a folder.
+pub fn read(folder: &Path, pairings: &[Pairing], with_luck: bool) -> Result<Vec<Scores>> {
+    let path = folder.join(GameFile::Games.name());
+    let mut games = NumberReader::open(path, ["a_game_points", "b_game_points"])?;
+    let mut all = Vec::new();
+    for pairing in pairings {
+        all.push(read_results(&mut games, pairing)?);
+    }
+
+    if with_luck {
+        let mut luck = NumberReader::open(folder.join(GameFile::Luck.name()), LUCK_COLUMNS)?;
+        for scores in &mut all {
+            for _ in 0..scores.wins.len() {
+                let first: LuckAmounts = luck.next_row()?;
+                let second: LuckAmounts = luck.next_row()?;
+                scores.luck.push(std::array::from_fn(|kind| (first[kind] + second[kind]) / 2.0));
+            }
+        }
+    }
+    Ok(all)
+}
+
+impl Scores {
+    /// The sum of the squared margins.
+    pub fn margin_squares(&self) -> u64 {
+        self.margins.iter().map(|margin| u64::from(margin.unsigned_abs()).pow(2)).sum()
+    }
+}
