@@ -4,28 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import copy
-import random
-import sys
 from collections.abc import Callable, Iterator
 
 from ._native import Turn, View
 from .bot import Bot
-from .course import CourseGuest, adapter, is_course_bot
+from .course import CourseGuest, is_course_bot
 from .errors import InputError
-
-
-@contextlib.contextmanager
-def generators_kept() -> Iterator[None]:
-    """Leaves the global generators as the user had them. TensorFlow's cannot be read, and so not put back."""
-    import numpy as np
-
-    with contextlib.ExitStack() as afterwards:
-        afterwards.callback(random.setstate, random.getstate())
-        afterwards.callback(np.random.set_state, np.random.get_state())
-        torch = sys.modules.get("torch")
-        if torch is not None and hasattr(torch, "get_rng_state"):
-            afterwards.callback(torch.set_rng_state, torch.get_rng_state())
-        yield
+from .generators import Generators
 
 
 class Seated:
@@ -43,12 +28,7 @@ class GuestList:
     def __init__(self) -> None:
         self.by_name: dict[str, Callable[[], Seated] | CourseGuest] = {}
         self.names: dict[int, str] = {}
-        self.reseed: Callable[[int], None] | None = None
-
-    def seed_deal(self, seed: int) -> None:
-        """Seeds the same generators as for a bot in another process."""
-        reseed = self.reseed or adapter("schnap_seeds").seed_globals
-        reseed(seed)
+        self.generators = Generators()
 
     def name_of(self, bot: object) -> str:
         if id(bot) in self.names:
@@ -69,9 +49,9 @@ class GuestList:
             copies += 1
             name = f"{usual}#{copies}"
         if isinstance(bot, Bot):
-            self.by_name[name] = lambda: Seated(copy.deepcopy(bot), self.seed_deal)
+            self.by_name[name] = lambda: Seated(copy.deepcopy(bot), self.generators.seed_deal)
         else:
-            self.by_name[name] = CourseGuest(bot, self.seed_deal)
+            self.by_name[name] = CourseGuest(bot, self.generators.seed_deal)
         self.names[id(bot)] = name
         return name
 
@@ -83,14 +63,12 @@ class GuestList:
 
     @contextlib.contextmanager
     def visiting(self) -> Iterator[None]:
-        """While the games run, a library is also seeded as soon as a bot imports it."""
+        """Lends the global generators to the bots, if there are any."""
         if not self.by_name:
             yield
             return
-        with generators_kept():
-            seeds = adapter("schnap_seeds").Seeds()
-            self.reseed = seeds.reseed
-            try:
-                yield
-            finally:
-                seeds.stop_watching()
+        self.generators.lend()
+        try:
+            yield
+        finally:
+            self.generators.give_back()

@@ -111,3 +111,24 @@ def test_pettingzoo_accepts_the_environment(rules):
         observation, totals[agent], has_ended, _, _ = env.last()
         env.step(None if has_ended else observation["action_mask"].argmax())
     assert totals[f"player_{env.game.winner}"] == env.game.game_points == -min(totals.values())
+
+
+class Dicer(schnap.Bot):
+    def choose(self, turn):
+        return turn.legal_moves[np.random.randint(len(turn.legal_moves))]
+
+
+def test_a_bot_object_and_the_user_keep_their_own_random_numbers():
+    def run(own_seed):
+        env = schnap.VecEnv(4, Dicer())
+        np.random.seed(own_seed)
+        _, masks = env.reset()
+        drawn, rewards = [], []
+        for _ in range(30):
+            drawn.append(np.random.random())
+            _, masks, reward, _ = env.step(masks.argmax(axis=1))
+            rewards.append(reward.tolist())
+        assert drawn == np.random.RandomState(own_seed).random(30).tolist()
+        return rewards
+
+    assert run(1) == run(2)

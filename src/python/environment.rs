@@ -11,6 +11,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use super::features::{Features, spread};
+use super::guests::Generators;
 use super::names::MOVE_COUNT;
 use super::view::PyView;
 use super::{guests, job};
@@ -88,6 +89,8 @@ pub struct VecEnv {
     threads: usize,
     dealer: Dealer,
     opponent: Option<Player>,
+    /// Present if the opponent is a bot object.
+    generators: Option<Generators>,
     encoder: Arc<Encoder>,
     /// One for each thread. Empty before the first reset, and after an opponent's fault.
     shares: Mutex<Vec<Slots>>,
@@ -102,6 +105,14 @@ impl VecEnv {
         let shares = self.lock()?;
         require!(!shares.is_empty(), "there are no deals under way; call reset() first");
         Ok(shares)
+    }
+
+    /// Does work in which the opponent moves, without the interpreter's lock.
+    fn play(&self, py: Python<'_>, work: impl FnOnce() -> Result<Batch> + Send) -> PyResult<Batch> {
+        match &self.generators {
+            Some(generators) => generators.lend(py, || py.detach(work)),
+            None => Ok(py.detach(work)?),
+        }
     }
 
     fn per_thread(&self) -> usize {
@@ -239,8 +250,11 @@ impl VecEnv {
         context.chosen_rules = Some(rules.parse()?);
 
         let mut player = None;
+        let mut generators = None;
         if let Some(opponent) = opponent {
-            let spec = Spec::parse(&guests::admit(&mut context, opponent)?)?;
+            let spec;
+            (spec, generators) = guests::admit(&mut context, opponent)?;
+            let spec = Spec::parse(&spec)?;
             let build = || players::lineup(&context, std::slice::from_ref(&spec));
             player = job::run(py, &context.console, build)?.players.pop();
         }
@@ -257,6 +271,7 @@ impl VecEnv {
             threads: threads.min(count),
             dealer: Dealer::new(context.rules(), seed, Purpose::Environment),
             opponent: player,
+            generators,
             encoder: Features::of_choice(py, &context, &choice)?.encoder,
             shares: Mutex::default(),
         })
@@ -291,7 +306,7 @@ impl VecEnv {
         py: Python<'py>,
         seed: Option<u64>,
     ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, bool>)> {
-        let batch = py.detach(|| {
+        let batch = self.play(py, || {
             let mut all = self.lock()?;
             let mut shares = std::mem::take(&mut *all);
             if shares.is_empty() || seed.is_some() {
@@ -314,7 +329,7 @@ impl VecEnv {
     /// or minus that for a loss. The observation there is already that of the next deal.
     fn step<'py>(&self, py: Python<'py>, actions: &Bound<'py, PyAny>) -> PyResult<Stepped<'py>> {
         let actions = self.read_actions(actions)?;
-        let batch = py.detach(|| {
+        let batch = self.play(py, || {
             let mut shares = self.started()?;
             let moves = Self::legal_moves(&shares, &actions)?;
             self.advance(&mut shares, Some(&moves))

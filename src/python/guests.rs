@@ -8,7 +8,7 @@ use pyo3::types::PyString;
 use super::course;
 use super::view::{PyTurn, PyView};
 use crate::bots::{Bot, Factory, Forfeit, OutsideBot};
-use crate::error::bad_input;
+use crate::error::{Result, bad_input};
 use crate::game::{History, Move, Turn};
 use crate::input::names::echo;
 use crate::random::GameRng;
@@ -72,7 +72,7 @@ impl Bot for Guest {
 
 fn factory(make: &Bound<'_, PyAny>, outside: Arc<OutsideBot>) -> Factory {
     let make = make.clone().unbind();
-    let make = move || -> crate::error::Result<Box<dyn Bot>> {
+    let make = move || -> Result<Box<dyn Bot>> {
         let seated = Python::attach(|py| make.call0(py).map_err(|error| bad_input!("{error}")))?;
         Ok(Box::new(Guest { seated, seed: None }))
     };
@@ -96,13 +96,31 @@ pub fn admit_as(context: &mut Context, name: &str, make: &Bound<'_, PyAny>) -> P
     Ok(())
 }
 
-/// The spec for a bot that is given as a spec or as an object.
-pub fn admit(context: &mut Context, bot: &Bound<'_, PyAny>) -> PyResult<String> {
+/// The `Generators` of `python/schnap/generators.py`, which bot objects borrow from the user.
+pub struct Generators(Py<PyAny>);
+
+impl Generators {
+    /// Does work in which bot objects may play on this thread.
+    pub fn lend<T>(&self, py: Python<'_>, work: impl FnOnce() -> Result<T>) -> PyResult<T> {
+        self.0.call_method0(py, "lend")?;
+        let outcome = work();
+        self.0.call_method0(py, "give_back")?;
+        Ok(outcome?)
+    }
+}
+
+/// The spec for a bot that is given as a spec or as an object. An object comes with generators.
+pub fn admit(
+    context: &mut Context,
+    bot: &Bound<'_, PyAny>,
+) -> PyResult<(String, Option<Generators>)> {
     let guest_list = bot.py().import("schnap.guests")?.call_method0("GuestList")?;
     let spec = guest_list.call_method1("spec_of", (bot,))?.extract()?;
+    let mut generators = None;
     for entry in guest_list.getattr("by_name")?.call_method0("items")?.try_iter()? {
         let (name, make): (String, Bound<'_, PyAny>) = entry?.extract()?;
         admit_as(context, &name, &make)?;
+        generators = Some(Generators(guest_list.getattr("generators")?.unbind()));
     }
-    Ok(spec)
+    Ok((spec, generators))
 }

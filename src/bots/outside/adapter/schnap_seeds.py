@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from typing import Any
 
@@ -23,10 +23,10 @@ def seed_library(name: str, seed: int) -> None:
         return
 
 
-def seed_globals(seed: int) -> None:
+def seed_globals(seed: int, libraries: Iterable[str] = SEEDERS) -> None:
     """Seeds Python's own generator, and that of each library that is loaded."""
     random.seed(seed + (1 << 32))
-    for name in SEEDERS:
+    for name in libraries:
         if name in sys.modules:
             seed_library(name, seed)
 
@@ -38,9 +38,6 @@ class Seeds:
         self.generator = random.Random()
         self.reseed(0)
         sys.meta_path.insert(0, self)
-
-    def stop_watching(self) -> None:
-        sys.meta_path.remove(self)
 
     def reseed(self, seed: int) -> None:
         self.seed = seed
