@@ -1,6 +1,7 @@
 //! `schnap.VecEnv`: many deals at once, as NumPy arrays.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use numpy::{
@@ -94,6 +95,7 @@ pub struct VecEnv {
     encoder: Arc<Encoder>,
     /// One for each thread. Empty before the first reset, and after an opponent's fault.
     shares: Mutex<Vec<Slots>>,
+    views_made: AtomicU64,
 }
 
 impl VecEnv {
@@ -274,6 +276,7 @@ impl VecEnv {
             generators,
             encoder: Features::of_choice(py, &context, &choice)?.encoder,
             shares: Mutex::default(),
+            views_made: AtomicU64::new(0),
         })
     }
 
@@ -365,6 +368,7 @@ impl VecEnv {
     fn view(&self, deal: usize) -> Result<PyView> {
         within("the deal", deal, 0, self.count - 1)?;
         let game = self.started()?[deal / self.per_thread()].slots[deal % self.per_thread()].game;
-        Ok(PyView::new(game.state.view(game.state.to_move()), Some(game)))
+        let number = self.views_made.fetch_add(1, Ordering::Relaxed);
+        Ok(PyView::numbered(game.state.view(game.state.to_move()), Some(game), number))
     }
 }

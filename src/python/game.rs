@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use rand::RngCore;
 
 use super::names::{self, Name};
 use super::rollouts::{RolloutPlan, Rollouts};
@@ -23,22 +24,32 @@ thread_local! {
 /// `Game(rules, seed, number)` is deal `number` of a tournament with that seed. `cards` gives the
 /// deal yourself: "the leader's hand / the follower's / the stock, with the face-up card last".
 #[pyclass(name = "Game", module = "schnap")]
-#[derive(Clone)]
 pub struct PyGame {
     state: State,
     /// Absent for a sampled world, which has no past.
     story: Option<Game>,
     /// For the rollouts that are given no seed.
     rng: GameRng,
+    /// Numbers the views. It does not depend on the cards.
+    view_numbers: GameRng,
+}
+
+/// A generator whose numbers differ from all that `parent` goes on to draw.
+fn fork(parent: &mut GameRng) -> GameRng {
+    GameRng::new(parent.next_u64())
 }
 
 impl PyGame {
-    pub fn of_world(state: State, rng: GameRng) -> Self {
-        Self { state, story: None, rng }
+    pub fn of_world(state: State, rng: &mut GameRng) -> Self {
+        let mut rng = fork(rng);
+        Self { state, story: None, view_numbers: fork(&mut rng), rng }
     }
 
-    pub fn of_game(game: Game, rng: GameRng) -> Self {
-        Self { state: game.state, story: Some(game), rng }
+    fn dealt_by(dealer: &Dealer, number: u64) -> Self {
+        let dealt = dealer.deal(number);
+        let game = dealt.game;
+        let [rng, _] = dealt.generators(game.state.to_move());
+        Self { state: game.state, story: Some(game), rng, view_numbers: GameRng::new(0) }
     }
 }
 
@@ -51,9 +62,7 @@ impl PyGame {
         if let Some(cards) = cards {
             dealer.fixed = Some(cards.parse()?);
         }
-        let dealt = dealer.deal(number);
-        let [rng, _] = dealt.generators(dealt.game.state.to_move());
-        Ok(Self::of_game(dealt.game, rng))
+        Ok(Self::dealt_by(&dealer, number))
     }
 
     /// The name of the rule set.
@@ -124,24 +133,24 @@ impl PyGame {
         Ok(())
     }
 
-    /// A copy to try moves on.
-    fn copy(&self) -> Self {
-        self.clone()
+    /// A copy to try moves on. It draws random numbers of its own.
+    fn copy(&mut self) -> Self {
+        Self { rng: fork(&mut self.rng), view_numbers: fork(&mut self.view_numbers), ..*self }
     }
 
-    fn __copy__(&self) -> Self {
-        self.clone()
+    fn __copy__(&mut self) -> Self {
+        self.copy()
     }
 
-    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
-        self.clone()
+    fn __deepcopy__(&mut self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.copy()
     }
 
     /// What one seat knows. Without `seat`, it is the one that moves next.
     #[pyo3(signature = (seat = None))]
-    fn view(&self, seat: Option<i64>) -> Result<PyView> {
+    fn view(&mut self, seat: Option<i64>) -> Result<PyView> {
         let seat = seat.map_or(Ok(self.state.to_move()), names::seat)?;
-        Ok(PyView::new(self.state.view(seat), self.story))
+        Ok(PyView::numbered(self.state.view(seat), self.story, self.view_numbers.next_u64()))
     }
 
     /// Plays `n` random games on from here, and tells how they went for the seat to move.

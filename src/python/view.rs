@@ -33,9 +33,14 @@ pub struct PyView {
 
 impl PyView {
     pub fn new(view: View, story: Option<Game>) -> Self {
+        Self::numbered(view, story, 0)
+    }
+
+    /// Views of one position draw different random numbers if their numbers differ.
+    pub fn numbered(view: View, story: Option<Game>, number: u64) -> Self {
         // Made of what the player sees, so that even the random numbers tell nothing hidden.
         let seed = u64::from(view.hand().0) << 32 | u64::from(view.unseen().0);
-        Self::seeded(view, story, seed)
+        Self::seeded(view, story, seed ^ number)
     }
 
     fn seeded(view: View, story: Option<Game>, seed: u64) -> Self {
@@ -244,7 +249,7 @@ impl PyView {
 impl PyView {
     fn world(&self, rng: &mut GameRng) -> PyGame {
         let state = Worlds::new(&self.view).sample(rng);
-        PyGame::of_world(state, GameRng::new(rand::RngCore::next_u64(rng)))
+        PyGame::of_world(state, rng)
     }
 }
 
