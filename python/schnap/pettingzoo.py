@@ -26,7 +26,7 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
             raise InputError(f"unknown render_mode `{render_mode}`. Choose from: ansi, human")
         self.render_mode = render_mode
         self.features = Features(features)
-        self.game = Game(rules, seed)
+        self.game = Game._for_learning(rules, seed, 0)
         self.deal_seed = seed
         self.next_deal = 0
         self.possible_agents = list(AGENTS)
@@ -51,7 +51,7 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self.deal_seed = seed
             self.next_deal = 0
-        self.game = Game(self.game.rules, self.deal_seed, self.next_deal)
+        self.game = Game._for_learning(self.game.rules, self.deal_seed, self.next_deal)
         self.next_deal += 1
 
         self.agents = list(AGENTS)

@@ -132,3 +132,11 @@ def test_a_bot_object_and_the_user_keep_their_own_random_numbers():
         return rewards
 
     assert run(1) == run(2)
+
+
+def test_pettingzoo_deals_are_not_those_of_a_tournament():
+    env = schnap.pettingzoo_env()
+    tested_on = [schnap.deal(number=number).hands for number in range(20)]
+    for _ in range(20):
+        env.reset()
+        assert env.game.hands not in tested_on

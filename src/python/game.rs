@@ -65,6 +65,12 @@ impl PyGame {
         Ok(Self::dealt_by(&dealer, number))
     }
 
+    /// A deal that no tournament plays, for the PettingZoo environment.
+    #[staticmethod]
+    fn _for_learning(rules: &str, seed: u64, number: u64) -> Result<Self> {
+        Ok(Self::dealt_by(&Dealer::new(rules.parse()?, seed, Purpose::Environment), number))
+    }
+
     /// The name of the rule set.
     #[getter]
     fn rules(&self) -> &'static str {
