@@ -26,6 +26,11 @@ impl Interrupt {
     }
 
     #[cfg(feature = "python")]
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    #[cfg(feature = "python")]
     pub fn raise(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -138,6 +138,8 @@ pub fn in_order<W: Send, T: Send>(
         while let Some(chunk) = shared.claim(size, threads) {
             let started = Instant::now();
             let result = interrupt::check().and_then(|()| work(worker, chunk.clone()));
+            // An interruption may have cut a bot's move short, so that game must not count.
+            let result = interrupt::check().and(result);
             size = if started.elapsed() < CHUNK_TIME {
                 (2 * size).min(largest_chunk)
             } else {

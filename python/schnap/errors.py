@@ -32,3 +32,11 @@ def tell(is_warning: bool, text: str) -> None:
         frame = frame.f_back
         level += 1
     warnings.warn(text, SchnapWarning, stacklevel=level)
+
+
+def interrupt_threads(threads: list[int]) -> None:
+    """Raises KeyboardInterrupt in these threads. Python itself does so only in the main one."""
+    import ctypes
+
+    for thread in threads:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))

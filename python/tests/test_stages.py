@@ -157,3 +157,21 @@ def test_a_result_prints_in_an_old_code_page(monkeypatch):
     monkeypatch.setattr("sys.stdout", io.TextIOWrapper(printed, "cp1252"))
     print(result, flush=True)
     assert b"-----" in printed.getvalue()
+
+
+def test_ctrl_c_stops_an_endless_loop_in_a_bot_or_a_feature():
+    class Endless(schnap.Bot):
+        def choose(self, turn):
+            _thread.interrupt_main()
+            while True:
+                pass
+
+    with pytest.raises(KeyboardInterrupt):
+        schnap.tournament([Endless(), "rand"], games=2, name="cut")
+    assert not Path("results/local/tournaments/cut").exists()
+    with pytest.raises(KeyboardInterrupt):
+        schnap.VecEnv(2, Endless()).reset()
+
+    Path("endless.py").write_text("import _thread\ndef spin(view):\n    _thread.interrupt_main()\n    while 1: pass")
+    with pytest.raises(KeyboardInterrupt):
+        schnap.dataset("own", feature_file="endless.py", games=2, threads=1)

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use super::guests::as_forfeit;
+use super::job;
 use crate::bots::python::adapter::MODULES;
 use crate::bots::python::bot::{Channel, PythonBot};
 use crate::bots::python::framework::{Framework, KING_SCRIPT, QUEEN_SCRIPT};
@@ -38,7 +39,8 @@ impl Channel for SeatChannel {
 
     fn ask(&mut self, line: &[u8]) -> Result<&[u8], Forfeit> {
         self.answer = Python::attach(|py| {
-            let answer = self.seat.call_method1(py, "answer", (PyBytes::new(py, line),));
+            let line = PyBytes::new(py, line);
+            let answer = job::call_users_code(py, || self.seat.call_method1(py, "answer", (line,)));
             answer.and_then(|answer| answer.extract(py)).map_err(|error| as_forfeit(py, error))
         })?;
         Ok(&self.answer)

@@ -5,8 +5,8 @@ use std::path::Path;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use super::names;
 use super::view::PyView;
+use super::{job, names};
 use crate::error::{Error, Result, bad_input};
 use crate::features::python::{Arguments, Call, Function, Module};
 use crate::game::View;
@@ -100,14 +100,15 @@ fn as_error(py: Python<'_>, error: &PyErr) -> Error {
 }
 
 fn values(features: &[Py<PyAny>], calls: &[Call]) -> Result<Vec<f64>> {
-    Python::attach(|py| {
+    let call_each = |py: Python<'_>| {
         let mut values = Vec::with_capacity(calls.len());
         for call in calls {
             let value = value_of(features[call.place].bind(py), call.arguments);
             values.push(value.map_err(|error| as_error(py, &error))?);
         }
         Ok(values)
-    })
+    };
+    Python::attach(|py| job::call_users_code(py, || call_each(py)))
 }
 
 fn run_file(py: Python<'_>, path: &Path, text: &str) -> PyResult<Module> {

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use super::course;
 use super::view::{PyTurn, PyView};
+use super::{course, job};
 use crate::bots::{Bot, Factory, Forfeit, OutsideBot};
 use crate::error::{Result, bad_input};
 use crate::game::{History, Move, Turn};
 use crate::input::names::echo;
+use crate::interrupt::{self, Interrupt};
 use crate::random::GameRng;
 use crate::stages::context::Context;
 
@@ -21,7 +23,11 @@ struct Guest {
     seed: Option<u32>,
 }
 
+/// Ctrl-C is no fault of the bot: it also stops the job, which then counts no further game.
 pub fn as_forfeit(py: Python<'_>, error: PyErr) -> Forfeit {
+    if error.is_instance_of::<PyKeyboardInterrupt>(py) {
+        Interrupt::of_this_thread().raise();
+    }
     let mut forfeit = Forfeit::new(format!("it raised {error}"));
     if let Some(traceback) = error.traceback(py) {
         forfeit.stderr = traceback.format().unwrap_or_default();
@@ -56,7 +62,7 @@ impl Bot for Guest {
                 let turn = PyTurn::new(py, turn.view(), story, turn.match_score(), seed)?;
                 seated.call_method1(pyo3::intern!(py, "choose"), (turn,))
             };
-            read_move(&ask().map_err(|error| as_forfeit(py, error))?, turn)
+            read_move(&job::call_users_code(py, ask).map_err(|error| as_forfeit(py, error))?, turn)
         })
     }
 
@@ -64,7 +70,7 @@ impl Bot for Guest {
         self.seed = None;
         Python::attach(|py| {
             let view = PyView::new(history.view(), Some(history.game()));
-            let told = self.seated.call_method1(py, "finish", (view,));
+            let told = job::call_users_code(py, || self.seated.call_method1(py, "finish", (view,)));
             told.map(drop).map_err(|error| as_forfeit(py, error))
         })
     }
@@ -103,8 +109,16 @@ impl Generators {
     /// Does work in which bot objects may play on this thread.
     pub fn lend<T>(&self, py: Python<'_>, work: impl FnOnce() -> Result<T>) -> PyResult<T> {
         self.0.call_method0(py, "lend")?;
+        let outer = Interrupt::of_this_thread();
+        Interrupt::default().watch();
         let outcome = work();
+        let was_interrupted = interrupt::check().is_err();
+        outer.watch();
         self.0.call_method0(py, "give_back")?;
+
+        if was_interrupted {
+            return Err(PyKeyboardInterrupt::new_err(()));
+        }
         Ok(outcome?)
     }
 }

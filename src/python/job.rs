@@ -1,8 +1,10 @@
 //! Runs long work without the interpreter's lock, so that Ctrl-C and other threads get their turn.
 
+use std::cell::OnceCell;
 use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use pyo3::prelude::*;
@@ -34,6 +36,44 @@ pub fn pass_on_remarks(py: Python<'_>, console: &Console) -> PyResult<()> {
     for remark in console.take_remarks() {
         py.import("schnap.errors")?.call_method1("tell", (remark.is_warning, remark.text))?;
     }
+    Ok(())
+}
+
+/// A thread of a job that is in a bot object or a feature of the user's.
+struct Caller {
+    /// As Python's `threading.get_ident` gives it.
+    thread: u64,
+    job: Interrupt,
+}
+
+static CALLERS: Mutex<Vec<Caller>> = Mutex::new(Vec::new());
+
+fn callers() -> MutexGuard<'static, Vec<Caller>> {
+    CALLERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Calls the user's Python code so that Ctrl-C can reach it, even in an endless loop.
+pub fn call_users_code<T>(py: Python<'_>, call: impl FnOnce() -> T) -> T {
+    thread_local! {
+        static THREAD: OnceCell<Option<u64>> = const { OnceCell::new() };
+    }
+    let ask_python = || py.import("threading").ok()?.call_method0("get_ident").ok()?.extract().ok();
+    let Some(thread) = THREAD.with(|known| *known.get_or_init(ask_python)) else { return call() };
+
+    callers().push(Caller { thread, job: Interrupt::of_this_thread() });
+    let outcome = call();
+    callers().retain(|caller| caller.thread != thread);
+    outcome
+}
+
+fn stop_users_code(py: Python<'_>, job: &Interrupt) -> PyResult<()> {
+    let mut threads = Vec::new();
+    for caller in callers().iter() {
+        if caller.job.is_same(job) {
+            threads.push(caller.thread);
+        }
+    }
+    py.import("schnap.errors")?.call_method1("interrupt_threads", (threads,))?;
     Ok(())
 }
 
@@ -69,6 +109,10 @@ pub fn run<T: Send>(
                 if let Err(raised) = checked {
                     interrupt.raise();
                     exception.get_or_insert(raised);
+                }
+                if exception.is_some() {
+                    // If this fails, the job still ends once the user's function returns.
+                    Python::attach(|py| stop_users_code(py, &interrupt).ok());
                 }
             }
             (worker.join().unwrap_or_else(|panic| resume_unwind(panic)), exception)
