@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import difflib
 import html
+import os
 import sys
+import zlib
 from typing import TYPE_CHECKING, Any
 
 from .errors import InputError
@@ -105,15 +107,34 @@ class Result(Fields):
         return f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>{details}"
 
 
+def checksum(path: str) -> int:
+    total = 0
+    with open(path, "rb") as file:
+        while block := file.read(1 << 20):
+            total = zlib.crc32(block, total)
+    return total
+
+
 class Dataset(Result):
     """A table of watched games, in the file `path`."""
+
+    def __init__(self, fields: dict[str, Any], text: str = "", main_table: str | None = None) -> None:
+        super().__init__(fields, text, main_table)
+        self._checksum = checksum(self["path"])
+
+    def __fspath__(self) -> str:
+        """Its path, so that it can be given as `data=`."""
+        # Two bot objects of one class give their tables the same name.
+        if checksum(self["path"]) != self._checksum:
+            raise InputError(f"{self['path']} has changed since this dataset was made; give each one its own out=")
+        return str(self["path"])
 
     def to_dataframe(self, table: str | None = None) -> pandas.DataFrame:
         """The table itself."""
         separators = {"csv": ",", "tsv": "\t"}
         if table is not None or self["format"] not in separators:
             raise InputError("only a CSV or TSV dataset is one DataFrame; call to_dataframe() on such a one")
-        frame = import_pandas().read_csv(self["path"], sep=separators[self["format"]])
+        frame = import_pandas().read_csv(os.fspath(self), sep=separators[self["format"]])
         return frame  # type: ignore[no-any-return]
 
 

@@ -34,6 +34,8 @@ def plain(value: object) -> object:
 
 def call(command: str, settings: dict[str, Any], kind: type[AnyResult], main_table: str | None = None) -> AnyResult:
     settings = {key: value for key, value in settings.items() if value is not None}
+    if isinstance(settings.get("data"), Dataset):
+        settings["data"] = os.fspath(settings["data"])
     guest_list = guests.GuestList()
     for key in BOT_KEYS:
         if isinstance(settings.get(key), list):

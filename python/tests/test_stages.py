@@ -175,3 +175,18 @@ def test_ctrl_c_stops_an_endless_loop_in_a_bot_or_a_feature():
     Path("endless.py").write_text("import _thread\ndef spin(view):\n    _thread.interrupt_main()\n    while 1: pass")
     with pytest.raises(KeyboardInterrupt):
         schnap.dataset("own", feature_file="endless.py", games=2, threads=1)
+
+
+def test_a_dataset_trains_a_model_but_never_passes_for_another():
+    class Picker(schnap.Bot):
+        def __init__(self, place):
+            self.place = place
+
+        def choose(self, turn):
+            return turn.legal_moves[self.place]
+
+    first = schnap.dataset("turn,leader", teacher=Picker(0), games=20)
+    assert schnap.train(data=first, epochs=1, name="m").rows == first.rows
+    schnap.dataset("turn,leader", teacher=Picker(-1), games=20)
+    with pytest.raises(schnap.InputError, match="has changed"):
+        first.to_dataframe()
