@@ -190,3 +190,9 @@ def test_a_dataset_trains_a_model_but_never_passes_for_another():
     schnap.dataset("turn,leader", teacher=Picker(-1), games=20)
     with pytest.raises(schnap.InputError, match="has changed"):
         first.to_dataframe()
+
+
+def test_a_bot_may_hold_features_and_views():
+    bot = Dicer()
+    bot.kept = [schnap.Features("option"), schnap.deal().view()]
+    assert schnap.tournament([bot, "rand"], games=2).pairings[0].forfeits == [0, 0]

@@ -52,6 +52,11 @@ impl Features {
         Self::of_choice(py, &job::context(dir), &choice)
     }
 
+    /// It never changes, so the copies of a bot can share it.
+    fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {
+        this
+    }
+
     /// The names of the columns.
     #[getter]
     fn columns(&self) -> Vec<String> {

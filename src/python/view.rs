@@ -239,6 +239,11 @@ impl PyView {
         Ok(names::of_move(py, action))
     }
 
+    /// It never changes, so the copies of a bot can share it.
+    fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {
+        this
+    }
+
     fn __repr__(&self) -> String {
         let (own, other) = self.points();
         let (hand, trump) = (self.view.hand(), self.view.trump());
