@@ -33,6 +33,8 @@ class GuestList:
     def name_of(self, bot: object) -> str:
         if id(bot) in self.names:
             return self.names[id(bot)]
+        if isinstance(bot, type):
+            raise TypeError(f"{bot.__name__} is a class; write {bot.__name__}() to make a bot of it")
         if not isinstance(bot, Bot) and not is_course_bot(bot):
             raise TypeError(
                 "a bot is a spec such as 'rdeep', a schnap.Bot object or a bot object of the course framework, "

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from . import _native, guests
-from .errors import InputError, RunError
+from .errors import InputError, RunError, tell
 from .results import Dataset, Fields, Result
 
 # The keys that name bots. They take bot objects as well as specs.
@@ -44,6 +44,8 @@ def call(command: str, settings: dict[str, Any], kind: type[AnyResult], main_tab
             settings[key] = guest_list.name_of(settings[key])
         elif key in settings:
             settings[key] = guest_list.spec_of(settings[key])
+    if guest_list.by_name and settings.get("threads", 1) != 1:
+        tell(True, "threads has no effect: a bot object plays on one thread. As py:FILE it can use more")
     try:
         keys = json.dumps(settings, default=plain, allow_nan=False)
     except ValueError:
@@ -72,8 +74,12 @@ def tournament(bots: str | Iterable[object] | None = None, *, games: int | None 
     >>> result.pairings[0].win_rate > 0.7
     True
     """
+    if isinstance(bots, Mapping):
+        raise TypeError("give the bots as a list, not a dict; a bot object is named by its `name`")
     if bots is not None and not isinstance(bots, str):
         bots = list(bots) if isinstance(bots, Iterable) else [bots]
+        if not bots:
+            raise InputError("the list of bots is empty; name some, or leave it out for the usual ones")
     return call("tournament", {"bots": bots, "games": games, **settings}, Result, "pairings")
 
 

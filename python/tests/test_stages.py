@@ -196,3 +196,11 @@ def test_a_bot_may_hold_features_and_views():
     bot = Dicer()
     bot.kept = [schnap.Features("option"), schnap.deal().view()]
     assert schnap.tournament([bot, "rand"], games=2).pairings[0].forfeits == [0, 0]
+
+
+def test_bots_given_in_a_wrong_way_are_refused():
+    for bots, advice in [({"rand": Dicer()}, "not a dict"), ([Dicer, "rand"], r"Dicer\(\)"), ([], "is empty")]:
+        with pytest.raises((TypeError, schnap.InputError), match=advice):
+            schnap.tournament(bots)
+    with pytest.warns(schnap.SchnapWarning, match="threads has no effect"):
+        schnap.tournament([Dicer(), "rand"], games=2, threads=2)
