@@ -250,6 +250,7 @@ impl VecEnv {
         let mut threads = within("threads", threads, 1, limits::THREADS as i64)? as usize;
         let mut context = job::context(dir);
         context.chosen_rules = Some(rules.parse()?);
+        context.feature_file.clone_from(&feature_file);
 
         let mut player = None;
         let mut generators = None;
