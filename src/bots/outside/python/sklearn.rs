@@ -56,10 +56,8 @@ struct FittedOn {
 
 fn by_names(names: &[String], list: Option<&str>, extras: &Extras) -> Result<Encoder> {
     let encoder = rows::encoder_of_columns(names, extras).map_err(|error| {
-        error.at(
-            "the model must be fitted on columns of `schnap dataset` (name the file of your own \
-             features with feature_file=)",
-        )
+        error.at("the model must be fitted on columns of `schnap dataset` (for your own features, \
+             write the bot as sklearn:MODEL:feature_file=FILE)")
     })?;
     if let Some(list) = list {
         let listed = rows::encoder_of_list(list, extras)?;
@@ -112,6 +110,15 @@ fn set_of_width(width: Option<usize>, extras: &Extras) -> Result<&'static str> {
 fn encoder_for(table: &FittedOn, options: &Options, resources: &dyn Resources) -> Result<Encoder> {
     let sampled_world = options.flag("sampled_world")?;
     let extras = rows::extras(options.text("feature_file"), sampled_world, resources)?;
+    if options.text("feature_file").is_none() && !sampled_world {
+        // A model does not remember how its columns were computed, so we cannot check this.
+        resources.note(format!(
+            "{} gets the built-in columns. If its table was made with --feature-file or \
+             --sampled-world, add :feature_file=FILE or :sampled_world=yes",
+            options.required("file")?
+        ));
+    }
+
     let list = options.text("features");
     if let Some(names) = &table.names {
         return by_names(names, list, &extras);
