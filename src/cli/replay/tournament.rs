@@ -128,7 +128,9 @@ impl Args {
             finding +=
                 "Its moves were not kept, so they cannot be compared; --record keeps them.\n";
         }
-        if difference.is_some() && again.has_same_files {
+        // Leaving the debugger forfeits the game, which needs no other explanation.
+        let has_other_move = difference.as_ref().is_some_and(|difference| difference.now.is_some());
+        if has_other_move && again.has_same_files {
             finding += "The bots' known files are unchanged. Does one keep state between games, \
                         or have dice of its own?\n";
         }
