@@ -180,11 +180,11 @@ impl VecEnv {
                 outcome: Ok(()),
             });
         }
-        parallel::for_each(self.threads, &mut shares, |_, share| {
+        let finished = parallel::for_each(self.threads, &mut shares, |_, share| {
             share.outcome = share.advance(&self.encoder);
-        })?;
+        });
 
-        let outcome: Result<()> = shares.into_iter().try_for_each(|share| share.outcome);
+        let outcome = finished.and(shares.into_iter().try_for_each(|share| share.outcome));
         if outcome.is_err() {
             // Some deals have moved and some have not, so none can go on.
             all.clear();
