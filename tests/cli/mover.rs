@@ -1,0 +1,1 @@
+//! Features from the side of the player who has just moved.

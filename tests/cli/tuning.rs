@@ -1,0 +1,1 @@
+//! `train --sweep`, and the ranking by play.
