@@ -4,7 +4,7 @@ pub mod comparison;
 mod consistency;
 mod ledger;
 pub mod merge;
-mod moves;
+pub mod moves;
 mod output;
 pub mod plan;
 mod progress;
