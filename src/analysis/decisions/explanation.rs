@@ -1,0 +1,87 @@
+//! All that is found out about a bot in a tournament.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::costs::{Costs, Weakness};
+use super::deal::Appearance;
+use super::habits::{self, HabitRow};
+use super::hands::{Grouping, WinRates};
+use super::jury::JudgedDeal;
+use super::rounds::ByRound;
+use super::worst::WorstDecision;
+use crate::game::Rules;
+
+/// The figures of one bot.
+#[derive(Serialize)]
+pub struct Profile {
+    pub bot: String,
+    pub opponents: Vec<String>,
+    pub games: usize,
+    /// More than the games if those are matches.
+    pub deals: usize,
+    pub forfeits: usize,
+    /// The share of the deals that it won.
+    pub win_rate: f64,
+    pub ci95: Option<[f64; 2]>,
+    #[serde(flatten)]
+    pub costs: Costs,
+    pub habits: Vec<HabitRow>,
+    pub win_rates: Vec<WinRates>,
+}
+
+impl Profile {
+    pub fn new(bot: &str, deals: &[JudgedDeal], groupings: &[Grouping], rules: Rules) -> Self {
+        let appearances: Vec<Appearance> = deals.iter().map(|judged| judged.appearance).collect();
+        let mut opponents = BTreeSet::new();
+        let mut wins = ByRound::default();
+        for appearance in &appearances {
+            opponents.insert(&appearance.deal.bots[appearance.seat.other()]);
+            wins.add(appearance.deal.round, appearance.has_won().into());
+        }
+
+        let win_rate = wins.share().unwrap_or(0.0.into());
+        Self {
+            bot: bot.into(),
+            opponents: opponents.into_iter().cloned().collect(),
+            games: appearances.iter().filter(|it| it.deal.place_in_match == 0).count(),
+            deals: appearances.len(),
+            forfeits: appearances.iter().filter(|it| it.has_forfeited()).count(),
+            win_rate: win_rate.value,
+            ci95: win_rate.ci95,
+            costs: Costs::of(deals, rules),
+            habits: habits::compare(deals),
+            win_rates: groupings.iter().map(|grouping| grouping.win_rates(&appearances)).collect(),
+        }
+    }
+}
+
+/// How the decisions of phase one were judged.
+#[derive(Serialize)]
+pub struct Judging {
+    pub bot: String,
+    /// The bot that played the worlds out.
+    pub stand_in: &'static str,
+    pub worlds: u32,
+    pub seed: u64,
+}
+
+pub struct Explanation {
+    pub tournament: String,
+    pub rules: Rules,
+    /// How many games of the bot the tournament has. Fewer may have been looked at.
+    pub stored_games: u64,
+    pub starts_in_phase_two: bool,
+    pub judging: Judging,
+    pub profile: Profile,
+    /// The bot that it is compared with.
+    pub beside: Profile,
+    /// Whether that is its opponents in the same games, and not another bot in games of its own.
+    pub is_beside_opponent: bool,
+    /// Its costs less the other's.
+    pub differences: Costs,
+    pub costliest: Vec<Weakness>,
+    /// Those of phase one, then those of phase two.
+    pub worst: Vec<WorstDecision>,
+}
