@@ -9,6 +9,7 @@ mod clean;
 mod completions;
 mod dataset;
 mod evolve;
+mod explain;
 mod features;
 mod global;
 mod imitate;
@@ -33,7 +34,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 #[cfg(feature = "python")]
 pub use self::call::call;
@@ -47,6 +48,31 @@ Examples:
   schnap train --features top11     Rank the features, then train a network on the best eleven
   schnap rank --rfe                 Show that ranking
   schnap tournament --games 1000    Play the baselines and your models against each other";
+
+/// Commands that serve one job, under a heading of the help.
+struct CommandGroup {
+    heading: &'static str,
+    commands: &'static [&'static str],
+}
+
+/// Every command is in exactly one of these.
+const GROUPS: &[CommandGroup] = &[
+    CommandGroup { heading: "Compare bots", commands: &["tournament", "power", "bots"] },
+    CommandGroup { heading: "Find out why", commands: &["explain", "replay", "analyze", "play"] },
+    CommandGroup {
+        heading: "Learn from games",
+        commands: &["features", "dataset", "rank", "train", "inspect"],
+    },
+    CommandGroup {
+        heading: "Train in other ways",
+        commands: &["selfplay", "iterate", "imitate", "evolve"],
+    },
+    CommandGroup { heading: "Run a study and write it up", commands: &["init", "run", "report"] },
+    CommandGroup {
+        heading: "Housekeeping",
+        commands: &["merge", "clean", "check", "completions", "help"],
+    },
+];
 
 /// Experiments with Schnapsen bots: datasets, feature rankings, models and tournaments with sound
 /// statistics.
@@ -69,6 +95,8 @@ enum Command {
     Train(train::Args),
     /// Play bots against each other and test the differences
     Tournament(tournament::Args),
+    /// Say why a bot of a tournament wins or loses, and show its worst decisions
+    Explain(explain::Args),
     /// Train generations of models, each on the games of those before
     Iterate(iterate::Args),
     /// Train a network by playing against itself
@@ -144,6 +172,7 @@ impl Command {
             Self::Rank(args) => args.run(context, output),
             Self::Train(args) => args.run(context, output),
             Self::Tournament(args) => args.run(context, output),
+            Self::Explain(args) => args.run(context, output),
             Self::Replay(args) => args.run(context, output),
             Self::Iterate(args) => args.run(context, output),
             Self::Selfplay(args) => args.run(context, output),
@@ -166,6 +195,35 @@ impl Command {
     }
 }
 
+/// The layout of `schnap --help`. Left to itself, clap puts all commands in one long list.
+fn help_template(cli: &clap::Command) -> String {
+    let title = cli.get_styles().get_header();
+    let literal = cli.get_styles().get_literal();
+    let mut template = String::from("{about-with-newline}\n{usage-heading} {usage}\n\n");
+    for CommandGroup { heading, commands } in GROUPS {
+        template += &format!("{title}{heading}:{title:#}\n");
+        for name in *commands {
+            let about = match cli.find_subcommand(name).and_then(clap::Command::get_about) {
+                Some(about) => about.to_string(),
+                // clap adds `help` only when it parses.
+                None => "Print this list, or the flags of one command".into(),
+            };
+            template += &format!("  {literal}{name:12}{literal:#} {about}\n");
+        }
+        template += "\n";
+    }
+    template + &format!("{title}Everywhere:{title:#}\n{{options}}{{after-help}}")
+}
+
+/// Reads the arguments. On a fault in them, or after `--help`, it prints and exits.
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Cli {
+    let plain = Cli::command();
+    let template = help_template(&plain);
+    let mut matches = plain.help_template(template).get_matches_from(arguments);
+    Cli::from_arg_matches_mut(&mut matches)
+        .unwrap_or_else(|error| error.format(&mut Cli::command()).exit())
+}
+
 fn run(Cli { command, global }: Cli) -> Result<()> {
     signals::handle(command.resume_hint());
     let context = global.context()?;
@@ -185,7 +243,7 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
 
 /// Runs the command with these arguments, the first being its name. Returns its exit code.
 pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Err(error) = run(Cli::parse_from(arguments)) else { return 0 };
+    let Err(error) = run(parse(arguments)) else { return 0 };
     let line = format!("error: {error}");
     writeln!(std::io::stderr(), "{}", crate::platform::text_for(&std::io::stderr(), &line)).ok();
     match error {
@@ -197,4 +255,21 @@ pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 /// Runs the `schnap` command with this process's arguments.
 pub fn main() -> ExitCode {
     ExitCode::from(run_with(std::env::args_os()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_in_exactly_one_group_of_the_help() {
+        let mut cli = Cli::command();
+        cli.build();
+        let mut commands: Vec<&str> = cli.get_subcommands().map(clap::Command::get_name).collect();
+        let mut grouped: Vec<&str> =
+            GROUPS.iter().flat_map(|group| group.commands).copied().collect();
+        commands.sort_unstable();
+        grouped.sort_unstable();
+        assert_eq!(grouped, commands, "put a new command into `GROUPS`");
+    }
 }

@@ -1,1 +1,298 @@
-//! Why a bot wins or loses, read from the games of a tournament.
+//! The explanation stage: why a bot of a stored tournament wins or loses.
+
+mod archive;
+mod expressions;
+mod rows;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use self::archive::Archive;
+use super::checks::Checks;
+use super::context::Context;
+use super::keys::{Holds, Key, KeyGroup};
+use super::{Stage, players};
+use crate::analysis::decisions::costs::{Costs, Phase, costliest};
+use crate::analysis::decisions::deal::{Appearance, PlayedDeal};
+use crate::analysis::decisions::explanation::{Explanation, Judging, Profile};
+use crate::analysis::decisions::hands::Grouping;
+use crate::analysis::decisions::jury::Jury;
+use crate::analysis::decisions::worst;
+use crate::bots::spec::Spec;
+use crate::error::{Result, require};
+use crate::input::limits::{self, within};
+use crate::report::explanation::page;
+use crate::store::folder::slug;
+use crate::store::staged::Staged;
+
+/// It plays tens of moves for each decision that is judged, so only this fast bot will do.
+const STAND_IN: &str = "net";
+/// All games are held in memory with their decisions.
+const MOST_GAMES: u64 = 200_000;
+const MOST_WORST: usize = 100;
+const TRICKS: usize = 10;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ExplanationSettings {
+    tournament: Option<String>,
+    bot: Option<String>,
+    beside: Option<String>,
+    against: Option<String>,
+    games: u64,
+    by: Vec<String>,
+    trick: Option<usize>,
+    judge: String,
+    worlds: u32,
+    worst: usize,
+    out: Option<PathBuf>,
+}
+
+impl Default for ExplanationSettings {
+    fn default() -> Self {
+        Self {
+            tournament: None,
+            bot: None,
+            beside: None,
+            against: None,
+            games: 10_000,
+            by: Vec::new(),
+            trick: None,
+            judge: "expert:worlds=24".into(),
+            worlds: 16,
+            worst: 5,
+            out: None,
+        }
+    }
+}
+
+const GAME_KEYS: KeyGroup = KeyGroup {
+    heading: "Games",
+    keys: &[
+        Key::word("tournament", "A stored tournament's name, or its folder"),
+        Key::bot("bot", "The bot to explain, as the tournament names it [default: the first]"),
+        Key::bot("beside", "Another of its bots to compare with [default: the opponent]"),
+        Key::bot("against", "Look only at the games against this opponent"),
+        Key::count("games", "Look at no more than this many games of the bot"),
+    ],
+};
+
+const GROUP_KEYS: KeyGroup = KeyGroup {
+    heading: "Win rates",
+    keys: &[
+        Key::new(
+            "by",
+            Holds::Texts,
+            "EXPRESSION",
+            "Also split the win rate by this number of the starting hand, such as \
+             'count(hand & aces)'; `schnap features` lists the words",
+        ),
+        Key::count("trick", "Compute --by at the start of this trick instead, from 1 to 10"),
+    ],
+};
+
+const JUDGE_KEYS: KeyGroup = KeyGroup {
+    heading: "Decisions",
+    keys: &[
+        Key::bot("judge", "The built-in bot whose moves those of phase one are measured against"),
+        Key::count("worlds", "Worlds in which a move of phase one and the judge's are played out"),
+        Key::count("worst", "How many of the worst decisions of each phase to show"),
+        Key::file("out", "The page to write [default: DIR/explain-NAME-BOT.html]"),
+    ],
+};
+
+pub struct Explained {
+    pub explanation: Explanation,
+    pub page: PathBuf,
+}
+
+/// The bots that are looked at, by their names in the tournament.
+struct Subjects {
+    bot: String,
+    beside: Option<String>,
+    against: Option<String>,
+}
+
+impl Subjects {
+    /// The places of the pairings in which one of the subjects is looked at.
+    fn pairings_of(&self, subject: &str, archive: &Archive) -> Result<Vec<usize>> {
+        let pairings = archive.pairings_of(subject, self.against.as_deref());
+        require!(
+            !pairings.is_empty(),
+            "`{subject}` did not play against `{}` in `{}`; leave out --against or name another",
+            self.against.as_deref().unwrap_or_default(),
+            archive.name()
+        );
+        Ok(pairings)
+    }
+
+    fn appearances<'a>(&self, subject: &str, deals: &'a [PlayedDeal]) -> Vec<Appearance<'a>> {
+        let mut appearances = Appearance::all_of(subject, deals);
+        if let Some(opponent) = &self.against {
+            appearances.retain(|it| it.deal.bots[it.seat.other()] == *opponent);
+        }
+        appearances
+    }
+}
+
+impl ExplanationSettings {
+    fn subjects(&self, archive: &Archive) -> Result<Subjects> {
+        let find = |given: &Option<String>| match given {
+            Some(name) => Ok(Some(archive.bot_named(name)?)),
+            None => Result::<_>::Ok(None),
+        };
+        let bot = find(&self.bot)?.unwrap_or_else(|| archive.first_bot());
+        let mut beside = find(&self.beside)?;
+        let against = find(&self.against)?;
+        require!(
+            beside.as_ref() != Some(&bot),
+            "`{bot}` cannot be compared with itself; name another bot with --beside"
+        );
+        if beside == against {
+            // The opponent is compared with anyway.
+            beside = None;
+        }
+        Ok(Subjects { bot, beside, against })
+    }
+
+    fn jury(&self, context: &Context) -> Result<Jury> {
+        let judge = Spec::parse(&self.judge).map_err(|error| error.at("--judge"))?;
+        let lineup = players::lineup(context, &[judge, Spec::parse(STAND_IN)?])
+            .map_err(|error| error.at("--judge"))?;
+        let judge = &lineup.players[0];
+        require!(
+            !judge.is_outside(),
+            "`{}` cannot be the judge: it would be shown both sides of each deal, and a program \
+             could remember the cards. Choose a built-in bot or a model",
+            judge.name()
+        );
+        Jury::new(judge, &lineup.players[1], context.seed(), self.worlds, context.threads)
+    }
+
+    /// The deals of the subjects. Every pairing gives the same rounds, and so the same cards.
+    fn deals(
+        &self,
+        context: &Context,
+        archive: &Archive,
+        subjects: &Subjects,
+    ) -> Result<Vec<PlayedDeal>> {
+        let mut pairings = subjects.pairings_of(&subjects.bot, archive)?;
+        let least = 2 * pairings.len() as u64;
+        require!(
+            self.games >= least,
+            "`{}` needs --games {least} or more, for one deal from both seats against each \
+             opponent",
+            subjects.bot
+        );
+        let rounds = self.games / least;
+
+        if let Some(beside) = &subjects.beside {
+            pairings.extend(subjects.pairings_of(beside, archive)?);
+        }
+        archive.deals(context, &pairings, rounds)
+    }
+
+    fn explain(
+        &self,
+        context: &Context,
+        archive: &Archive,
+        subjects: &Subjects,
+    ) -> Result<Explanation> {
+        let rules = archive.rules();
+        let questions = expressions::parse(context, &self.by)?;
+        let mut jury = self.jury(context)?;
+        let deals = self.deals(context, archive, subjects)?;
+
+        let own = subjects.appearances(&subjects.bot, &deals);
+        let other = match &subjects.beside {
+            Some(beside) => subjects.appearances(beside, &deals),
+            None => own.iter().map(|appearance| appearance.opposite()).collect(),
+        };
+        let both = [&own[..], &other].concat();
+        let mut groupings = Grouping::built_in();
+        groupings.extend(expressions::groupings(context, &questions, self.trick, &both));
+
+        let bar = context.console.bar("judging", both.len() as u64, "deals");
+        let judged = jury.survey(&both, || bar.inc(1))?;
+        let (own, other) = judged.split_at(own.len());
+        let mut worst = Vec::new();
+        for phase in Phase::BOTH {
+            worst.extend(worst::in_phase(&mut jury, own, phase, self.worst)?);
+        }
+
+        let profile = Profile::new(&subjects.bot, own, &groupings, rules);
+        let other_name = match (&subjects.beside, &profile.opponents[..]) {
+            (Some(name), _) | (None, [name]) => name.as_str(),
+            (None, _) => "its opponents",
+        };
+        Ok(Explanation {
+            tournament: archive.name().into(),
+            rules,
+            stored_games: archive.games_in(&subjects.pairings_of(&subjects.bot, archive)?),
+            starts_in_phase_two: archive.starts_in_phase_two(),
+            judging: Judging {
+                bot: self.judge.clone(),
+                stand_in: STAND_IN,
+                worlds: self.worlds,
+                seed: context.seed(),
+            },
+            beside: Profile::new(other_name, other, &groupings, rules),
+            is_beside_opponent: subjects.beside.is_none(),
+            differences: Costs::difference(own, other, rules),
+            costliest: costliest(own),
+            worst,
+            profile,
+        })
+    }
+
+    fn page_path(&self, context: &Context, archive: &Archive, subjects: &Subjects) -> PathBuf {
+        if let Some(path) = &self.out {
+            return path.clone();
+        }
+        let name = format!("explain-{}-{}.html", slug(archive.name()), slug(&subjects.bot));
+        context.folder.0.join(name)
+    }
+
+    fn archive(&self, context: &Context) -> Result<Archive> {
+        Archive::open(context, self.tournament.as_deref().unwrap_or_default())
+    }
+}
+
+impl Stage for ExplanationSettings {
+    type Outcome = Explained;
+
+    const KEYS: &[KeyGroup] = &[GAME_KEYS, GROUP_KEYS, JUDGE_KEYS];
+
+    fn check(&self, checks: &mut Checks) -> Result<()> {
+        checks.at("games", within("--games", self.games, 2, MOST_GAMES))?;
+        checks.at("worlds", within("--worlds", self.worlds, 1, limits::SAMPLES / 10))?;
+        checks.at("worst", within("--worst", self.worst, 0, MOST_WORST))?;
+        if let Some(trick) = self.trick {
+            checks.at("trick", within("--trick", trick, 1, TRICKS))?;
+        }
+        if checks.at("by", expressions::parse(checks.context, &self.by))?.is_empty() {
+            checks.unused("trick", "it says when --by is computed, and there is no --by");
+        }
+        if checks.at("tournament", self.archive(checks.context))?.starts_in_phase_two() {
+            checks.unused("worlds", "these deals start in phase two, which is solved");
+        }
+        Ok(())
+    }
+
+    fn run(&self, context: &Context) -> Result<Explained> {
+        let archive = self.archive(context)?;
+        context.note_other_rules(&format!("`{}`", archive.name()), archive.rules());
+        let context = &Context { chosen_rules: Some(archive.rules()), ..context.clone() };
+        let subjects = self.subjects(&archive)?;
+
+        // A place that cannot be written should show before the work, not after it.
+        let path = self.page_path(context, &archive, &subjects);
+        let mut file = Staged::new(&path)?;
+        let explanation = self.explain(context, &archive, &subjects)?;
+        archive.note_caveats(context);
+
+        file.write(page::html(&explanation).as_bytes())?;
+        context.store(vec![file])?;
+        Ok(Explained { explanation, page: path })
+    }
+}
