@@ -7,5 +7,6 @@ pub mod model;
 pub mod page;
 pub mod paper;
 pub mod plot;
+pub mod print;
 pub mod sheet;
 pub mod transcript;

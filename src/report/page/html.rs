@@ -74,7 +74,7 @@ impl Body {
         match block {
             Block::Text(text) => self.html += &format!("<p>{}</p>\n", html_text(text)),
             Block::Listing(text) => self.html += &format!("<pre>{}</pre>\n", html_text(text)),
-            Block::Picture { name, caption, svg } => {
+            Block::Picture { name, caption, svg, .. } => {
                 let file = self.free_stem("plots", section, name) + ".svg";
                 self.add_figure(caption, &file, svg);
                 self.attach(file, svg.as_str());

@@ -5,17 +5,17 @@ mod stale;
 
 use std::path::Path;
 
-use super::plot::Plot;
+use super::plot::{Plot, Printable};
 use super::sheet::Sheet;
 use crate::error::Result;
 use crate::store::folder::Folder;
 use crate::store::staged::{Staged, parent_of};
 
-enum Block {
+pub(super) enum Block {
     Text(String),
     Listing(String),
     Table { name: String, caption: String, sheet: Sheet },
-    Picture { name: String, caption: String, svg: String },
+    Picture { name: String, caption: String, svg: String, printable: Option<Printable> },
 }
 
 /// A heading, with texts, tables and plots below it.
@@ -23,7 +23,7 @@ pub struct Section {
     /// The start of its files' names.
     pub name: String,
     pub title: String,
-    blocks: Vec<Block>,
+    pub(super) blocks: Vec<Block>,
 }
 
 impl Section {
@@ -49,6 +49,7 @@ impl Section {
             name: name.into(),
             caption: caption.into(),
             svg: plot.svg(),
+            printable: plot.printable(),
         });
     }
 
@@ -79,6 +80,11 @@ pub struct Page {
     pub title: String,
     pub about: String,
     pub sections: Vec<Section>,
+}
+
+/// Whether there is a page at `path` that a release after the first one wrote.
+pub fn is_from_later_release(path: &Path) -> bool {
+    std::fs::read_to_string(path).is_ok_and(|page| html::listed_digests(&page).is_some())
 }
 
 impl Page {

@@ -8,7 +8,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::draw::{
     BLUE, Canvas, Drawn, FONT, GREY, INK, LONGEST_NAME, ORANGE, tidy, width_of, write,
 };
-use super::{Axis, Plot};
+use super::{Axis, Plot, Printable};
 use crate::learn::network::Network;
 
 const CELL_HEIGHT: i32 = 24;
@@ -19,6 +19,7 @@ const MOST_WIDE_COLUMNS: usize = 20;
 const LEGEND_STEPS: i32 = 20;
 const MOST_UNITS: usize = 64;
 
+#[derive(Clone)]
 pub struct HeatMap {
     pub value: Axis,
     /// A title, and a name for each row.
@@ -30,18 +31,18 @@ pub struct HeatMap {
 }
 
 /// Turns values into colours and figures.
-struct Shading {
+pub(super) struct Shading {
     /// The value that is white.
     centre: f64,
     /// How far from the centre a value gets the full colour.
     reach: f64,
     /// The values that the legend shows.
-    range: Range<f64>,
+    pub range: Range<f64>,
     is_rate: bool,
 }
 
 impl Shading {
-    fn of(map: &HeatMap) -> Self {
+    pub fn of(map: &HeatMap) -> Self {
         let values: Vec<f64> = map.cells.iter().flatten().copied().collect();
         let is_rate = map.value.is_rate;
         let centre = map.value.reference.unwrap_or(0.0);
@@ -53,17 +54,17 @@ impl Shading {
     }
 
     /// From 0 for white to 1 for the full colour.
-    fn strength(&self, value: f64) -> f64 {
+    pub fn strength(&self, value: f64) -> f64 {
         (value - self.centre).abs() / self.reach
     }
 
-    fn colour(&self, value: f64) -> RGBColor {
+    pub fn colour(&self, value: f64) -> RGBColor {
         let RGBColor(red, green, blue) = if value < self.centre { ORANGE } else { BLUE };
         let blend = |part: u8| (255.0 - (255.0 - f64::from(part)) * self.strength(value)) as u8;
         RGBColor(blend(red), blend(green), blend(blue))
     }
 
-    fn figure(&self, value: f64) -> String {
+    pub fn figure(&self, value: f64) -> String {
         if self.is_rate {
             format!("{:.1}", 100.0 * value)
         } else if !(0.005..1e5).contains(&self.reach) {
@@ -97,12 +98,12 @@ impl HeatMap {
         }
     }
 
-    fn row_names(&self) -> &[String] {
+    pub fn row_names(&self) -> &[String] {
         let (_, names) = &self.rows;
         names
     }
 
-    fn column_names(&self) -> &[String] {
+    pub fn column_names(&self) -> &[String] {
         let (_, names) = &self.columns;
         names
     }
@@ -200,6 +201,10 @@ impl HeatMap {
 }
 
 impl Plot for HeatMap {
+    fn printable(&self) -> Option<Printable> {
+        Some(Printable::Heat(self.clone()))
+    }
+
     fn size(&self) -> (u32, u32) {
         let grid_width = (self.cell_width() * self.column_names().len() as i32).max(420);
         ((self.left() + grid_width + 20) as u32, (self.bottom() + 64) as u32)

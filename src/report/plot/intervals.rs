@@ -3,17 +3,22 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::Plot;
 use super::axis::{Axis, Scale};
 use super::draw::{BLUE, Canvas, Drawn, Frame, INK, WIDTH, width_of, write};
+use super::{Plot, Printable};
 use crate::stats::estimate::Estimate;
 
+#[derive(Clone)]
 pub struct Intervals {
     pub axis: Axis,
     pub rows: Vec<(String, Estimate)>,
 }
 
 impl Plot for Intervals {
+    fn printable(&self) -> Option<Printable> {
+        Some(Printable::Intervals(self.clone()))
+    }
+
     fn size(&self) -> (u32, u32) {
         (WIDTH, 80 + 22 * self.rows.len() as u32)
     }

@@ -3,23 +3,25 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::Plot;
 use super::axis::{Axis, Scale, Tick, short_number};
 use super::draw::{COLOURS, Canvas, Drawn, Frame, INK, WIDTH, tidy, width_of, write};
+use super::{Plot, Printable};
 use crate::stats::estimate::Estimate;
 
 /// A curve with more points is drawn without dots.
-const MOST_DOTS: usize = 30;
+pub(super) const MOST_DOTS: usize = 30;
 /// With more named places, only some of them are labelled.
 const MOST_LABELS: usize = 16;
 const LONGEST_LABEL: usize = 16;
 
 /// One curve.
+#[derive(Clone)]
 pub struct Series {
     pub name: String,
     pub points: Vec<(f64, Estimate)>,
 }
 
+#[derive(Clone)]
 pub struct LinePlot {
     pub x: Axis,
     pub y: Axis,
@@ -118,7 +120,7 @@ impl LinePlot {
         Self { x, y, places: spacing.into_places(), series: curves }
     }
 
-    fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
+    pub(super) fn points(&self) -> impl Iterator<Item = &(f64, Estimate)> {
         self.series.iter().flat_map(|series| &series.points)
     }
 
@@ -130,7 +132,7 @@ impl LinePlot {
             .collect()
     }
 
-    fn x_scale(&self) -> Scale {
+    pub(super) fn x_scale(&self) -> Scale {
         if !self.places.is_empty() {
             return Scale {
                 range: -0.5..self.places.len() as f64 - 0.5,
@@ -150,6 +152,10 @@ impl LinePlot {
 }
 
 impl Plot for LinePlot {
+    fn printable(&self) -> Option<Printable> {
+        Some(Printable::Lines(self.clone()))
+    }
+
     fn size(&self) -> (u32, u32) {
         let ticks = self.place_ticks();
         let labels = ticks.len() as u32 * width_of(ticks.iter().map(|tick| &tick.label));

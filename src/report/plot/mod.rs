@@ -5,6 +5,7 @@ mod draw;
 mod heat;
 mod intervals;
 mod lines;
+mod printed;
 mod scatter;
 mod tree;
 
@@ -15,6 +16,7 @@ use draw::{Canvas, Drawn};
 pub use heat::HeatMap;
 pub use intervals::Intervals;
 pub use lines::{LinePlot, Series};
+pub use printed::{Printable, Printed};
 pub use scatter::Scatter;
 pub use tree::TreePlot;
 
@@ -24,6 +26,11 @@ pub trait Plot {
     fn size(&self) -> (u32, u32);
 
     fn draw(&self, canvas: &Canvas) -> Drawn;
+
+    /// The same plot for a paper, if it has such a form.
+    fn printable(&self) -> Option<Printable> {
+        None
+    }
 
     fn svg(&self) -> String {
         let mut svg = String::new();
