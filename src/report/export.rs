@@ -1,5 +1,6 @@
 //! A table as CSV, Markdown, LaTeX and HTML. In each of them, text stays text.
 
+use super::paper::latex::characters;
 use super::sheet::{Cell, Sheet};
 use crate::tables::csv_out::{inert, line};
 
@@ -30,6 +31,8 @@ fn latex_text(text: &str) -> String {
         'µ' => "$\\mu$".into(),
         '²' => "$^2$".into(),
         '±' => "$\\pm$".into(),
+        // pdflatex knows accented letters by itself, but stops at Greek ones and at signs.
+        '\u{370}'.. => characters::command(c).unwrap_or_else(|| c.into()),
         _ => c.into(),
     };
     text.chars().map(command).collect()
@@ -158,6 +161,7 @@ mod tests {
         assert!(sheet.markdown().contains(r"| =&lt;b&gt;\|\\x\_1&amp; | 25.0–50.0% |"));
         let name = r"=\textless{}b\textgreater{}\textbar{}\textbackslash{}x\_1\&";
         assert!(sheet.latex().contains(&format!("{name} & 25.0--50.0\\% \\\\\n{{[}}b]")));
+        assert_eq!(latex_text("é≥λ"), r"é$\geq$$\lambda$");
         assert!(sheet.html().contains("<td>=&lt;b&gt;|\\x_1&amp;</td>"));
     }
 }

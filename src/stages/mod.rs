@@ -19,6 +19,7 @@ mod learner_keys;
 pub mod memory;
 mod model_files;
 pub mod overview;
+pub mod paper;
 pub mod players;
 pub mod python_files;
 pub mod ranking;

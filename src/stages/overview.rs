@@ -14,15 +14,15 @@ use crate::store::folder::Folder;
 use crate::store::model::Training;
 
 /// The names of what a folder holds.
-struct StoredNames {
-    tournaments: Vec<String>,
-    rankings: Vec<String>,
-    iterations: Vec<String>,
-    models: Vec<String>,
+pub(super) struct StoredNames {
+    pub tournaments: Vec<String>,
+    pub rankings: Vec<String>,
+    pub iterations: Vec<String>,
+    pub models: Vec<String>,
 }
 
 impl StoredNames {
-    fn of(folder: &Folder) -> Self {
+    pub fn of(folder: &Folder) -> Self {
         let mut tournaments = folder.names("tournaments", "");
         tournaments.retain(|name| folder.tournament(name).join("summary.json").exists());
         let mut rankings = folder.names("rankings", ".json");
@@ -31,7 +31,7 @@ impl StoredNames {
         Self { tournaments, rankings, iterations, models: folder.models() }
     }
 
-    fn all(&self) -> Vec<String> {
+    pub fn all(&self) -> Vec<String> {
         [&self.tournaments[..], &self.rankings, &self.iterations, &self.models].concat()
     }
 
@@ -40,17 +40,21 @@ impl StoredNames {
         if let Some(absent) = wanted.iter().find(|name| !known.contains(name)) {
             return Err(unknown("tournament, ranking or model", absent, &known));
         }
+        self.retain(wanted);
+        Ok(())
+    }
+
+    pub fn retain(&mut self, wanted: &[String]) {
         for names in
             [&mut self.tournaments, &mut self.rankings, &mut self.iterations, &mut self.models]
         {
             names.retain(|name| wanted.contains(name));
         }
-        Ok(())
     }
 }
 
 /// The models that were fitted to tables share one section. Each other model has its own.
-fn model_sections(context: &Context, names: &[String]) -> Result<Vec<Section>> {
+pub(super) fn model_sections(context: &Context, names: &[String]) -> Result<Vec<Section>> {
     let mut sections = Vec::new();
     let mut fitted = Vec::new();
     for name in names {

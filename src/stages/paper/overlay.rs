@@ -1,0 +1,95 @@
+//! Several sweeps over the same option in one plot.
+
+use super::contest::Contest;
+use super::words::list;
+use crate::error::{Result, bad_input, require};
+use crate::report::paper::Chapter;
+use crate::report::plot::{Axis, LinePlot, Printable};
+
+/// A printed plot has no more looks for its curves.
+const MOST_CURVES: usize = 8;
+
+/// The tournaments that one `--overlay` names.
+pub fn names(text: &str) -> Vec<String> {
+    text.split(',').map(|name| name.trim().to_owned()).collect()
+}
+
+/// `phase1.depth` and `depth` are the same option, but `against.depth` is the other bot's.
+fn bare(option: &str) -> String {
+    option.replace("phase1.", "").replace("phase2.", "").to_lowercase()
+}
+
+fn choose<'a>(text: &str, contests: &'a [Contest<'a>]) -> Result<Vec<&'a Contest<'a>>> {
+    let mut chosen: Vec<&Contest> = Vec::new();
+    for name in names(text) {
+        let is_new = chosen.iter().all(|contest| contest.name() != name);
+        require!(is_new, "`{name}` is named twice; name each sweep once");
+        chosen.extend(contests.iter().find(|contest| contest.name() == name));
+    }
+    require!(chosen.len() > 1, "name two or more sweeps, with commas between them");
+    Ok(chosen)
+}
+
+fn shared_option<'a>(sweeps: &[&'a Contest]) -> Result<&'a str> {
+    let mut shared = "";
+    for sweep in sweeps {
+        let Some(option) = sweep.only_option() else {
+            return Err(bad_input!(
+                "`{}` is not a sweep over one option; name tournaments that had one --sweep",
+                sweep.name()
+            ));
+        };
+        if shared.is_empty() {
+            shared = option;
+        }
+        require!(
+            bare(option) == bare(shared),
+            "`{}` varies {shared} but `{}` varies {option}, so they cannot share an axis; name \
+             sweeps over the same option",
+            sweeps[0].name(),
+            sweep.name()
+        );
+    }
+    Ok(shared)
+}
+
+fn overlaid(text: &str, contests: &[Contest]) -> Result<Chapter> {
+    let sweeps = choose(text, contests)?;
+    let option = shared_option(&sweeps)?;
+
+    let mut curves = Vec::new();
+    let mut sources = Vec::new();
+    let mut caption = format!("Win rates over {option}, with 95% intervals.");
+    for sweep in &sweeps {
+        for curve in sweep.curves() {
+            curves
+                .push((format!("{} against {}", sweep.swept_bot(), curve.opponent), curve.points));
+            sources.push(sweep.name());
+        }
+        caption += &format!(" In {}: {}", sweep.name(), sweep.conditions());
+    }
+    require!(
+        curves.len() <= MOST_CURVES,
+        "these sweeps have {} curves, and a plot tells {MOST_CURVES} apart; name fewer",
+        curves.len()
+    );
+
+    // The same bots may have met twice, say under other rules.
+    let legends: Vec<String> = curves.iter().map(|(legend, _)| legend.clone()).collect();
+    for ((legend, _), source) in curves.iter_mut().zip(sources) {
+        if legends.iter().filter(|other| *other == legend).count() > 1 {
+            *legend += &format!(" ({source})");
+        }
+    }
+
+    let names = names(text);
+    let mut chapter = Chapter::new(&names.join("-"), format!("Sweeps {}", list(&names)));
+    let plot = LinePlot::over_each(Axis::plain(option), Axis::win_rate("win rate"), curves);
+    chapter.plot("overlay", caption, Printable::Lines(plot));
+    Ok(chapter)
+}
+
+/// `text` is the value of one `--overlay`.
+pub fn chapter(text: &str, contests: &[Contest]) -> Result<Chapter> {
+    overlaid(text, contests).map_err(|error| error.at("--overlay"))
+}
