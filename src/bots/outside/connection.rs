@@ -97,6 +97,8 @@ pub struct Launch {
     console: BotConsole,
     /// Follows "it did not answer within N s."
     pub advice_when_late: &'static str,
+    /// How long it may take to answer the greeting.
+    pub loading_time: Duration,
 }
 
 /// A process that has answered the greeting.
@@ -124,6 +126,7 @@ impl Launch {
             move_time: resources.move_time(),
             console: resources.bot_console(),
             advice_when_late: "Flush each answer, or raise --move-time",
+            loading_time: resources.move_time().max(LEAST_START_TIME),
         }
     }
 
@@ -161,7 +164,7 @@ impl Launch {
 
     fn start(&self) -> Result<Running, Forfeit> {
         let mut process = Process::start(&self.program, self.console).map_err(Forfeit::new)?;
-        let greeted = self.exchange(&mut process, self.greeting.as_bytes(), self.start_time());
+        let greeted = self.exchange(&mut process, self.greeting.as_bytes(), self.loading_time);
         match greeted.and_then(|()| protocol::read_welcome(process.answer())) {
             Ok(welcome) => {
                 Ok(Running { cpu_at_start: process.cpu_time(), process, welcome, moves: 0 })

@@ -134,7 +134,7 @@ def serve(player: Player, console: Console, watchdog: Watchdog, is_watched: bool
 
 def main(settings: dict[str, Any]) -> None:
     console = Console(settings["console"] == "attached")
-    watchdog = Watchdog(console, settings["move_time"], settings["start_time"])
+    watchdog = Watchdog(console, settings["move_time"], settings["start_time"], settings["loading_time"])
     if settings["console"] != "attached":
         watchdog.start()
 

@@ -99,10 +99,11 @@ class Watchdog:
     A thread does this on every system, and costs a move no more than reading the clock.
     """
 
-    def __init__(self, console: Console, move_time: float, start_time: float) -> None:
+    def __init__(self, console: Console, move_time: float, start_time: float, loading_time: float) -> None:
         self.console = console
         self.move_time = move_time
         self.start_time = start_time
+        self.loading_time = loading_time
         self.bot_thread = _thread.get_ident()
         self.is_starting = True
         self.busy_since: float | None = time.monotonic()
@@ -119,7 +120,7 @@ class Watchdog:
                 continue
             spent = time.monotonic() - since
             # A first move may have either limit.
-            limits = [self.start_time] if self.is_starting else [self.start_time, self.move_time]
+            limits = [self.loading_time] if self.is_starting else [self.start_time, self.move_time]
             near = [limit for limit in limits if spent >= NEARLY_LATE * limit]
             if near and reported != (since, near):
                 reported = (since, near)

@@ -45,6 +45,12 @@ const COMMAND: &str = "import sys; \
     exec(greeting['bootstrap'], names); \
     names['start'](greeting)";
 
+/// How long Python may take to load a bot. The first import of scikit-learn or torch on a laptop
+/// with a virus scanner can take a minute.
+pub fn loading_time(move_time: Duration) -> Duration {
+    move_time.max(Duration::from_secs(120))
+}
+
 pub fn program(resources: &dyn Resources) -> Program {
     let arguments = vec!["-B".into(), "-c".into(), COMMAND.into()];
     Program { path: interpreter::python(resources), arguments }
@@ -54,6 +60,7 @@ pub fn program(resources: &dyn Resources) -> Program {
 pub fn greeting(mut settings: Value, console: BotConsole, move_time: Duration) -> String {
     settings["move_time"] = move_time.as_secs_f64().into();
     settings["start_time"] = move_time.max(LEAST_START_TIME).as_secs_f64().into();
+    settings["loading_time"] = loading_time(move_time).as_secs_f64().into();
     settings["console"] = json!(match console {
         BotConsole::Captured => "captured",
         BotConsole::Echoed => "echoed",

@@ -8,7 +8,6 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{adapter, script};
-use crate::bots::outside::connection::LEAST_START_TIME;
 use crate::bots::outside::process::{BotConsole, Process, Silence};
 use crate::bots::outside::protocol;
 use crate::bots::{Forfeit, Resources};
@@ -96,7 +95,7 @@ impl Framework {
             "king_script": *KING_SCRIPT,
             "queen_script": *QUEEN_SCRIPT,
         });
-        let limit = resources.move_time().max(LEAST_START_TIME);
+        let limit = adapter::loading_time(resources.move_time());
         let greeting = adapter::greeting(settings, BotConsole::Captured, limit);
         let program = adapter::program(resources);
         let mut process = Process::start(&program, BotConsole::Captured).map_err(Forfeit::new)?;

@@ -102,6 +102,7 @@ fn start(
     }
     let mut launch = Launch::new(adapter::program(resources), greeting, resources);
     launch.advice_when_late = "Make it faster, or raise --move-time";
+    launch.loading_time = adapter::loading_time(resources.move_time());
     launch.start_first()?.into_factory(files, resources, wrap)
 }
 

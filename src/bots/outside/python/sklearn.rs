@@ -162,6 +162,7 @@ fn build(options: &Options, resources: &dyn Resources) -> Result<Factory> {
     files.add_program(file);
     let mut launch = Launch::new(adapter::program(resources), greeting, resources);
     launch.advice_when_late = "Use a smaller model, or raise --move-time";
+    launch.loading_time = adapter::loading_time(resources.move_time());
 
     let mut started = launch.start_first()?;
     let table = serde_json::from_value(started.welcome().fields.clone().into())
