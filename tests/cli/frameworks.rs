@@ -1,11 +1,10 @@
 //! Bots of every version of the course framework.
 
 use std::fs::{self, File};
-use std::path::Path;
 
 use serde_json::Value;
 
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, kept_folder};
 
 const JANUARY_2023: &str = "schnapsen-dev==0.0.4";
 const LATE_2023: &str = "schnapsen==0.0.3";
@@ -13,7 +12,7 @@ const TODAY: &str = "schnapsen==0.0.5";
 
 /// Puts a project with this release of the framework, and the bot `nosy.py`, into a folder.
 fn add_project(sandbox: &Sandbox, folder: &str, release: &str) {
-    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("frameworks");
+    let cache = kept_folder().join("frameworks");
     fs::create_dir_all(&cache).unwrap();
     let lock = File::create(cache.join("lock")).unwrap();
     lock.lock().unwrap();

@@ -40,6 +40,12 @@ pub fn reference(name: &str) -> String {
     folder.join(name).display().to_string().replace('\\', "/")
 }
 
+/// Where installed things stay between runs. Under Wine the path needs its drive, because the
+/// sandboxes are on another.
+pub fn kept_folder() -> PathBuf {
+    std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
 /// Waits for another process to get somewhere. The limit only keeps a failure from hanging.
 #[track_caller]
 pub fn eventually(holds: impl Fn() -> bool) {
@@ -64,8 +70,8 @@ fn succeed(command: &mut Command) -> Result<(), String> {
 
 /// Makes a virtual environment with the framework, unless an earlier run has left one that works.
 fn set_up_python() -> Result<PathBuf, String> {
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    fs::create_dir_all(scratch).unwrap();
+    let scratch = kept_folder();
+    fs::create_dir_all(&scratch).unwrap();
     // Test processes may run side by side. The lock is released when this function returns.
     let lock = File::create(scratch.join("python.lock")).unwrap();
     lock.lock().unwrap();
