@@ -134,7 +134,8 @@ fn a_bot_that_cannot_be_built_says_why() {
     let sandbox = Sandbox::with_python();
     sandbox.write("two.py", TWO_BOTS);
     sandbox.write("bad.py", "def (");
-    sandbox.program("python").args(["-m", "venv", "--without-pip", "bare"]).status().unwrap();
+    let made = sandbox.program("python").args(["-m", "venv", "--without-pip", "bare"]).output();
+    assert!(made.unwrap().status.success());
     for (bot, expected) in [
         ("py:two.py", "class=NAME. The module has: A, B"),
         ("py:two.py:class=A", "A needs `depth`"),
