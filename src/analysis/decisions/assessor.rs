@@ -29,7 +29,7 @@ pub enum Look {
 }
 
 /// A close look takes this many times the worlds of a quick one.
-pub const CLOSER: u32 = 8;
+const CLOSER: u32 = 8;
 
 /// A decision with its cost.
 #[derive(Clone, Copy)]
@@ -89,9 +89,10 @@ impl Assessor {
     }
 
     /// Random numbers that depend on the decision's place alone, and so on no hidden card.
+    /// Every pairing gets the same ones, so two bots that make the same move pay the same for it.
     fn rng(&self, deal: &PlayedDeal, step: usize, look: Look) -> GameRng {
         // A match has fewer than 16 deals, a deal fewer than 32 moves, and there are 4 looks.
-        let deal_index = deal.number as usize * 16 + deal.place_in_match;
+        let deal_index = deal.number_in_pairing as usize * 16 + deal.place_in_match;
         GameRng::new(repeat_seed(self.seed, (deal_index * 32 + step) * 4 + look as usize))
     }
 
@@ -180,6 +181,7 @@ mod tests {
         PlayedDeal {
             game,
             number: 1,
+            number_in_pairing: 1,
             place_in_match: 0,
             round: 0,
             bots: BySeat::default(),

@@ -8,6 +8,8 @@ pub struct PlayedDeal {
     pub game: Game,
     /// The game's row in `games.csv`, counted from 1. The deals of a match share one.
     pub number: u64,
+    /// The same, counted from the first game of its pairing.
+    pub number_in_pairing: u64,
     /// Counted from 0, and always 0 outside a match.
     pub place_in_match: usize,
     /// All games of one round have the same cards, whoever plays them.

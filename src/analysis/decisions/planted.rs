@@ -61,6 +61,7 @@ fn diagnose(bot: Player, judge: &str, games: u64, worlds: u32) -> Diagnosis {
         deals.push(PlayedDeal {
             game,
             number: round + 1,
+            number_in_pairing: round + 1,
             place_in_match: 0,
             round,
             bots: BySeat::default(),

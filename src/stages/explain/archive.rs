@@ -52,11 +52,17 @@ impl Stretch<'_> {
     /// Appends the deals of one game: a single one, or those of a match.
     fn add(&self, deals: &mut Vec<PlayedDeal>, number: u64, games: impl Iterator<Item = Game>) {
         let bots = BySeat::new(a_seat_in(number), self.pairing.a.clone(), self.pairing.b.clone());
-        let round = self.round_of(number);
         let mut match_score = BySeat([0; 2]);
         for (place_in_match, game) in games.take(LONGEST_MATCH).enumerate() {
-            let bots = bots.clone();
-            deals.push(PlayedDeal { game, number, place_in_match, round, bots, match_score });
+            deals.push(PlayedDeal {
+                game,
+                number,
+                number_in_pairing: number - self.numbers.start + 1,
+                place_in_match,
+                round: self.round_of(number),
+                bots: bots.clone(),
+                match_score,
+            });
             if let Some(outcome) = game.state.outcome() {
                 match_score[outcome.winner] += outcome.game_points;
             }
@@ -85,8 +91,12 @@ fn locate(context: &Context, given: &str) -> Result<(Folder, String)> {
             !folder.shards(given).is_dir(),
             "`{given}` is still in shards; join them first with `schnap merge {given}`"
         );
+        require!(
+            !folder.tournament(&format!(".{given}.partial")).is_dir(),
+            "`{given}` is not finished; go on with its command and --resume"
+        );
     }
-    Err(unknown("finished tournament", given, folder.names("tournaments", "")))
+    Err(unknown("tournament", given, folder.names("tournaments", "")))
 }
 
 impl Archive {

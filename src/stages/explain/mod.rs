@@ -58,8 +58,9 @@ impl Default for ExplanationSettings {
             games: 10_000,
             by: Vec::new(),
             trick: None,
-            judge: "expert:worlds=24".into(),
-            worlds: 16,
+            // The expert at its full strength would take minutes.
+            judge: "expert:worlds=16:infer=no".into(),
+            worlds: 12,
             worst: 5,
             out: None,
         }
@@ -177,19 +178,20 @@ impl ExplanationSettings {
         subjects: &Subjects,
     ) -> Result<Vec<PlayedDeal>> {
         let mut pairings = subjects.pairings_of(&subjects.bot, archive)?;
-        let least = 2 * pairings.len() as u64;
-        require!(
-            self.games >= least,
-            "`{}` needs --games {least} or more, for one deal from both seats against each \
-             opponent",
-            subjects.bot
-        );
-        let rounds = self.games / least;
-
+        let mut most_opponents = pairings.len();
         if let Some(beside) = &subjects.beside {
-            pairings.extend(subjects.pairings_of(beside, archive)?);
+            let its_pairings = subjects.pairings_of(beside, archive)?;
+            most_opponents = most_opponents.max(its_pairings.len());
+            pairings.extend(its_pairings);
         }
-        archive.deals(context, &pairings, rounds)
+
+        let games_a_round = 2 * most_opponents as u64;
+        require!(
+            self.games >= games_a_round,
+            "this needs --games {games_a_round} or more, for one deal from both seats against \
+             each opponent"
+        );
+        archive.deals(context, &pairings, self.games / games_a_round)
     }
 
     fn explain(
