@@ -2,6 +2,8 @@
 //!
 //! The drawings are placed in percent and hold no text, so they fit a screen of any width.
 
+use std::ops::RangeInclusive;
+
 use super::breakdown::{Breakdown, Owner};
 use crate::report::export::html_text;
 use crate::report::plot::Plot;
@@ -10,13 +12,14 @@ use crate::store::folder::slug;
 
 /// The steps between the ticks of an axis, of which the smallest that will do is taken.
 const STEPS: [f64; 10] = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0];
-const MOST_STEPS: f64 = 4.0;
+const MOST_STEPS: f64 = 6.0;
 
 /// From values to places across a drawing.
 struct Ruler {
+    low: f64,
+    high: f64,
+    /// The distance between two ticks.
     step: f64,
-    first_tick: i32,
-    last_tick: i32,
 }
 
 impl Ruler {
@@ -29,21 +32,21 @@ impl Ruler {
             low = low.min(from);
             high = high.max(to);
         }
-        let step = STEPS.into_iter().find(|step| high - low <= MOST_STEPS * step).unwrap_or(high);
-        Self {
-            step,
-            first_tick: (low / step).floor() as i32,
-            last_tick: (high / step).ceil() as i32,
-        }
+        let step = STEPS.into_iter().find(|step| high - low <= MOST_STEPS * step);
+        Self { low, high, step: step.unwrap_or(high - low) }
     }
 
-    fn ticks(&self) -> impl Iterator<Item = f64> {
-        (self.first_tick..=self.last_tick).map(|tick| f64::from(tick) * self.step)
+    /// Each tick as a number of steps from 0.
+    fn ticks(&self) -> RangeInclusive<i32> {
+        (self.low / self.step).ceil() as i32..=(self.high / self.step).floor() as i32
+    }
+
+    fn value_at(&self, tick: i32) -> f64 {
+        f64::from(tick) * self.step
     }
 
     fn place(&self, value: f64) -> String {
-        let steps = value / self.step - f64::from(self.first_tick);
-        format!("{:.2}%", 100.0 * steps / f64::from(self.last_tick - self.first_tick))
+        format!("{:.2}%", 100.0 * (value - self.low) / (self.high - self.low))
     }
 }
 
@@ -60,9 +63,9 @@ fn class_of(owner: Owner) -> &'static str {
 
 fn drawing(breakdown: &Breakdown, ruler: &Ruler, estimate: Option<Estimate>) -> String {
     let mut svg = String::from("<svg aria-hidden=\"true\">");
-    for tick in ruler.ticks() {
-        let class = if breakdown.axis.reference == Some(tick) { "reference" } else { "grid" };
-        let x = ruler.place(tick);
+    for value in ruler.ticks().map(|tick| ruler.value_at(tick)) {
+        let class = if breakdown.axis.reference == Some(value) { "reference" } else { "grid" };
+        let x = ruler.place(value);
         svg += &format!("<line class=\"{class}\" x1=\"{x}\" x2=\"{x}\" y2=\"100%\"/>");
     }
     if let Some(estimate) = estimate {
@@ -86,12 +89,18 @@ fn figures(breakdown: &Breakdown, estimate: Option<Estimate>) -> String {
 fn axis(breakdown: &Breakdown, ruler: &Ruler) -> String {
     let mut labels = String::new();
     for tick in ruler.ticks() {
+        let value = ruler.value_at(tick);
+        let hundredths = (100.0 * value).round();
         let label = if breakdown.axis.is_rate {
-            format!("{:.0}%", 100.0 * tick)
+            format!("{hundredths}%")
         } else {
-            ((100.0 * tick).round() / 100.0).to_string()
+            (hundredths / 100.0).to_string()
         };
-        labels += &format!("<span style=\"left:{}\">{label}</span>", ruler.place(tick));
+
+        // A narrow screen has room only for every other label.
+        let class = if tick % 2 == 0 { "major" } else { "minor" };
+        let left = ruler.place(value);
+        labels += &format!("<span class=\"{class}\" style=\"left:{left}\">{label}</span>");
     }
     format!(
         "<div class=\"axis\" aria-hidden=\"true\"><div>{labels}</div><p>{}</p></div>\n",

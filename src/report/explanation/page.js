@@ -11,7 +11,7 @@ const SUITS = {
 };
 const RANKS = { A: "ace", T: "ten", K: "king", Q: "queen", J: "jack" };
 const BASES = {
-  estimated: "Estimated from what the player saw, so a gap of 0.1 or so may be chance.",
+  estimated: "Estimated from what the player saw, so small gaps may be chance.",
   closed: "The mean over all hands that the other player could hold, each solved with open cards.",
   exact: "Exact, if both play perfectly from here.",
 };
@@ -49,6 +49,10 @@ function playedMove(decision) {
 
 function betterMove(decision) {
   return decision.moves.find((move) => move.isBetter);
+}
+
+function betterTag(basis) {
+  return basis === "estimated" ? "judge" : "best";
 }
 
 // The opponent's other moves would give away its hand.
@@ -105,7 +109,7 @@ function drawHand(id, hand, visible, decision) {
     if (code === played) {
       slots.push(tagged(card, "played", "played"));
     } else if (code === better) {
-      slots.push(tagged(card, decision.basis === "estimated" ? "judge" : "best", "better"));
+      slots.push(tagged(card, betterTag(decision.basis), "better"));
     } else {
       slots.push(tagged(card, "", ""));
     }
@@ -164,7 +168,7 @@ function remark(decision) {
   if (decision.moves.length === 1) return "It has no other move.";
   if (better.isPlayed) return isEstimate ? "So would the judge." : "No move is better.";
 
-  const advice = `${isEstimate ? "The judge" : "The best move"} ${deed(better)}`;
+  const advice = `${isEstimate ? "The judge" : "The solver"} ${deed(better)}`;
   if (decision.cost < NEGLIGIBLE) return `${advice}, which does no better.`;
   return `${advice}, which is worth ${decision.cost.toFixed(2)} game points more.`;
 }
@@ -186,7 +190,7 @@ function valueBar(value) {
 function valueRow(move, basis) {
   const tags = [];
   if (move.isPlayed) tags.push(element("small", "played", "played"));
-  if (move.isBetter) tags.push(element("small", "better", basis === "estimated" ? "judge" : "best"));
+  if (move.isBetter) tags.push(element("small", "better", betterTag(basis)));
   const name = element("th", /[♥♦]/.test(move.name) ? "red" : "", move.name);
   name.scope = "row";
   return element(
@@ -273,7 +277,7 @@ function choice(game, index) {
   return button(
     "",
     choose,
-    element("b", "", `${playedMove(decision).name}, not ${betterMove(decision).name}`),
+    element("b", "", `${playedMove(decision).name} instead of ${betterMove(decision).name}`),
     element("span", "cost", decision.cost.toFixed(2)),
     element("small", "", `${game.place}: ${game.mistake}`),
   );

@@ -98,7 +98,8 @@ fn comparison(explanation: &Explanation) -> String {
     let verdict = match difference.ci95 {
         Some([low, _]) if low > 0.0 => "clearly less",
         Some([_, high]) if high < 0.0 => "clearly more",
-        _ => "which is not clearly different",
+        Some(_) => "which is not clearly different",
+        None => "but there are too few cases to compare the two",
     };
     format!("Those of {other} cost {lost:.2}, {verdict}.")
 }
@@ -118,6 +119,8 @@ pub fn total_cost(explanation: &Explanation) -> String {
     if early.ci95.is_some_and(|[_, high]| high < 0.0) {
         text += " A cost below 0 means that it plays phase one better than the judge does; choose \
                  a stronger --judge.";
+    } else if early.value <= -NEGLIGIBLE {
+        text += " A cost below 0 means that its moves beat the judge's, maybe by chance.";
     }
     text
 }

@@ -73,11 +73,12 @@ pub fn text(explanation: &Explanation, page: &str) -> String {
 
     let habits = breakdown::habits(explanation);
     if !habits.rows.is_empty() {
-        section.text("How often each does it, given the chance. The judge had the bot's chances.");
+        section
+            .text("How often each does it, given the chance. The judge is put in the bot's place.");
         section.table("", "", habits.sheet(has_interval));
     }
 
-    section.text("Deals won, by the hand that each was dealt.");
+    section.text("Deals won, by the cards that each bot held itself.");
     for win_rates in breakdown::win_rates(explanation) {
         section.table("", "", win_rates.sheet(|_| true));
     }
