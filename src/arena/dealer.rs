@@ -39,6 +39,13 @@ impl Dealer {
         Self { rules, seed, purpose, starts_in_phase_two: false, fixed: None }
     }
 
+    /// Random numbers for this number that have nothing to do with any deal or its players.
+    pub fn spare_generator(&self, number: u64) -> GameRng {
+        let mut rng = stream(self.seed, self.purpose, number);
+        rng.set_stream(1);
+        GameRng::new(rng.next_u64())
+    }
+
     /// The first leader alternates with the number.
     #[inline]
     pub fn deal(&self, number: u64) -> Dealt {

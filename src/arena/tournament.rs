@@ -47,23 +47,39 @@ impl<'a> Hall<'a> {
         rounds: Range<u64>,
         mut consume: impl FnMut(&[Round], [Clock; 2]) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
+        let no_observer = || Ok(|_: &Round| ());
+        self.play_observed(pairing, rounds, no_observer, |rounds, _, clocks| {
+            consume(rounds, clocks)
+        })
+    }
+
+    /// The same, but each thread also shows its rounds to an observer of its own. `consume` gets
+    /// what that made of each.
+    pub fn play_observed<Observer: FnMut(&Round) -> Note + Send, Note: Send>(
+        &self,
+        pairing: [usize; 2],
+        rounds: Range<u64>,
+        new_observer: impl Fn() -> Result<Observer> + Sync,
+        mut consume: impl FnMut(&[Round], &[Note], [Clock; 2]) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<()> {
         let [a, b] = pairing.map(|player| &self.players[player]);
-        let work = |desk: &mut Option<Opponents>, numbers: Range<u64>| {
-            let opponents = match desk {
-                Some(opponents) => opponents,
-                None => desk.insert(Opponents::new(a, b)?),
+        let work = |desk: &mut Option<(Opponents, Observer)>, numbers: Range<u64>| {
+            let (opponents, observer) = match desk {
+                Some(desk) => desk,
+                None => desk.insert((Opponents::new(a, b)?, new_observer()?)),
             };
             let rounds: Vec<Round> =
                 numbers.map(|number| self.conditions.play(number, opponents)).collect();
             a.require_sound()?;
             b.require_sound()?;
-            Ok((rounds, std::mem::take(&mut opponents.clocks)))
+            let notes: Vec<Note> = rounds.iter().map(observer).collect();
+            Ok((rounds, notes, std::mem::take(&mut opponents.clocks)))
         };
 
         // A thread makes its bots when it gets its first rounds.
-        let mut desks: Vec<Option<Opponents>> = (0..self.threads).map(|_| None).collect();
-        parallel::in_order(&mut desks, rounds, LARGEST_CHUNK, work, |(rounds, clocks)| {
-            consume(&rounds, clocks)
+        let mut desks: Vec<_> = (0..self.threads).map(|_| None).collect();
+        parallel::in_order(&mut desks, rounds, LARGEST_CHUNK, work, |(rounds, notes, clocks)| {
+            consume(&rounds, &notes, clocks)
         })
     }
 

@@ -7,6 +7,7 @@ mod call;
 mod check;
 mod clean;
 mod completions;
+mod critic;
 mod dataset;
 mod evolve;
 mod explain;
@@ -65,7 +66,7 @@ const GROUPS: &[CommandGroup] = &[
     },
     CommandGroup {
         heading: "Train in other ways",
-        commands: &["selfplay", "iterate", "imitate", "evolve"],
+        commands: &["selfplay", "iterate", "imitate", "evolve", "critic"],
     },
     CommandGroup { heading: "Run a study and write it up", commands: &["init", "run", "report"] },
     CommandGroup {
@@ -101,6 +102,8 @@ enum Command {
     Iterate(iterate::Args),
     /// Train a network by playing against itself
     Selfplay(selfplay::Args),
+    /// Train the network by which `tournament --luck` judges positions
+    Critic(critic::Args),
     /// Learn which card a teacher plays, as trees or rules
     Imitate(imitate::Args),
     /// Breed a search bot's heuristic with a genetic algorithm
@@ -176,6 +179,7 @@ impl Command {
             Self::Replay(args) => args.run(context, output),
             Self::Iterate(args) => args.run(context, output),
             Self::Selfplay(args) => args.run(context, output),
+            Self::Critic(args) => args.run(context, output),
             Self::Imitate(args) => args.run(context, output),
             Self::Evolve(args) => args.run(context, output),
             Self::Inspect(args) => args.run(context, output),

@@ -78,7 +78,8 @@ fn variants_share_their_deals_in_matches_and_in_phase_two() {
     let sandbox = Sandbox::new();
     for (flag, unit) in [("--matches", "match"), ("--phase-two", "deal")] {
         let summary = sandbox.json(&format!(
-            "tournament --bots rand,rand:name=twin --against bully --baseline rand --games 40 {flag}"
+            "tournament --bots rand,rand:name=twin --against bully --baseline rand --games 40 \
+             {flag}"
         ));
         let margin = &summary["differences"][0]["game_point_margin"];
         assert_eq!([&margin["mean"], &margin["per"]], [&json!(0.0), &json!(unit)]);

@@ -3,6 +3,7 @@
 pub mod comparison;
 mod consistency;
 mod ledger;
+mod luck;
 pub mod merge;
 pub mod moves;
 mod output;
@@ -26,6 +27,7 @@ use self::progress::{PairingProgress, Progress};
 use self::rows::{ByFile, GameFile};
 use self::summary::{Summary, Timing};
 use super::context::Context;
+use crate::analysis::luck::Luck;
 use crate::arena::referee::Clock;
 use crate::arena::round::Round;
 use crate::arena::tally::Tally;
@@ -150,7 +152,7 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
 
         let games_before = games_before(plan, &ledger.progress, pairing);
         let left = share.start + done.pairs.deals()..share.end;
-        hall.play(players, left, |rounds, clocks| {
+        let mut keep = |rounds: &[Round], luck: &[[Luck; 2]], clocks: [Clock; 2]| {
             let played = &mut ledger.progress.pairings[pairing];
             let rounds = count(plan, played, rounds);
             let is_over = is_decided(plan, &played.tally);
@@ -159,6 +161,7 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
             }
 
             rows::write(&mut texts, names, rounds, plan.is_recorded);
+            luck::write(&mut texts[GameFile::Luck], pairing, names, rounds, luck);
             if plan.keeps_moves {
                 moves::write(&mut texts[GameFile::Moves], rounds);
                 let stored = ledger.progress.length(GameFile::Output);
@@ -176,7 +179,16 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
 
             bar.inc(2 * rounds.len() as u64);
             Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
+        };
+        if let Some(luck) = &plan.luck {
+            let new_observer = || {
+                let mut meter = luck.meter(players)?;
+                Ok(move |round: &Round| meter.measure(round))
+            };
+            hall.play_observed(players, left, new_observer, keep)?;
+        } else {
+            hall.play(players, left, |rounds, clocks| keep(rounds, &[], clocks))?;
+        }
     }
     Ok(())
 }

@@ -1,11 +1,14 @@
 //! From a tournament's settings to its entrants, pairings and players.
 
+use std::path::PathBuf;
+
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use super::comparison::Wanted;
 use super::comparison::findings::LuckSources;
+use super::luck::LuckPlan;
 use super::sweep::{self, Dimension};
 use crate::arena::dealer::Dealer;
 use crate::arena::round::Conditions;
@@ -38,6 +41,14 @@ pub struct Programme {
     pub sprt: Option<Sprt>,
     pub baseline: Option<String>,
     pub deal: Option<Deal>,
+    // These are stored only if they are set. A default name follows from what is stored, and a
+    // tournament without them must keep the name that it had before they existed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub luck: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rolls: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub critic: Option<PathBuf>,
 }
 
 /// Reads a text, or a list of texts as one.
@@ -62,6 +73,9 @@ impl Default for Programme {
             sprt: None,
             baseline: None,
             deal: None,
+            luck: false,
+            rolls: None,
+            critic: None,
         }
     }
 }
@@ -132,6 +146,7 @@ pub struct Plan {
     pub is_recorded: bool,
     /// Whether `moves.txt` is written.
     pub keeps_moves: bool,
+    pub luck: Option<LuckPlan>,
     pub provenance: Provenance,
 }
 
@@ -250,7 +265,16 @@ impl Programme {
     pub fn plan(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
         let rounds = rounds_for(self.games)?;
         let entrants = self.entrants(context)?;
-        let lineup = players::lineup_for(context, &entrants.specs, self.phase_two)?;
+        let mut lineup = players::lineup_for(context, &entrants.specs, self.phase_two)?;
+
+        let keeps_moves = lineup.players.iter().any(Player::is_outside);
+        let mut conditions = self.conditions(lineup.rules, context.seed());
+        conditions.record |= keeps_moves || self.luck;
+        let mut luck = None;
+        if self.luck {
+            let bots = lineup.players.iter().cloned().zip(entrants.specs.iter().cloned());
+            luck = Some(LuckPlan::new(context, self, conditions, bots, &mut lineup.inputs)?);
+        }
 
         let mut bots: Vec<String> = entrants.listed.iter().map(|spec| spec.text.clone()).collect();
         bots.truncate(bots.len() - self.opponents()?.len());
@@ -273,12 +297,9 @@ impl Programme {
             sweep: entrants.sweep,
             sprt: self.sprt,
             baseline: entrants.baseline,
-            luck: None,
+            luck: luck.as_ref().map(LuckPlan::sources),
         };
 
-        let keeps_moves = lineup.players.iter().any(Player::is_outside);
-        let mut conditions = self.conditions(lineup.rules, context.seed());
-        conditions.record |= keeps_moves;
         let is_recorded = self.record;
         Ok(Plan {
             draw,
@@ -287,6 +308,7 @@ impl Programme {
             conditions,
             is_recorded,
             keeps_moves,
+            luck,
             provenance,
         })
     }

@@ -115,7 +115,7 @@ static SPELLINGS: [Spelling; 256] = {
 const NUMBER_BYTES: usize = 2 * 4 * (COUNTERS.len() + 3);
 
 /// A name as a CSV cell, with the comma after it.
-fn cell(name: &str) -> Vec<u8> {
+pub fn cell(name: &str) -> Vec<u8> {
     let mut text = csv_out::line([csv_out::inert(name).as_bytes()]);
     text.pop();
     text.push(b',');

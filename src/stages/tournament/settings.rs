@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::Programme;
 use super::summary::Summary;
 use super::sweep::Dimension;
-use super::{Played, Start, play, play_shard, sweep};
+use super::{Played, Start, luck, play, play_shard, sweep};
 use crate::arena::tournament::rounds_for;
 use crate::error::{Error, Result, failed, require};
 use crate::input::limits::within;
@@ -86,6 +86,26 @@ const PROGRAMME_KEYS: KeyGroup = KeyGroup {
     ],
 };
 
+const LUCK_KEYS: KeyGroup = KeyGroup {
+    heading: "Luck",
+    keys: &[
+        Key::switch(
+            "luck",
+            "Also give each result without the luck of the cards and of the built-in bots' dice, \
+             so that fewer games suffice",
+        ),
+        Key::count(
+            "rolls",
+            "How often a built-in bot is asked again for a move, which takes time; 0 takes out \
+             only the luck of the cards [default: 16]",
+        ),
+        Key::file(
+            "critic",
+            "Judge positions by this file from `schnap critic` [default: built in]",
+        ),
+    ],
+};
+
 const RUN_KEYS: KeyGroup = KeyGroup {
     heading: "The run",
     keys: &[
@@ -139,6 +159,22 @@ impl TournamentSettings {
         }
     }
 
+    fn check_luck(&self, checks: &mut Checks) -> Result<()> {
+        let programme = &self.programme;
+        if !programme.luck {
+            checks.unused("rolls", "it goes with --luck");
+            checks.unused("critic", "it goes with --luck");
+            return Ok(());
+        }
+        if let Some(rolls) = programme.rolls {
+            checks.at("rolls", within("--rolls", rolls, 0, luck::MOST_ROLLS))?;
+        }
+        if let Some(path) = &programme.critic {
+            checks.at("critic", luck::read_critic(checks.context, path))?;
+        }
+        Ok(())
+    }
+
     fn shortfall(&self, context: &Context, summary: &Summary) -> Option<Error> {
         let least = self.min_win_rate?;
         let gates_all = self.programme.against.is_some() || !summary.sweep.is_empty();
@@ -168,7 +204,7 @@ impl TournamentSettings {
 impl Stage for TournamentSettings {
     type Outcome = TournamentOutcome;
 
-    const KEYS: &[KeyGroup] = &[PROGRAMME_KEYS, RUN_KEYS];
+    const KEYS: &[KeyGroup] = &[PROGRAMME_KEYS, LUCK_KEYS, RUN_KEYS];
 
     /// A study goes on where it was cut off, and keeps the times in a file of their own.
     fn study_defaults() -> Self {
@@ -195,6 +231,8 @@ impl Stage for TournamentSettings {
             "a start in phase two needs fresh deals; drop --deal or --phase-two"
         );
 
+        self.check_luck(checks)?;
+
         if self.shard.is_some() {
             require!(
                 programme.sprt.is_none(),
@@ -218,6 +256,12 @@ impl Stage for TournamentSettings {
             context.console.note(
                 "every game has the same deal, so the intervals say nothing about other deals",
             );
+        }
+        if self.programme.luck && self.programme.sprt.is_some() {
+            context.console.note("--sprt goes by the plain wins, so --luck does not end it sooner");
+        }
+        if self.programme.luck && self.min_win_rate.is_some() {
+            context.console.note("--min-win-rate goes by the plain win rate, also with --luck");
         }
         if let Some(shard) = self.shard {
             let path = play_shard(context, &plan, shard, self.start(context))?;

@@ -70,7 +70,7 @@ impl Settled {
     /// them, or has a setting that came with them.
     fn has_comparison_figures(&self) -> bool {
         let programme = &self.settings.programme;
-        self.asks_for_comparisons || programme.has_several_opponents()
+        self.asks_for_comparisons || programme.luck || programme.has_several_opponents()
     }
 
     pub(super) fn promise_comparisons(&self, mut outline: Outline) -> Outline {
@@ -85,7 +85,14 @@ impl Settled {
             .measuring(wanted.pooled(), &["win_rate", "margin"])
             .measuring(wanted.compared(), &["difference", "margin_difference"]);
 
-        let prefixes = [""];
+        let mut prefixes = vec![""];
+        if self.settings.programme.luck {
+            prefixes.push(ADJUSTED);
+            outline = outline
+                .measuring(&items, &["adjusted_win_rate"])
+                .measuring(wanted.pooled(), &["adjusted_win_rate"])
+                .measuring(wanted.compared(), &["adjusted_difference"]);
+        }
         for dimension in self.entrants.sweep.iter().filter(|dimension| dimension.has_effect()) {
             let option = [&dimension.option];
             for prefix in &prefixes {

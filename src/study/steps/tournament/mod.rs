@@ -263,7 +263,8 @@ impl StageStep<TournamentSettings, Plots> {
             }
         } else if settled.repeats > 1 && settled.entrants.baseline.is_some() {
             job.context.console.warn(
-                "with repeated trainings, `baseline` gives the differences, but no z-tests or ANOVA",
+                "with repeated trainings, `baseline` gives the differences, but no z-tests or \
+                 ANOVA",
             );
         }
         if self.own.curve.is_some() && settled.settings.shard.is_some() {
