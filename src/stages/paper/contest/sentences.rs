@@ -112,7 +112,13 @@ impl Contest<'_> {
         format!("{} ({evidence}), {conclusion}", Cell::Rate(rate.win_rate))
     }
 
-    fn about_margin(&self, margin: &Margin) -> Sentence {
+    fn about_adjusted(&self, bot: &str, rate: &TestedRate, tests: usize) -> Sentence {
+        let bot = self.called(bot);
+        format!("{WITHOUT_LUCK}, the win rate of {bot} is {}.", self.tested_rate(rate, tests))
+            .into()
+    }
+
+    fn about_margin(&self, bot: &str, margin: &Margin) -> Sentence {
         let conclusion = if self.summary.is_sequential() {
             NOT_A_TEST
         } else if margin.p_holm < ALPHA {
@@ -121,7 +127,8 @@ impl Contest<'_> {
             "which leaves undecided who scores more"
         };
         Sentence::from(format!(
-            "Its game points less the opponent's were {} a {} ({}), {conclusion}.",
+            "The game points of {} less its opponent's were {} a {} ({}), {conclusion}.",
+            self.called(bot),
             signed(margin.mean, 2),
             margin.per,
             self.evidence(signed_interval(margin.ci95, 2), margin.p_holm, 1)
@@ -144,11 +151,10 @@ impl Contest<'_> {
             self.who_forfeited(pairing)
         ))];
         if let Some(adjusted) = &pairing.adjusted {
-            let rate = self.tested_rate(&adjusted.result, tests);
-            sentences.push(format!("{WITHOUT_LUCK}, its win rate is {rate}.").into());
+            sentences.push(self.about_adjusted(&pairing.a, &adjusted.result, tests));
         }
         if let Some(margin) = pairing.game_point_margin.as_ref().filter(|_| tests == 1) {
-            sentences.push(self.about_margin(margin));
+            sentences.push(self.about_margin(&pairing.a, margin));
         }
         sentences
     }
@@ -183,8 +189,7 @@ impl Contest<'_> {
             including(self.forfeits_between(&[&together.bot], &together.against))
         ))];
         if let Some(adjusted) = &together.adjusted {
-            let rate = self.tested_rate(&adjusted.result, tests);
-            sentences.push(format!("{WITHOUT_LUCK}, its win rate is {rate}.").into());
+            sentences.push(self.about_adjusted(&together.bot, &adjusted.result, tests));
         }
         sentences
     }
@@ -251,8 +256,9 @@ impl Contest<'_> {
                 "which is a significant fall"
             };
             sentences.push(Sentence::from(format!(
-                "From one value to the next larger one, the win rate changed by {} percentage \
-                 points on average ({}), {conclusion}.",
+                "From one value to the next larger one, the win rate of {} changed by {} \
+                 percentage points on average ({}), {conclusion}.",
+                self.swept_bot(),
                 signed(points(trend.slope), 1),
                 self.evidence(signed_interval(trend.ci95.map(points), 1), trend.p_value, 1)
             )));
