@@ -98,6 +98,16 @@ fn sweeps_are_compared_and_overlaid() {
 }
 
 #[test]
+fn results_without_luck_stand_beside_the_plain_ones() {
+    let sandbox = Sandbox::new();
+    let played = sandbox
+        .json("tournament --bots rule,bully --against rand --baseline rule --games 40 --luck");
+    let rate = percent(&played["pairings"][1]["adjusted"]["win_rate"]);
+    let sentence = format!("With the luck taken out, the win rate of bully is {rate}%");
+    assert_has(&paper(&sandbox, ""), &[&sentence, "taken out, the difference is", "AIVAT"]);
+}
+
+#[test]
 fn columns_and_labels_are_chosen_or_refused() {
     let sandbox = Sandbox::new();
     sandbox.ok("tournament --bots rule,bully,rand --games 20 --name all");
