@@ -231,8 +231,14 @@ impl Contest<'_> {
         sentences
     }
 
-    /// `opening` is the start of the first sentence, up to its comma.
-    fn about_effect_tests(&self, opening: &str, option: &str, tests: &EffectTests) -> Paragraph {
+    /// `opening` is the start of the first sentence, up to its comma. `rate` says what was tested.
+    fn about_effect_tests(
+        &self,
+        opening: &str,
+        option: &str,
+        rate: &str,
+        tests: &EffectTests,
+    ) -> Paragraph {
         let [between, within] = tests.overall.degrees_of_freedom;
         let test = format!(
             "F({between:.1},\u{a0}{within:.1})\u{a0}=\u{a0}{:.2}, {}",
@@ -240,7 +246,7 @@ impl Contest<'_> {
             p_value(tests.overall.p_value, 1)
         );
         let finding = if tests.overall.p_value < ALPHA {
-            format!("{option} had a significant effect on the win rate ({test})")
+            format!("{option} had a significant effect on the {rate} ({test})")
         } else {
             format!("the test over all values leaves undecided whether {option} matters ({test})")
         };
@@ -256,7 +262,7 @@ impl Contest<'_> {
                 "which is a significant fall"
             };
             sentences.push(Sentence::from(format!(
-                "From one value to the next larger one, the win rate of {} changed by {} \
+                "From one value to the next larger one, the {rate} of {} changed by {} \
                  percentage points on average ({}), {conclusion}.",
                 self.swept_bot(),
                 signed(points(trend.slope), 1),
@@ -283,9 +289,10 @@ impl Contest<'_> {
                 opening += &format!(", averaged over {}", option_in_words(&other.option));
             }
         }
-        let mut sentences = self.about_effect_tests(&opening, &option, &effect.plain);
+        let mut sentences = self.about_effect_tests(&opening, &option, "win rate", &effect.plain);
         if let Some(adjusted) = &effect.adjusted {
-            sentences.extend(self.about_effect_tests(WITHOUT_LUCK, &option, adjusted));
+            let rate = "luck-adjusted win rate";
+            sentences.extend(self.about_effect_tests(WITHOUT_LUCK, &option, rate, adjusted));
         }
         sentences
     }

@@ -49,6 +49,10 @@ fn ranking_results(ranking: &Ranking) -> Paragraph {
         // The order of features with equal ranks means nothing, so all of them are named.
         let equals = ranking.features.iter().filter(|place| place.rank == rank);
         let names: Vec<&String> = equals.map(|place| &place.name).collect();
+        if names.len() == ranking.features.len() {
+            sentences.push("No feature ranked above another.".into());
+            break;
+        }
         let holders = match &names[..] {
             [only] => format!("went to {only}"),
             many if many.len() > MOST_NAMED => format!("was shared by {} features", many.len()),

@@ -22,10 +22,10 @@ impl StoredFigure {
     fn decimals(self) -> usize {
         let Estimate { value, ci95 } = self.estimate;
         match value.abs() {
-            _ if value.fract() == 0.0 && ci95.is_none() => 0,
+            _ if value.fract() == 0.0 && ci95.is_none_or(|ends| ends == [value; 2]) => 0,
             100.0.. => 0,
             1.0.. => 2,
-            0.001.. => 3,
+            0.0 | 0.001.. => 3,
             _ => 6,
         }
     }
