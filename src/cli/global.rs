@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::parallel;
+use crate::simd::{self, Instructions};
 use crate::stages::console::Console;
 use crate::stages::context::Context;
 use crate::store::folder::Folder;
@@ -54,7 +55,7 @@ pub struct Global {
 impl Global {
     pub fn context(&self) -> Result<Context> {
         let threads = self.threads.unwrap_or_else(|| parallel::cores().min(limits::THREADS));
-        Ok(Context {
+        let context = Context {
             folder: Folder(self.dir.clone()),
             chosen_seed: self.seed,
             threads: within("--threads", threads, 1, limits::THREADS)?,
@@ -66,7 +67,13 @@ impl Global {
             bot_console: if self.bot_output { BotConsole::Echoed } else { BotConsole::Captured },
             console: Console::new(self.quiet),
             ..Context::plain()
-        })
+        };
+
+        let instructions = Instructions::wanted()?;
+        if instructions.on_this_cpu().is_none() {
+            warn_of_no_effect(&context, simd::VARIABLE, &format!("this CPU has no {instructions}"));
+        }
+        Ok(context)
     }
 }
 
