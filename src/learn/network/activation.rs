@@ -37,7 +37,8 @@ impl Activation {
         match self {
             Self::Relu => {
                 for value in values {
-                    *value = if *value > 0.0 { *value } else { 0.0 };
+                    // An `if` would become a masked store, which is very slow on AMD's CPUs.
+                    *value = value.max(0.0);
                 }
             }
             Self::Sigmoid => {

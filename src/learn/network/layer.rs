@@ -6,6 +6,7 @@ use ndarray::{Array2, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 
 use super::kernels::{LANE, Lane};
+use crate::simd::dispatched;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "StoredLayer", try_from = "StoredLayer")]
@@ -52,9 +53,7 @@ impl Layer {
 
     /// Adds another layer of the same size, and clears that.
     pub fn absorb(&mut self, other: &mut Self) {
-        for (sum, part) in self.all_numbers_mut().iter_mut().zip(other.all_numbers_mut()) {
-            *sum += std::mem::take(part);
-        }
+        move_into(self.all_numbers_mut(), other.all_numbers_mut());
     }
 
     /// Cuts the inputs and the outputs into `groups` equal runs, and clears every weight that
@@ -103,6 +102,15 @@ impl Layer {
     pub(super) fn numbers_mut(&mut self) -> LayerParts<&mut [f32]> {
         let LayerParts { weights, biases } = self.parts_mut();
         LayerParts { weights: cast_slice_mut(weights), biases: cast_slice_mut(biases) }
+    }
+}
+
+dispatched! {
+    fn move_into(sums: &mut [f32], parts: &mut [f32]) {
+        let parts = &mut parts[..sums.len()];
+        for place in 0..sums.len() {
+            sums[place] += std::mem::take(&mut parts[place]);
+        }
     }
 }
 

@@ -1,13 +1,17 @@
 //! A batch of rows on its way through a network, forward and back.
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
-use super::kernels::{LANE, Lane, Scalars, add_product, add_sparse_outer, add_sparse_product};
+use super::kernels::{LANE, Lane, Scalars, Target, add_sparse_outer, add_sparse_product, multiply};
 use super::layer::LayerParts;
 use super::output::Score;
 use super::{Layer, Network};
+use crate::simd;
 use crate::tables::sparse::Cell;
+
+/// With fewer rows, copying them into a matrix costs more than the dense kernel saves.
+const FEWEST_FULL_ROWS: usize = 6;
 
 /// Rows that go through a network together.
 pub type Batch<'a> = [&'a [Cell<f32>]];
@@ -21,6 +25,12 @@ pub struct Pass {
     errors: Vec<Vec<Lane>>,
     /// One layer's weights, by output instead of by input.
     transposed: Vec<Lane>,
+    /// The batch as a matrix, if its rows have a cell in every column. Otherwise empty.
+    full_rows: Vec<f32>,
+    /// What every row of a layer's sums starts from.
+    start: Vec<Lane>,
+    /// A 1 for each row of a batch: the input of every bias.
+    ones: Vec<Cell<f32>>,
     answer: Vec<f64>,
 }
 
@@ -39,7 +49,30 @@ impl Pass {
     /// Runs rows that all begin with the `shared` cells, whose work is done only once.
     pub fn forward_sharing(&mut self, network: &Network, shared: &[Cell<f32>], batch: &Batch) {
         self.outputs.resize_with(network.layers.len(), Vec::new);
-        Arch::new().dispatch(Forward { network, shared, batch, outputs: &mut self.outputs });
+        self.copy_if_full(batch, network.layers[0].inputs());
+        simd::arch().dispatch(Forward { pass: self, network, shared, batch });
+    }
+
+    /// Rows that have a cell in every column go faster as a matrix, and give the same sums.
+    fn copy_if_full(&mut self, batch: &Batch, columns: usize) {
+        if batch.len() < FEWEST_FULL_ROWS || batch.iter().any(|row| row.len() != columns) {
+            self.full_rows.clear();
+            return;
+        }
+
+        self.full_rows.resize(batch.len() * columns, 0.0);
+        let mut misplaced = 0;
+        for (index, row) in batch.iter().enumerate() {
+            let values = &mut self.full_rows[index * columns..][..row.len()];
+            for place in 0..row.len() {
+                let (column, value) = row[place];
+                misplaced |= column ^ place as u32;
+                values[place] = value;
+            }
+        }
+        if misplaced != 0 {
+            self.full_rows.clear();
+        }
     }
 
     /// The last layer's sums for a row of the last batch.
@@ -64,7 +97,7 @@ impl Pass {
 
     /// Adds the gradient of the summed loss of the batch that was just judged.
     pub fn add_gradient(&mut self, network: &Network, batch: &Batch, gradient: &mut [Layer]) {
-        Arch::new().dispatch(Backward { pass: self, network, batch, gradient });
+        simd::arch().dispatch(Backward { pass: self, network, batch, gradient });
     }
 }
 
@@ -77,10 +110,10 @@ fn last_sums<'a>(outputs: &'a [Vec<Lane>], network: &Network, row: usize) -> &'a
 
 /// The arguments of a forward pass. pulp calls `with_simd` with the CPU's best instructions.
 struct Forward<'a> {
+    pass: &'a mut Pass,
     network: &'a Network,
     shared: &'a [Cell<f32>],
     batch: &'a Batch<'a>,
-    outputs: &'a mut [Vec<Lane>],
 }
 
 impl WithSimd for Forward<'_> {
@@ -88,35 +121,38 @@ impl WithSimd for Forward<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { network, shared, batch, outputs } = self;
+        let Self { pass, network, shared, batch } = self;
         for (depth, layer) in network.layers.iter().enumerate() {
-            let (earlier, later) = outputs.split_at_mut(depth);
+            let (earlier, later) = pass.outputs.split_at_mut(depth);
             let sums = &mut later[0];
             let LayerParts { weights, biases } = layer.parts();
             let width = layer.width();
+            let is_hidden = depth + 1 < network.layers.len();
             sums.resize(batch.len() * width, Lane::default());
 
             // Every row starts from the biases and the shared cells.
-            let Some((first, others)) = sums.split_at_mut_checked(width) else { continue };
-            copy_lanes(first, biases);
+            let mut start = biases;
             if depth == 0 && !shared.is_empty() {
-                add_sparse_product(simd, first, shared, weights);
-            }
-            for row in others.chunks_exact_mut(width) {
-                copy_lanes(row, first);
+                pass.start.resize(width, Lane::default());
+                add_sparse_product(simd, &mut pass.start, Some(biases), shared, weights);
+                start = &pass.start;
             }
 
-            // The first layer reads the sparse rows; each later one reads the layer before.
-            if let Some(inputs) = earlier.last() {
-                let inputs = Scalars::new(inputs, network.layers[depth - 1].width());
-                add_product(simd, sums, width, inputs, weights);
+            if let Some(inputs) = dense_inputs(network, &pass.full_rows, earlier) {
+                let columns = if is_hidden { width * LANE } else { layer.outputs() };
+                multiply(
+                    simd,
+                    Target { sums, width, columns, start: Some(start) },
+                    inputs,
+                    weights,
+                );
             } else {
                 for (index, cells) in batch.iter().enumerate() {
-                    add_sparse_product(simd, &mut sums[index * width..][..width], cells, weights);
+                    let row_sums = &mut sums[index * width..][..width];
+                    add_sparse_product(simd, row_sums, Some(start), cells, weights);
                 }
             }
 
-            let is_hidden = depth + 1 < network.layers.len();
             if is_hidden {
                 network.activation.apply(cast_slice_mut(sums));
             }
@@ -124,11 +160,20 @@ impl WithSimd for Forward<'_> {
     }
 }
 
-/// A row is only a few lanes, so this loop is faster than a call to `copy_from_slice`.
+/// What goes into the layer after the `earlier` ones. `None` if that is the batch's sparse rows.
 #[inline(always)]
-fn copy_lanes(row: &mut [Lane], from: &[Lane]) {
-    for (index, lane) in row.iter_mut().enumerate() {
-        *lane = from[index];
+fn dense_inputs<'a>(
+    network: &Network,
+    full_rows: &'a [f32],
+    earlier: &'a [Vec<Lane>],
+) -> Option<Scalars<'a, false>> {
+    match earlier.last() {
+        Some(outputs) => {
+            let width = network.layers[earlier.len() - 1].width();
+            Some(Scalars::new(cast_slice(outputs), width * LANE))
+        }
+        None if full_rows.is_empty() => None,
+        None => Some(Scalars::new(full_rows, network.layers[0].inputs())),
     }
 }
 
@@ -146,33 +191,44 @@ impl WithSimd for Backward<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         let Self { pass, network, batch, gradient } = self;
+        for row in pass.ones.len()..batch.len() {
+            pass.ones.push((row as u32, 1.0));
+        }
+
         for (depth, layer) in network.layers.iter().enumerate().rev() {
             let (earlier, later) = pass.errors.split_at_mut(depth);
             let errors = &later[0];
-            let sums = gradient[depth].parts_mut();
+            let slopes = gradient[depth].parts_mut();
             let width = layer.width();
 
             // A weight's slope is its input times its unit's error. A bias has the input 1.
-            for row in errors.chunks_exact(width) {
-                add_sparse_outer(simd, sums.biases, &[(0, 1.0)], row);
-            }
-            let Some(input_errors) = earlier.last_mut() else {
-                // This is the first layer, whose inputs are the sparse rows.
+            add_sparse_product(simd, slopes.biases, None, &pass.ones[..batch.len()], errors);
+            if let Some(inputs) = dense_inputs(network, &pass.full_rows, &pass.outputs[..depth]) {
+                let columns = layer.outputs();
+                let target = Target { sums: slopes.weights, width, columns, start: None };
+                multiply(simd, target, inputs.transposed(), errors);
+            } else {
                 for (index, cells) in batch.iter().enumerate() {
-                    add_sparse_outer(simd, sums.weights, cells, &errors[index * width..][..width]);
+                    let row_errors = &errors[index * width..][..width];
+                    add_sparse_outer(simd, slopes.weights, cells, row_errors);
                 }
-                return;
-            };
-            let inputs = &pass.outputs[depth - 1];
-            let input_width = network.layers[depth - 1].width();
-            let by_input = Scalars::new(inputs, input_width).transposed();
-            add_product(simd, sums.weights, width, by_input, errors);
+            }
 
             // The errors go back through the weights to the layer before.
+            let Some(input_errors) = earlier.last_mut() else { return };
+            let inputs = &pass.outputs[depth - 1];
+            let input_width = network.layers[depth - 1].width();
             transpose(layer, input_width, &mut pass.transposed);
-            reset(input_errors, inputs.len());
-            let errors = Scalars::new(errors, width);
-            add_product(simd, input_errors, input_width, errors, &pass.transposed);
+            reset(&mut pass.start, input_width);
+            input_errors.resize(inputs.len(), Lane::default());
+            let target = Target {
+                sums: input_errors,
+                width: input_width,
+                columns: input_width * LANE,
+                start: Some(&pass.start),
+            };
+            let errors = Scalars::new(cast_slice(errors), width * LANE);
+            multiply(simd, target, errors, &pass.transposed);
             network.activation.pass_back(cast_slice_mut(input_errors), cast_slice(inputs));
         }
     }
