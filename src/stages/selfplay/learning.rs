@@ -1,21 +1,20 @@
 //! The loop of self-play: play a batch, step, and now and then measure and save a checkpoint.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::batch::{BATCH_GAMES, SHARES, SharedBatch};
 use super::{Course, SelfPlaySettings};
 use crate::arena::dealer::Dealer;
-use crate::arena::episodes::BatchShare;
 use crate::arena::round::Conditions;
 use crate::arena::tournament::{Hall, rounds_for};
 use crate::bots::{Player, net};
 use crate::error::Result;
 use crate::features::{Encoder, Model, relative};
 use crate::learn::network::{Adam, Network};
-use crate::parallel;
 use crate::random::Purpose;
 use crate::report::sheet::Cell;
 use crate::stages::context::Context;
@@ -23,11 +22,8 @@ use crate::stages::model_files;
 use crate::store::document::{CHECKPOINT, Document, Provenance};
 use crate::store::model::{Milestone, ModelFile, Training};
 use crate::store::staged::Staged;
+use crate::{interrupt, parallel};
 
-/// A batch is cut into the same shares at any thread count, so that its sums are the same.
-const SHARES: usize = 8;
-const SHARE_GAMES: u64 = 16;
-const BATCH_GAMES: u64 = SHARES as u64 * SHARE_GAMES;
 const CURVE_POINTS: u64 = 10;
 const CHECKPOINT_TIME: Duration = Duration::from_secs(3);
 
@@ -82,54 +78,64 @@ impl<'a> SelfPlayRun<'a> {
         Ok(Milestone { games, win_rate: tally.win_rate(), ci95: tally.ci95() })
     }
 
-    /// Plays the next batch, and moves the weights one step.
-    fn step(&self, now: &mut Checkpoint, shares: &mut [BatchShare; SHARES]) -> Result<()> {
-        let Course { games, exploration, learning_rate, .. } = *self.course;
-        let dealer = self.dealer(Purpose::SelfPlay);
-        let first_game = |share: usize| (now.games + share as u64 * SHARE_GAMES).min(games);
-        parallel::for_each(self.context.threads, shares, |index, share| {
-            let numbers = first_game(index)..first_game(index + 1);
-            share.learn_from(&now.network, &dealer, numbers, exploration);
-        })?;
+    /// Moves the weights one step along the gradient of the batch that was just played.
+    fn step(&self, now: &mut Checkpoint, batch: &SharedBatch) {
+        let Course { games, learning_rate, .. } = *self.course;
+        let total = &mut *batch.finish();
+        let rate = learning_rate * (1.0 - now.games as f64 / games as f64);
+        now.adam.step(&mut now.network, &mut total.gradient, total.rows, rate as f32, 0.0);
+        now.games = (now.games + BATCH_GAMES).min(games);
+    }
 
-        let rows = shares.iter().map(BatchShare::rows).sum();
-        let [first, others @ ..] = shares;
-        for other in others {
-            for (sum, part) in first.gradient.iter_mut().zip(&mut other.gradient) {
-                sum.absorb(part);
+    /// Adds a point to the curve, if the last step has passed one.
+    fn measure_if_due(&self, now: &mut Checkpoint, games_before: u64) -> Result<()> {
+        let points_due = |played: u64| played * CURVE_POINTS / self.course.games;
+        if points_due(now.games) > points_due(games_before) {
+            now.curve.push(self.measure(&now.network, now.games)?);
+            if self.opponent.is_outside() {
+                now.measured.push(now.network.clone());
             }
         }
-        let rate = learning_rate * (1.0 - now.games as f64 / games as f64);
-        now.adam.step(&mut now.network, &mut first.gradient, rows, rate as f32, 0.0);
-        now.games = (now.games + BATCH_GAMES).min(games);
         Ok(())
     }
 
-    fn learn(&self, now: &mut Checkpoint) -> Result<()> {
-        let games = self.course.games;
-        let points_due = |played: u64| played * CURVE_POINTS / games;
-        let mut shares = std::array::from_fn(|_| BatchShare::new(&now.network));
-        let mut saved = Instant::now();
-        let bar = self.context.console.bar("self-play", games, "games").with_position(now.games);
-        while now.games < games {
-            let before = now.games;
-            self.step(now, &mut shares)?;
-            bar.set_position(now.games);
+    fn save(&self, now: &Checkpoint) -> Result<()> {
+        let document = Document { provenance: self.provenance.for_format(CHECKPOINT), body: now };
+        Staged::holding(&self.checkpoint_path, &document.compact())?.commit()?;
+        Ok(())
+    }
 
-            if points_due(now.games) > points_due(before) {
-                now.curve.push(self.measure(&now.network, now.games)?);
-                if self.opponent.is_outside() {
-                    now.measured.push(now.network.clone());
+    fn learn(&self, start: &mut Checkpoint) -> Result<()> {
+        let Course { games, exploration, .. } = *self.course;
+        let batch = SharedBatch::new(&start.network, self.dealer(Purpose::SelfPlay), exploration);
+        let mut played = start.games;
+        let mut saved = Instant::now();
+        let bar = self.context.console.bar("self-play", games, "games").with_position(played);
+
+        // All threads read the network during a batch, and this one changes it between batches.
+        let shared = RwLock::new(start);
+        let play_share = |share| {
+            let now = shared.read().unwrap_or_else(PoisonError::into_inner);
+            batch.play(share, &now.network, now.games..games);
+        };
+        parallel::with_crew(self.context.threads.min(SHARES), play_share, |crew| {
+            while played < games {
+                interrupt::check()?;
+                crew.run_round(SHARES);
+
+                let mut now = shared.write().unwrap_or_else(PoisonError::into_inner);
+                self.step(&mut now, &batch);
+                self.measure_if_due(&mut now, played)?;
+                played = now.games;
+                bar.set_position(played);
+
+                if saved.elapsed() > CHECKPOINT_TIME {
+                    self.save(&now)?;
+                    saved = Instant::now();
                 }
             }
-            if saved.elapsed() > CHECKPOINT_TIME {
-                let provenance = self.provenance.for_format(CHECKPOINT);
-                let document = Document { provenance, body: &*now };
-                Staged::holding(&self.checkpoint_path, &document.compact())?.commit()?;
-                saved = Instant::now();
-            }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// The checkpoint that a cut-off run with the same settings left.

@@ -1,5 +1,6 @@
 //! The self-play stage: a network learns from games against itself.
 
+mod batch;
 mod learning;
 
 use std::path::PathBuf;

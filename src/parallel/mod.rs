@@ -1,11 +1,14 @@
 //! Work on several threads whose results arrive in order, so that the number of threads never shows
 //! in them.
 
+mod crew;
+
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+pub use self::crew::with_crew;
 use crate::error::Result;
 use crate::interrupt::{self, Interrupt};
 
@@ -30,7 +33,7 @@ struct DoneChunk<T> {
 /// The work that is left, and the results that wait for their turn.
 struct Queue<T, C> {
     unclaimed: Range<u64>,
-    /// DoneChunk chunks by their start.
+    /// Finished chunks by their start.
     finished: BTreeMap<u64, DoneChunk<T>>,
     /// Where the next chunk for the consumer starts.
     consumed: u64,
