@@ -29,7 +29,7 @@ pub struct Builder {
     is_regression: bool,
     /// A row may stop before the nameless columns at the end of the header.
     fewest_cells: usize,
-    /// The row that is being read. It is kept here so that its memory is used again.
+    /// Room for the cells of the row that is being read.
     row: Vec<Cell>,
 }
 
@@ -50,6 +50,7 @@ impl Builder {
         let draft = Draft::new(origin, format, &header, wanted)?;
         let last_used = draft.roles.iter().rposition(|&role| role != Role::Spacer);
         Ok(Self {
+            row: vec![(0, 0.0); header.len()],
             header,
             features: draft.table.columns.iter().map(|_| Contents::default()).collect(),
             draft,
@@ -58,7 +59,6 @@ impl Builder {
             groups: Words::default(),
             is_regression: wanted.regression,
             fewest_cells: last_used.map_or(0, |place| place + 1),
-            row: Vec::new(),
         })
     }
 
@@ -84,14 +84,21 @@ impl Builder {
 
         let mut label = 0;
         let mut group = self.draft.table.len();
-        self.row.clear();
+        let mut filled = 0;
         for (place, cell) in cells.enumerate() {
             match self.draft.roles[place] {
                 Role::Feature(column) => {
-                    let value = self.feature_value(column as usize, cell, place, line)?;
-                    if value != 0.0 {
-                        self.row.push((column, value));
-                    }
+                    let value = match small_count(cell) {
+                        Some(count) if !self.draft.is_one_hot[column as usize] => {
+                            self.features[column as usize].has_number = true;
+                            f64::from(count)
+                        }
+                        _ => self.feature_value(column as usize, cell, place, line)?,
+                    };
+                    // Every cell is written, but a 0 is then overwritten by the next. An `if`
+                    // would be slower, because the CPU cannot foresee where the zeros are.
+                    self.row[filled] = (column, value);
+                    filled += usize::from(value != 0.0);
                 }
                 Role::Label => {
                     let word = self.require_filled(cell, place, line, "--label")?;
@@ -113,7 +120,7 @@ impl Builder {
                 Role::RowNames | Role::Ignored => {}
             }
         }
-        self.draft.table.push(&self.row, label as f64, group as u32);
+        self.draft.table.push(&self.row[..filled], label as f64, group as u32);
         Ok(())
     }
 
@@ -134,16 +141,10 @@ impl Builder {
         Ok(cell)
     }
 
-    #[inline]
+    #[inline(never)]
     fn feature_value(&mut self, column: usize, cell: &str, place: usize, line: u64) -> Result<f64> {
         let contents = &mut self.features[column];
         let is_one_hot = self.draft.is_one_hot[column];
-
-        // Nearly every cell of a large table is one of these two.
-        if !is_one_hot && (cell == "0" || cell == "1") {
-            contents.has_number = true;
-            return Ok(f64::from(cell == "1"));
-        }
 
         let cell = tidy(cell);
         let location = || locate(&self.draft.origin, line, &self.header[place]);
@@ -253,6 +254,16 @@ impl Builder {
         self.draft.table.columns[column].levels =
             words.distinct.iter().map(|word| word.text.clone()).collect();
         Ok((0..words.distinct.len()).map(|level| level as f64).collect())
+    }
+}
+
+/// The value of a cell from `0` to `99`, as nearly every cell of a large table is.
+#[inline(always)]
+fn small_count(cell: &str) -> Option<u8> {
+    match *cell.as_bytes() {
+        [ones @ b'0'..=b'9'] => Some(ones - b'0'),
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => Some(10 * (tens - b'0') + (ones - b'0')),
+        _ => None,
     }
 }
 
