@@ -25,6 +25,18 @@ pub fn rank_points(rank: usize) -> f64 {
     rank.saturating_sub(8) as f64
 }
 
+/// The orders of the four suits: the usual one, and with `all` the 23 others after it.
+pub fn suit_orders(all: bool) -> Vec<[usize; 4]> {
+    let mut orders = Vec::new();
+    for number in 0..256 {
+        let order = [number / 64, number / 16 % 4, number / 4 % 4, number % 4];
+        if (0..4).all(|suit| order.contains(&suit)) && (all || order.is_sorted()) {
+            orders.push(order);
+        }
+    }
+    orders
+}
+
 /// The seat (N, E, S, W) of each card, by suit (S, H, D, C) and then by rank (2 to A).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BridgeDeal([u8; 52]);
@@ -75,6 +87,12 @@ impl BridgeDeal {
         Self::of_hands(first.parse().unwrap_or('?'), hands)
     }
 
+    /// The deal whose nth suit lies as suit `order[nth]` does here. At no trump no suit is
+    /// special, so both deals give the same tricks.
+    pub fn with_suits(&self, order: [usize; 4]) -> Self {
+        Self(std::array::from_fn(|card| self.0[13 * order[card / 13] + card % 13]))
+    }
+
     /// A seat's cards by suit, each suit's highest first.
     fn hand(&self, seat: u8) -> impl Iterator<Item = BridgeCard> + '_ {
         (0..4)
@@ -115,12 +133,17 @@ impl BridgeDeal {
 
     /// The 26 × 4 inputs: the rank and the suit of each card of each hand, from 0.1 to 0.9.
     pub fn by_hand(&self) -> Vec<f64> {
-        (0..4)
-            .flat_map(|seat| self.hand(seat))
-            .flat_map(|BridgeCard { suit, rank }| {
-                [0.1 + 0.8 * rank as f64 / 12.0, 0.1 + 0.8 * suit as f64 / 3.0]
-            })
-            .collect()
+        let mut inputs = vec![0.0; 104];
+        let mut next_places = [0, 26, 52, 78];
+        for suit in 0..4 {
+            for rank in (0..13).rev() {
+                let place = &mut next_places[usize::from(self.0[13 * suit + rank])];
+                inputs[*place] = 0.1 + 0.8 * rank as f64 / 12.0;
+                inputs[*place + 1] = 0.1 + 0.8 * suit as f64 / 3.0;
+                *place += 2;
+            }
+        }
+        inputs
     }
 
     /// North and South's points in the 4-3-2-1 count.
@@ -153,6 +176,23 @@ fn parse_hand(hand: &str) -> Result<Vec<BridgeCard>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_24_orders_of_the_suits_give_24_deals_with_the_same_tricks() {
+        let mut solver = Solver::with_memory(Strain::Notrump, 8, 16);
+        // West cashes four clubs, and North has the rest.
+        let deal = "N:AKQJ.AKQ.AKQ.432 T98.JT98.JT9.T98 765.765.8765.765 432.432.432.AKQJ";
+        let deal = BridgeDeal::of_pbn(deal).unwrap();
+        assert_eq!(suit_orders(false), [[0, 1, 2, 3]]);
+
+        let mut copies = std::collections::HashSet::new();
+        for order in suit_orders(true) {
+            let copy = deal.with_suits(order);
+            assert_eq!(copy.solve(&mut solver).unwrap(), 9);
+            copies.insert(copy);
+        }
+        assert_eq!(copies.len(), 24);
+    }
 
     #[test]
     fn the_side_with_the_solid_suit_on_lead_takes_everything() {

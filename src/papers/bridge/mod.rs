@@ -1,10 +1,12 @@
 //! `[bridge.NAME]`: Mossakowski and Mańdziuk's networks for the double-dummy problem.
 
+mod coding;
 mod deal;
 mod files;
 mod networks;
 mod pbn;
 mod show;
+mod units;
 
 use std::path::PathBuf;
 
@@ -12,15 +14,19 @@ use contract_bridge::Strain;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::coding::SolvedDeal;
 use self::deal::BridgeDeal;
 use self::files::{DealList, ListedDeal};
-use self::networks::{CodedDeals, DESIGNS, SolvedDeal};
+use self::networks::{Lesson, TrainingMethod, Trial};
 use self::show::{MEASURES, NetworkResult};
+use self::units::{READABLE, UNIT_MEASURES};
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
 use crate::input::text::Lines;
-use crate::learn::split::Split;
+use crate::learn::network::Optimizer;
+use crate::learn::scaling::Span;
 use crate::parallel;
+use crate::stages::memory;
 use crate::store::digest;
 use crate::study::{Findings, Job, Outline, Step};
 use crate::tables::Remark;
@@ -36,15 +42,65 @@ pub struct Bridge {
     validation: usize,
     test: usize,
     max_epochs: usize,
+    /// Learn from each deal in all 24 orders of its suits.
+    permute_suits: bool,
+    /// Move the inputs of the 26 × 4 networks to lie around 0.
+    centre_inputs: bool,
+    optimizer: Optimizer,
+    /// Also train networks that show what the permuting and the centring bring.
+    controls: bool,
 }
 
 impl Default for Bridge {
     fn default() -> Self {
-        Self { file: None, training: 10_000, validation: 1000, test: 9000, max_epochs: 4000 }
+        Self {
+            file: None,
+            training: 10_000,
+            validation: 1000,
+            test: 9000,
+            max_epochs: 4000,
+            permute_suits: false,
+            centre_inputs: false,
+            optimizer: Optimizer::Rprop,
+            controls: false,
+        }
     }
 }
 
 impl Bridge {
+    fn trials(&self) -> Vec<Trial> {
+        let Self { permute_suits, centre_inputs, optimizer, max_epochs, .. } = *self;
+        let method = TrainingMethod { permute_suits, centre_inputs, optimizer, max_epochs };
+        let mut trials = Trial::of_the_paper(method);
+        if self.controls {
+            trials.extend(Trial::controls(method));
+        }
+        trials
+    }
+
+    /// The bytes that the largest training needs.
+    fn bytes(&self) -> f64 {
+        let deals = self.training + self.validation;
+        self.trials().iter().map(|trial| trial.bytes(deals)).fold(0.0, f64::max)
+    }
+
+    fn caption(&self, test_deals: usize) -> String {
+        let mut caption = format!(
+            "Table 1, from {} training deals, with {} to stop by and {test_deals} to test on.",
+            self.training, self.validation
+        );
+        if self.permute_suits {
+            caption += " Each deal is learned in all 24 orders of its suits, and scored as dealt.";
+        }
+        if self.centre_inputs {
+            caption += " The 26 × 4 inputs are centred on 0.";
+        }
+        if self.optimizer == Optimizer::Adam {
+            caption += " The optimizer is Adam; the paper's is Rprop.";
+        }
+        caption
+    }
+
     /// The deals for training, validation and the test, in that order.
     fn deals(&self, job: &Job) -> Result<DealList> {
         let wanted = self.training.saturating_add(self.validation).saturating_add(self.test);
@@ -128,8 +184,10 @@ impl Step for Bridge {
     fn outline(&self, job: &Job) -> Result<Outline> {
         job.at("max_epochs", within("the number of epochs", self.max_epochs, 1, limits::EPOCHS))?;
         let deals = self.deals(job)?.deals.len();
+        job.at("training", memory::require(self.bytes()))?;
         Ok(Outline::new(format!("{deals} deals, eight networks"))
-            .measuring(DESIGNS.iter().map(|design| design.name), &MEASURES)
+            .measuring(self.trials().iter().map(|trial| trial.design.name), &MEASURES)
+            .measuring(READABLE, &UNIT_MEASURES)
             .measuring(["weights"], &["paper", "count"]))
     }
 
@@ -144,42 +202,35 @@ impl Step for Bridge {
         }
 
         let deals = solve_all(job, &list.deals)?;
-        let coded = CodedDeals::new(&deals);
-        let first_test = self.training + self.validation;
-        let split = Split {
-            training: (0..self.training).collect(),
-            held_out: (self.training..first_test).collect(),
-        };
-        let test: Vec<usize> = (first_test..deals.len()).collect();
+        let (seen, test) = deals.split_at(self.training + self.validation);
+        let (training, validation) = seen.split_at(self.training);
+        let tricks: Vec<f64> = deals.iter().map(|solved| solved.tricks.into()).collect();
+        let lesson = Lesson { training, validation, span: Span::of(&tricks) };
+        let seen_digest = digest::of_bytes(format!("{seen:?}").as_bytes());
 
-        let settings = json!({
-            "deals": digest::of_bytes(format!("{:?}", &deals[..first_test]).as_bytes()),
-            "training": self.training,
-            "max_epochs": self.max_epochs,
-        });
-        let bar = job.context.console.bar("training", DESIGNS.len() as u64, "networks");
-        let results = parallel::map(job.context.threads, DESIGNS.len(), |nth| {
-            let design = &DESIGNS[nth];
-            let table = coded.table(design.coding);
-            let trained = job.kept(design.name, settings.clone(), || {
-                design.train(table, &split, self.max_epochs, job.context.seed())
-            })?;
+        let trials = self.trials();
+        let at_once = memory::side_by_side(self.bytes(), job.context.threads);
+        let bar = job.context.console.bar("training", trials.len() as u64, "networks");
+        let results = parallel::map(at_once, trials.len(), |nth| {
+            let trial = &trials[nth];
+            let settings = json!({
+                "deals": seen_digest,
+                "training": self.training,
+                "span": lesson.span,
+                "method": trial.method,
+            });
+            let train = || trial.train(&lesson, job.context.seed());
+            let trained = job.kept(trial.design.name, settings, train)?;
             bar.inc(1);
             Ok(NetworkResult {
-                design,
-                training_hits: trained.hits(table, &split.training),
-                test_hits: trained.hits(table, &test),
+                design: trial.design,
+                training_hits: trained.hits(trial.coding(), training),
+                test_hits: trained.hits(trial.coding(), test),
                 trained,
             })
         })?;
 
-        let caption = format!(
-            "Table 1, from {} training deals, with {} to stop by and {} to test on.",
-            self.training,
-            self.validation,
-            test.len()
-        );
-        show::hits(&results, caption, findings);
+        show::hits(&results, self.caption(test.len()), findings);
         show::weights(&results, findings);
         Ok(())
     }

@@ -2,8 +2,9 @@
 
 use super::deal::{RANKS, SUITS, rank_points};
 use super::networks::{Design, TrickPredictor};
+use super::units::{self, READABLE, weights_into};
 use crate::learn::network::Network;
-use crate::report::plot::{Axis, HeatMap, Intervals};
+use crate::report::plot::{Axis, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stats::estimate::Estimate;
 use crate::stats::sample::{correlation, mean};
@@ -21,7 +22,7 @@ const PAPER: [[u16; 13]; 4] = [
 ];
 
 pub struct NetworkResult {
-    pub design: &'static Design,
+    pub design: Design,
     pub trained: TrickPredictor,
     pub training_hits: [Estimate; 3],
     pub test_hits: [Estimate; 3],
@@ -62,18 +63,12 @@ pub fn hits(results: &[NetworkResult], caption: String, findings: &mut Findings)
 pub fn weights(results: &[NetworkResult], findings: &mut Findings) {
     for NetworkResult { design, trained, .. } in results {
         let Some(network) = trained.predictor.network() else { continue };
-        match design.name {
-            "52-1" => card_weights(network, findings),
-            "52-4-1" | "52-8-1" | "52-25-1" => hidden_units(design.name, network, findings),
-            _ => {}
+        if design.name == "52-1" {
+            card_weights(network, findings);
+        } else if READABLE.contains(&design.name) {
+            units::show(design.name, network, findings);
         }
     }
-}
-
-/// The weights from the 52 cards into a unit of the first layer.
-fn weights_into(network: &Network, unit: usize) -> Vec<f64> {
-    let weights = network.layers()[0].weights();
-    weights.column(unit).iter().take(52).map(|&weight| weight.into()).collect()
 }
 
 /// The four suits' weights for one rank.
@@ -114,31 +109,4 @@ fn card_weights(network: &Network, findings: &mut Findings) {
     findings.section.table("card-weights", caption, Sheet::new(header, rows));
     findings.add("weights/paper", Figure::number(with_paper));
     findings.add("weights/count", Figure::number(with_count));
-}
-
-/// A row for each hidden unit, and a column for each card.
-fn hidden_units(name: &str, network: &Network, findings: &mut Findings) {
-    let units = network.layers()[0].weights().ncols();
-    let mut cells = Vec::new();
-    for unit in 0..units {
-        // A unit's offset and scale say nothing about which cards it tells apart.
-        let weights = weights_into(network, unit);
-        let centre = mean(&weights);
-        let reach = weights.iter().map(|weight| (weight - centre).abs()).fold(1e-9, f64::max);
-        cells.extend(weights.iter().map(|weight| Some((weight - centre) / reach)));
-    }
-
-    let cards =
-        SUITS.iter().flat_map(|suit| RANKS.chars().map(move |rank| format!("{rank} {suit}")));
-    let map = HeatMap {
-        value: Axis::plain("relative weight"),
-        rows: ("unit".into(), (1..=units).map(|unit| unit.to_string()).collect()),
-        columns: ("card".into(), cards.collect()),
-        cells,
-    };
-    findings.section.plot(
-        name,
-        format!("The weights into the hidden units of {name}, each unit's centred and scaled."),
-        &map,
-    );
 }
