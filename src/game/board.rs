@@ -104,6 +104,21 @@ impl Closing {
     }
 }
 
+/// A finished trick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Trick {
+    pub leader: Seat,
+    pub lead: Card,
+    pub reply: Card,
+}
+
+impl Trick {
+    /// The card that a player put into it.
+    pub fn card_of(self, seat: Seat) -> Card {
+        if seat == self.leader { self.lead } else { self.reply }
+    }
+}
+
 /// Everything about a deal that lies open to both players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
@@ -127,6 +142,8 @@ pub struct Board {
     pub shown: BySeat<CardSet>,
     /// Cards that a player's replies after closing rule out.
     pub lacks: BySeat<CardSet>,
+    /// Absent before the first trick, and in a position that was written down without its history.
+    pub last_trick: Option<Trick>,
     pub closed: Option<Closing>,
     pub outcome: Option<Outcome>,
 }
@@ -147,6 +164,7 @@ impl Board {
             won: BySeat::default(),
             shown: BySeat::default(),
             lacks: BySeat::default(),
+            last_trick: None,
             closed: None,
             outcome: None,
         }
@@ -282,6 +300,7 @@ impl Board {
             + reply.points()
             + std::mem::take(&mut self.pending[winner]);
         self.points[winner] = points;
+        self.last_trick = Some(Trick { leader: self.leader, lead, reply });
         self.leader = winner;
         self.led = None;
         self.led_marriage = false;

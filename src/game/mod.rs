@@ -12,6 +12,7 @@ mod history;
 mod moves;
 pub(crate) mod position;
 pub(crate) mod record;
+mod renamed;
 mod rules;
 mod seat;
 mod set;

@@ -136,6 +136,11 @@ impl View {
         if seat == self.seat { self.hand } else { self.opponent_known }
     }
 
+    /// Whether it is known how the tricks so far went. A written position need not tell.
+    pub(crate) fn has_history(&self) -> bool {
+        self.board.last_trick.is_some() || (self.won(Seat::P1) | self.won(Seat::P2)).is_empty()
+    }
+
     /// The view after one of the player's legal moves. Face-down cards drawn after it stay unknown.
     #[must_use]
     pub(crate) fn after(mut self, action: Move) -> Self {
