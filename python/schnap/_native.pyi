@@ -146,6 +146,7 @@ class Features:
         feature_file: str | os.PathLike[str] | None = None,
         ranking: str | os.PathLike[str] | None = None,
         dir: str | os.PathLike[str] | None = None,
+        side: str | None = None,
     ) -> Features: ...
     @property
     def columns(self) -> list[str]: ...
@@ -167,6 +168,7 @@ class VecEnv:
         feature_file: str | os.PathLike[str] | None = None,
         ranking: str | os.PathLike[str] | None = None,
         dir: str | os.PathLike[str] | None = None,
+        side: str | None = None,
     ) -> VecEnv: ...
     @property
     def n(self) -> int: ...

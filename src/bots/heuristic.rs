@@ -51,7 +51,7 @@ impl Heuristic {
         match self {
             Self::Ratio => share,
             Self::Hand => (share + f64::from(state.hand(seat).points()) / 100.0) / 2.0,
-            Self::Model(judge) => judge.chance(&state.view(seat), None),
+            Self::Model(judge) => judge.rate_world(state, seat),
         }
     }
 }

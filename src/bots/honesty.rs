@@ -6,7 +6,7 @@ use super::spec::Spec;
 use super::{Bot, Resources};
 use crate::error::Result;
 use crate::features::expression::Definitions;
-use crate::features::{Extras, Model, sets};
+use crate::features::{Extras, FeatureSide, Model, sets};
 use crate::game::testing::{rearranged, unfinished_games};
 use crate::game::{Game, Rules, Turn};
 use crate::random::GameRng;
@@ -25,7 +25,8 @@ impl Resources for Untrained {
             Definitions::parse("guess = points(opponent_known) - count(unseen & trumps)", "")?
                 .stored()
                 .to_vec();
-        let extras = Extras { definitions, sampled_world: set == "control", python: None };
+        let side = if set == "paper-top11" { FeatureSide::Mover } else { FeatureSide::Paper };
+        let extras = Extras { definitions, sampled_world: set == "control", python: None, side };
         Model::untrained(&sets::encoder(set, &extras, &|| unreachable!())?)
     }
 
@@ -50,6 +51,8 @@ const SPECS: &[&str] = &[
     "ml:all",
     "ml:control",
     "ml:own",
+    "ml:paper-top11",
+    "rdeep:samples=1:heuristic=paper-top11",
     "rdeep:samples=2:heuristic=own",
     "alphabeta:depth=2:heuristic=all",
     "ml:relative",

@@ -10,7 +10,7 @@ use super::judge::Judge;
 use super::options::{BotOption, BotType, FILE, MODEL, Options};
 use crate::error::Result;
 use crate::features::cases;
-use crate::game::{Move, Turn, View};
+use crate::game::{Move, Turn};
 use crate::learn::imitation::Pupil;
 use crate::learn::skill::Skill;
 use crate::random::GameRng;
@@ -58,27 +58,12 @@ struct Ml {
     judge: Judge,
 }
 
-impl Ml {
-    fn chance_of_winning(&mut self, view: &View, action: Move) -> f64 {
-        if !self.judge.encoder().is_positional() {
-            return self.judge.chance(view, Some(action));
-        }
-        let after = view.after(action);
-        // A sure win scores just over 1 and a sure loss just under 0, so no estimate ties them.
-        match after.outcome() {
-            Some(outcome) if outcome.winner == view.seat() => 1.0 + 1e-9,
-            Some(_) => -1e-9,
-            None => self.judge.chance(&after, None),
-        }
-    }
-}
-
 impl Bot for Ml {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let view = self.judge.encoder().outlook(&turn.view(), rng);
         let moves = self.judge.encoder().expressible(turn.legal_moves());
-        first_best(moves.iter(), |action| {
-            if moves.len() == 1 { 0.0 } else { self.chance_of_winning(&view, action) }
+        first_best(self.judge.encoder().candidates(moves), |action| {
+            if moves.len() == 1 { 0.0 } else { self.judge.rate_move(&view, action) }
         })
     }
 }

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::output::Printer;
 use crate::error::Result;
-use crate::features::expression::{FUNCTIONS, vocabulary::WORDS};
-use crate::features::{Encoder, catalogue, sets};
+use crate::features::expression::{FUNCTIONS, vocabulary};
+use crate::features::{Encoder, FeatureSide, catalogue, sets};
 use crate::report::sheet::{Sheet, row};
 
 /// A set of features, as it is listed.
@@ -31,14 +31,24 @@ fn listed_sets() -> Result<Vec<ListedSet>> {
 }
 
 fn as_json(listed: &[ListedSet]) -> Value {
-    let words: Vec<Value> =
-        WORDS.iter().map(|word| json!({ "name": word.name, "meaning": word.about })).collect();
+    let words: Vec<Value> = vocabulary::words()
+        .map(|word| json!({ "name": word.name, "meaning": word.about }))
+        .collect();
 
     let mut features = Vec::new();
     for feature in catalogue() {
-        let columns = feature.columns();
-        features
-            .push(json!({ "name": feature.name, "meaning": feature.meaning, "columns": columns }));
+        features.push(json!({
+            "name": feature.name,
+            "meaning": feature.meaning,
+            "columns": feature.columns(FeatureSide::Paper),
+            "mover_columns": feature.columns(FeatureSide::Mover),
+        }));
+    }
+
+    let mut functions = Vec::new();
+    for function in FUNCTIONS {
+        let usage = function.usage();
+        functions.push(json!({ "name": function.name, "usage": usage, "meaning": function.about }));
     }
 
     let mut sets = Vec::new();
@@ -50,33 +60,38 @@ fn as_json(listed: &[ListedSet]) -> Value {
         }
         sets.push(value);
     }
-    json!({ "words": words, "features": features, "sets": sets })
+    json!({ "words": words, "features": features, "sets": sets, "functions": functions })
 }
 
 fn readable(listed: &[ListedSet]) -> String {
-    let features =
-        catalogue().map(|feature| row![feature.name, feature.columns().len(), feature.meaning]);
+    let features = catalogue().map(|feature| {
+        row![feature.name, feature.columns(FeatureSide::Paper).len(), feature.meaning]
+    });
     let sets = listed.iter().map(|set| {
         let columns = set.encoder.as_ref().map(|encoder| encoder.columns().len());
         row![set.name, columns, set.meaning]
     });
-    let words = WORDS.iter().map(|word| row![word.name, word.about]);
+    let words = vocabulary::words().map(|word| row![word.name, word.about]);
+    let functions = FUNCTIONS.iter().map(|function| row![function.usage(), function.about]);
 
     format!(
         "{features}\n\
-         \"The hand\" is the cards of the player to move, as far as the observer knows them.\n\n\
+         The first twenty are taken from one of two sides:\n  \
+         --side mover  The hand and p1 are the player who has just moved, and suit 0 is trumps.\n  \
+         --side paper  The hand is that of the player to move, and p1 is seat 0 (the default).\n\n\
          {sets}\n\
          --features takes sets and features, comma-separated: control,p1_near66\n\n\
          A --feature-file has lines such as `trump_aces = count(hand & trumps & aces)`, \
          over cards (AH) and these words:\n\n\
          {words}\n\
-         Functions: {functions}\n\n\
+         {functions}\n\
+         A line whose name starts with _ is a helper for later lines, and no column.\n\
          With the Python package, it may be a .py file of functions that take (view) or \
          (view, move).\n",
         features = Sheet::new(["feature", "columns", "meaning"], features),
         sets = Sheet::new(["set", "columns", "meaning"], sets),
         words = Sheet::new(["word", "meaning"], words),
-        functions = FUNCTIONS.map(|(_, usage)| usage).join(", "),
+        functions = Sheet::new(["function", "gives"], functions),
     )
 }
 

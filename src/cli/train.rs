@@ -1,18 +1,30 @@
 //! `schnap train`
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::output::Printer;
 use super::stage_flags::StageFlags;
 use crate::bots::spec::Spec;
 use crate::error::Result;
+use crate::features::Model;
+use crate::input::names::echo;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stages::context::Context;
-use crate::stages::training::{Trained, TrainingSettings, confusion_sheet, measure_name};
+use crate::stages::strength::Strength;
+use crate::stages::training::{
+    Trained, TrainingOutcome, TrainingSettings, confusion_sheet, measure_name,
+};
+
+/// The text names no more features than these. The JSON has them all.
+const MOST_NAMED: usize = 40;
 
 const EXAMPLES: &str = "\
 Examples:
+  schnap train --features top11 --side mover
   schnap train --features top11
+  schnap train --side mover --games 5000 --sweep hidden=16,64+32 --repeats 5
   schnap train --features control --hidden 128,32 --activation tanh --name wide
   schnap train --data mine.csv --learner logistic
   schnap train --features paper-mixed --learner c45 --cv 10";
@@ -26,13 +38,21 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
-        let trained = self.flags.run(context)?;
-        let result = as_json(&trained);
-        output.result(&result, || as_text(&trained, &result))
+        let outcome = self.flags.run(context)?;
+        let result = as_json(&outcome);
+        output.result(&result, || as_text(&outcome, &result))
     }
 }
 
-fn as_json(Trained { name, path, model, fit, seconds }: &Trained) -> Value {
+/// The features that the model's columns belong to, each once.
+fn features_of(model: &Model) -> Vec<&str> {
+    let mut seen = BTreeSet::new();
+    let features = model.columns.iter().map(|column| column.feature());
+    features.filter(|&feature| seen.insert(feature)).collect()
+}
+
+fn as_json(outcome: &TrainingOutcome) -> Value {
+    let Trained { name, path, model, fit, seconds, guessing } = &outcome.trained;
     let mut result = json!({
         "model": path.to_string_lossy(),
         "name": name,
@@ -43,7 +63,14 @@ fn as_json(Trained { name, path, model, fit, seconds }: &Trained) -> Value {
         "training_accuracy": fit.training_accuracy,
         "validation_accuracy": fit.validation_accuracy,
         "seconds": seconds,
+        "features": features_of(model),
+        "side": model.encoder().is_ok().then(|| model.side()),
+        "guessing": guessing,
+        "strength": outcome.strengths,
     });
+    if let Some(tuning) = &outcome.tuning {
+        result["tuning"] = tuning.as_json();
+    }
     super::inspect::add_tree_sizes(model, &mut result);
     if let Some(cv) = &fit.cv {
         result["cv"] = json!(cv);
@@ -52,7 +79,34 @@ fn as_json(Trained { name, path, model, fit, seconds }: &Trained) -> Value {
     result
 }
 
-fn as_text(Trained { name, path, model, fit, seconds }: &Trained, result: &Value) -> String {
+fn features_line(model: &Model) -> String {
+    let features = features_of(model);
+    let mut names: Vec<String> = features.iter().take(MOST_NAMED).map(|name| echo(name)).collect();
+    if features.len() > MOST_NAMED {
+        names.push(format!("and {} more", features.len() - MOST_NAMED));
+    }
+    let side = match model.encoder() {
+        Ok(encoder) if encoder.has_two_sides() => format!(", from {}", encoder.side().in_words()),
+        _ => String::new(),
+    };
+    format!("Features{side}: {}\n", names.join(", "))
+}
+
+fn strength_sheet(strengths: &[Strength]) -> Sheet {
+    let mut rows = Vec::new();
+    for Strength { against, games, win_rate, ci95 } in strengths {
+        rows.push(row![against, *games, Cell::Rate(*win_rate), Cell::RateRange(*ci95)]);
+    }
+    Sheet::new(["against", "games", "win rate", "95% interval"], rows)
+}
+
+fn as_text(outcome: &TrainingOutcome, result: &Value) -> String {
+    let Trained { name, path, model, fit, seconds, guessing } = &outcome.trained;
+    let mut text = String::new();
+    if let Some(tuning) = &outcome.tuning {
+        text += &format!("{}\n{}\n\n", tuning.sheet(), tuning.sentences().join("\n"));
+    }
+
     let measure = measure_name(model.label.is_numeric());
     let header = [
         "model",
@@ -76,7 +130,16 @@ fn as_text(Trained { name, path, model, fit, seconds }: &Trained, result: &Value
         Cell::Rate(fit.validation_accuracy),
         Cell::Number(*seconds, 2)
     ];
-    let mut text = Sheet::new(header, [figures]).without_empty_columns().to_string();
+    text += &format!("{}\n", Sheet::new(header, [figures]).without_empty_columns());
+    text += &features_line(model);
+    if let Some(guessing) = guessing {
+        text += &format!(
+            "Always guessing {} = {} gives a validation accuracy of {}.\n",
+            echo(&model.label.name),
+            echo(&guessing.class),
+            Cell::Rate(guessing.accuracy)
+        );
+    }
 
     if let Some(cv) = &fit.cv {
         text += &format!(
@@ -87,6 +150,10 @@ fn as_text(Trained { name, path, model, fit, seconds }: &Trained, result: &Value
             confusion_sheet(&cv.confusion, &model.label.levels)
         );
     }
+    if outcome.tuning.is_none() && !outcome.strengths.is_empty() {
+        text += &format!("\n{}", strength_sheet(&outcome.strengths));
+    }
+
     text += &format!("\nStored in {}", path.display());
     if model.encoder().is_ok() {
         text += &format!("; it plays as {}", Spec::of_model(name).text);

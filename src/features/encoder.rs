@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::catalogue;
-use super::expression::vocabulary::Scene;
+use super::expression::vocabulary::{Scene, Uses};
 use super::expression::{Definition, Definitions, Term};
-use super::feature::{Cells, Feature, Layout, Reading};
+use super::feature::{Cells, Feature, Layout};
 use super::naming::built_in_name;
 use super::python::{Arguments, Call, PythonFile};
+use super::side::with_suits_by_role;
+use super::{FeatureSide, catalogue};
 use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, View};
 use crate::input::names::unknown;
@@ -27,6 +28,15 @@ pub struct Extras {
     /// The opponent's hand is a random one that fits the view.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sampled_world: bool,
+    #[serde(skip_serializing_if = "FeatureSide::is_paper")]
+    pub side: FeatureSide,
+}
+
+impl Extras {
+    /// The side of a table with these columns, whose names tell it even if `self` does not.
+    pub fn side_of(&self, columns: &[Column]) -> FeatureSide {
+        Encoder::of_columns(columns, self).map_or(self.side, |encoder| encoder.side())
+    }
 }
 
 /// Where a feature's values come from.
@@ -34,7 +44,7 @@ enum Formula {
     BuiltIn(&'static Feature),
     Own {
         term: Term,
-        needs_tricks: bool,
+        uses: Uses,
     },
     /// The function at this place in the Python file.
     Python {
@@ -60,30 +70,32 @@ pub struct Encoder {
     features: Vec<UsedFeature>,
     /// Whether any of the features is a Python function.
     calls_python: bool,
+    /// Whether some of the twenty features are taken from the mover's side.
+    orders_suits: bool,
     extras: Extras,
 }
 
 impl UsedFeature {
-    fn new(name: String, formula: Formula) -> Self {
+    fn new(name: String, formula: Formula, side: FeatureSide) -> Self {
         let items = match formula {
-            Formula::BuiltIn(feature) => feature.columns_as(&name),
+            Formula::BuiltIn(feature) => feature.columns_as(&name, side),
             Formula::Own { .. } | Formula::Python { .. } => vec![name.clone()],
         };
         Self { name, formula, slots: vec![None; items.len()], items }
     }
 
     /// The feature of this name, in any letter case, with no column in the table yet.
-    fn find(wanted: &str, definitions: &Definitions) -> Result<Self> {
+    fn find(wanted: &str, definitions: &Definitions, side: FeatureSide) -> Result<Self> {
         if let Some((name, term)) =
             definitions.features().find(|(name, _)| name.eq_ignore_ascii_case(wanted))
         {
-            let needs_tricks = definitions.needs_tricks(name);
-            return Ok(Self::new(name.into(), Formula::Own { term: term.clone(), needs_tricks }));
+            let formula = Formula::Own { term: term.clone(), uses: definitions.uses(name) };
+            return Ok(Self::new(name.into(), formula, side));
         }
         for (place, function) in definitions.functions().iter().enumerate() {
             if function.name.eq_ignore_ascii_case(wanted) {
                 let formula = Formula::Python { place, takes_move: function.takes_move };
-                return Ok(Self::new(function.name.clone(), formula));
+                return Ok(Self::new(function.name.clone(), formula, side));
             }
         }
 
@@ -94,11 +106,23 @@ impl UsedFeature {
         for feature in catalogue() {
             let name = built_in_name(feature.name, &own);
             if name.eq_ignore_ascii_case(wanted) {
-                return Ok(Self::new(name, Formula::BuiltIn(feature)));
+                return Ok(Self::new(name, Formula::BuiltIn(feature), side));
             }
             known.push(name);
         }
         Err(unknown("feature", wanted, known.iter().map(String::as_str).chain(own)))
+    }
+
+    /// What its expression reads. Other features have none.
+    fn uses(&self) -> Uses {
+        match self.formula {
+            Formula::Own { uses, .. } => uses,
+            Formula::BuiltIn(_) | Formula::Python { .. } => Uses::default(),
+        }
+    }
+
+    fn has_two_sides(&self) -> bool {
+        matches!(self.formula, Formula::BuiltIn(feature) if feature.has_two_sides())
     }
 
     fn is_function_of_a_move(&self) -> bool {
@@ -118,7 +142,7 @@ impl UsedFeature {
 }
 
 /// Users' features take the layout of the built-in ones. Alone, they have a layout of their own.
-fn common_layout(features: &[UsedFeature]) -> Result<Layout> {
+fn common_layout(features: &[UsedFeature], side: FeatureSide) -> Result<Layout> {
     let mut built_in = features.iter().filter_map(|used| match used.formula {
         Formula::BuiltIn(feature) => Some(feature),
         Formula::Own { .. } | Formula::Python { .. } => None,
@@ -133,11 +157,14 @@ fn common_layout(features: &[UsedFeature]) -> Result<Layout> {
             other.name
         );
     }
+    if first.has_two_sides() && side == FeatureSide::Mover {
+        return Ok(Layout::AfterMove);
+    }
     if let Some(of_move) = features.iter().find(|used| used.is_function_of_a_move()) {
         require!(
             first.layout != Layout::Position,
-            "`{}` takes a move, but a table with `{}` has positions without moves; use \
-             --features own, state-action or relative, or list the features that you want",
+            "`{}` takes a move, but a table with `{}` has positions without moves; add \
+             --side mover, or use --features own, state-action or relative",
             of_move.name,
             first.name
         );
@@ -146,7 +173,7 @@ fn common_layout(features: &[UsedFeature]) -> Result<Layout> {
 }
 
 /// The position from the side of the player to move, as far as the view's own player knows it.
-fn from_the_movers_side(view: &View) -> View {
+fn of_the_player_to_move(view: &View) -> View {
     let seat = view.to_move();
     let hand = view.known_hand(seat);
     View { seat, hand, opponent_known: view.known_hand(seat.other()), ..*view }
@@ -158,7 +185,7 @@ impl Encoder {
         let definitions = Definitions::of_extras(extras)?;
         let mut columns = Vec::new();
         for name in names {
-            let feature = UsedFeature::find(name, &definitions)?;
+            let feature = UsedFeature::find(name, &definitions, extras.side)?;
             columns.extend(feature.items.into_iter().map(Column::numeric));
         }
         Self::of_columns(&columns, extras)
@@ -170,10 +197,15 @@ impl Encoder {
         Self::of_features(&names, &Extras::default())
     }
 
-    /// Exactly these columns, in this order.
+    /// Exactly these columns, in this order. Their names can tell the mover's side.
     pub fn of_columns(wanted: &[Column], extras: &Extras) -> Result<Self> {
         require!(!wanted.is_empty(), "no feature is named; `schnap features` lists them");
         let definitions = Definitions::of_extras(extras)?;
+
+        let mut extras = extras.clone();
+        if wanted.iter().any(|column| FeatureSide::of_column(&column.name) == FeatureSide::Mover) {
+            extras.side = FeatureSide::Mover;
+        }
 
         let mut features: Vec<UsedFeature> = Vec::new();
         let mut columns = Vec::new();
@@ -183,27 +215,99 @@ impl Encoder {
             {
                 Some(place) => place,
                 None => {
-                    features.push(UsedFeature::find(name, &definitions)?);
+                    features.push(UsedFeature::find(name, &definitions, extras.side)?);
                     features.len() - 1
                 }
             };
             columns.push(features[place].assign(&column.name, index)?);
         }
 
-        let layout = common_layout(&features)?;
+        let layout = common_layout(&features, extras.side)?;
         let calls_python =
             features.iter().any(|used| matches!(used.formula, Formula::Python { .. }));
-        Ok(Self { layout, columns, features, calls_python, extras: extras.clone() })
+        let orders_suits =
+            extras.side == FeatureSide::Mover && features.iter().any(UsedFeature::has_two_sides);
+        Ok(Self { layout, columns, features, calls_python, orders_suits, extras })
     }
 
     /// Whether a column depends on who won which cards.
     pub fn needs_tricks(&self) -> bool {
         self.features.iter().any(|used| match used.formula {
             Formula::BuiltIn(feature) => feature.needs_tricks(),
-            Formula::Own { needs_tricks, .. } => needs_tricks,
+            Formula::Own { uses, .. } => uses.tricks,
             // There is no telling what a function looks at.
             Formula::Python { .. } => true,
         })
+    }
+
+    /// Refuses a written position that does not tell enough of its past for these columns.
+    pub fn require_history(&self, view: &View) -> Result<()> {
+        if view.has_history() {
+            return Ok(());
+        }
+        let has_replies_since_closing = view.closed().is_some() && view.hand().len() < 5;
+        for used in &self.features {
+            let uses = used.uses();
+            require!(
+                !(uses.last_trick || uses.forced_replies && has_replies_since_closing),
+                "the feature `{}` needs the moves so far, which the position does not tell; give \
+                 it as a file with `history`",
+                used.name
+            );
+        }
+        Ok(())
+    }
+
+    /// Says of the user's features why they cannot work beside the paper's, where they cannot.
+    pub fn misfits(&self) -> Vec<String> {
+        if self.layout != Layout::Position {
+            return Vec::new();
+        }
+        let mut about_the_hand = Vec::new();
+        let mut without_sign = Vec::new();
+        let mut functions = Vec::new();
+        for used in &self.features {
+            let name = format!("`{}`", used.name);
+            match used.formula {
+                Formula::Own { uses, .. } if uses.own_cards => about_the_hand.push(name),
+                Formula::Own { uses, .. } if uses.a_player && !uses.sign => without_sign.push(name),
+                Formula::Python { .. } => functions.push(name),
+                Formula::Own { .. } | Formula::BuiltIn(_) => {}
+            }
+        }
+
+        let mut misfits = Vec::new();
+        let mut tell = |names: Vec<String>, fault: &str| {
+            if !names.is_empty() {
+                misfits.push(format!("{} {fault}", names.join(", ")));
+            }
+        };
+        tell(
+            about_the_hand,
+            "cannot help a bot on the paper's side: a table shows the cards of the player to \
+             move, but after the bot's own move that is mostly the opponent, whose cards it \
+             cannot see",
+        );
+        tell(
+            without_sign,
+            "will look useless on the paper's side: \"my\" means the player to move, but the \
+             label says whether seat 0 won",
+        );
+        tell(
+            functions,
+            "may not work on the paper's side: a function gets the player to move, whose hand a \
+             bot mostly cannot see after its own move, and the label says whether seat 0 won",
+        );
+        misfits
+    }
+
+    pub fn side(&self) -> FeatureSide {
+        self.extras.side
+    }
+
+    /// Whether any of the twenty features is among them, for which the side matters.
+    pub fn has_two_sides(&self) -> bool {
+        self.features.iter().any(UsedFeature::has_two_sides)
     }
 
     /// The Python file that some of the columns come from, if any do.
@@ -239,15 +343,38 @@ impl Encoder {
 
     /// The legal moves that these columns can tell apart.
     pub fn expressible(&self, legal: MoveSet) -> MoveSet {
-        if self.layout == Layout::Action {
-            legal.without_closing().with_one_lead_a_marriage()
-        } else {
-            legal
+        match self.layout {
+            Layout::Action => legal.without_closing().with_one_lead_a_marriage(),
+            // Without a column for it, closing would look like a free move that costs no card.
+            Layout::AfterMove if self.side() == FeatureSide::Mover && !self.shows_closing() => {
+                legal.without_closing()
+            }
+            Layout::AfterMove | Layout::Position | Layout::Choice => legal,
         }
+    }
+
+    /// The expressible moves. Of those that a model rates alike, it plays the first.
+    pub fn candidates(&self, legal: MoveSet) -> impl Iterator<Item = Move> + use<> {
+        let moves = self.expressible(legal);
+        // Without a column for pending points, a marriage has the row of its card led alone.
+        let first =
+            if self.side() == FeatureSide::Mover { moves.declarations() } else { MoveSet::EMPTY };
+        first.iter().chain((moves - first).iter())
+    }
+
+    fn shows_closing(&self) -> bool {
+        self.features.iter().any(|used| used.uses().closing)
+    }
+
+    /// On the mover's side the player is always `p1`, so no feature needs `sign`.
+    #[inline]
+    fn seated(&self, view: &View) -> View {
+        if self.side() == FeatureSide::Mover { view.in_first_seat() } else { *view }
     }
 
     /// Sets `row` to the row of a view in which `action` is made. Only a Python feature can fail.
     pub fn encode(&self, view: &View, action: Move, row: &mut Vec<Cell>) -> Result<()> {
+        let view = &self.seated(view);
         let shown = if self.layout == Layout::AfterMove { view.after(action) } else { *view };
         self.fill(&shown, Some(action), row);
         self.add_python(&shown, Some((view, action)), row)
@@ -263,7 +390,7 @@ impl Encoder {
     /// Sets `row` to the row of a view as it is.
     pub fn encode_position(&self, view: &View, row: &mut Vec<Cell>) -> Result<()> {
         debug_assert!(self.is_positional());
-        // No column of these layouts looks at the move, so any move will do.
+        let view = &self.seated(view);
         self.fill(view, None, row);
         self.add_python(view, None, row)
     }
@@ -271,6 +398,7 @@ impl Encoder {
     /// The row for a view before its player has chosen a move. Columns about that move are 0.
     #[cfg(feature = "python")]
     pub fn observe(&self, view: &View, row: &mut Vec<Cell>) -> Result<()> {
+        let view = &self.seated(view);
         self.fill(view, None, row);
         self.add_python(view, None, row)
     }
@@ -298,7 +426,7 @@ impl Encoder {
         row: &mut Vec<Cell>,
     ) -> Result<()> {
         let of_view = match self.layout {
-            Layout::Position => Arguments::Position(from_the_movers_side(shown)),
+            Layout::Position => Arguments::Position(of_the_player_to_move(shown)),
             Layout::AfterMove => Arguments::Position(*shown),
             Layout::Action | Layout::Choice => Arguments::Turn(*shown),
         };
@@ -325,20 +453,21 @@ impl Encoder {
     fn fill(&self, view: &View, action: Option<Move>, row: &mut Vec<Cell>) {
         row.clear();
         let me = if self.layout == Layout::Position { view.to_move() } else { view.seat() };
+        // The user's own features name real cards, so only the built-in ones get other suits.
+        let by_role;
+        let mut for_built_in = view;
+        if self.orders_suits {
+            by_role = with_suits_by_role(view);
+            for_built_in = &by_role;
+        }
+
         for used in &self.features {
             let mut cells = Cells { slots: &used.slots, row };
             match &used.formula {
-                Formula::BuiltIn(feature) => match feature.reading {
-                    Reading::Number(value) => cells.set(0, value(view)),
-                    Reading::Group { fill, .. } => fill(view, &mut cells),
-                    Reading::MoveGroup { fill, .. } => {
-                        // The opponent's lead is known before the player chooses a move.
-                        let known = || view.board.lead_move().filter(|_| feature.shows_the_lead());
-                        if let Some(action) = action.or_else(known) {
-                            fill(view, action, &mut cells);
-                        }
-                    }
-                },
+                Formula::BuiltIn(feature) => {
+                    let scene = Scene { view: for_built_in, me };
+                    feature.fill(scene, self.side(), action, &mut cells);
+                }
                 Formula::Own { term: Term::Number(value), .. } => {
                     cells.set(0, value(Scene { view, me }))
                 }

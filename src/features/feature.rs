@@ -1,6 +1,8 @@
 //! What a feature is: a name, its columns, and a function that fills them.
 
-use crate::game::{Move, Seat, View};
+use super::FeatureSide;
+use super::expression::vocabulary::Scene;
+use crate::game::{CardSet, Move, Seat, View};
 use crate::tables::sparse::Cell;
 
 /// What a row stands for, and so what its label means and how a model of such rows plays.
@@ -54,6 +56,12 @@ pub enum Reading {
     Number(fn(&View) -> f64),
     /// Several columns, from the view.
     Group { items: fn() -> Vec<String>, fill: fn(&View, &mut Cells) },
+    /// One column: the share of the hand that is among these cards.
+    HandShare(fn(&View) -> CardSet),
+    /// The columns `no` and `yes`, from the view and the hand.
+    HandFact(fn(&View, CardSet) -> bool),
+    /// Several columns about suits or cards, whose names depend on the side.
+    CardGroup { items: fn(FeatureSide) -> Vec<String>, fill: fn(&View, FeatureSide, &mut Cells) },
     /// Several columns, from the view and the move.
     MoveGroup { items: fn() -> Vec<String>, fill: fn(&View, Move, &mut Cells) },
 }
@@ -68,22 +76,57 @@ pub struct Feature {
 
 impl Feature {
     /// The names of its columns: `feature`, or `feature.item` for each item of a group.
-    pub fn columns(&self) -> Vec<String> {
-        self.columns_as(self.name)
+    pub fn columns(&self, side: FeatureSide) -> Vec<String> {
+        self.columns_as(self.name, side)
     }
 
     /// The names of its columns when the feature goes by `name`.
-    pub(super) fn columns_as(&self, name: &str) -> Vec<String> {
+    pub(super) fn columns_as(&self, name: &str, side: FeatureSide) -> Vec<String> {
+        let ending = if self.has_two_sides() { side.column_ending() } else { "" };
+        let items = match self.reading {
+            Reading::Number(_) | Reading::HandShare(_) => return vec![format!("{name}{ending}")],
+            Reading::HandFact(_) => names(["no", "yes"]),
+            Reading::Group { items, .. } | Reading::MoveGroup { items, .. } => items(),
+            Reading::CardGroup { items, .. } => items(side),
+        };
+        items.iter().map(|item| format!("{name}.{item}{ending}")).collect()
+    }
+
+    /// Whether it is one of the twenty. All others are always taken from the mover's side.
+    pub fn has_two_sides(&self) -> bool {
+        self.layout == Layout::Position
+    }
+
+    /// Writes its values. `action` is absent if the player has not chosen a move yet.
+    #[inline]
+    pub(super) fn fill(
+        &self,
+        Scene { view, me }: Scene,
+        side: FeatureSide,
+        action: Option<Move>,
+        cells: &mut Cells,
+    ) {
+        let hand = view.known_hand(me);
         match self.reading {
-            Reading::Number(_) => vec![name.into()],
-            Reading::Group { items, .. } | Reading::MoveGroup { items, .. } => {
-                items().iter().map(|item| format!("{name}.{item}")).collect()
+            Reading::Number(value) => cells.set(0, value(view)),
+            Reading::Group { fill, .. } => fill(view, cells),
+            Reading::HandShare(kind) => {
+                cells.set(0, (hand & kind(view)).len() as f64 / hand.len().max(1) as f64);
+            }
+            Reading::HandFact(holds) => cells.mark(holds(view, hand)),
+            Reading::CardGroup { fill, .. } => fill(view, side, cells),
+            Reading::MoveGroup { fill, .. } => {
+                // The opponent's lead is known before the player chooses a move.
+                let known = || view.board.lead_move().filter(|_| self.shows_the_lead());
+                if let Some(action) = action.or_else(known) {
+                    fill(view, action, cells);
+                }
             }
         }
     }
 
     /// Whether, for a player who follows, it tells the opponent's move rather than their own.
-    pub(super) fn shows_the_lead(&self) -> bool {
+    fn shows_the_lead(&self) -> bool {
         self.name == "lead"
     }
 

@@ -7,14 +7,18 @@ mod feature;
 mod model;
 mod naming;
 mod position;
+#[cfg(test)]
+mod properties;
 pub mod python;
 pub mod relative;
 pub mod sets;
+mod side;
 mod state_action;
 
 pub use encoder::{Encoder, Extras};
 pub use feature::Feature;
 pub use model::Model;
+pub use side::FeatureSide;
 
 /// Every built-in feature.
 pub fn catalogue() -> impl Iterator<Item = &'static Feature> + Clone {

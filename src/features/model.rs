@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::python::PythonFile;
-use super::{Encoder, Extras};
+use super::{Encoder, Extras, FeatureSide};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
 use crate::learn::network::{Network, Shape};
@@ -74,6 +74,11 @@ impl Model {
     /// Refuses a model that `ml:` could not play with.
     pub fn require_playable(&self) -> Result<()> {
         if matches!(self.skill, Skill::Imitates(_)) { Ok(()) } else { self.encoder().map(drop) }
+    }
+
+    /// The side that its features are taken from.
+    pub fn side(&self) -> FeatureSide {
+        self.extras.side_of(&self.columns)
     }
 
     /// The Python file that it needs in order to play, if any.

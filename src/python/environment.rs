@@ -11,7 +11,7 @@ use numpy::{
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
-use super::features::{Features, spread};
+use super::features::{Features, choice_of, spread};
 use super::guests::Generators;
 use super::names::MOVE_COUNT;
 use super::view::PyView;
@@ -26,7 +26,6 @@ use crate::game::{Game, Move};
 use crate::input::limits::{self, within};
 use crate::parallel;
 use crate::random::{DEFAULT_SEED, Purpose};
-use crate::stages::features::FeatureChoice;
 use crate::stages::players;
 
 const MOST_DEALS: u64 = 1_000_000;
@@ -231,7 +230,7 @@ impl VecEnv {
     #[new]
     #[pyo3(signature = (
         n, opponent = None, features = "state-action", rules = "vu2019", seed = DEFAULT_SEED,
-        threads = 1, *, feature_file = None, ranking = None, dir = None,
+        threads = 1, *, feature_file = None, ranking = None, dir = None, side = None,
     ))]
     #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
     fn new(
@@ -245,6 +244,7 @@ impl VecEnv {
         feature_file: Option<PathBuf>,
         ranking: Option<PathBuf>,
         dir: Option<PathBuf>,
+        side: Option<&str>,
     ) -> PyResult<Self> {
         let count = within("the number of deals", n, 1, MOST_DEALS as i64)? as usize;
         let mut threads = within("threads", threads, 1, limits::THREADS as i64)? as usize;
@@ -267,8 +267,7 @@ impl VecEnv {
             within("against an outside bot, the number of deals", count as u64, 1, MOST_PROCESSES)?;
         }
 
-        let features = features.into();
-        let choice = FeatureChoice { features, feature_file, ranking, sampled_world: false };
+        let choice = choice_of(features, feature_file, ranking, side)?;
         Ok(Self {
             count,
             threads: threads.min(count),

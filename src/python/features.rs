@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 
 use super::job;
 use super::view::PyView;
+use crate::error::Result;
 use crate::features::Encoder;
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
@@ -20,6 +21,23 @@ pub fn spread(cells: &[Cell], row: &mut [f32]) {
     for &(column, value) in cells {
         row[column as usize] = value as f32;
     }
+}
+
+/// The features that Python's keyword arguments name.
+pub fn choice_of(
+    features: &str,
+    feature_file: Option<PathBuf>,
+    ranking: Option<PathBuf>,
+    side: Option<&str>,
+) -> Result<FeatureChoice> {
+    let side = side.map(str::parse).transpose()?;
+    Ok(FeatureChoice {
+        features: features.into(),
+        feature_file,
+        ranking,
+        side,
+        sampled_world: false,
+    })
 }
 
 /// A set or list of features, as `--features` takes it, which turns views into numbers.
@@ -39,16 +57,19 @@ impl Features {
 #[pymethods]
 impl Features {
     #[new]
-    #[pyo3(signature = (features = "state-action", *, feature_file = None, ranking = None, dir = None))]
+    #[pyo3(signature = (
+        features = "state-action", *, feature_file = None, ranking = None, dir = None,
+        side = None,
+    ))]
     fn new(
         py: Python<'_>,
         features: &str,
         feature_file: Option<PathBuf>,
         ranking: Option<PathBuf>,
         dir: Option<PathBuf>,
+        side: Option<&str>,
     ) -> PyResult<Self> {
-        let features = features.into();
-        let choice = FeatureChoice { features, feature_file, ranking, sampled_world: false };
+        let choice = choice_of(features, feature_file, ranking, side)?;
         Self::of_choice(py, &job::context(dir), &choice)
     }
 
@@ -64,6 +85,8 @@ impl Features {
     }
 
     /// One row for the view as it is. Columns about the player's own next move are 0.
+    ///
+    /// A table of the mover's side holds views after a move, so its models need `move_rows`.
     fn observation<'py>(
         &self,
         py: Python<'py>,

@@ -12,7 +12,7 @@ use super::python_files;
 use crate::error::{Result, require};
 use crate::features::expression::Definitions;
 use crate::features::python::is_python;
-use crate::features::{Encoder, Extras, sets};
+use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::input::{limits, text};
 use crate::store::finder::Product;
 
@@ -22,11 +22,20 @@ pub struct FeatureChoice {
     pub feature_file: Option<PathBuf>,
     pub sampled_world: bool,
     pub ranking: Option<PathBuf>,
+    /// Absent if the user has not chosen, and so may not know that there is a choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<FeatureSide>,
 }
 
 impl Default for FeatureChoice {
     fn default() -> Self {
-        Self { features: "all".into(), feature_file: None, sampled_world: false, ranking: None }
+        Self {
+            features: "all".into(),
+            feature_file: None,
+            sampled_world: false,
+            ranking: None,
+            side: None,
+        }
     }
 }
 
@@ -40,6 +49,13 @@ pub const FEATURE_KEYS: KeyGroup = KeyGroup {
             "A set (all, control, top11, …) or a comma-separated list; `schnap features` shows \
              them",
         ),
+        Key::new(
+            "side",
+            Holds::Text,
+            "SIDE",
+            "Whose side the features are taken from: mover, the player who has just moved, which \
+             makes far stronger bots, or paper [default: paper]",
+        ),
         Key::file(
             "feature_file",
             "A file of your own features, as `name = expression` or as Python functions (.py); \
@@ -51,15 +67,20 @@ pub const FEATURE_KEYS: KeyGroup = KeyGroup {
             Holds::FileOf(Product::Ranking),
             "FILE",
             "The ranking file that topN, bottomN and mixed come from [default: that of `schnap \
-             rank --rfe`]",
+             rank` on the same side]",
         ),
     ],
 };
 
 impl FeatureChoice {
+    pub fn side(&self) -> FeatureSide {
+        self.side.unwrap_or_default()
+    }
+
     /// The user's own definitions, and how the features are taken.
     pub fn extras(&self, context: &Context) -> Result<Extras> {
-        let mut extras = Extras { sampled_world: self.sampled_world, ..Extras::default() };
+        let mut extras =
+            Extras { sampled_world: self.sampled_world, side: self.side(), ..Extras::default() };
         let Some(path) = &self.feature_file else { return Ok(extras) };
         if self.feature_file == context.feature_file {
             context.bot_flags_used.feature_file.store(true, Ordering::Relaxed);
@@ -73,11 +94,24 @@ impl FeatureChoice {
             let definitions = Definitions::parse(&text, &origin)?;
             require!(
                 definitions.features().count() > 0,
-                "{origin} defines no number; add a line such as trumps_held = count(hand & trumps)"
+                "{origin} defines no number that is a column; add a line such as trumps_held = \
+                 count(hand & trumps)"
             );
             extras.definitions = definitions.stored().to_vec();
         }
         Ok(extras)
+    }
+
+    /// Warns of the user's features that need the mover's side, unless the user chose the other.
+    pub fn warn_of_misfits(&self, context: &Context, encoder: &Encoder) {
+        if self.side.is_some() {
+            return;
+        }
+        for misfit in encoder.misfits() {
+            context.console.warn(format_args!(
+                "{misfit}. Add --side mover, or --side paper to keep it this way"
+            ));
+        }
     }
 
     /// Returns the columns, unless a ranking must choose them first.
@@ -86,7 +120,11 @@ impl FeatureChoice {
         if !sets::is_ranked(&self.features, &extras) {
             checks.unused("ranking", "only the sets topN, bottomN and mixed come from a ranking");
             let encoder = sets::encoder(&self.features, &extras, &|| Ok(Vec::new()));
-            return Ok(Some(checks.at("features", encoder)?));
+            let encoder = checks.at("features", encoder)?;
+            if self.side == Some(FeatureSide::Paper) && !encoder.has_two_sides() {
+                checks.unused("side", "these features are always taken from the mover's side");
+            }
+            return Ok(Some(encoder));
         }
         // A ranking file may hold any features, so the list is checked when that is read.
         if self.ranking.is_none() {

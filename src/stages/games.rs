@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::GivenKeys;
 use super::checks::Checks;
 use super::context::Context;
 use super::features::FeatureChoice;
@@ -16,13 +17,17 @@ use crate::arena::watch::Tabulator;
 use crate::bots::Player;
 use crate::bots::spec::Spec;
 use crate::error::Result;
-use crate::features::{Encoder, Extras};
+use crate::features::{Encoder, Extras, FeatureSide};
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::random::Purpose;
+use crate::store::dataset::DatasetMeta;
 use crate::store::document::{DATASET, Provenance};
 use crate::tables::table::Table;
 
+const USUAL_GAMES: u64 = 2_000;
+/// On the mover's side a model gains from every game. So many still train within 500 MB.
+const MOVER_GAMES: u64 = 35_000;
 /// The random games from which a table's size is foretold.
 const SAMPLE_GAMES: u64 = 40;
 
@@ -42,7 +47,7 @@ impl Default for Recipe {
             columns: FeatureChoice::default(),
             teacher: "rdeep".into(),
             opponent: None,
-            games: 2000,
+            games: USUAL_GAMES,
         }
     }
 }
@@ -52,11 +57,24 @@ pub const GAME_KEYS: KeyGroup = KeyGroup {
     keys: &[
         Key::bot("teacher", "The bot whose games are watched"),
         Key::bot("opponent", "The teacher's opponent [default: the teacher]"),
-        Key::count("games", "The number of games to watch"),
+        Key::count(
+            "games",
+            "The number of games to watch; with --side mover, `dataset` and `train` watch 35000",
+        ),
     ],
 };
 
 impl Recipe {
+    /// Watches as many games as a strong model of its side needs, unless the user has a number.
+    pub fn follow_side(&mut self, given: &GivenKeys) {
+        if !given.contains("games") {
+            self.games = match self.columns.side() {
+                FeatureSide::Paper => USUAL_GAMES,
+                FeatureSide::Mover => MOVER_GAMES,
+            };
+        }
+    }
+
     /// Returns the size of the table, unless a ranking must choose its columns first.
     pub fn check(&self, checks: &mut Checks) -> Result<Option<TableSize>> {
         checks.at("games", within("the number of games", self.games, 1, limits::DATASET_GAMES))?;
@@ -107,6 +125,12 @@ pub struct Origin {
     pub extras: Extras,
 }
 
+impl From<DatasetMeta> for Origin {
+    fn from(meta: DatasetMeta) -> Self {
+        Self { rules: meta.rules, extras: meta.extras }
+    }
+}
+
 /// A recipe whose bots and columns have been found, ready to yield rows.
 pub struct Observation {
     pub recipe: Recipe,
@@ -137,6 +161,7 @@ impl Observation {
             "games": self.recipe.games,
         });
         Provenance::new(DATASET, seed, settings, self.lineup.inputs.clone())
+            .on_side(self.encoder.side())
     }
 
     pub fn tabulator(&self, seed: u64) -> Tabulator<'_> {

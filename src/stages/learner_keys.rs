@@ -1,10 +1,12 @@
 //! The keys that say what is learned from a table, which several stages share.
 
+use super::GivenKeys;
 use super::checks::Checks;
 use super::features::FEATURE_KEYS;
 use super::games::GAME_KEYS;
 use super::keys::{Holds, Key, KeyGroup};
 use crate::error::Result;
+use crate::features::FeatureSide;
 use crate::learn::learner::Learner;
 
 pub const LEARNER_KEYS: KeyGroup = KeyGroup {
@@ -58,15 +60,25 @@ pub const NETWORK_KEYS: KeyGroup = KeyGroup {
              keep the best]",
         ),
         Key::count("max_epochs", "The most epochs when stopping early"),
-        Key::count("patience", "Stop after this many epochs without gain"),
+        Key::count("patience", "Stop after this many epochs without gain; with --side mover, 3"),
         Key::word("monitor", "What must gain on the validation rows: loss or accuracy"),
         Key::word(
             "optimizer",
             "adam, or rprop, which takes one step an epoch and so wants more --max-epochs and \
              --patience",
         ),
-        Key::new("learning_rate", Holds::Number, "RATE", "Adam's step size"),
-        Key::new("l2", Holds::Number, "ALPHA", "The L2 penalty on the weights"),
+        Key::new(
+            "learning_rate",
+            Holds::Number,
+            "RATE",
+            "Adam's step size; with --side mover it is 0.001",
+        ),
+        Key::new(
+            "l2",
+            Holds::Number,
+            "ALPHA",
+            "The L2 penalty on the weights; with --side mover it is 0.05",
+        ),
         Key::count("batch", "Rows in a batch"),
     ],
 };
@@ -101,6 +113,25 @@ pub const ROLE_KEYS: KeyGroup = KeyGroup {
         ),
     ],
 };
+
+/// The learner with the defaults that made the strongest bots on this side, for the keys that the
+/// user has not given.
+pub fn on_side(learner: &Learner, side: FeatureSide, given: &GivenKeys) -> Learner {
+    let mut learner = learner.clone();
+    if side == FeatureSide::Paper {
+        return learner;
+    }
+    if !given.contains("learning_rate") {
+        learner.schedule.learning_rate = 0.001;
+    }
+    if !given.contains("l2") {
+        learner.schedule.l2 = 0.05;
+    }
+    if !given.contains("patience") {
+        learner.schedule.patience = 3;
+    }
+    learner
+}
 
 pub fn check_learner(learner: &Learner, checks: &mut Checks) -> Result<()> {
     learner.validate()?;

@@ -25,9 +25,10 @@ pub mod python_files;
 pub mod ranking;
 mod request;
 pub mod selfplay;
+pub mod strength;
 pub mod table_input;
 pub mod tournament;
 pub mod training;
 pub mod trial;
 
-pub use request::{Request, Stage};
+pub use request::{GivenKeys, Request, Stage};

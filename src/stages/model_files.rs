@@ -35,9 +35,13 @@ pub fn reserve(context: &Context, name: &str) -> Result<()> {
 
 /// The stored model of this name, if it was made in exactly the wanted way.
 pub fn reusable(context: &Context, name: &str, wanted: &Provenance) -> Option<ModelFile> {
-    let stored: ModelFile = context.reusable(&context.folder.model(name), MODEL, wanted)?;
-    stored.model.validate().ok()?;
-    Some(stored)
+    if !context.reuse {
+        return None;
+    }
+    let stored = Document::<ModelFile>::read(&context.folder.model(name), MODEL).ok()?;
+    stored.body.model.validate().ok()?;
+    let is_same = stored.provenance == wanted.clone().on_side(stored.body.model.side());
+    is_same.then_some(stored.body)
 }
 
 /// The model's file, ready to be stored.
@@ -47,6 +51,6 @@ pub fn staged(
     provenance: &Provenance,
     body: &ModelFile,
 ) -> Result<Staged> {
-    let document = Document { provenance: provenance.clone(), body };
+    let document = Document { provenance: provenance.clone().on_side(body.model.side()), body };
     Staged::holding(context.folder.model(name), &document.compact())
 }

@@ -12,6 +12,9 @@ use super::keys::{Key, KeyGroup, with_field};
 use crate::error::Result;
 use crate::game::Rules;
 
+/// The keys that the user gave.
+pub type GivenKeys = BTreeSet<&'static str>;
+
 /// The settings of a stage. `Default` gives their defaults.
 pub trait Stage: Clone + Default + Serialize + DeserializeOwned {
     /// What a run leaves for a front end to show.
@@ -28,6 +31,10 @@ pub trait Stage: Clone + Default + Serialize + DeserializeOwned {
         Self::default()
     }
 
+    /// Hears which keys the user has given so far, so that the defaults of the others can depend
+    /// on them.
+    fn follow(&mut self, _given: &GivenKeys) {}
+
     /// Finds what is wrong with the settings. It starts no bot, does no work and writes nothing.
     fn check(&self, checks: &mut Checks) -> Result<()>;
 
@@ -43,7 +50,7 @@ pub trait Stage: Clone + Default + Serialize + DeserializeOwned {
 #[derive(Clone)]
 pub struct Request<S> {
     pub settings: S,
-    given: BTreeSet<&'static str>,
+    given: GivenKeys,
 }
 
 impl<S: Stage> Request<S> {
@@ -57,6 +64,7 @@ impl<S: Stage> Request<S> {
         let value = if needs_list { json!([value]) } else { value.clone() };
         self.settings = with_field(&self.settings, key.name, &value)?;
         self.given.insert(key.name);
+        self.settings.follow(&self.given);
         Ok(())
     }
 

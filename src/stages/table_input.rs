@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Result, require};
-use crate::features::{Encoder, Extras};
+use crate::features::{Encoder, Extras, FeatureSide};
 use crate::input::limits::{self, within};
 use crate::input::names::echo;
 use crate::stages::context::Context;
@@ -75,6 +75,11 @@ fn read_meta(table: &Path) -> Result<Option<DatasetMeta>> {
         return Ok(None);
     }
     Ok(Some(Document::<DatasetMeta>::read(&path, DATASET)?.body))
+}
+
+/// The side that a table's features were taken from. A table of other things counts as the paper's.
+pub fn side_of(table: &Table, meta: Option<&DatasetMeta>) -> FeatureSide {
+    extras(meta).side_of(&table.columns)
 }
 
 fn extras(meta: Option<&DatasetMeta>) -> Extras {

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::digest;
 use crate::error::{Error, Result, bad_input, require};
+use crate::features::FeatureSide;
 use crate::input::{json, limits, text};
 
 /// The release, and a digest of the sources that this program was built from.
@@ -34,6 +35,18 @@ pub const PROGRESS: DocumentKind = DocumentKind { name: "schnap-progress", versi
 pub const PART: DocumentKind = DocumentKind { name: "schnap-part", version: 1 };
 pub const TIMING: DocumentKind = DocumentKind { name: "schnap-timing", version: 1 };
 
+/// The version of a dataset, a ranking or a model that a reader of version 1 would misread: it is
+/// of the mover's side, or ranked by play. All others keep version 1, so older releases read them.
+pub const SECOND_VERSION: u32 = 2;
+
+impl DocumentKind {
+    /// The newest version that this release can read.
+    fn newest(self) -> u32 {
+        let has_second = [DATASET.name, RANKING.name, MODEL.name].contains(&self.name);
+        if has_second { SECOND_VERSION } else { self.version }
+    }
+}
+
 /// The digest of each input, by a name that does not depend on the working folder.
 pub type Inputs = BTreeMap<String, String>;
 
@@ -57,6 +70,15 @@ impl Provenance {
             seed,
             settings,
             inputs,
+        }
+    }
+
+    /// The same origin, with the version that a file about features from this side needs.
+    #[must_use]
+    pub fn on_side(self, side: FeatureSide) -> Self {
+        match side {
+            FeatureSide::Paper => self,
+            FeatureSide::Mover => Self { version: SECOND_VERSION, ..self },
         }
     }
 
@@ -142,7 +164,8 @@ impl<T: DeserializeOwned> Document<T> {
         let damaged = |error| unparsable(origin, &error);
         let stamp: Stamp = serde_json::from_str(text).map_err(damaged)?;
 
-        let DocumentKind { name, version: newest } = format;
+        let name = format.name;
+        let newest = format.newest();
         require!(
             stamp.format.as_deref() == Some(name),
             "{origin} is not a {name} file; name one that is"

@@ -17,6 +17,7 @@ use crate::features::Encoder;
 use crate::input::names::unknown;
 use crate::stages::context::Context;
 use crate::stages::players;
+pub use crate::stages::training::repeat_name;
 use crate::store::dataset::DatasetMeta;
 use crate::store::document::{DATASET, Document, Inputs, PART, Provenance, meta_path};
 use crate::store::finder::{ModelPlace, Product};
@@ -51,11 +52,6 @@ pub struct Job<'a> {
 #[derive(Serialize, Deserialize)]
 struct KeptPart<T> {
     outcome: T,
-}
-
-/// The name of one repeat's model or tournament.
-pub fn repeat_name(name: &str, repeat: usize, repeats: usize) -> String {
-    if repeats > 1 { format!("{name}.{}", repeat + 1) } else { name.into() }
 }
 
 /// One spelling for `x.csv` and `./x.csv`, which need not exist yet.

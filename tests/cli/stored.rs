@@ -5,8 +5,12 @@ use crate::docs::{files_in, root};
 use crate::sandbox::Sandbox;
 
 fn with_version_1() -> Sandbox {
+    with_samples("v1")
+}
+
+fn with_samples(version: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    let samples = root().join("tests/fixtures/stored/v1");
+    let samples = root().join("tests/fixtures/stored").join(version);
     for file in files_in(&samples) {
         let name = file.strip_prefix(&samples).unwrap().to_str().unwrap();
         sandbox.write(name, std::fs::read(&file).unwrap());
@@ -56,4 +60,16 @@ fn every_other_stored_format_opens() {
     assert_eq!(sandbox.json("analyze position.json")["exact"], true);
     sandbox.ok("imitate --theory mine.rules --games 5");
     assert_eq!(sandbox.json("check study.toml --results accepted")["moved"], serde_json::json!([]));
+}
+
+#[test]
+fn what_was_stored_from_the_movers_side_keeps_its_meaning() {
+    let sandbox = with_samples("v2");
+    let played = sandbox.json("tournament --bots ml:model.json,rule --games 200");
+    assert_eq!(played["pairings"][0]["game_points"], serde_json::json!([120, 200]));
+
+    let recipe = "--side mover --feature-file mine.features --teacher rand --games 2";
+    sandbox.ok(&format!("dataset --features top4 --ranking ranking.json {recipe} --out again.csv"));
+    assert_eq!(sandbox.read("again.csv"), sandbox.read("table.csv"));
+    assert_eq!(sandbox.json("train --data table.csv --epochs 1 --test-games 2")["side"], "mover");
 }

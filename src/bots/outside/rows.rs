@@ -9,7 +9,7 @@ use crate::bots::Resources;
 use crate::error::{Result, require};
 use crate::features::expression::Definitions;
 use crate::features::python::{PythonFile, is_python};
-use crate::features::{Encoder, Extras, sets};
+use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::game::position::Side;
 use crate::game::{Move, Turn};
 use crate::input::names::echo;
@@ -27,17 +27,19 @@ pub struct RowRequest {
     pub columns: Option<Vec<String>>,
     pub feature_file: Option<String>,
     pub sampled_world: bool,
+    pub side: Option<FeatureSide>,
 }
 
 impl RowRequest {
     pub fn encoder(&self, resources: &dyn Resources) -> Result<Encoder> {
-        let extras = extras(self.feature_file.as_deref(), self.sampled_world, resources)?;
+        let extras =
+            extras(self.feature_file.as_deref(), self.sampled_world, self.side, resources)?;
         require!(
             self.features.is_some() != self.columns.is_some(),
             "give either `features` or `columns`"
         );
         match &self.columns {
-            Some(columns) => encoder_of_columns(columns, &extras),
+            Some(columns) => encoder_of_columns(columns, &extras, self.side),
             None => encoder_of_list(self.features.as_deref().unwrap_or_default(), &extras),
         }
     }
@@ -47,9 +49,10 @@ impl RowRequest {
 pub fn extras(
     feature_file: Option<&str>,
     sampled_world: bool,
+    side: Option<FeatureSide>,
     resources: &dyn Resources,
 ) -> Result<Extras> {
-    let mut extras = Extras { sampled_world, ..Extras::default() };
+    let mut extras = Extras { sampled_world, side: side.unwrap_or_default(), ..Extras::default() };
     let Some(file) = feature_file else { return Ok(extras) };
     let path = resources.locate(file);
     if is_python(&path) {
@@ -72,7 +75,12 @@ pub fn encoder_of_list(list: &str, extras: &Extras) -> Result<Encoder> {
     sets::encoder(list, extras, &|| Ok(Vec::new()))
 }
 
-pub fn encoder_of_columns(names: &[String], extras: &Extras) -> Result<Encoder> {
+/// The names tell the side. If the user has stated one, it must be that.
+pub fn encoder_of_columns(
+    names: &[String],
+    extras: &Extras,
+    stated: Option<FeatureSide>,
+) -> Result<Encoder> {
     for name in names {
         require!(
             !["game", "won"].contains(&name.as_str()),
@@ -81,7 +89,13 @@ pub fn encoder_of_columns(names: &[String], extras: &Extras) -> Result<Encoder> 
         );
     }
     let columns: Vec<Column> = names.iter().map(Column::numeric).collect();
-    Encoder::of_columns(&columns, extras)
+    let encoder = Encoder::of_columns(&columns, extras)?;
+    require!(
+        stated.is_none_or(|side| side == encoder.side()),
+        "the columns are those of {}; leave `side` out",
+        encoder.side().in_words()
+    );
+    Ok(encoder)
 }
 
 /// A cell. A whole number is written without a point, as in a table.
@@ -106,15 +120,16 @@ pub struct MoveRows<'a> {
     rows: Vec<Vec<Number>>,
     /// The player who has won if such a row is labelled 1.
     won_by: Side,
-    /// The legal moves that these columns can tell apart.
+    /// The legal moves that these columns can tell apart. Of equal ones, `ml:` plays the first.
     expressible: Vec<Move>,
     /// The winner after each move whose row shows a finished deal, which no table does.
     decided: BTreeMap<String, Side>,
 }
 
 impl<'a> MoveRows<'a> {
-    /// The rows that `ml:` would rate in this turn. Only a Python feature can fail.
+    /// The rows that `ml:` would rate in this turn.
     pub fn of(turn: &Turn, encoder: &'a Encoder, rng: &mut GameRng) -> Result<Self> {
+        encoder.require_history(&turn.view())?;
         let view = encoder.outlook(&turn.view(), rng);
         let side = |seat| if seat == view.seat() { Side::Me } else { Side::Opponent };
 
@@ -138,7 +153,7 @@ impl<'a> MoveRows<'a> {
             columns: encoder.columns(),
             rows,
             won_by: side(encoder.layout().labelled_seat(view.seat())),
-            expressible: encoder.expressible(turn.legal_moves()).iter().collect(),
+            expressible: encoder.candidates(turn.legal_moves()).collect(),
             decided,
         })
     }

@@ -11,14 +11,21 @@ use crate::stages::players;
 /// The cards in the stock before the first trick.
 const FULL_STOCK: u8 = 10;
 
-/// Refuses a bot whose model has features that count the cards which each player won.
-fn require_no_need_of_tricks(context: &Context, spec: &Spec) -> Result<()> {
+/// Refuses a bot whose model has features about a past that the position does not tell.
+fn require_no_need_of_the_past(
+    context: &Context,
+    spec: &Spec,
+    position: &Position,
+    view: &View,
+) -> Result<()> {
+    let tells_tricks = position.won.is_some() || view.stock_size() == FULL_STOCK;
     for name in spec.models() {
         // A missing model is reported when the bot is built.
         let Ok(path) = players::model_path(context, name) else { continue };
-        let model = crate::store::model::read(&path)?.body.model;
+        let Ok(encoder) = crate::store::model::read(&path)?.body.model.encoder() else { continue };
+        encoder.require_history(view).map_err(|error| error.at(path.display()))?;
         require!(
-            !model.encoder().is_ok_and(|encoder| encoder.needs_tricks()),
+            tells_tricks || !encoder.needs_tricks(),
             "the model {} needs to know who won which cards; add `won` to the position",
             path.display()
         );
@@ -42,9 +49,7 @@ pub fn ask(
             !is_python,
             "a py: bot needs the moves so far; give the position as a file with `history`"
         );
-        if position.won.is_none() && view.stock_size() < FULL_STOCK {
-            require_no_need_of_tricks(context, &spec)?;
-        }
+        require_no_need_of_the_past(context, &spec, position, view)?;
     }
 
     let mut bot = players::lineup(context, &[spec])?.players[0].bot()?;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::parser::{NamedTerm, parse};
 use super::term::Term;
 use super::tokens::SyntaxError;
+use super::vocabulary::Uses;
 use crate::error::{Error, Result, bad_input, require};
 use crate::features::python::{Function, is_python};
 use crate::features::{Extras, sets};
@@ -20,7 +21,8 @@ pub struct Definition {
     pub expression: String,
 }
 
-/// Checked definitions. Those of numbers are features; those of card sets only serve later ones.
+/// Checked definitions. Those of numbers are features. Those of card sets, and helpers, whose
+/// names start with `_`, only serve later ones.
 #[derive(Clone, Default)]
 pub struct Definitions {
     sources: Vec<Definition>,
@@ -32,6 +34,9 @@ pub struct Definitions {
 /// The names that a user cannot define. Never add one: that would break the files that use it.
 /// Every other built-in name gives way to a user's definition.
 const RESERVED: [&str; 8] = [LABEL, GROUP, "index", "and", "or", "not", sets::OWN, sets::ALL];
+
+/// What the name of a definition starts with if it is not to be a column.
+const HELPER_MARK: char = '_';
 
 /// The error with its line, and the place marked under it. A long line is cut to the part nearby.
 fn pointing(origin: &str, number: usize, line: &str, error: SyntaxError) -> Error {
@@ -98,12 +103,16 @@ impl Definitions {
 
     /// Why a new definition cannot have this name, if it cannot.
     fn objection_to(&self, name: &str) -> Option<&'static str> {
-        let is_well_formed = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        let stem = name.strip_prefix(HELPER_MARK).unwrap_or(name);
+        let is_well_formed = stem.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let is_defined = self.terms.iter().any(|named| named.name == name)
             || self.functions.iter().any(|function| function.name == name);
         if !is_well_formed {
-            Some("a name starts with a letter, and has only letters, digits and _")
+            Some(
+                "a name starts with a letter (a helper's with _), and has only letters, digits \
+                 and _",
+            )
         } else if is_defined || RESERVED.contains(&name) || name.parse::<Card>().is_ok() {
             Some("this name is taken; choose another")
         } else {
@@ -144,9 +153,10 @@ impl Definitions {
         &self.functions
     }
 
-    /// Whether the definition of this name depends on who won which cards.
-    pub fn needs_tricks(&self, name: &str) -> bool {
-        self.terms.iter().any(|named| named.name == name && named.needs_tricks)
+    /// What the definition of this name reads.
+    pub fn uses(&self, name: &str) -> Uses {
+        let named = self.terms.iter().find(|named| named.name == name);
+        named.map(|named| named.uses).unwrap_or_default()
     }
 
     /// The definitions in the form that files hold.
@@ -159,6 +169,7 @@ impl Definitions {
         self.terms
             .iter()
             .filter(|named| matches!(named.term, Term::Number(_)))
+            .filter(|named| !named.name.starts_with(HELPER_MARK))
             .map(|named| (named.name.as_str(), &named.term))
     }
 }
@@ -198,6 +209,40 @@ mod tests {
     }
 
     #[test]
+    fn history_and_chances_have_their_values_and_helpers_are_no_features() {
+        let deal: Deal =
+            "QD JS KD AC QS / TH TD JH JC KS / KC QH QC AS AH KH AD JD TS TC".parse().unwrap();
+        let mut state = State::new(Rules::Standard, &deal);
+        // Seat 0 takes a trick and closes. Seat 1 then has no trump to answer the king with.
+        for action in ["AC", "JC", "close", "KC", "JH"] {
+            state.play(action.parse().unwrap()).unwrap();
+        }
+        let view = state.view(Seat::P1);
+        for (expression, expected) in [
+            ("points(last_trick) + _ten", 16.0),
+            ("count(last_lead & my_last_card & KC) + count(opponent_last_card & JH)", 2.0),
+            ("my_tricks * _ten + opponent_tricks", 20.0),
+            ("count(opponent_lacks) + count(opponent_lacks & clubs)", 10.0),
+            ("count(opponent_may_hold)", 10.0),
+            ("chance(trumps | hand)", 0.0),
+            ("chance(AS)", 0.4),
+            ("chance(AS | TS)", 1.0 - (6.0 * 5.0) / (10.0 * 9.0)),
+            ("points(above(KD | JH))", 21.0 + 28.0),
+            ("points(below(KD | QD | AH))", 5.0 + 19.0),
+            ("count(suits(KD | QD | AH))", 10.0),
+        ] {
+            let text = format!("_ten = 10\nx = {expression}");
+            let definitions = Definitions::parse(&text, "f").unwrap();
+            let [("x", Term::Number(value))] = definitions.features().collect::<Vec<_>>()[..]
+            else {
+                panic!("one feature")
+            };
+            let found = value(Scene { view: &view, me: Seat::P1 });
+            assert!((found - expected).abs() < 1e-12, "{expression} is {found}");
+        }
+    }
+
+    #[test]
     fn errors_point_at_their_place() {
         let doubling: String =
             (1..20).map(|nth| format!("x{nth} = x{0} + x{0}\n", nth - 1)).collect();
@@ -207,6 +252,8 @@ mod tests {
                 "line 1, column 18: unknown name `trmps`; did you mean `trumps`?",
             ),
             ("\nx = count(opponent_hand)", "line 2, column 11: unknown name"),
+            ("x = count(last_trik)", "did you mean `last_trick`?"),
+            ("x = chanse(aces)", "unknown function `chanse`; did you mean `chance`?"),
             ("x = 1 + hand", "\n    x = 1 + hand\n          ^"),
             ("x = min(1, 2", "column 13: expected `,` or `)`"),
             ("x = count(1)", "write count(cards)"),

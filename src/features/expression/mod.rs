@@ -2,6 +2,7 @@
 //!
 //! An expression is evaluated on a [`View`](crate::game::View), so it cannot reach a hidden card.
 
+mod deduction;
 mod definitions;
 mod parser;
 mod term;

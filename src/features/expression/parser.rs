@@ -2,7 +2,7 @@
 
 use super::term::{FUNCTIONS, Term};
 use super::tokens::{SyntaxError, Token, cut, is_word_character};
-use super::vocabulary::WORDS;
+use super::vocabulary::{Uses, words};
 use crate::game::{Card, CardSet};
 use crate::input::limits::{EXPRESSION_SIZE, NESTING};
 use crate::input::names::{echo, nearest};
@@ -27,8 +27,7 @@ pub struct NamedTerm {
     pub term: Term,
     /// How many terms it has, those of the definitions that it uses included.
     size: usize,
-    /// Whether it depends on who won which cards.
-    pub needs_tricks: bool,
+    pub uses: Uses,
 }
 
 struct Parser<'a> {
@@ -36,7 +35,7 @@ struct Parser<'a> {
     next: usize,
     earlier: &'a [NamedTerm],
     size: usize,
-    needs_tricks: bool,
+    uses: Uses,
 }
 
 /// Reads the expression that begins at byte `from` of the line, and gives it the name.
@@ -47,10 +46,10 @@ pub fn parse(
     earlier: &[NamedTerm],
 ) -> Result<NamedTerm, SyntaxError> {
     let mut parser =
-        Parser { tokens: cut(line, from)?, next: 0, earlier, size: 0, needs_tricks: false };
+        Parser { tokens: cut(line, from)?, next: 0, earlier, size: 0, uses: Uses::default() };
     let term = parser.expression(0, 0)?;
     parser.expect("", "expected an operator or the end of the line")?;
-    Ok(NamedTerm { name: name.into(), term, size: parser.size, needs_tricks: parser.needs_tricks })
+    Ok(NamedTerm { name: name.into(), term, size: parser.size, uses: parser.uses })
 }
 
 impl<'a> Parser<'a> {
@@ -145,11 +144,11 @@ impl<'a> Parser<'a> {
             return Ok(Term::number(move |_| number));
         }
         if let Some(named) = self.defined(text) {
-            self.needs_tricks |= named.needs_tricks;
+            self.uses.add(named.uses);
             return Ok(named.term.clone());
         }
-        if let Some(word) = WORDS.iter().find(|word| word.name == text) {
-            self.needs_tricks |= word.needs_tricks();
+        if let Some(word) = words().find(|word| word.name == text) {
+            self.uses.add(Uses::of(word.name));
             return Ok(Term::of(word.meaning));
         }
         if let Ok(card) = text.parse::<Card>() {
@@ -157,14 +156,13 @@ impl<'a> Parser<'a> {
         }
 
         let own = self.earlier.iter().map(|named| named.name.as_str());
-        let known = WORDS.iter().map(|word| word.name).chain(own);
+        let known = words().map(|word| word.name).chain(own);
         Err(unknown(token, "name", nearest(text, known)))
     }
 
     fn call(&mut self, name: Token, depth: usize) -> Result<Term, SyntaxError> {
-        let Some((function, usage)) = FUNCTIONS.iter().find(|(function, _)| name.is(function))
-        else {
-            let known = FUNCTIONS.map(|(function, _)| function);
+        let Some(function) = FUNCTIONS.iter().find(|function| name.is(function.name)) else {
+            let known = FUNCTIONS.iter().map(|function| function.name);
             return Err(unknown(name, "function", nearest(name.text, known)));
         };
 
@@ -175,8 +173,10 @@ impl<'a> Parser<'a> {
             arguments.push(self.expression(0, depth)?);
         }
         self.expect(")", "expected `,` or `)`")?;
-        Term::call(function, arguments)
-            .ok_or_else(|| name.fault(format!("these arguments do not fit; write {usage}")))
+        self.uses.add(Uses::of(function.name));
+        Term::call(function.name, arguments).ok_or_else(|| {
+            name.fault(format!("these arguments do not fit; write {}", function.usage()))
+        })
     }
 }
 

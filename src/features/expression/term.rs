@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::deduction;
 use super::vocabulary::{Meaning, Scene};
 use crate::game::{CardSet, Rank};
 
@@ -14,17 +15,39 @@ pub enum Term {
     Cards(Compute<CardSet>),
 }
 
-/// Each function with how it is called.
-pub const FUNCTIONS: [(&str, &str); 9] = [
-    ("count", "count(cards)"),
-    ("points", "points(cards)"),
-    ("marriages", "marriages(cards)"),
-    ("highest", "highest(cards)"),
-    ("lowest", "lowest(cards)"),
-    ("min", "min(number, number, …)"),
-    ("max", "max(number, number, …)"),
-    ("abs", "abs(number)"),
-    ("if", "if(condition, then, otherwise)"),
+/// A function of the expressions.
+pub struct BuiltInFunction {
+    pub name: &'static str,
+    /// What goes between its brackets.
+    pub arguments: &'static str,
+    pub about: &'static str,
+}
+
+impl BuiltInFunction {
+    const fn new(name: &'static str, arguments: &'static str, about: &'static str) -> Self {
+        Self { name, arguments, about }
+    }
+
+    /// How it is called.
+    pub fn usage(&self) -> String {
+        format!("{}({})", self.name, self.arguments)
+    }
+}
+
+pub const FUNCTIONS: &[BuiltInFunction] = &[
+    BuiltInFunction::new("count", "cards", "how many they are"),
+    BuiltInFunction::new("points", "cards", "what they are worth together"),
+    BuiltInFunction::new("marriages", "cards", "how many marriages they hold"),
+    BuiltInFunction::new("chance", "cards", "the chance that the opponent holds any of them"),
+    BuiltInFunction::new("highest", "cards", "those of them with the highest rank"),
+    BuiltInFunction::new("lowest", "cards", "those of them with the lowest rank"),
+    BuiltInFunction::new("above", "cards", "the cards that beat one of them in its own suit"),
+    BuiltInFunction::new("below", "cards", "the cards that lose to one of them in its own suit"),
+    BuiltInFunction::new("suits", "cards", "the whole suit of each of them"),
+    BuiltInFunction::new("min", "number, number, …", "the smallest"),
+    BuiltInFunction::new("max", "number, number, …", "the largest"),
+    BuiltInFunction::new("abs", "number", "the number without its minus sign"),
+    BuiltInFunction::new("if", "condition, then, otherwise", "one of two numbers or sets"),
 ];
 
 /// Keeps every value one that a table and a network can hold.
@@ -125,6 +148,12 @@ impl Term {
             }
             ("lowest", Self::Cards(cards)) => {
                 Self::cards(move |at| of_first_rank(cards(at), Rank::ALL.iter().rev()))
+            }
+            ("above", Self::Cards(cards)) => Self::cards(move |at| deduction::above(cards(at))),
+            ("below", Self::Cards(cards)) => Self::cards(move |at| deduction::below(cards(at))),
+            ("suits", Self::Cards(cards)) => Self::cards(move |at| deduction::suits_of(cards(at))),
+            ("chance", Self::Cards(cards)) => {
+                Self::number(move |at| deduction::chance_of_any(at.view, at.me.other(), cards(at)))
             }
             ("abs", Self::Number(value)) => Self::number(move |at| value(at).abs()),
             _ => return None,

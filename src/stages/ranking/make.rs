@@ -6,16 +6,17 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::method::{Ranker, TableRanks};
+use super::method::{Approach, Ranker};
+use super::play::{self, PlayResults};
 use super::{Ranking, RankingSettings};
 use crate::error::Result;
-use crate::features::{Encoder, sets};
+use crate::features::{Encoder, catalogue, sets};
 use crate::parallel;
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
-use crate::stages::games::{Observation, Recipe};
+use crate::stages::games::{Observation, Origin, Recipe};
 use crate::stages::memory::{self, TableSize};
-use crate::stages::table_input;
+use crate::stages::{GivenKeys, Stage, table_input};
 use crate::store::document::{Document, Inputs, Provenance, RANKING, meta_path};
 use crate::store::finder::Product;
 use crate::store::folder::slug;
@@ -46,7 +47,7 @@ fn reuse_or_store(
     title: &str,
     ranker: &Ranker,
     provenance: Provenance,
-    rank: impl FnOnce() -> Result<Vec<TableRanks>>,
+    rank: impl FnOnce() -> Result<Ranking>,
 ) -> Result<Ranked> {
     let name = format!("{}-{}-{}", slug(title), ranker.method, provenance.tag());
     let path = context.folder.ranking(&name);
@@ -55,7 +56,7 @@ fn reuse_or_store(
     }
     Staged::new(&path)?;
 
-    let ranking = Ranking::new(ranker.method, &rank()?);
+    let ranking = rank()?;
     let csv_path = path.with_extension("csv");
     let csv_meta = Document { provenance: provenance.clone(), body: () };
     let document = Document { provenance, body: ranking };
@@ -81,20 +82,39 @@ impl RankingSettings {
         let ranker = self.ranker()?;
         let inputs = Inputs::from([("data".into(), table_input::table_digest(path)?)]);
         let settings = json!({ "method": ranker, "roles": self.roles });
-        let provenance = Provenance::new(RANKING, context.seed(), settings, inputs);
 
         // It is read even for a stored ranking, so that the notes on its columns show each time.
         let (table, meta) = table_input::load_for_ranking(context, path, &self.roles)?;
-        if let Some(meta) = meta {
+        let side = table_input::side_of(&table, meta.as_ref());
+        let mut provenance =
+            Provenance::new(RANKING, context.seed(), settings, inputs).on_side(side);
+        if let Some(meta) = &meta {
             context.note_other_rules("the table", meta.rules);
         }
         note_if_all_is_kept(context, &ranker, &table);
 
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
+        if ranker.method == Approach::Play {
+            let origin = meta.map(Origin::from);
+            let encoder = play::encoder_of_table(&table, origin.as_ref())?;
+            play::check_columns(&encoder)?;
+            provenance.settings["extras"] = json!(encoder.extras());
+            let chosen_rules = origin.map(|origin| origin.rules).or(context.chosen_rules);
+            let by_play = self.play_ranker(side)?;
+            let context = Context { chosen_rules, ..context.clone() };
+            let context = &by_play.describe(&context, &mut provenance)?;
+            return reuse_or_store(context, &title, &ranker, provenance, || {
+                let bar = progress_bar(context, &ranker, &table, 1);
+                let mut results = PlayResults::default();
+                by_play.add_table(context, &table, &encoder, &bar, &mut results)?;
+                Ok(by_play.ranking(&table, side, &results))
+            });
+        }
         reuse_or_store(context, &title, &ranker, provenance, || {
             memory::require(TableSize::of(&table).to_rank())?;
             let bar = progress_bar(context, &ranker, &table, 1);
-            Ok(vec![ranker.rank(&table, context.seed(), || bar.inc(1))?])
+            let ranks = ranker.rank(&table, context.seed(), || bar.inc(1))?;
+            Ok(Ranking::new(ranker.method, side, &[ranks]))
         })
     }
 
@@ -105,7 +125,12 @@ impl RankingSettings {
         let games = observation.provenance(context.seed());
         let settings =
             json!({ "method": ranker, "repeats": self.repeats, "dataset": games.settings });
-        let provenance = Provenance::new(RANKING, context.seed(), settings, games.inputs);
+        let side = observation.encoder.side();
+        let provenance =
+            Provenance::new(RANKING, context.seed(), settings, games.inputs).on_side(side);
+        if ranker.method == Approach::Play {
+            return self.of_games_by_play(context, &observation, provenance);
+        }
         let columns_only = Table::of_games(observation.columns());
         note_if_all_is_kept(context, &ranker, &columns_only);
 
@@ -116,11 +141,59 @@ impl RankingSettings {
 
             announce();
             let bar = progress_bar(context, &ranker, &columns_only, self.repeats);
-            parallel::map(at_once, self.repeats, |repeat| {
+            let ranks = parallel::map(at_once, self.repeats, |repeat| {
                 let context = context.for_repeat(repeat).shared_by(at_once);
                 ranker.rank(&observation.table(&context)?, context.seed(), || bar.inc(1))
-            })
+            })?;
+            Ok(Ranking::new(ranker.method, side, &ranks))
         })
+    }
+
+    fn of_games_by_play(
+        &self,
+        context: &Context,
+        observation: &Observation,
+        mut provenance: Provenance,
+    ) -> Result<Ranked> {
+        let ranker = self.ranker()?;
+        let encoder = &observation.encoder;
+        play::check_columns(encoder)?;
+        let by_play = self.play_ranker(encoder.side())?;
+        let context = &by_play.describe(context, &mut provenance)?;
+
+        reuse_or_store(context, &self.recipe.columns.features, &ranker, provenance, || {
+            memory::require(2.0 * observation.expected_size()?.to_train(self.learner))?;
+            let columns_only = Table::of_games(observation.columns());
+            context.console.progress(format_args!(
+                "training and testing {} models; fewer --features or --repeats take less time",
+                self.repeats as u64 * ranker.steps(&columns_only)
+            ));
+
+            let bar = progress_bar(context, &ranker, &columns_only, self.repeats);
+            let mut results = PlayResults::default();
+            for repeat in 0..self.repeats {
+                let context = &context.for_repeat(repeat);
+                let table = observation.table(context)?;
+                by_play.add_table(context, &table, encoder, &bar, &mut results)?;
+            }
+            Ok(by_play.ranking(&columns_only, encoder.side(), &results))
+        })
+    }
+}
+
+/// What is good on one side need not be on the other.
+fn warn_of_other_side(context: &Context, ranking: &Ranking, choice: &FeatureChoice) {
+    let has_two_sides =
+        |name: &str| catalogue().any(|feature| feature.name == name && feature.has_two_sides());
+    if ranking.side != choice.side() && ranking.features.iter().any(|one| has_two_sides(&one.name))
+    {
+        context.console.warn(format_args!(
+            "the ranking was made on {}, but these features are taken from {}; use --side {}, or \
+             another ranking",
+            ranking.side.in_words(),
+            choice.side().in_words(),
+            ranking.side
+        ));
     }
 }
 
@@ -129,18 +202,23 @@ fn best_first(context: &Context, choice: &FeatureChoice) -> Result<Vec<String>> 
     let ranking = match &choice.ranking {
         Some(file) => {
             let path = context.finder().product(Product::Ranking, file);
-            Document::<Ranking>::read(&path, RANKING)?.body
+            let ranking = Document::<Ranking>::read(&path, RANKING)?.body;
+            warn_of_other_side(context, &ranking, choice);
+            ranking
         }
         None => {
             let mut settings = RankingSettings::default();
             settings.recipe.columns.feature_file.clone_from(&choice.feature_file);
+            settings.recipe.columns.side = choice.side;
+            settings.follow(&GivenKeys::new());
             // All repeats of a training share one ranking, so that they have the same columns.
             let context = Context { repeat: None, ..context.clone() };
             let announce = || {
-                context.console.progress(
-                    "making the default ranking first, as `schnap rank --rfe` does; --ranking \
-                     names another",
-                );
+                let flags = if choice.side().is_paper() { "--rfe" } else { "--side mover" };
+                context.console.progress(format_args!(
+                    "making the default ranking first, as `schnap rank {flags}` does; --ranking \
+                     names another"
+                ));
             };
             settings.make(&context, announce)?.document.body
         }
@@ -162,5 +240,6 @@ pub fn encoder(context: &Context, choice: &FeatureChoice) -> Result<Encoder> {
 pub fn observe(context: &Context, recipe: &Recipe) -> Result<Observation> {
     let lineup = recipe.lineup(context)?;
     let encoder = encoder(&context.preferring(Some(lineup.rules)), &recipe.columns)?;
+    recipe.columns.warn_of_misfits(context, &encoder);
     Ok(Observation { recipe: recipe.clone(), lineup, encoder: Arc::new(encoder) })
 }

@@ -24,6 +24,7 @@ pub enum Approach {
     Grouped,
     Permutation,
     Ablation,
+    Play,
 }
 
 named!(Approach, "method", {
@@ -31,6 +32,7 @@ named!(Approach, "method", {
     Grouped => "grouped",
     Permutation => "permutation",
     Ablation => "ablation",
+    Play => "play",
 });
 
 impl Approach {
@@ -81,6 +83,7 @@ impl Ranker {
             Approach::Rfe => table.columns.len().saturating_sub(self.keep),
             Approach::Grouped => table.features().len().saturating_sub(self.keep),
             Approach::Permutation | Approach::Ablation => table.features().len(),
+            Approach::Play => 1 + table.features().len(),
         };
         steps as u64
     }
@@ -122,7 +125,6 @@ impl Ranker {
         let width = table.columns.len();
         within("the number of columns to rank", width, 1, limits::RANKED_COLUMNS)?;
 
-        let mut importances = None;
         let ranks = match self.method {
             Approach::Rfe => {
                 let rows = self.scaled_rows(table);
@@ -142,13 +144,24 @@ impl Ranker {
                 spread_over_columns(table, &places)
             }
             Approach::Permutation | Approach::Ablation => {
-                let rises = importances.insert(self.importances(table, seed, on_step)?);
-                // The largest rise must get rank 1.
-                let negated: Vec<f64> = rises.iter().map(|rise| -rise).collect();
-                spread_over_columns(table, &sample::ranks(&negated))
+                let rises = self.importances(table, seed, on_step)?;
+                let ranks = TableRanks::of_losses(table, &rises);
+                return Ok(TableRanks { importances: Some(rises), ..ranks });
             }
+            Approach::Play => unreachable!("a ranking by play takes more than a table"),
         };
+        Ok(TableRanks::of_columns(table, ranks))
+    }
+}
 
+impl TableRanks {
+    /// From what is lost without each feature. The largest loss gets rank 1.
+    pub fn of_losses(table: &Table, losses: &[f64]) -> Self {
+        let negated: Vec<f64> = losses.iter().map(|loss| -loss).collect();
+        Self::of_columns(table, spread_over_columns(table, &sample::ranks(&negated)))
+    }
+
+    fn of_columns(table: &Table, ranks: Vec<f64>) -> Self {
         let mut features = Vec::new();
         for (name, columns) in table.features() {
             let own: Vec<f64> = columns.iter().map(|&column| ranks[column]).collect();
@@ -156,6 +169,6 @@ impl Ranker {
         }
         let named = table.names().into_iter().zip(ranks);
         let columns = named.map(|(name, rank)| NamedRank { name, rank }).collect();
-        Ok(TableRanks { features, columns, importances })
+        Self { features, columns, importances: None }
     }
 }

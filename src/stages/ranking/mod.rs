@@ -3,27 +3,39 @@
 mod make;
 mod method;
 mod places;
+mod play;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::make::{Ranked, encoder, observe};
-use self::method::{Approach, Ranker};
+pub use self::method::Approach;
+use self::method::Ranker;
 pub use self::places::Ranking;
+use self::play::PlayRanker;
 use super::checks::Checks;
 use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Recipe};
 use super::keys::{Holds, Key, KeyGroup};
-use super::learner_keys::{NO_SCALE, ROLE_KEYS, rule_out_games};
-use super::{Stage, memory};
+use super::learner_keys::{NO_SCALE, ROLE_KEYS, on_side, rule_out_games};
+use super::strength::{StrengthTest, USUAL_OPPONENT, deals_for};
+use super::{GivenKeys, Stage, memory};
+use crate::bots::spec::Spec;
 use crate::error::{Result, bad_input, require};
+use crate::features::FeatureSide;
 use crate::input::limits::{self, within};
-use crate::learn::learner::LearnerKind;
+use crate::learn::learner::{Learner, LearnerKind};
 use crate::learn::rfe::LogisticSolver;
 use crate::store::finder::Product;
 use crate::tables::Roles;
+
+/// A ranking by play trains a network for each feature and repeat, so it takes fewer of these.
+const PLAY_REPEATS: usize = 3;
+const PLAY_GAMES: u64 = 10_000;
+/// Grouped elimination is slower than RFE, and `top11` has to wait for it.
+const MOVER_REPEATS: usize = 4;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RankingSettings {
@@ -32,6 +44,9 @@ pub struct RankingSettings {
     grouped: bool,
     permutation: bool,
     ablation: bool,
+    play: bool,
+    against: String,
+    test_games: u64,
     keep: Option<usize>,
     solver: LogisticSolver,
     learner: LearnerKind,
@@ -54,6 +69,9 @@ impl Default for RankingSettings {
             grouped: false,
             permutation: false,
             ablation: false,
+            play: false,
+            against: USUAL_OPPONENT.into(),
+            test_games: 4000,
             keep: None,
             solver: LogisticSolver::Newton,
             learner: LearnerKind::Logistic,
@@ -73,11 +91,22 @@ const RANKING_KEYS: KeyGroup = KeyGroup {
         Key::switch("rfe", "Recursive feature elimination, one column at a time (the default)"),
         Key::switch(
             "grouped",
-            "Recursive elimination of whole features, so that a one-hot group counts once",
+            "Recursive elimination of whole features, so that a one-hot group counts once \
+             (the default with --side mover)",
         ),
         Key::switch("permutation", "Rank by the loss on held-out games when a feature is shuffled"),
         Key::switch("ablation", "Rank by the loss on held-out games when a feature is left out"),
-        Key::word("method", "One of those four by its name: rfe, grouped, permutation or ablation"),
+        Key::switch(
+            "play",
+            "Rank by the win rate that a bot loses when a feature is left out; unless you say \
+             otherwise, with mlp on 3 datasets of 10000 games",
+        ),
+        Key::word(
+            "method",
+            "One of those by its name: rfe, grouped, permutation, ablation or play",
+        ),
+        Key::bot("against", "The opponent for --play"),
+        Key::count("test_games", "The games of each model for --play"),
         Key::new(
             "keep",
             Holds::Number,
@@ -89,9 +118,9 @@ const RANKING_KEYS: KeyGroup = KeyGroup {
             "solver",
             "The logistic regression's solver: newton (fast) or linfa (the reference)",
         ),
-        Key::word("learner", "The model that --permutation and --ablation examine"),
+        Key::word("learner", "The model that --permutation, --ablation and --play examine"),
         NO_SCALE,
-        Key::count("repeats", "The number of fresh datasets to rank"),
+        Key::count("repeats", "The number of fresh datasets to rank; with --side mover, 4"),
         Key::switch("columns", "Show the rank of every column too"),
         Key::new(
             "data",
@@ -110,6 +139,7 @@ impl RankingSettings {
             (self.grouped, Approach::Grouped),
             (self.permutation, Approach::Permutation),
             (self.ablation, Approach::Ablation),
+            (self.play, Approach::Play),
         ];
         let mut chosen = Vec::from_iter(self.method);
         for (is_on, approach) in switches {
@@ -126,7 +156,13 @@ impl RankingSettings {
                 "both `{first}` and `{second}` are asked for; choose one method"
             ));
         }
-        Ok(chosen.pop().unwrap_or_default())
+        // The mover's moves differ mostly in where each card is. Column by column, that ranks low.
+        let usual = if self.is_of_the_mover() { Approach::Grouped } else { Approach::Rfe };
+        Ok(chosen.pop().unwrap_or(usual))
+    }
+
+    fn is_of_the_mover(&self) -> bool {
+        self.recipe.columns.side() == FeatureSide::Mover
     }
 
     fn ranker(&self) -> Result<Ranker> {
@@ -141,14 +177,44 @@ impl RankingSettings {
         })
     }
 
+    fn play_ranker(&self, side: FeatureSide) -> Result<PlayRanker> {
+        let learner = Learner { kind: self.learner, no_scale: self.no_scale, ..Learner::default() };
+        Ok(PlayRanker {
+            learner: on_side(&learner, side, &GivenKeys::new()),
+            test: StrengthTest::new(&self.against, self.test_games)?,
+        })
+    }
+
+    fn check_play(&self, checks: &mut Checks) -> Result<()> {
+        if self.approach()? != Approach::Play {
+            checks.unused("against", "only the method play has an opponent");
+            checks.unused("test_games", "only the method play has test games");
+            return Ok(());
+        }
+        checks.unused("solver", "the method play trains its models as `schnap train` does");
+        checks.at("against", Spec::parse(&self.against))?;
+        checks.at("test_games", deals_for(self.test_games))?;
+        if self.data.is_some() {
+            return Ok(());
+        }
+
+        let all_tests = self.test_games.saturating_mul(self.repeats.max(1) as u64);
+        checks
+            .at("repeats", within("repeats × test games", all_tests, 1, limits::DATASET_GAMES))?;
+        if let Some(encoder) = self.recipe.columns.check(checks)? {
+            checks.at("features", play::check_columns(&encoder))?;
+        }
+        Ok(())
+    }
+
     fn check_ranker(&self, checks: &mut Checks) -> Result<()> {
         let ranker = self.ranker()?;
         checks.at("keep", within("--keep", ranker.keep, 1, limits::COLUMNS))?;
         if ranker.method.eliminates() {
             require!(
                 self.learner == LearnerKind::Logistic,
-                "RFE reads a logistic regression's weights; use --learner with --permutation or \
-                 --ablation"
+                "RFE reads a logistic regression's weights; use --learner with --permutation, \
+                 --ablation or --play"
             );
         } else {
             checks.conflict("keep", format!("{} eliminates nothing", ranker.method));
@@ -168,8 +234,29 @@ impl Stage for RankingSettings {
 
     const KEYS: &[KeyGroup] = &[RANKING_KEYS, FEATURE_KEYS, GAME_KEYS, ROLE_KEYS];
 
+    fn follow(&mut self, given: &GivenKeys) {
+        let mut usual = Self::default();
+        if matches!(self.approach(), Ok(Approach::Play)) {
+            usual.learner = LearnerKind::Mlp;
+            usual.repeats = PLAY_REPEATS;
+            usual.recipe.games = PLAY_GAMES;
+        } else if self.is_of_the_mover() {
+            usual.repeats = MOVER_REPEATS;
+        }
+        if !given.contains("learner") {
+            self.learner = usual.learner;
+        }
+        if !given.contains("repeats") {
+            self.repeats = usual.repeats;
+        }
+        if !given.contains("games") {
+            self.recipe.games = usual.recipe.games;
+        }
+    }
+
     fn check(&self, checks: &mut Checks) -> Result<()> {
         self.check_ranker(checks)?;
+        self.check_play(checks)?;
         if self.data.is_some() {
             rule_out_games(checks);
             if self.repeats != 1 {

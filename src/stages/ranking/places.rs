@@ -3,12 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::method::{Approach, NamedRank, TableRanks};
+use crate::features::FeatureSide;
 use crate::report::page::Section;
 use crate::report::plot::{Axis, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stages::strength::Strength;
 use crate::stats::estimate::Estimate;
-use crate::stats::sample;
+use crate::stats::{ALPHA, sample};
 use crate::tables::csv_out;
+
+const TIES: &str = "near tie with";
+const LOSS_IN_PLAY: &str = "loss in play";
 
 /// The mean rank of a column or a feature over the repeats, and its spread.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,8 +23,12 @@ pub struct Place {
     pub sd: f64,
     pub best: f64,
     pub worst: f64,
+    /// What is lost without the feature: in log loss, or for a ranking by play in win rate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub importance: Option<Estimate>,
+    /// For a ranking by play, the test of that loss, with Holm's correction over the features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub p_holm: Option<f64>,
 }
 
 /// Both lists have the best first.
@@ -27,9 +36,26 @@ pub struct Place {
 pub struct Ranking {
     #[serde(default)]
     pub method: Approach,
+    #[serde(default, skip_serializing_if = "FeatureSide::is_paper")]
+    pub side: FeatureSide,
     pub repeats: usize,
+    /// For a ranking by play, how the model with all features did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub with_all: Option<Strength>,
     pub features: Vec<Place>,
     pub columns: Vec<Place>,
+}
+
+/// Rising indices as places, counted from 1: `2–4, 7`.
+fn as_runs(indices: &[usize]) -> Cell {
+    let mut runs = Vec::new();
+    for run in indices.chunk_by(|index, next| index + 1 == *next) {
+        runs.push(match run {
+            [first, .., last] => format!("{}–{}", first + 1, last + 1),
+            _ => (run[0] + 1).to_string(),
+        });
+    }
+    if runs.is_empty() { Cell::Empty } else { runs.join(", ").into() }
 }
 
 impl Place {
@@ -43,6 +69,7 @@ impl Place {
             best: ranks.iter().copied().fold(f64::MAX, f64::min),
             worst: ranks.iter().copied().fold(0.0, f64::max),
             importance: None,
+            p_holm: None,
         }
     }
 
@@ -60,7 +87,7 @@ impl Place {
 }
 
 impl Ranking {
-    pub(super) fn new(method: Approach, repeats: &[TableRanks]) -> Self {
+    pub(super) fn new(method: Approach, side: FeatureSide, repeats: &[TableRanks]) -> Self {
         let mut features = Vec::new();
         for index in 0..repeats[0].features.len() {
             let ranks = repeats.iter().map(|repeat| &repeat.features[index]).collect();
@@ -78,11 +105,61 @@ impl Ranking {
 
         features.sort_by(|a, b| a.rank.total_cmp(&b.rank));
         columns.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-        Self { method, repeats: repeats.len(), features, columns }
+        Self { method, side, repeats: repeats.len(), with_all: None, features, columns }
+    }
+
+    /// For each of the places, the others that lie too near for their order to be trusted.
+    pub fn near_ties(&self, places: &[Place]) -> Vec<Vec<usize>> {
+        let repeats = self.repeats as f64;
+        let reach = if self.repeats > 1 { sample::t95(2.0 * repeats - 2.0) } else { 0.0 };
+        let is_near = |a: &Place, b: &Place| match (a.importance, b.importance) {
+            // Two features' models differ by as much luck as one of them and the full model do.
+            (Some(a), Some(b)) if self.method == Approach::Play => {
+                let [a_margin, b_margin] = [a, b].map(|loss| loss.ends()[1] - loss.value);
+                (a.value - b.value).abs() <= (a_margin + b_margin) / 2.0
+            }
+            _ => (a.rank - b.rank).abs() <= reach * ((a.sd * a.sd + b.sd * b.sd) / repeats).sqrt(),
+        };
+
+        let mut ties = Vec::new();
+        for (index, place) in places.iter().enumerate() {
+            let others = (0..places.len()).filter(|&other| other != index);
+            ties.push(others.filter(|&other| is_near(place, &places[other])).collect());
+        }
+        ties
+    }
+
+    fn play_sheet(&self) -> Sheet {
+        let ties = self.near_ties(&self.features);
+        let mut rows = Vec::new();
+        for (index, place) in self.features.iter().enumerate() {
+            let loss = place.importance.unwrap_or(0.0.into());
+            let verdict = match place.p_holm {
+                Some(p) if p < ALPHA && loss.value > 0.0 => "helps",
+                Some(p) if p < ALPHA => "harms",
+                _ => "no clear effect",
+            };
+            rows.push(row![
+                index + 1,
+                &place.name,
+                Cell::Number(100.0 * loss.value, 1),
+                Cell::Range(loss.ends().map(|end| 100.0 * end), 1),
+                place.p_holm.map(Cell::PValue),
+                verdict,
+                as_runs(&ties[index]),
+            ]);
+        }
+        let header =
+            ["place", "feature", LOSS_IN_PLAY, "95% interval", "p (Holm)", "verdict", TIES];
+        Sheet::new(header, rows).without_empty_columns()
     }
 
     /// `kind` is the heading over the names.
     pub fn sheet(&self, places: &[Place], kind: &str) -> Sheet {
+        if places.iter().any(|place| place.p_holm.is_some()) {
+            return self.play_sheet();
+        }
+        let ties = self.near_ties(places);
         let spread = |figure: f64| (self.repeats > 1).then_some(Cell::Number(figure, 1));
         let mut rows = Vec::new();
         for (index, place) in places.iter().enumerate() {
@@ -95,10 +172,20 @@ impl Ranking {
                 spread(place.worst),
                 place.importance.map(|rise| Cell::Number(rise.value, 4)),
                 place.importance.and_then(|rise| rise.ci95).map(|ends| Cell::Range(ends, 4)),
+                as_runs(&ties[index]),
             ]);
         }
-        let header =
-            ["place", kind, "rank", "sd", "best", "worst", "rise in log loss", "95% interval"];
+        let header = [
+            "place",
+            kind,
+            "rank",
+            "sd",
+            "best",
+            "worst",
+            "rise in log loss",
+            "95% interval",
+            TIES,
+        ];
         Sheet::new(header, rows).without_empty_columns()
     }
 
@@ -116,12 +203,63 @@ impl Ranking {
                 "Features rank by the rise in log loss on held-out games when the model is \
                  trained without them"
             }
+            Approach::Play => {
+                "Features rank by how much the win rate falls when the model is trained without \
+                 them"
+            }
         };
         let mut caption = format!("{how}. Lower ranks are better.");
         if self.repeats > 1 {
             caption += &format!(" Means of {} datasets.", self.repeats);
         }
+        if self.side == FeatureSide::Mover {
+            caption += " The features are taken from the mover's side.";
+        }
+        if let Some(Strength { against, games, win_rate, ci95 }) = &self.with_all {
+            caption += &format!(
+                " With all of them it wins {} ({}) of {games} games against {against}.",
+                Cell::Rate(*win_rate),
+                Cell::RateRange(*ci95)
+            );
+        }
         caption
+    }
+
+    /// What each figure of the table means, a line each.
+    pub fn legend(&self) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        let mut say = |line: &str| lines.push(line.into());
+        match self.method {
+            Approach::Rfe | Approach::Grouped => {
+                say("rank: 1 for what was kept to the end, 2 for what was dropped last, and so on");
+            }
+            Approach::Permutation | Approach::Ablation => {
+                say("rise in log loss: how much worse the model's chances get; near 0, it can do \
+                 without")
+            }
+            Approach::Play => {
+                say("loss in play: in percentage points of the win rate; below 0, it is better \
+                     without");
+                say("p (Holm): how often luck alone gives such a loss, allowing for the many \
+                     features");
+            }
+        }
+        if self.repeats > 1 && self.method != Approach::Play {
+            say("sd, best, worst: the spread of the rank over the datasets, and its two extremes");
+        }
+        if self.near_ties(&self.features).iter().any(|ties| !ties.is_empty()) {
+            say("near tie with: places that are too close to tell apart, so ignore their order");
+        }
+
+        if self.repeats == 1 {
+            say("This is one dataset, and another may give another order.");
+        }
+        say(if self.method == Approach::Play {
+            "Features that tell the same thing cover for each other, so each of them loses little."
+        } else {
+            "This ranks how well features foretell the winner. --play ranks what they do for a bot."
+        });
+        lines
     }
 
     /// A feature's mean rank with its interval, cut to the ranks that are possible.
@@ -145,6 +283,8 @@ impl Ranking {
         }
         let axis = if self.method.eliminates() {
             Axis::rank("mean rank")
+        } else if self.method == Approach::Play {
+            Axis { reference: Some(0.0), floor: None, ..Axis::rate("win rate lost without it") }
         } else {
             Axis { reference: Some(0.0), ..Axis::plain("rise in log loss") }
         };

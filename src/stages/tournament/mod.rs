@@ -16,7 +16,7 @@ mod scores;
 pub mod settings;
 mod show;
 pub mod summary;
-mod sweep;
+pub(super) mod sweep;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};

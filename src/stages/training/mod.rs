@@ -1,46 +1,89 @@
-//! The training stage: a table in, a model file and its learning curve out.
+//! The training stage: a table in, a model file and its learning curve out. With a sweep or
+//! repeats, it trains many models and picks the best.
 
+mod grid;
 mod show;
+mod single;
 mod trainer;
+mod tuning;
+mod verdict;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+pub use self::grid::{Grid, VariedKey, as_label, repeat_name};
 pub use self::show::{ModelFigures, Trainings, confusion_sheet, measure_name, show};
+use self::single::TableFate;
 pub use self::trainer::{Trained, Trainer, stored_seconds};
+pub use self::tuning::Tuning;
+use self::tuning::WantedTest;
 use super::checks::Checks;
 use super::context::Context;
-use super::dataset::Destination;
 use super::features::FEATURE_KEYS;
-use super::games::{GAME_KEYS, Origin, Recipe, expected_size};
+use super::games::{GAME_KEYS, Recipe, expected_size};
 use super::keys::{Holds, Key, KeyGroup};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games};
-use super::{Stage, memory, model_files, players, ranking, table_input};
-use crate::error::Result;
+use super::strength::{Strength, StrengthTest, USUAL_OPPONENT, deals_for};
+use super::{GivenKeys, Request, Stage, memory, model_files, players, ranking};
+use crate::bots::spec::Spec;
+use crate::error::{Error, Result, require};
 use crate::learn::learner::Learner;
-use crate::store::digest;
-use crate::store::document::{Inputs, MODEL, Provenance, meta_path};
 use crate::store::finder::Product;
 use crate::store::folder::{check_name, slug};
 use crate::tables::Roles;
 
-/// The rows of one game share their label, so this many are only some thirty games.
-const FEW_ROWS: usize = 500;
 /// A generous guess at the memory that a training needs, from the size of its table's file.
 const BYTES_PER_FILE_BYTE: f64 = 8.0;
+const TEST_GAMES: u64 = 1_000;
+/// Variants differ by a few points, which takes more games to see.
+const TUNING_GAMES: u64 = 4_000;
+/// A Python function may be slow, and a bot calls it for every legal move.
+const PYTHON_TEST_GAMES: u64 = 100;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct TrainingSettings {
     pub name: Option<String>,
     pub data: Option<PathBuf>,
+    against: Option<String>,
+    test_games: Option<u64>,
+    sweep: Vec<String>,
+    pub repeats: usize,
     #[serde(flatten)]
     pub recipe: Recipe,
     #[serde(flatten)]
     pub roles: Roles,
     #[serde(flatten)]
     pub learner: Learner,
+    /// Some defaults depend on the table's side, which is known only once it is read.
+    #[serde(skip)]
+    given: GivenKeys,
+}
+
+impl Default for TrainingSettings {
+    fn default() -> Self {
+        Self {
+            name: None,
+            data: None,
+            against: None,
+            test_games: None,
+            sweep: Vec::new(),
+            repeats: 1,
+            recipe: Recipe::default(),
+            roles: Roles::default(),
+            learner: Learner::default(),
+            given: GivenKeys::new(),
+        }
+    }
+}
+
+pub struct TrainingOutcome {
+    /// The model, or the best of a tuning.
+    pub trained: Trained,
+    /// Against each opponent, on deals that did not pick it. Empty if it did not play.
+    pub strengths: Vec<Strength>,
+    pub tuning: Option<Tuning>,
 }
 
 const MODEL_KEYS: KeyGroup = KeyGroup {
@@ -56,10 +99,35 @@ const MODEL_KEYS: KeyGroup = KeyGroup {
     ],
 };
 
+const TUNING_KEYS: KeyGroup = KeyGroup {
+    heading: "Testing and tuning",
+    keys: &[
+        Key::bot(
+            "against",
+            "The opponent in the test games [default: rand and rdeep; for several models, rdeep]",
+        ),
+        Key::count(
+            "test_games",
+            "Games of each model against each opponent; 0 plays none [default: 1000; for several \
+             models, 4000]",
+        ),
+        Key::new(
+            "sweep",
+            Holds::Texts,
+            "KEY=VALUES",
+            "Train a model for each value of a flag, as in hidden=16,64+32, and keep the best; \
+             repeat it to try every combination",
+        ),
+        Key::count("repeats", "Train each model this often, on fresh games from fresh weights"),
+    ],
+};
+
 impl TrainingSettings {
     pub fn model_name(&self) -> String {
         match (&self.name, &self.data) {
             (Some(name), _) => name.clone(),
+            // No one set or table could lend its name to the best of several.
+            _ if self.sweeps_over("features") || self.sweeps_over("data") => "tuned".into(),
             (None, Some(data)) => slug(&data.file_stem().unwrap_or_default().to_string_lossy()),
             (None, None) => slug(&self.recipe.columns.features.to_lowercase()),
         }
@@ -81,92 +149,178 @@ impl TrainingSettings {
         Ok(expected_size(&encoder, self.recipe.games)?.to_train(self.learner.kind))
     }
 
-    fn on_file(&self, trainer: &Trainer, data: &Path) -> Result<Trained> {
-        let context = trainer.context;
-        let mut inputs = Inputs::from([("data".into(), table_input::table_digest(data)?)]);
-        let is_described = meta_path(data).exists();
-        if is_described {
-            inputs.insert("meta".into(), table_input::table_digest(&meta_path(data))?);
+    /// The request that gave these settings, as the start of each variant's.
+    fn as_request_without_sweep(&self) -> Result<Request<Self>> {
+        let fields = json!(self);
+        let mut request = Request::new(Self { sweep: Vec::new(), repeats: 1, ..self.clone() });
+        for key in Self::keys() {
+            if self.given.contains(key.name) && !["sweep", "repeats"].contains(&key.name) {
+                request.set(key, &fields[key.name])?;
+            }
         }
-        let settings = json!({ "learner": self.learner, "roles": self.roles });
-        let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
+        Ok(request)
+    }
 
-        // It is read even for a stored model, so that the notes on its columns show each time.
-        let (table, meta) = table_input::load(context, data, &self.roles)?;
-        let origin = meta.map(|meta| Origin { rules: meta.rules, extras: meta.extras });
-        if let Some(origin) = &origin {
-            context.note_other_rules("the table", origin.rules);
-        }
-        match trainer.finished(&provenance) {
-            Some(trained) => Ok(trained),
-            None => trainer.train(&table, origin, &provenance),
+    fn sweeps_over(&self, key: &str) -> bool {
+        let mut swept = self.sweep.iter().filter_map(|text| text.split_once('='));
+        swept.any(|(written, _)| grid::key_name(written) == key)
+    }
+
+    fn has_several_models(&self) -> bool {
+        !self.sweep.is_empty() || self.repeats != 1
+    }
+
+    /// The games of each of several models. A study has tournaments of its own, so there the
+    /// models play only on request.
+    pub fn tuning_games(&self, context: &Context) -> u64 {
+        let is_wanted = context.study.is_none() || self.against.is_some() || !self.sweep.is_empty();
+        self.test_games.unwrap_or(if is_wanted { TUNING_GAMES } else { 0 })
+    }
+
+    fn wanted_test(&self, opponent: &str, games: u64) -> Result<WantedTest> {
+        let is_asked_for = self.against.is_some() || self.test_games.is_some();
+        Ok(WantedTest { test: StrengthTest::new(opponent, games)?, is_asked_for })
+    }
+
+    /// Trains all models of a grid. `contexts` gives the context of each repeat.
+    pub fn tune(
+        &self,
+        context: &Context,
+        grid: Grid,
+        contexts: tuning::RepeatContexts,
+    ) -> Result<Tuning> {
+        let opponent = self.against.as_deref().unwrap_or(USUAL_OPPONENT);
+        match self.tuning_games(context) {
+            0 => grid.tune(context, contexts, None),
+            games => grid.tune(context, contexts, Some(&self.wanted_test(opponent, games)?)),
         }
     }
 
-    fn on_games(&self, trainer: &Trainer) -> Result<Trained> {
-        let observation = ranking::observe(trainer.context, &self.recipe)?;
-        let context = &observation.lineup.context(trainer.context);
-        let trainer = Trainer { context, ..*trainer };
-        let write_dataset = || {
-            Destination::default().write(context, &observation, |path| {
-                let path = path.display();
-                context.console.progress(format_args!("making the dataset {path} first"));
-            })
-        };
-        // Another label or group is picked from the table as from a user's own.
-        if self.roles != Roles::default() {
-            return self.on_file(&trainer, &write_dataset()?.path);
-        }
-
-        // The games need not be played to name them: their settings and bots decide them.
-        let games = observation.provenance(context.seed());
-        let mut inputs = games.inputs.clone();
-        inputs.insert("data".into(), digest::of_bytes(json!(games).to_string().as_bytes()));
-        let settings = json!({
-            "learner": self.learner,
-            "roles": self.roles,
-            "dataset": games.settings,
-        });
-        let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
-        if let Some(trained) = trainer.finished(&provenance) {
-            return Ok(trained);
-        }
-
-        memory::require(observation.expected_size()?.to_train(self.learner.kind))?;
-        // A study may train hundreds of models, whose tables would fill the disk.
-        let table = if context.study.is_some() {
-            observation.table(context)?
-        } else {
-            table_input::load(context, &write_dataset()?.path, &self.roles)?.0
-        };
-        trainer.train(&table, Some(observation.origin()), &provenance)
-    }
-
-    /// Says what a reader of the figures should know.
-    fn advise(&self, context: &Context, trained: &Trained) {
-        let schedule = &self.learner.schedule;
-        if schedule.epochs.is_none() && trained.fit.epochs == schedule.max_epochs {
-            context.console.note(
-                "training was still gaining when it ended; raise --max-epochs or --learning-rate",
+    /// A slip in the opponent's spec must show before the training, not after it.
+    fn check_opponent(&self, context: &Context, trained: &[String]) -> Result<()> {
+        let Some(against) = &self.against else { return Ok(()) };
+        let spec = Spec::parse(against)?;
+        for model in spec.models() {
+            require!(
+                trained.iter().all(|name| !name.eq_ignore_ascii_case(model)),
+                "the opponent's model `{model}` is about to be replaced; give another --name"
             );
         }
-        if trained.figures(self.learner.validation).held_out_rows < FEW_ROWS {
-            context.console.note(format_args!(
-                "fewer than {FEW_ROWS} rows are held out, so the validation figure is mostly \
-                 chance; use more data, or --cv"
-            ));
+        players::check(context, &[spec])
+    }
+
+    fn test(
+        &self,
+        context: &Context,
+        Trained { name, model, .. }: &Trained,
+    ) -> Result<Vec<Strength>> {
+        let has_python = model.python_file().is_some();
+        let games =
+            self.test_games.unwrap_or(if has_python { PYTHON_TEST_GAMES } else { TEST_GAMES });
+        if games == 0 {
+            return Ok(Vec::new());
         }
+        let opponents = match &self.against {
+            Some(against) => vec![against.as_str()],
+            None => vec!["rand", USUAL_OPPONENT],
+        };
+
+        let mut strengths = Vec::new();
+        for opponent in opponents {
+            let wanted = self.wanted_test(opponent, games)?;
+            match wanted.play(context, name, model) {
+                Ok(Some(wins)) => strengths.push(wanted.test.strength(&wins)),
+                Ok(None) => break,
+                // The model is stored by now, so the training has not failed.
+                Err(Error::Input(cause)) => {
+                    context.console.warn(format_args!("the test games were left out: {cause}"));
+                    break;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(strengths)
+    }
+
+    fn run_several(&self, context: &Context) -> Result<TrainingOutcome> {
+        let name = self.model_name();
+        let grid = Grid::new(self, Vec::new())?;
+        self.check_opponent(context, &[grid.stored_names(), vec![name.clone()]].concat())?;
+        model_files::reserve(context, &name)?;
+        grid.check_ready(context)?;
+        context.console.progress(format_args!("training {} models", grid.trainings()));
+
+        let contexts = |repeat| match self.repeats {
+            1 => context.clone(),
+            _ => context.for_repeat(repeat),
+        };
+        let tuning = self.tune(context, grid, &contexts)?;
+        let trained = trainer::store_again(context, &tuning.best_model, &name)?;
+        let retest = tuning.contest.as_ref().and_then(|contest| contest.retest.clone());
+        Ok(TrainingOutcome { trained, strengths: Vec::from_iter(retest), tuning: Some(tuning) })
+    }
+
+    /// Checks each variant as if it were trained alone.
+    fn check_several(&self, checks: &mut Checks) -> Result<()> {
+        let grid = Grid::new(self, Vec::new())?;
+        grid.check_count()?;
+        let mut by_variant = Vec::new();
+        for variant in &grid.variants {
+            let verdict = variant.request.check(checks.context);
+            by_variant.push(verdict.map_err(|refusal| refusal.error.at(&variant.name))?);
+        }
+        grid.check_games(self.tuning_games(checks.context))?;
+
+        for unused in grid.unused(&by_variant)? {
+            if grid.varies(unused.key) {
+                let key = unused.key;
+                let reason = unused.reason;
+                checks.context.console.warn(format_args!("`{key}` has no effect: {reason}"));
+            } else if unused.is_conflict {
+                checks.conflict(unused.key, unused.reason);
+            } else {
+                checks.unused(unused.key, unused.reason);
+            }
+        }
+        for varied in &grid.varied {
+            checks.unused(varied.key.name, "the sweep sets it for each model");
+        }
+        Ok(())
+    }
+
+    fn check_test(&self, checks: &mut Checks) -> Result<()> {
+        if let Some(against) = &self.against {
+            checks.at("against", Spec::parse(against))?;
+        }
+        match self.test_games {
+            Some(0) => checks.unused("against", "with 0 `test_games`, no game is played"),
+            Some(games) => {
+                checks.at("test_games", deals_for(games))?;
+            }
+            None => {}
+        }
+        Ok(())
     }
 }
 
 impl Stage for TrainingSettings {
-    type Outcome = Trained;
+    type Outcome = TrainingOutcome;
 
     const KEYS: &[KeyGroup] =
-        &[MODEL_KEYS, FEATURE_KEYS, GAME_KEYS, ROLE_KEYS, LEARNER_KEYS, NETWORK_KEYS];
+        &[MODEL_KEYS, FEATURE_KEYS, GAME_KEYS, TUNING_KEYS, ROLE_KEYS, LEARNER_KEYS, NETWORK_KEYS];
+
+    fn follow(&mut self, given: &GivenKeys) {
+        self.recipe.follow_side(given);
+        self.given.clone_from(given);
+    }
 
     fn check(&self, checks: &mut Checks) -> Result<()> {
         checks.at("name", check_name(&self.model_name()))?;
+        if self.has_several_models() {
+            return self.check_several(checks);
+        }
+
+        self.check_test(checks)?;
         check_learner(&self.learner, checks)?;
         if self.roles.regression {
             checks.unused("monitor", "a regression has no accuracy, so its loss is watched");
@@ -182,17 +336,14 @@ impl Stage for TrainingSettings {
         Ok(())
     }
 
-    fn run(&self, context: &Context) -> Result<Trained> {
+    fn run(&self, context: &Context) -> Result<TrainingOutcome> {
+        if self.has_several_models() {
+            return self.run_several(context);
+        }
         let name = self.model_name();
-        model_files::reserve(context, &name)?;
-        let trainer = Trainer { context, name: &name, learner: &self.learner };
-        let trained = match &self.data {
-            Some(data) => {
-                self.on_file(&trainer, &context.finder().product(Product::Dataset, data))?
-            }
-            None => self.on_games(&trainer)?,
-        };
-        self.advise(context, &trained);
-        Ok(trained)
+        self.check_opponent(context, std::slice::from_ref(&name))?;
+        let trained = self.train(context, &name, TableFate::Kept)?;
+        let strengths = self.test(context, &trained)?;
+        Ok(TrainingOutcome { trained, strengths, tuning: None })
     }
 }

@@ -6,12 +6,14 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::show::ModelFigures;
-use crate::error::Result;
+use crate::error::{Result, failed};
 use crate::features::Model;
 use crate::learn::folds::cross_validate;
 use crate::learn::learner::Learner;
 use crate::learn::network::Epoch;
+use crate::learn::predictor::likeliest;
 use crate::learn::skill::Skill;
+use crate::learn::split::Shuffle;
 use crate::stages::context::Context;
 use crate::stages::games::Origin;
 use crate::stages::memory::{self, TableSize};
@@ -21,9 +23,38 @@ use crate::store::model::{Fit, ModelFile, Training};
 use crate::store::staged::Staged;
 use crate::tables::table::Table;
 
+/// What a training tells beyond its model. It is kept apart, because times never repeat.
 #[derive(Serialize, Deserialize)]
-struct FitTime {
+struct FitNotes {
     seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guessing: Option<Guessing>,
+}
+
+/// What always guessing the commonest class of the training rows scores on the held-out ones.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Guessing {
+    pub class: String,
+    pub accuracy: f64,
+}
+
+impl Guessing {
+    /// A label that is a number has no classes.
+    fn of(table: &Table, learner: &Learner, seed: u64) -> Result<Option<Self>> {
+        if table.label.is_numeric() {
+            return Ok(None);
+        }
+        let split = Shuffle::new(table, learner.split, seed)?.hold_out(learner.validation);
+        let mut counts = vec![0.0; table.label.levels.len()];
+        for &row in &split.training {
+            counts[table.labels[row] as usize] += 1.0;
+        }
+
+        let class = likeliest(&counts);
+        let right = split.held_out.iter().filter(|&&row| table.labels[row] == class as f64).count();
+        let accuracy = right as f64 / split.held_out.len() as f64;
+        Ok(Some(Self { class: table.label.levels[class].clone(), accuracy }))
+    }
 }
 
 pub struct Trained {
@@ -33,9 +64,15 @@ pub struct Trained {
     pub fit: Fit,
     /// The time of the fit alone, without making or reading the table.
     pub seconds: f64,
+    pub guessing: Option<Guessing>,
 }
 
 impl Trained {
+    fn new(context: &Context, name: &str, model: Model, fit: Fit, notes: FitNotes) -> Self {
+        let FitNotes { seconds, guessing } = notes;
+        Self { name: name.into(), path: context.folder.model(name), model, fit, seconds, guessing }
+    }
+
     /// `validation` is the share of the rows that was held out.
     pub fn figures(&self, validation: f64) -> ModelFigures {
         ModelFigures::new(&self.model, self.fit.clone(), validation, Some(self.seconds))
@@ -44,9 +81,24 @@ impl Trained {
 
 /// How long a stored model's fit took, if that is still on file.
 pub fn stored_seconds(context: &Context, name: &str, model: &Provenance) -> Option<f64> {
+    Some(stored_notes(context, name, model)?.seconds)
+}
+
+fn stored_notes(context: &Context, name: &str, model: &Provenance) -> Option<FitNotes> {
     let path = context.folder.timing("models", name);
-    let time: FitTime = Document::reusable(&path, TIMING, &model.for_format(TIMING))?;
-    Some(time.seconds)
+    Document::reusable(&path, TIMING, &model.for_format(TIMING))
+}
+
+/// Stores a model that was trained a moment ago under a second name.
+pub(super) fn store_again(context: &Context, stored: &str, name: &str) -> Result<Trained> {
+    let Document { provenance, body: file } = model_files::read(context, stored)?;
+    let (Some(notes), Training::Fitted(fit)) =
+        (stored_notes(context, stored, &provenance), &file.training)
+    else {
+        return Err(failed!("the model `{stored}` was replaced meanwhile; train again"));
+    };
+    store(context, name, &file, &fit.curve, &notes, &provenance)?;
+    Ok(Trained::new(context, name, file.model.clone(), fit.clone(), notes))
 }
 
 fn curve_csv(curve: &[Epoch]) -> Vec<u8> {
@@ -65,18 +117,13 @@ pub struct Trainer<'a> {
 }
 
 impl Trainer<'_> {
-    fn trained(&self, model: Model, fit: Fit, seconds: f64) -> Trained {
-        let path = self.context.folder.model(self.name);
-        Trained { name: self.name.into(), path, model, fit, seconds }
-    }
-
     /// The stored model, if it was made in exactly this way.
     pub fn finished(&self, provenance: &Provenance) -> Option<Trained> {
-        let seconds = stored_seconds(self.context, self.name, provenance)?;
+        let notes = stored_notes(self.context, self.name, provenance)?;
         let stored = model_files::reusable(self.context, self.name, provenance)?;
         let Training::Fitted(fit) = stored.training else { return None };
         self.context.console.reused("model");
-        Some(self.trained(stored.model, fit, seconds))
+        Some(Trained::new(self.context, self.name, stored.model, fit, notes))
     }
 
     /// `origin` is absent for a table that did not come from our games.
@@ -118,32 +165,33 @@ impl Trainer<'_> {
         };
 
         let file = ModelFile { training: Training::Fitted(fit.clone()), model };
-        self.store(&file, &fit.curve, seconds, provenance)?;
-        Ok(self.trained(file.model, fit, seconds))
+        let notes = FitNotes { seconds, guessing: Guessing::of(table, learner, context.seed())? };
+        store(context, name, &file, &fit.curve, &notes, provenance)?;
+        Ok(Trained::new(context, name, file.model, fit, notes))
     }
+}
 
-    fn store(
-        &self,
-        file: &ModelFile,
-        curve: &[Epoch],
-        seconds: f64,
-        provenance: &Provenance,
-    ) -> Result<()> {
-        let folder = &self.context.folder;
-        let time =
-            Document { provenance: provenance.for_format(TIMING), body: FitTime { seconds } };
-        let mut files = vec![
-            model_files::staged(self.context, self.name, provenance, file)?,
-            Staged::holding(folder.timing("models", self.name), &time.pretty())?,
-        ];
+fn store(
+    context: &Context,
+    name: &str,
+    file: &ModelFile,
+    curve: &[Epoch],
+    notes: &FitNotes,
+    provenance: &Provenance,
+) -> Result<()> {
+    let folder = &context.folder;
+    let notes = Document { provenance: provenance.for_format(TIMING), body: notes };
+    let mut files = vec![
+        model_files::staged(context, name, provenance, file)?,
+        Staged::holding(folder.timing("models", name), &notes.pretty())?,
+    ];
 
-        // A model without epochs must not keep the curve of the one that it replaces.
-        let curve_path = folder.curve(self.name);
-        if !curve.is_empty() || curve_path.exists() {
-            let meta = Document { provenance: provenance.for_format(CURVE), body: () };
-            files.push(Staged::holding(&curve_path, &curve_csv(curve))?);
-            files.push(Staged::holding(meta_path(&curve_path), &meta.pretty())?);
-        }
-        self.context.store(files)
+    // A model without epochs must not keep the curve of the one that it replaces.
+    let curve_path = folder.curve(name);
+    if !curve.is_empty() || curve_path.exists() {
+        let meta = Document { provenance: provenance.for_format(CURVE), body: () };
+        files.push(Staged::holding(&curve_path, &curve_csv(curve))?);
+        files.push(Staged::holding(meta_path(&curve_path), &meta.pretty())?);
     }
+    context.store(files)
 }

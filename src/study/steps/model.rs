@@ -1,187 +1,126 @@
-//! `[model.NAME]`: one model, or one for each value of a varied key, each trained once or several
-//! times.
-
-use std::collections::BTreeMap;
+//! `[model.NAME]`: one model, or one for each combination of varied values, each trained once or
+//! several times.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::error::{Result, bad_input, require};
-use crate::input::limits::{self, within};
-use crate::input::names::unknown;
-use crate::parallel;
+use crate::error::{Result, bad_input};
 use crate::stages::checks::Unused;
-use crate::stages::keys::Key;
-use crate::stages::training::{self, TrainingSettings, Trainings};
-use crate::stages::{Request, Stage, memory};
-use crate::store::folder::slug;
-use crate::study::job::repeat_name;
+use crate::stages::training::{
+    self, Grid, TrainingSettings, Trainings, Tuning, VariedKey, as_label,
+};
 use crate::study::stage_step::StageStep;
 use crate::study::step::{Makes, PlannedModel};
 use crate::study::{Figure, Findings, Job, Outline, Step};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Variation {
-    repeats: usize,
-    /// One key, with the values that it takes.
-    vary: BTreeMap<String, Vec<Value>>,
+    /// Keys in the file's order, each with the list of values that it takes.
+    vary: Map<String, Value>,
 }
 
-impl Default for Variation {
-    fn default() -> Self {
-        Self { repeats: 1, vary: BTreeMap::new() }
+fn add_figures(trainings: &Trainings, findings: &mut Findings) {
+    let name = &trainings.name;
+    let score = Figure::rate(trainings.score()).with_sampling_error(trainings.sampling_error());
+    findings.add(format!("{name}/validation_accuracy"), score);
+    if let Some(epochs) = trainings.epochs() {
+        findings.add(format!("{name}/epochs"), Figure::number(epochs));
+    }
+    if let Some(seconds) = trainings.seconds() {
+        findings.add(format!("{name}/seconds"), Figure::timed(seconds));
     }
 }
 
-/// One of the step's models, with its own settings.
-struct Variant {
-    model: PlannedModel,
-    request: Request<TrainingSettings>,
-}
-
-/// A value as a plot's axis shows it: `0.001`, `tanh` or `64,32`.
-fn as_label(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(as_label).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
+fn add_win_rates(tuning: &Tuning, findings: &mut Findings) {
+    let Some(contest) = &tuning.contest else { return };
+    for (model, standing) in tuning.models.iter().zip(&contest.standings) {
+        findings
+            .add(format!("{}/win_rate", model.name), Figure::rate(standing.strength.estimate()));
+    }
+    if let Some(retest) = &contest.retest {
+        findings.add("best_win_rate", Figure::rate(retest.estimate()));
     }
 }
 
 impl StageStep<TrainingSettings, Variation> {
-    fn varied_key(&self) -> Result<Option<(&'static Key, &[Value])>> {
-        require!(
-            self.own.vary.len() <= 1,
-            "`vary` takes one key; write a stage for each value of the other"
-        );
-        let Some((written, values)) = self.own.vary.first_key_value() else { return Ok(None) };
-        within("the number of values in `vary`", values.len(), 1, limits::BOTS)?;
-        let name = written.replace('-', "_");
-        let keys = || TrainingSettings::keys().filter(|key| key.name != "name");
-        match keys().find(|key| key.name == name) {
-            Some(key) => Ok(Some((key, values))),
-            None => Err(unknown("key", &name, keys().map(|key| key.name))),
-        }
+    /// The key that gets the blame for a fault in the grid.
+    fn varying_key(&self) -> &'static str {
+        if self.own.vary.is_empty() { "sweep" } else { "vary" }
     }
 
-    fn variants(&self) -> Result<Vec<Variant>> {
-        let family = self.settings().model_name();
-        let Some((key, values)) = self.varied_key()? else {
-            let model = PlannedModel { name: family, varied: None };
-            return Ok(vec![Variant { model, request: self.request.clone() }]);
-        };
-
-        let mut variants: Vec<Variant> = Vec::new();
-        for value in values {
-            let name = format!("{family}-{}", slug(&value.to_string().to_lowercase()));
-            require!(
-                variants.iter().all(|other| other.model.name != name),
-                "two values in `vary` give the name `{name}`; list each once"
-            );
-            let mut request = self.request.clone();
-            request.set(key, value).map_err(|error| error.at(format_args!("`{}`", key.name)))?;
-            let model = PlannedModel { name, varied: Some(as_label(value)) };
-            variants.push(Variant { model, request });
+    fn grid(&self) -> Result<Grid> {
+        let mut varied = Vec::new();
+        for (key, values) in &self.own.vary {
+            let Value::Array(values) = values else {
+                return Err(bad_input!("`vary` needs a list for each key: {key} = [{values}]"));
+            };
+            varied.push(VariedKey::new(key, values.clone())?);
         }
-        Ok(variants)
+        Grid::new(self.settings(), varied)
     }
 
-    /// Warns of the keys that have no effect on any of the models. If that is the varied key, the
-    /// models would be named after values that they were not trained with, so it is refused.
-    fn tell_of_unused(&self, job: &Job, by_variant: &[Vec<Unused>]) -> Result<()> {
-        let varied = self.varied_key()?.map(|(key, _)| key.name);
-        if let Some(key) = varied
-            && self.request.is_given(key)
-        {
-            job.warn_of_unused(key, "`vary` sets it for each model");
+    fn tell_of_unused(&self, job: &Job, grid: &Grid, by_variant: &[Vec<Unused>]) -> Result<()> {
+        for varied in &grid.varied {
+            if self.request.is_given(varied.key.name) {
+                let reason = format!("`{}` sets it for each model", self.varying_key());
+                job.warn_of_unused(varied.key.name, &reason);
+            }
         }
-        for unused in &by_variant[0] {
-            let Unused { key, reason, .. } = unused;
-            if !by_variant.iter().all(|all| all.iter().any(|other| other.key == *key)) {
-                continue;
-            }
-            if varied == Some(key) {
-                let fault = bad_input!(
-                    "the models would be named after `{key}`, which has no effect: {reason}. Vary \
-                     another key"
-                );
-                return job.at("vary", Err(fault));
-            }
-            job.warn_of_unused(key, reason);
+        for unused in job.at(self.varying_key(), grid.unused(by_variant))? {
+            job.warn_of_unused(unused.key, &unused.reason);
         }
         Ok(())
-    }
-
-    fn add_figures(trainings: &Trainings, findings: &mut Findings) {
-        let name = &trainings.name;
-        let score = Figure::rate(trainings.score()).with_sampling_error(trainings.sampling_error());
-        findings.add(format!("{name}/validation_accuracy"), score);
-        if let Some(epochs) = trainings.epochs() {
-            findings.add(format!("{name}/epochs"), Figure::number(epochs));
-        }
-        if let Some(seconds) = trainings.seconds() {
-            findings.add(format!("{name}/seconds"), Figure::timed(seconds));
-        }
     }
 }
 
 impl Step for StageStep<TrainingSettings, Variation> {
     fn makes(&self, job: &Job) -> Result<Makes> {
-        let repeats = job.at("repeats", within("repeats", self.own.repeats, 1, limits::REPEATS))?;
-        let variants = job.at("vary", self.variants())?;
-        let trainings = repeats * variants.len();
-        job.at("repeats", within("repeats × varied values", trainings, 1, limits::TRAININGS))?;
-        let models = variants.into_iter().map(|variant| variant.model).collect();
-        Ok(Makes::Models { models, repeats })
+        let grid = job.at(self.varying_key(), self.grid())?;
+        job.at("repeats", grid.check_count())?;
+
+        let mut models = Vec::new();
+        for variant in grid.variants {
+            let labels: Vec<String> = variant.values.iter().map(as_label).collect();
+            let varied = if labels.is_empty() { None } else { Some(labels.join(" / ")) };
+            models.push(PlannedModel { name: variant.name, varied });
+        }
+        Ok(Makes::Models { models, repeats: grid.repeats })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
+        let grid = self.grid()?;
         let names = job.own_models();
-        let work = format!("{} × {}", self.own.repeats, names.join(", "));
+        let work = format!("{} × {}", grid.repeats, names.join(", "));
         let mut outline =
-            Outline::new(work).measuring(names, &["validation_accuracy", "epochs", "seconds"]);
+            Outline::new(work).measuring(&names, &["validation_accuracy", "epochs", "seconds"]);
+        let test_games = self.settings().tuning_games(&job.context);
+        if test_games > 0 {
+            outline = outline.measuring(&names, &["win_rate"]);
+            if grid.trainings() > 1 {
+                outline = outline.with_figures(&["best_win_rate"]);
+            }
+        }
 
         let mut unused = Vec::new();
-        let mut all_games = 0;
-        for variant in self.variants()? {
+        for variant in &grid.variants {
             unused.push(job.check_request(&variant.request, &mut outline)?);
-            all_games += variant.request.settings.watched_games() * self.own.repeats as u64;
         }
-        within("the games of all trainings", all_games, 0, limits::WATCHED_GAMES)?;
-        self.tell_of_unused(job, &unused)?;
+        grid.check_games(test_games)?;
+        self.tell_of_unused(job, &grid, &unused)?;
         Ok(outline)
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let variants = self.variants()?;
-        let repeats = self.own.repeats;
-        let count = variants.len() * repeats;
+        let repeats = self.settings().repeats;
+        let contexts = |repeat| job.repeat(repeat, repeats);
+        let tuning = self.settings().tune(&job.context, self.grid()?, &contexts)?;
 
-        // This also makes a default ranking, once, before the trainings could race to make it.
-        let mut most_bytes: f64 = 0.0;
-        for variant in &variants {
-            most_bytes = most_bytes.max(variant.request.settings.memory_needed(&job.context)?);
+        for trainings in &tuning.models {
+            add_figures(trainings, findings);
         }
-        let at_once = memory::side_by_side(most_bytes, job.context.threads).min(count);
-
-        let bar = job.context.console.bar(job.name, count as u64, "trainings");
-        let figures = parallel::map(at_once, count, |index| {
-            let variant = &variants[index / repeats];
-            let repeat = index % repeats;
-            let mut settings = variant.request.settings.clone();
-            settings.name = Some(repeat_name(&variant.model.name, repeat, repeats));
-            let trained = settings.run(&job.repeat(repeat, repeats).shared_by(at_once))?;
-            bar.inc(1);
-            Ok(trained.figures(settings.learner.validation))
-        })?;
-
-        let mut models = Vec::new();
-        for (variant, repeats) in variants.into_iter().zip(figures.chunks(repeats)) {
-            let trainings = Trainings { name: variant.model.name, repeats: repeats.to_vec() };
-            Self::add_figures(&trainings, findings);
-            models.push(trainings);
-        }
-        training::show(&models, &mut findings.section);
+        add_win_rates(&tuning, findings);
+        training::show(&tuning.models, &mut findings.section);
+        tuning.show(&mut findings.section);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::input::names::unknown;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stages::Stage;
-use crate::stages::ranking::{Ranking, RankingSettings};
+use crate::stages::ranking::{Approach, Ranking, RankingSettings};
 use crate::stats::sample::{correlation, ranks};
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
@@ -74,6 +74,9 @@ impl Step for StageStep<RankingSettings, Comparison> {
         };
         let work = format!("{} over {subject}", settings.approach()?);
         let mut outline = Outline::new(work).measuring(["*"], &["rank"]);
+        if settings.approach()? == Approach::Play {
+            outline = outline.measuring(["*"], &["loss"]).with_figures(&["win_rate"]);
+        }
         if !self.own.paper.is_empty() {
             outline = outline.with_figures(&["correlation"]);
         }
@@ -90,6 +93,14 @@ impl Step for StageStep<RankingSettings, Comparison> {
         }
         for place in &ranking.features {
             findings.add(format!("{}/rank", place.name), Figure::number(ranking.estimate(place)));
+        }
+        if let Some(with_all) = &ranking.with_all {
+            findings.add("win_rate", Figure::rate(with_all.estimate()));
+            for place in &ranking.features {
+                if let Some(loss) = place.importance {
+                    findings.add(format!("{}/loss", place.name), Figure::rate(loss));
+                }
+            }
         }
         if !self.own.paper.is_empty() {
             self.own.warn_of_strangers(job, &ranking);

@@ -16,7 +16,7 @@ use crate::bots::outside::exec::JsonBot;
 use crate::bots::outside::protocol;
 use crate::bots::outside::rows::{self, MoveRows};
 use crate::error::{Result, bad_input, failed, require};
-use crate::features::{Encoder, Extras, sets};
+use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::game::{Deal, Game, Rules, Seat, Turn};
 use crate::input::names::echo;
 use crate::random::GameRng;
@@ -42,6 +42,11 @@ pub const SKLEARN: BotType = BotType {
             meaning: "whether the table was made with --sampled-world",
             ..FLAG
         },
+        BotOption {
+            key: "side",
+            meaning: "the table's --side (default: told from the model's columns, else paper)",
+            ..WORD
+        },
     ],
     build,
 };
@@ -54,13 +59,18 @@ struct FittedOn {
     width: Option<usize>,
 }
 
-fn by_names(names: &[String], list: Option<&str>, extras: &Extras) -> Result<Encoder> {
-    let encoder = rows::encoder_of_columns(names, extras).map_err(|error| {
+fn by_names(
+    names: &[String],
+    list: Option<&str>,
+    extras: &Extras,
+    side: Option<FeatureSide>,
+) -> Result<Encoder> {
+    let encoder = rows::encoder_of_columns(names, extras, side).map_err(|error| {
         error.at("the model must be fitted on columns of `schnap dataset` (for your own features, \
              write the bot as sklearn:MODEL:feature_file=FILE)")
     })?;
     if let Some(list) = list {
-        let listed = rows::encoder_of_list(list, extras)?;
+        let listed = rows::encoder_of_list(list, encoder.extras())?;
         let is_same = listed.columns().len() == names.len()
             && listed.columns().iter().all(|column| encoder.columns().contains(column));
         require!(
@@ -109,7 +119,8 @@ fn set_of_width(width: Option<usize>, extras: &Extras) -> Result<&'static str> {
 
 fn encoder_for(table: &FittedOn, options: &Options, resources: &dyn Resources) -> Result<Encoder> {
     let sampled_world = options.flag("sampled_world")?;
-    let extras = rows::extras(options.text("feature_file"), sampled_world, resources)?;
+    let side: Option<FeatureSide> = options.text("side").map(str::parse).transpose()?;
+    let extras = rows::extras(options.text("feature_file"), sampled_world, side, resources)?;
     if options.text("feature_file").is_none() && !sampled_world {
         // A model does not remember how its columns were computed, so we cannot check this.
         resources.note(format!(
@@ -121,19 +132,29 @@ fn encoder_for(table: &FittedOn, options: &Options, resources: &dyn Resources) -
 
     let list = options.text("features");
     if let Some(names) = &table.names {
-        return by_names(names, list, &extras);
-    }
-    if let Some(list) = list {
-        return by_list(list, table.width, &extras);
+        return by_names(names, list, &extras, side);
     }
 
-    let set = set_of_width(table.width, &extras)?;
-    resources.warn(format!(
-        "the columns of {} have no names. They are taken for `{set}`, which has as many; \
-         features={set} confirms that",
-        options.required("file")?
-    ));
-    by_list(set, table.width, &extras)
+    let file = options.required("file")?;
+    let list = match list {
+        Some(list) => list,
+        None => {
+            let set = set_of_width(table.width, &extras)?;
+            resources.warn(format!(
+                "the columns of {file} have no names. They are taken for `{set}`, which has as \
+                 many; features={set} confirms that"
+            ));
+            set
+        }
+    };
+    let encoder = by_list(list, table.width, &extras)?;
+    if side.is_none() && encoder.has_two_sides() {
+        resources.warn(format!(
+            "the columns of {file} do not tell their side, so they are taken from the paper's; \
+             side=paper confirms that. If its table was made with --side mover, add :side=mover"
+        ));
+    }
+    Ok(encoder)
 }
 
 /// Asks for one move, so that a model that cannot rate our rows is an error and not a forfeit.

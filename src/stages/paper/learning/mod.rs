@@ -26,8 +26,10 @@ fn shown(setting: &Value) -> String {
 /// `2,000 games of rdeep against itself under the vu2019 rules`
 fn games_of(dataset: &Value) -> String {
     let opponent = dataset["opponent"].as_str().unwrap_or("itself");
+    let is_of_the_mover = dataset["extras"]["side"] == "mover";
+    let side = if is_of_the_mover { ", as seen by the player who had just moved" } else { "" };
     format!(
-        "{} games of {} against {opponent} under the {} rules",
+        "{} games of {} against {opponent} under the {} rules{side}",
         shown(&dataset["games"]),
         shown(&dataset["teacher"]),
         shown(&dataset["rules"])

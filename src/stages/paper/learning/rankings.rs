@@ -37,6 +37,12 @@ fn ranking_method(ranking: &Ranking, method: &Value) -> Sentence {
             &[RFE],
         ),
         "permutation" => Sentence::citing(format!("{rise} shuffled."), &[PERMUTATION]),
+        "play" => format!(
+            "The measure was the fall in the win rate of the learner {} when a feature was left \
+             out of the training, with all models playing the same deals.",
+            shown(&method["learner"])
+        )
+        .into(),
         _ => format!("{rise} left out of the training.").into(),
     }
 }
