@@ -3,8 +3,10 @@
 
 use rand::seq::SliceRandom;
 
+use super::logistic::{dense_matrix, fit_binary};
 use super::predictor::{Predictor, Scratch};
-use super::rfe::{self, LogisticSolver};
+use super::rfe::{self, LogisticSolver, Shrinking};
+use super::scaling::Scaling;
 use super::split::Split;
 use crate::error::Result;
 use crate::random::{Purpose, stream};
@@ -26,11 +28,39 @@ fn owners(table: &Table) -> Vec<usize> {
     owners
 }
 
+/// For each feature, the standard deviation of what it adds to the log-odds of a row.
+fn spreads(table: &Table, regression: &Shrinking, owners: &[usize], weights: &[f64]) -> Vec<f64> {
+    let features = table.features().len();
+    let mut parts = vec![0.0; features];
+    let mut means = vec![0.0; features];
+    let mut squares = vec![0.0; features];
+    let mut cells = Vec::new();
+    let rows = table.labels.len();
+    for index in 0..rows {
+        regression.read_row(index, &mut cells);
+        for &(column, value) in &cells {
+            parts[owners[column as usize]] += weights[column as usize] * value;
+        }
+
+        // Welford's running mean and sum of squares spare keeping the parts of all rows.
+        let share = 1.0 / (index + 1) as f64;
+        for feature in 0..features {
+            let part = std::mem::take(&mut parts[feature]);
+            let surprise = part - means[feature];
+            means[feature] += surprise * share;
+            squares[feature] += surprise * (part - means[feature]);
+        }
+    }
+    squares.iter().map(|sum| (sum / (rows - 1).max(1) as f64).sqrt()).collect()
+}
+
 /// Fits a logistic regression, drops the feature whose part of the log-odds varies least, and
-/// repeats. The last `keep` features all get rank 1.
+/// repeats. The last `keep` features all get rank 1. `rows` are the table's, and may have been
+/// taken out of it.
 pub fn eliminate(
     table: &Table,
-    rows: &SparseRows,
+    rows: SparseRows,
+    scaling: &Scaling,
     keep: usize,
     solver: LogisticSolver,
     on_drop: impl Fn(),
@@ -39,25 +69,28 @@ pub fn eliminate(
     let features = table.features().len();
     let mut remaining: Vec<usize> = (0..features).collect();
     let mut ranks = vec![1.0; features];
+    let mut regression = Shrinking::new(rows, owners.len(), &table.labels, scaling, solver);
 
     while remaining.len() > keep {
-        let kept = rows.filter_map(|(column, value)| {
-            let remains = remaining.binary_search(&owners[column as usize]).is_ok();
-            remains.then_some((column, value))
-        });
-        let weights = solver.fit(&kept, owners.len(), &table.labels)?;
-
-        // What each feature adds to the log-odds of each row.
-        let mut parts = vec![vec![0.0; rows.len()]; features];
-        for (index, row) in kept.iter().enumerate() {
-            for &(column, value) in row {
-                parts[owners[column as usize]][index] += weights[column as usize] * value;
+        let weights = match &mut regression {
+            Shrinking::Newton(newton) => {
+                newton.solve();
+                newton.weights().to_vec()
             }
-        }
-        let spreads: Vec<f64> =
-            remaining.iter().map(|&feature| sample::deviation(&parts[feature])).collect();
+            Shrinking::Linfa(rows) => fit_binary(dense_matrix(rows, owners.len()), &table.labels)?,
+        };
+        let spreads = spreads(table, &regression, &owners, &weights);
+        let place = rfe::weakest(remaining.iter().map(|&one| spreads[one]), solver.tie()).place;
 
-        let place = rfe::weakest(spreads.into_iter(), solver.tie()).place;
+        let is_kept: Vec<bool> = owners.iter().map(|&owner| owner != remaining[place]).collect();
+        match &mut regression {
+            Shrinking::Newton(newton) => {
+                for column in (0..owners.len()).filter(|&column| !is_kept[column]) {
+                    newton.drop_column(column);
+                }
+            }
+            Shrinking::Linfa(rows) => rows.retain_columns(&is_kept),
+        }
         ranks[remaining[place]] = (remaining.len() - keep + 1) as f64;
         remaining.remove(place);
         on_drop();
@@ -158,7 +191,15 @@ mod tests {
     #[test]
     fn each_method_puts_the_strong_feature_first_and_the_weak_one_second() {
         let table = noisy_table(4000, 1);
-        let ranks = eliminate(&table, &table.rows, 1, LogisticSolver::Newton, || ()).unwrap();
+        let ranks = eliminate(
+            &table,
+            table.rows.clone(),
+            &Scaling::default(),
+            1,
+            LogisticSolver::Newton,
+            || (),
+        )
+        .unwrap();
         assert_eq!((ranks.len(), ranks[1], ranks[3]), (4, 1.0, 2.0));
 
         let split = Shuffle::new(&table, Unit::Game, 1).unwrap().hold_out(0.2);

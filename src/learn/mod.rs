@@ -1,5 +1,7 @@
 //! Tables in, models out. Nothing here knows the game.
 
+#[cfg(feature = "cli")]
+mod coded;
 pub mod evolution;
 pub mod folds;
 pub mod imitation;

@@ -7,8 +7,10 @@
 
 use ndarray::Array2;
 
+use super::coded::CodedRows;
+use crate::simd::dispatched;
 use crate::stats::matrix::{dot, invert, largest_size};
-use crate::tables::sparse::{Cell, SparseRows};
+use crate::tables::sparse::Cell;
 
 const MOST_STEPS: usize = 200;
 /// A step this small changes no weight that matters.
@@ -16,10 +18,45 @@ const SETTLED: f64 = 1e-9;
 /// The Hessian is out of date when a step promises more than this share of the last step's gain.
 const STALE: f64 = 0.03;
 
+fn sigmoid(log_odds: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-log_odds))
+}
+
+/// [`sigmoid`] but for the last digit. It works on whole vectors, in the way of the networks' `exp`.
+#[inline(always)]
+fn quick_sigmoid(log_odds: f64) -> f64 {
+    // Write x as n × ln 2 + rest. Adding 1.5 × 2^52 rounds to n, and leaves it in the low bits.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0;
+    let x = (-log_odds).clamp(-40.0, 40.0);
+    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
+    let rest = x - (rounded - ROUNDER) * std::f64::consts::LN_2;
+
+    // e^rest is 1 + rest × (1 + rest / 2 × (1 + rest / 3 × …)).
+    let mut series = 1.0;
+    let mut term = 12;
+    while term > 0 {
+        series = 1.0 + rest * (1.0 / term as f64) * series;
+        term -= 1;
+    }
+    1.0 / (1.0 + series * f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52))
+}
+
+dispatched! {
+    /// Turns each row's product with the weights into its error.
+    fn quick_errors(products: &mut [f64], intercept: f64, labels: &[f64]) {
+        let labels = &labels[..products.len()];
+        for row in 0..products.len() {
+            products[row] = quick_sigmoid(products[row] + intercept) - labels[row];
+        }
+    }
+}
+
 pub struct Newton<'a> {
-    /// Each row ends with the intercept's cell. Dropped columns leave at the next rebuild.
-    rows: SparseRows,
+    /// Dropped columns leave at the next rebuild.
+    rows: CodedRows,
     labels: &'a [f64],
+    /// Room for a number for each row.
+    by_row: Vec<f64>,
     /// The intercept is last; dropped columns are 0.
     weights: Vec<f64>,
     /// The columns still in the model, and the intercept.
@@ -28,15 +65,11 @@ pub struct Newton<'a> {
 }
 
 impl<'a> Newton<'a> {
-    pub fn new(features: &SparseRows, width: usize, labels: &'a [f64]) -> Self {
-        let mut rows = SparseRows::default();
-        for row in features.iter() {
-            rows.push(row.iter().copied().chain([(width as u32, 1.0)]));
-        }
-
+    pub fn new(rows: CodedRows, width: usize, labels: &'a [f64]) -> Self {
         let mut solver = Self {
             rows,
             labels,
+            by_row: vec![0.0; labels.len()],
             weights: vec![0.0; width + 1],
             active: (0..=width).collect(),
             inverse_hessian: Array2::zeros((0, 0)),
@@ -50,9 +83,19 @@ impl<'a> Newton<'a> {
         &self.weights
     }
 
+    pub fn rows(&self) -> &CodedRows {
+        &self.rows
+    }
+
     /// Steps to the optimum.
     pub fn solve(&mut self) {
         self.solve_until(|_, _| false);
+    }
+
+    /// The weights at the optimum.
+    pub fn into_optimum(mut self) -> Vec<f64> {
+        self.solve();
+        self.weights
     }
 
     /// Steps toward the optimum, but stops early if `is_enough` says so. That gets the weights and
@@ -114,25 +157,23 @@ impl<'a> Newton<'a> {
         step
     }
 
-    /// The chance of label 1.
-    #[inline]
-    fn probability(&self, row: &[Cell]) -> f64 {
-        let log_odds: f64 =
-            row.iter().map(|&(column, value)| self.weights[column as usize] * value).sum();
-        1.0 / (1.0 + libm::exp(-log_odds))
-    }
+    fn gradient(&mut self) -> Vec<f64> {
+        let intercept = self.weights.len() - 1;
+        let errors = &mut self.by_row;
+        self.rows.multiply(&self.weights, errors);
+        if self.rows.is_plain() {
+            // Importances are stored to their last digit, and they come from plain rows.
+            for (error, label) in errors.iter_mut().zip(self.labels) {
+                *error = sigmoid(*error + self.weights[intercept]) - label;
+            }
+        } else {
+            quick_errors(errors, self.weights[intercept], self.labels);
+        }
 
-    fn gradient(&self) -> Vec<f64> {
         // The penalty's slope is the weight itself, but the intercept has no penalty.
         let mut gradient = self.weights.clone();
-        gradient[self.weights.len() - 1] = 0.0;
-
-        for (row, label) in self.rows.iter().zip(self.labels) {
-            let error = self.probability(row) - label;
-            for &(column, value) in row {
-                gradient[column as usize] += error * value;
-            }
-        }
+        gradient[intercept] = errors.iter().sum();
+        self.rows.add_rows(errors, &mut gradient);
         gradient
     }
 
@@ -142,29 +183,59 @@ impl<'a> Newton<'a> {
         for &column in &self.active {
             is_active[column] = true;
         }
-        self.rows = self
-            .rows
-            .filter_map(|(column, value)| is_active[column as usize].then_some((column, value)));
+        self.rows.retain_columns(&is_active);
+        self.rows.multiply(&self.weights, &mut self.by_row);
 
-        // The Hessian is symmetric, so only its lower half is summed.
-        let mut lower = vec![0.0; size * size];
-        for row in self.rows.iter() {
-            let probability = self.probability(row);
+        // The Hessian is symmetric, so each pair of cells is summed only once, on either side.
+        let intercept = size - 1;
+        let mut pairs = vec![0.0; size * size];
+        let mut cells = Vec::new();
+        for (row, product) in self.by_row.iter().enumerate() {
+            let probability = sigmoid(product + self.weights[intercept]);
             let curvature = (probability * (1.0 - probability)).max(1e-12);
-            for (nth, &(column, value)) in row.iter().enumerate() {
-                let sums = &mut lower[column as usize * size..][..size];
-                for &(other_column, other_value) in &row[..=nth] {
-                    sums[other_column as usize] += curvature * value * other_value;
-                }
-            }
+            self.rows.decode(row, &mut cells);
+            cells.push((intercept as u32, 1.0));
+            add_pairs(&mut pairs, size, &cells, curvature);
         }
 
-        let intercept = size - 1;
         let hessian = Array2::from_shape_fn((size, size), |(a, b)| {
-            let penalty = if a == b && a != intercept { 1.0 } else { 0.0 };
-            lower[a.max(b) * size + a.min(b)] + penalty
+            if a != b {
+                pairs[a * size + b] + pairs[b * size + a]
+            } else if a == intercept {
+                pairs[a * size + a]
+            } else {
+                pairs[a * size + a] + 1.0
+            }
         });
         self.inverse_hessian = invert(hessian, &self.active);
+    }
+}
+
+/// Adds `factor` times the product of each cell with itself and with each earlier one.
+#[inline]
+fn add_pairs(pairs: &mut [f64], size: usize, cells: &[Cell], factor: f64) {
+    // Two cells at a time share the work of reading the earlier ones.
+    let (twos, odd) = cells.as_chunks::<2>();
+    for (nth, &[(first, first_value), (second, second_value)]) in twos.iter().enumerate() {
+        let row_of = |column: u32| column as usize * size..(column as usize + 1) * size;
+        let [first_sums, second_sums] = pairs
+            .get_disjoint_mut([row_of(first), row_of(second)])
+            .expect("a row has one cell for a column");
+        let second_sums = &mut second_sums[..first_sums.len()];
+        let first_factor = factor * first_value;
+        let second_factor = factor * second_value;
+        for &(column, value) in &cells[..2 * nth + 1] {
+            first_sums[column as usize] += first_factor * value;
+            second_sums[column as usize] += second_factor * value;
+        }
+        second_sums[second as usize] += second_factor * second_value;
+    }
+
+    if let &[(last, last_value)] = odd {
+        let sums = &mut pairs[last as usize * size..][..size];
+        for &(column, value) in cells {
+            sums[column as usize] += factor * last_value * value;
+        }
     }
 }
 
@@ -175,11 +246,24 @@ mod tests {
     use crate::learn::testing::noisy_table;
 
     #[test]
+    fn the_quick_sigmoid_is_right_to_fifteen_decimals() {
+        for step in -5000..5000 {
+            let log_odds = f64::from(step) / 97.0;
+            assert!((quick_sigmoid(log_odds) - sigmoid(log_odds)).abs() < 1e-15, "{log_odds}");
+        }
+    }
+
+    #[test]
     fn weights_agree_with_linfa_whichever_label_is_more_frequent() {
         let table = noisy_table(2000, 1);
         let flipped: Vec<f64> = table.labels.iter().map(|label| 1.0 - label).collect();
-        for labels in [&table.labels, &flipped] {
-            let mut solver = Newton::new(&table.rows, 5, labels);
+        let all: Vec<usize> = (0..table.len()).collect();
+        for (rows, labels) in [
+            (CodedRows::plain(table.rows.clone()), &table.labels),
+            (CodedRows::new(&table, &all, &Default::default()), &table.labels),
+            (CodedRows::new(&table, &all, &Default::default()), &flipped),
+        ] {
+            let mut solver = Newton::new(rows, 5, labels);
             let mut matrix = dense_matrix(&table.rows, 5);
             for dropped in [3, 1, 0] {
                 solver.solve();

@@ -3,6 +3,7 @@
 
 use ndarray::{Array2, Axis};
 
+use super::coded::CodedRows;
 use super::logistic::{dense_matrix, fit_binary};
 use super::network::{Network, Output};
 use super::newton::Newton;
@@ -10,7 +11,7 @@ use super::predictor::Predictor;
 use super::scaling::Scaling;
 use crate::error::Result;
 use crate::input::names::named;
-use crate::tables::sparse::SparseRows;
+use crate::tables::sparse::{Cell, SparseRows};
 use crate::tables::table::Table;
 
 /// What fits a logistic regression for two classes.
@@ -33,25 +34,53 @@ impl LogisticSolver {
         }
     }
 
-    /// The weights toward label 1, with the intercept last.
-    pub fn fit(self, rows: &SparseRows, width: usize, labels: &[f64]) -> Result<Vec<f64>> {
-        match self {
-            Self::Linfa => fit_binary(dense_matrix(rows, width), labels),
-            Self::Newton => {
-                let mut newton = Newton::new(rows, width, labels);
-                newton.solve();
-                Ok(newton.weights().to_vec())
-            }
-        }
-    }
-
     /// A logistic regression on the given rows of a table with two classes.
     pub fn predictor(self, table: &Table, rows: &[usize], scaling: Scaling) -> Result<Predictor> {
         let scaled = scaling.rows(table, rows, |value| value);
         let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
-        let weights = self.fit(&scaled, table.columns.len(), &labels)?;
+        let width = table.columns.len();
+        let weights = match self {
+            Self::Linfa => fit_binary(dense_matrix(&scaled, width), &labels)?,
+            Self::Newton => Newton::new(CodedRows::plain(scaled), width, &labels).into_optimum(),
+        };
         let weights = Array2::from_shape_fn((weights.len(), 1), |(input, _)| weights[input] as f32);
         Ok(Predictor::classifier(scaling, Network::linear(&weights, Output::Logistic)))
+    }
+}
+
+/// A regression on all rows of a table, from which columns are dropped.
+pub(super) enum Shrinking<'a> {
+    Newton(Box<Newton<'a>>),
+    /// linfa starts each fit anew, from the scaled rows.
+    Linfa(SparseRows),
+}
+
+impl<'a> Shrinking<'a> {
+    /// It takes the rows over, so that they are never in memory twice.
+    pub fn new(
+        rows: SparseRows,
+        width: usize,
+        labels: &'a [f64],
+        scaling: &Scaling,
+        solver: LogisticSolver,
+    ) -> Self {
+        if solver == LogisticSolver::Newton {
+            let rows = CodedRows::replacing(rows, width, scaling);
+            return Self::Newton(Box::new(Newton::new(rows, width, labels)));
+        }
+        let mut scaled = SparseRows::default();
+        for row in rows.iter() {
+            scaled.push(scaling.apply(row));
+        }
+        Self::Linfa(scaled)
+    }
+
+    /// Sets `cells` to the scaled cells of one row. Those of dropped columns may be among them.
+    pub fn read_row(&self, row: usize, cells: &mut Vec<Cell>) {
+        match self {
+            Self::Newton(newton) => newton.rows().decode(row, cells),
+            Self::Linfa(rows) => rows.row(row).clone_into(cells),
+        }
     }
 }
 
@@ -90,25 +119,27 @@ fn drop_weakest(newton: &mut Newton, remaining: &[usize]) -> usize {
 
 /// The rank of each column: 1 for the `keep` that remain, 2 for the last one dropped, and so on.
 pub fn rank_columns(
-    rows: &SparseRows,
+    rows: SparseRows,
     width: usize,
     labels: &[f64],
+    scaling: &Scaling,
     keep: usize,
     solver: LogisticSolver,
     on_drop: impl Fn(),
 ) -> Result<Vec<usize>> {
     let mut remaining: Vec<usize> = (0..width).collect();
     let mut ranks = vec![1; width];
-    let mut newton = (solver == LogisticSolver::Newton).then(|| Newton::new(rows, width, labels));
+    let mut regression = Shrinking::new(rows, width, labels, scaling, solver);
 
     while remaining.len() > keep {
-        let place = if let Some(newton) = &mut newton {
-            drop_weakest(newton, &remaining)
-        } else {
-            let matrix = dense_matrix(rows, width).select(Axis(1), &remaining);
-            let weights = fit_binary(matrix, labels)?;
-            let sizes = weights[..remaining.len()].iter().map(|weight| weight.abs());
-            weakest(sizes, solver.tie()).place
+        let place = match &mut regression {
+            Shrinking::Newton(newton) => drop_weakest(newton, &remaining),
+            Shrinking::Linfa(rows) => {
+                let matrix = dense_matrix(rows, width).select(Axis(1), &remaining);
+                let weights = fit_binary(matrix, labels)?;
+                let sizes = weights[..remaining.len()].iter().map(|weight| weight.abs());
+                weakest(sizes, solver.tie()).place
+            }
         };
         ranks[remaining[place]] = remaining.len() - keep + 1;
         remaining.remove(place);
@@ -127,8 +158,18 @@ mod tests {
     fn both_solvers_find_the_telling_columns_and_drop_the_later_of_a_pair() {
         for seed in 0..5 {
             let table = noisy_table(1500, seed);
-            let rank =
-                |solver| rank_columns(&table.rows, 5, &table.labels, 1, solver, || ()).unwrap();
+            let rank = |solver| {
+                rank_columns(
+                    table.rows.clone(),
+                    5,
+                    &table.labels,
+                    &Scaling::default(),
+                    1,
+                    solver,
+                    || (),
+                )
+                .unwrap()
+            };
             let ranks = rank(LogisticSolver::Newton);
             assert_eq!((ranks[1], ranks[4]), (1, 2));
             assert!(ranks[3] > ranks[2]);

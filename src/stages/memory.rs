@@ -23,7 +23,7 @@ impl TableSize {
     pub fn of(table: &Table) -> Self {
         Self {
             rows: table.len() as f64,
-            cells: table.rows.iter().map(<[Cell]>::len).sum::<usize>() as f64,
+            cells: table.rows.cell_count() as f64,
             columns: table.columns.len() as f64,
         }
     }
@@ -37,13 +37,19 @@ impl TableSize {
         self.cells * size_of::<Cell>() as f64 + self.rows * 20.0
     }
 
-    /// The bytes that a ranking needs. The factors here and below are measured peaks, as
-    /// multiples of the table.
+    /// The bytes that a ranking needs if it makes copies of the table. The factors here and below
+    /// are measured peaks, as multiples of the table.
     pub fn to_rank(self) -> f64 {
-        4.0 * self.bytes()
+        3.2 * self.bytes()
     }
 
-    /// The bytes that a training needs.
+    /// The bytes that an elimination by Newton's method needs. It replaces the table's rows with
+    /// smaller ones.
+    pub fn to_eliminate(self) -> f64 {
+        1.1 * self.bytes()
+    }
+
+    /// The bytes that a training of this kind needs.
     pub fn to_train(self, learner: LearnerKind) -> f64 {
         match learner {
             LearnerKind::Mlp => 1.6 * self.bytes(),

@@ -45,6 +45,34 @@ impl<T: Copy> SparseRows<T> {
         self.bounds.push(self.cells.len());
     }
 
+    /// The cells of all rows together.
+    pub fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Removes the cells of the columns that are not marked, without needing more memory.
+    pub fn retain_columns(&mut self, is_kept: &[bool]) {
+        let mut start = 0;
+        let mut kept = 0;
+        for end in &mut self.bounds[1..] {
+            for place in start..*end {
+                let (column, value) = self.cells[place];
+                self.cells[kept] = (column, value);
+                kept += usize::from(is_kept[column as usize]);
+            }
+            start = *end;
+            *end = kept;
+        }
+        self.cells.truncate(kept);
+    }
+
+    /// Keeps the first `rows` rows, and gives the memory of the others back.
+    pub fn shorten(&mut self, rows: usize) {
+        self.bounds.truncate(rows + 1);
+        self.cells.truncate(self.bounds[rows]);
+        self.cells.shrink_to_fit();
+    }
+
     pub fn clear(&mut self) {
         self.cells.clear();
         self.bounds.truncate(1);

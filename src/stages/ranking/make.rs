@@ -111,9 +111,9 @@ impl RankingSettings {
             });
         }
         reuse_or_store(context, &title, &ranker, provenance, || {
-            memory::require(TableSize::of(&table).to_rank())?;
+            memory::require(ranker.bytes(TableSize::of(&table)))?;
             let bar = progress_bar(context, &ranker, &table, 1);
-            let ranks = ranker.rank(&table, context.seed(), || bar.inc(1))?;
+            let ranks = ranker.rank(table, context.seed(), || bar.inc(1))?;
             Ok(Ranking::new(ranker.method, side, &[ranks]))
         })
     }
@@ -135,7 +135,7 @@ impl RankingSettings {
         note_if_all_is_kept(context, &ranker, &columns_only);
 
         reuse_or_store(context, &self.recipe.columns.features, &ranker, provenance, || {
-            let bytes = observation.expected_size()?.to_rank();
+            let bytes = ranker.bytes(observation.expected_size()?);
             memory::require(bytes)?;
             let at_once = memory::side_by_side(bytes, context.threads).min(self.repeats);
 
@@ -143,7 +143,7 @@ impl RankingSettings {
             let bar = progress_bar(context, &ranker, &columns_only, self.repeats);
             let ranks = parallel::map(at_once, self.repeats, |repeat| {
                 let context = context.for_repeat(repeat).shared_by(at_once);
-                ranker.rank(&observation.table(&context)?, context.seed(), || bar.inc(1))
+                ranker.rank(observation.table(&context)?, context.seed(), || bar.inc(1))
             })?;
             Ok(Ranking::new(ranker.method, side, &ranks))
         })

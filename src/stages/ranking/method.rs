@@ -10,8 +10,8 @@ use crate::learn::learner::{Learner, LearnerKind};
 use crate::learn::rfe::{self, LogisticSolver};
 use crate::learn::scaling::Scaling;
 use crate::learn::split::{Shuffle, Unit};
+use crate::stages::memory::TableSize;
 use crate::stats::sample;
-use crate::tables::sparse::SparseRows;
 use crate::tables::table::{A_RANKING, Table};
 
 /// The share of the games on which a feature's importance is measured.
@@ -92,9 +92,17 @@ impl Ranker {
         if self.no_scale { Scaling::default() } else { Scaling::fit(table, rows) }
     }
 
-    fn scaled_rows(&self, table: &Table) -> SparseRows {
-        let all: Vec<usize> = (0..table.len()).collect();
-        self.scaling(table, &all).rows(table, &all, |value| value)
+    fn scaling_of_all_rows(&self, table: &Table) -> Scaling {
+        self.scaling(table, &Vec::from_iter(0..table.len()))
+    }
+
+    /// About how many bytes it needs to rank a table of this size.
+    pub fn bytes(&self, size: TableSize) -> f64 {
+        if self.method.eliminates() && self.solver == LogisticSolver::Newton {
+            size.to_eliminate()
+        } else {
+            size.to_rank()
+        }
     }
 
     fn importances(&self, table: &Table, seed: u64, on_step: impl Fn()) -> Result<Vec<f64>> {
@@ -115,7 +123,9 @@ impl Ranker {
         }
     }
 
-    pub fn rank(&self, table: &Table, seed: u64, on_step: impl Fn()) -> Result<TableRanks> {
+    /// It uses the table up, so that an elimination can free the rows as it codes them.
+    pub fn rank(&self, mut table: Table, seed: u64, on_step: impl Fn()) -> Result<TableRanks> {
+        let table = &mut table;
         table.require_varied_labels()?;
         table.require_numbers(A_RANKING)?;
         require!(
@@ -127,11 +137,13 @@ impl Ranker {
 
         let ranks = match self.method {
             Approach::Rfe => {
-                let rows = self.scaled_rows(table);
+                let scaling = self.scaling_of_all_rows(table);
+                let rows = std::mem::take(&mut table.rows);
                 let places = rfe::rank_columns(
-                    &rows,
+                    rows,
                     width,
                     &table.labels,
+                    &scaling,
                     self.keep,
                     self.solver,
                     on_step,
@@ -139,8 +151,10 @@ impl Ranker {
                 places.into_iter().map(|place| place as f64).collect()
             }
             Approach::Grouped => {
-                let rows = self.scaled_rows(table);
-                let places = importance::eliminate(table, &rows, self.keep, self.solver, on_step)?;
+                let scaling = self.scaling_of_all_rows(table);
+                let rows = std::mem::take(&mut table.rows);
+                let places =
+                    importance::eliminate(table, rows, &scaling, self.keep, self.solver, on_step)?;
                 spread_over_columns(table, &places)
             }
             Approach::Permutation | Approach::Ablation => {

@@ -271,7 +271,7 @@ impl Stage for RankingSettings {
         let all_games = self.recipe.games * self.repeats as u64;
         checks.at("repeats", within("repeats × games", all_games, 1, limits::WATCHED_GAMES))?;
         if let Some(size) = size {
-            checks.at("games", memory::require(size.to_rank()))?;
+            checks.at("games", memory::require(self.ranker()?.bytes(size)))?;
         }
         Ok(())
     }
