@@ -1,10 +1,14 @@
 //! The learners by name, their settings, and the one call that trains any of them.
 
+use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
+use super::coded::CodedRows;
 use super::logistic;
 use super::network::{self, Epoch, Network, Output, Schedule, Shape};
+use super::newton::Newton;
 use super::predictor::Predictor;
+use super::rfe::LogisticSolver;
 use super::scaling::{Scaling, Span};
 use super::split::{Shuffle, Split, Unit};
 use super::tree::{self, Growth, Tree};
@@ -49,6 +53,9 @@ pub struct Learner {
     pub trees: usize,
     /// The kind of those trees: c45 or id3.
     pub voters: Growth,
+    /// What fits a logistic regression for two classes. Without it, linfa does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solver: Option<LogisticSolver>,
     #[serde(flatten)]
     pub shape: Shape,
     #[serde(flatten)]
@@ -65,6 +72,7 @@ impl Default for Learner {
             cv: None,
             trees: 10,
             voters: Growth::C45,
+            solver: None,
             shape: Shape::default(),
             schedule: Schedule::default(),
         }
@@ -186,15 +194,45 @@ impl Learner {
 
     fn fit_logistic(&self, table: &Table, rows: &[usize]) -> Result<Predictor> {
         let scaling = self.scaling(table, rows)?;
-        let scaled = scaling.rows(table, rows, |value| value);
         let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
         let classes = table.label.levels.len();
+        require!(
+            self.solver.is_none() || classes == 2,
+            "--solver is for a label of two classes, but `{}` has {classes}; drop --solver",
+            table.label.name
+        );
 
-        let weights = logistic::fit(&scaled, table.columns.len(), &labels, classes)?;
+        let weights = if self.solver == Some(LogisticSolver::Newton) {
+            fit_by_newton(table, rows, &scaling, &labels)?
+        } else {
+            let scaled = scaling.rows(table, rows, |value| value);
+            logistic::fit(&scaled, table.columns.len(), &labels, classes)?
+        };
         let weights = weights.mapv(|weight| weight as f32);
         let network = Network::linear(&weights, Output::for_classes(classes));
         Ok(Predictor::Classifier { scaling, network })
     }
+}
+
+/// One column of weights toward the second class, with the intercept last.
+fn fit_by_newton(
+    table: &Table,
+    rows: &[usize],
+    scaling: &Scaling,
+    labels: &[f64],
+) -> Result<Array2<f64>> {
+    let width = table.columns.len();
+    require!(
+        width <= limits::RANKED_COLUMNS,
+        "the solver newton takes at most {} columns, but there are {width}; drop --solver",
+        limits::RANKED_COLUMNS
+    );
+    require!(
+        labels.contains(&0.0) && labels.contains(&1.0),
+        "the training rows have only one class; add rows of the other, or lower --validation"
+    );
+    let newton = Newton::new(CodedRows::new(table, rows, scaling), width, labels);
+    Ok(Array1::from(newton.into_optimum()).insert_axis(Axis(1)))
 }
 
 #[cfg(test)]
@@ -216,6 +254,26 @@ mod tests {
             let fitted = quick(kind).fit(&noisy_table(3000, 1), 1, |_| ()).unwrap();
             assert!(fitted.validation_accuracy > 0.8, "{kind}: {}", fitted.validation_accuracy);
         }
+    }
+
+    #[test]
+    fn newton_gives_the_model_of_linfa_and_refuses_what_it_cannot_fit() {
+        let mut table = noisy_table(2000, 1);
+        let newton =
+            Learner { solver: Some(LogisticSolver::Newton), ..quick(LearnerKind::Logistic) };
+        let weights = |learner: &Learner| {
+            let predictor = learner.fit(&table, 1, |_| ()).unwrap().predictor;
+            predictor.network().unwrap().layers()[0].weights().to_owned()
+        };
+        let gaps = weights(&newton) - weights(&quick(LearnerKind::Logistic));
+        assert!(gaps.iter().all(|gap| gap.abs() < 0.02), "{gaps}");
+
+        let won: Vec<usize> = (0..2000).filter(|&row| table.labels[row] == 1.0).collect();
+        let refusal = newton.fit_rows(&table, &won, 1).unwrap_err();
+        assert!(refusal.to_string().contains("only one class"));
+        table.label.levels.push("2".into());
+        let refusal = newton.fit_rows(&table, &won, 1).unwrap_err();
+        assert!(refusal.to_string().contains("drop --solver"));
     }
 
     #[test]

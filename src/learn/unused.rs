@@ -32,6 +32,9 @@ impl Learner {
         if self.kind != LearnerKind::Vote {
             add(&["trees", "voters"], "only the learner vote has several trees");
         }
+        if self.kind != LearnerKind::Logistic {
+            add(&["solver"], "only the learner logistic has a solver");
+        }
         if matches!(self.kind, LearnerKind::C45 | LearnerKind::Id3 | LearnerKind::Vote) {
             add(&["no_scale"], "trees never scale their columns");
         }
@@ -75,7 +78,7 @@ mod tests {
         let changes = serde_json::json!({
             "no_scale": true, "trees": 3, "voters": "id3", "hidden": [4, 2], "activation": "tanh",
             "grouped_layers": 2, "epochs": 1, "max_epochs": 1, "learning_rate": 0.1, "l2": 10.0,
-            "batch": 40,
+            "batch": 40, "solver": "newton",
         });
 
         for settings in [

@@ -30,6 +30,11 @@ pub const LEARNER_KEYS: KeyGroup = KeyGroup {
         ),
         Key::count("trees", "The trees of a vote, each grown on games drawn with replacement"),
         Key::word("voters", "The kind of those trees: c45 or id3"),
+        Key::word(
+            "solver",
+            "What fits a logistic regression for two classes: linfa (the reference) or newton \
+             (much faster) [default: linfa]",
+        ),
     ],
 };
 

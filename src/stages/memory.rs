@@ -3,7 +3,8 @@
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::error::{Result, require};
-use crate::learn::learner::LearnerKind;
+use crate::learn::learner::{Learner, LearnerKind};
+use crate::learn::rfe::LogisticSolver;
 use crate::tables::sparse::Cell;
 use crate::tables::table::Table;
 
@@ -47,6 +48,16 @@ impl TableSize {
     /// smaller ones.
     pub fn to_eliminate(self) -> f64 {
         1.1 * self.bytes()
+    }
+
+    /// The bytes that this learner needs, with its solver.
+    pub fn to_train_by(self, learner: &Learner) -> f64 {
+        if learner.kind == LearnerKind::Logistic && learner.solver == Some(LogisticSolver::Newton) {
+            // Coded rows are small, but columns with many different values are copied.
+            2.0 * self.bytes()
+        } else {
+            self.to_train(learner.kind)
+        }
     }
 
     /// The bytes that a training of this kind needs.

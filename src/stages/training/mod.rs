@@ -146,7 +146,7 @@ impl TrainingSettings {
         }
         let context = context.preferring(players::implied_rules(context, &self.recipe.teachers()?));
         let encoder = ranking::encoder(&context, &self.recipe.columns)?;
-        Ok(expected_size(&encoder, self.recipe.games)?.to_train(self.learner.kind))
+        Ok(expected_size(&encoder, self.recipe.games)?.to_train_by(&self.learner))
     }
 
     /// The request that gave these settings, as the start of each variant's.
@@ -331,7 +331,7 @@ impl Stage for TrainingSettings {
         }
 
         if let Some(size) = self.recipe.check(checks)? {
-            checks.at("games", memory::require(size.to_train(self.learner.kind)))?;
+            checks.at("games", memory::require(size.to_train_by(&self.learner)))?;
         }
         Ok(())
     }

@@ -99,7 +99,7 @@ impl TrainingSettings {
             return Ok(trained);
         }
 
-        memory::require(observation.expected_size()?.to_train(self.learner.kind))?;
+        memory::require(observation.expected_size()?.to_train_by(&self.learner))?;
         // The many games of the mover's side would make a file of over 100 MB.
         let table = if fate == TableFate::Dropped || side == FeatureSide::Mover {
             if fate == TableFate::Kept {

@@ -134,7 +134,7 @@ impl Trainer<'_> {
         provenance: &Provenance,
     ) -> Result<Trained> {
         let Self { context, name, learner } = *self;
-        let bytes = TableSize::of(table).to_train(learner.kind);
+        let bytes = TableSize::of(table).to_train_by(learner);
         memory::require(bytes)?;
 
         let most_epochs = learner.schedule.most_epochs() as u64;
