@@ -22,6 +22,7 @@ mod projects;
 mod python;
 mod reference;
 mod sandbox;
+mod simd;
 mod stages;
 mod stored;
 mod strong_play;
