@@ -1,9 +1,10 @@
 """Times schnap and its Python peers on one core, in the same run.
 
 schnap is timed as a whole process, its files included. The peers are timed after their imports and after reading
-their data. Each figure is the best of three runs, but for scikit-learn's RFE, which runs once.
+their data. Each figure is the best of three runs, but for scikit-learn's long jobs, which run once.
 
-Python bots are compared by the CPU time of all processes, with the starts of Python on both sides.
+Games are timed by the clock, and everything else by the CPU time of all processes. For Python bots that includes the
+starts of Python on both sides.
 """
 
 import json
@@ -62,14 +63,18 @@ def seconds(work: Callable[[], object], runs: int = 3) -> float:
     return min(times)
 
 
+def total_cpu(times: os.times_result) -> float:
+    return times.user + times.system + times.children_user + times.children_system
+
+
 def cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
-    """The CPU time of the processes that the work starts, and of those that they start."""
+    """The CPU time of the work, of the processes that it starts, and of those that they start."""
     times = []
     for _ in range(runs):
         before = os.times()
         work()
         after = os.times()
-        times.append(after.children_user + after.children_system - before.children_user - before.children_system)
+        times.append(total_cpu(after) - total_cpu(before))
     return min(times)
 
 
@@ -93,6 +98,9 @@ class Comparison:
         with tempfile.TemporaryDirectory(dir=self.folder) as empty:
             command = [self.binary, *arguments, "--threads", "1", "--json", "--quiet", "--dir", empty]
             return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    def train(self, *arguments: str) -> None:
+        self.schnap("train", "--data", self.table, "--test-games", "0", *arguments)
 
     def games(self, bot: str, our_games: int, their_games: int) -> None:
         def play_framework() -> None:
@@ -124,16 +132,21 @@ class Comparison:
         peer = MLPClassifier(
             (64, 32), learning_rate_init=1e-4, early_stopping=True, max_iter=EPOCHS, n_iter_no_change=EPOCHS
         )
-        ours = seconds(partial(self.schnap, "train", "--data", self.table, "--epochs", str(EPOCHS)))
-        theirs = seconds(partial(peer.fit, self.features.to_numpy(), self.labels))
+        ours = cpu_seconds(partial(self.train, "--epochs", str(EPOCHS)))
+        theirs = cpu_seconds(partial(peer.fit, self.features.to_numpy(), self.labels), runs=1)
         report("an epoch", "ms", 1000 * ours / EPOCHS, 1000 * theirs / peer.n_iter_)
+
+    def logistic(self) -> None:
+        for solver in ["newton", "linfa"]:
+            train = partial(self.train, "--learner", "logistic", "--solver", solver)
+            print(f"a logistic regression by {solver}: {cpu_seconds(train):.2f} s, with reading the table")
 
     def ranking(self) -> None:
         def fit(**settings: Any) -> Any:
             return RFE(LogisticRegression(**settings), n_features_to_select=12).fit(self.features, self.labels)
 
         rank = partial(self.schnap, "rank", "--rfe", "--data", self.table)
-        report("a ranking", "s", seconds(rank), seconds(fit, runs=1))
+        report("a ranking", "s", cpu_seconds(rank), cpu_seconds(fit, runs=1))
         ours = {column["name"]: column["rank"] for column in rank()["columns"]}
         converged = fit(solver="newton-cholesky", tol=1e-8).ranking_
         correlation = spearmanr([ours[name] for name in self.features.columns], converged).statistic
@@ -151,6 +164,7 @@ def main() -> None:
             "rdeep": partial(comparison.games, "rdeep", 60_000, 60),
             "python": comparison.python_bots,
             "epoch": comparison.epoch,
+            "logistic": comparison.logistic,
             "ranking": comparison.ranking,
         }
         for name in sys.argv[2:] or tasks:

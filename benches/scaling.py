@@ -34,8 +34,8 @@ def cores() -> None:
         "tournament --bots rand,rand --games 2000000",
         "tournament --bots rdeep,rand --games 30000",
         "dataset --games 10000",
-        "rank --rfe --repeats 4",
-        "selfplay --games 60000 --test-games 2",
+        "rank --rfe",
+        "selfplay --games 300000 --test-games 2",
     ]:
         one, two = (measure(f"{job} --threads {threads}")[0] for threads in (1, 2))
         print(f"{job}: {one:.2f} s on one core, {two:.2f} s on two: {one / two:.2f}x")
