@@ -22,7 +22,7 @@ fn sigmoid(log_odds: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-log_odds))
 }
 
-/// [`sigmoid`] but for the last digit. It works on whole vectors, in the way of the networks' `exp`.
+/// [`sigmoid`] but for the last digit. It works on whole vectors, as the networks' `exp` does.
 #[inline(always)]
 fn quick_sigmoid(log_odds: f64) -> f64 {
     // Write x as n × ln 2 + rest. Adding 1.5 × 2^52 rounds to n, and leaves it in the low bits.
