@@ -40,6 +40,7 @@ fn take_context(keys: &mut Map<String, Value>) -> Result<Context> {
     let taken = GLOBAL_KEYS.iter().filter_map(|key| keys.shift_remove_entry(*key));
     let given: GlobalKeys = from_loose_value(Value::Object(taken.collect()))?;
 
+    crate::simd::Instructions::wanted()?;
     let mut context = job::context(given.dir);
     context.chosen_seed = given.seed;
     context.chosen_rules = given.rules;
