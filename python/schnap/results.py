@@ -31,6 +31,8 @@ class Fields(dict[str, Any]):
 
 # The names for the two halves of a pair, where they are not those of the bots `a` and `b`.
 PAIR_ENDINGS = {"ci95": ("low", "high"), "elo_ci95": ("low", "high")}
+# Lists that are no pairs, even when they have two items.
+PLAIN_LISTS = {"against", "by_opponent", "degrees_of_freedom", "dice_of", "features", "opponents"}
 
 
 def flatten(row: dict[str, Any]) -> dict[str, Any]:
@@ -39,7 +41,7 @@ def flatten(row: dict[str, Any]) -> dict[str, Any]:
     for key, value in row.items():
         if isinstance(value, dict):
             flat |= {f"{key}_{inner}": item for inner, item in flatten(value).items()}
-        elif isinstance(value, list) and len(value) == 2:
+        elif isinstance(value, list) and len(value) == 2 and key not in PLAIN_LISTS:
             for ending, item in zip(PAIR_ENDINGS.get(key, ("a", "b")), value, strict=True):
                 flat[f"{key}_{ending}"] = item
         else:
