@@ -19,7 +19,7 @@ class SavedStates:
         self.numpy = np.random.get_state()
         self.libraries = ["numpy.random"]
         self.torch: Any = sys.modules.get("torch")
-        if hasattr(self.torch, "get_rng_state"):
+        if self.torch is not None and hasattr(self.torch, "get_rng_state"):
             self.torch_state = self.torch.get_rng_state()
             self.libraries.append("torch")
 
