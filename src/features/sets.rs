@@ -194,6 +194,14 @@ pub fn encoder(list: &str, extras: &Extras, ranked: BestFirst) -> Result<Encoder
     Encoder::of_features(&features, extras)
 }
 
+/// Whether a list gets the user's own features although it names none of them.
+pub fn is_joined_by_own(list: &str, extras: &Extras) -> bool {
+    let definitions = Definitions::of_extras(extras).unwrap_or_default();
+    let own = definitions.feature_names();
+    let names_own = names_in(list).any(|name| name == OWN || own.contains(&name.as_str()));
+    !own.is_empty() && !names_own && !is_ranked(list, extras)
+}
+
 /// Whether a list names a set that comes from a ranking, such as `top11`.
 pub fn is_ranked(list: &str, extras: &Extras) -> bool {
     // Faulty definitions are reported when the encoder is made.

@@ -161,3 +161,12 @@ fn a_faulty_sweep_is_refused_before_any_work() {
     assert!(!sandbox.path("results/local/datasets").exists());
     assert!(!sandbox.path("results/local/models/all-rand.json").exists());
 }
+
+#[test]
+fn a_sweep_never_gives_the_baseline_the_feature_under_test() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", PLANTED);
+    let command = "train --side mover --games 40 --feature-file f \
+                   --sweep features=p1_points,p1_points+useful";
+    sandbox.fails(2, command, "it would get all of them");
+}

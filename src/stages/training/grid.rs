@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::TrainingSettings;
 use crate::error::{Result, bad_input, require};
+use crate::features::sets;
 use crate::input::limits::{self, within};
 use crate::input::names::{echo, unknown};
 use crate::stages::checks::Unused;
@@ -169,6 +170,33 @@ impl Grid {
             require!(is_new, "two varied values give the name `{name}`; list each once");
         }
         Ok(Self { varied, variants, repeats: settings.repeats })
+    }
+
+    /// In `features=control,control+mine` both models would get `mine`, and seem to show that it
+    /// does nothing.
+    fn check_own_features(&self, context: &Context) -> Result<()> {
+        if !self.varies("features") || self.varies("feature_file") {
+            return Ok(());
+        }
+        let mut joined = None;
+        let mut is_own_named = false;
+        for variant in &self.variants {
+            let choice = &variant.request.settings.recipe.columns;
+            let extras = choice.extras(context)?;
+            if sets::is_joined_by_own(&choice.features, &extras) {
+                joined = Some(&choice.features);
+            } else if !sets::is_ranked(&choice.features, &extras) {
+                is_own_named = true;
+            }
+        }
+        let Some(list) = joined else { return Ok(()) };
+        require!(
+            !is_own_named,
+            "`{}` names none of your own features, so it would get all of them. Train it apart, \
+             without the feature file, and compare the models with `schnap tournament --baseline`",
+            echo(list)
+        );
+        Ok(())
     }
 
     pub fn trainings(&self) -> usize {
