@@ -170,3 +170,17 @@ fn a_sweep_never_gives_the_baseline_the_feature_under_test() {
                    --sweep features=p1_points,p1_points+useful";
     sandbox.fails(2, command, "it would get all of them");
 }
+
+#[test]
+fn a_feature_file_beside_a_ranking_without_its_features_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f", PLANTED);
+    sandbox.ok(&format!("rank --grouped {TINY} --repeats 2"));
+    let ranking = sandbox.files("results/local/rankings").into_iter().map(|(name, _)| name);
+    let ranking = ranking.filter(|name| name.ends_with(".json")).min_by_key(String::len).unwrap();
+    let run = sandbox.ok(&format!(
+        "dataset --side mover --features top1 --games 2 --feature-file f \
+         --ranking results/local/rankings/{ranking}"
+    ));
+    assert!(run.stderr.contains("the ranking has none of the features"), "{}", run.stderr);
+}

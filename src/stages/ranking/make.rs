@@ -10,6 +10,8 @@ use super::method::{Approach, Ranker};
 use super::play::{self, PlayResults};
 use super::{Ranking, RankingSettings};
 use crate::error::Result;
+use crate::features::Extras;
+use crate::features::expression::Definitions;
 use crate::features::{Encoder, catalogue, sets};
 use crate::parallel;
 use crate::stages::context::Context;
@@ -233,7 +235,24 @@ pub fn encoder(context: &Context, choice: &FeatureChoice) -> Result<Encoder> {
     if choice.ranking.is_none() {
         sets::check(&choice.features, &extras)?;
     }
-    sets::encoder(&choice.features, &extras, &|| best_first(context, choice))
+    let ranked = || {
+        let names = best_first(context, choice)?;
+        warn_of_unranked_features(context, &names, &extras);
+        Ok(names)
+    };
+    sets::encoder(&choice.features, &extras, &ranked)
+}
+
+/// A ranked set can only hold those of the user's features that were ranked.
+fn warn_of_unranked_features(context: &Context, ranked: &[String], extras: &Extras) {
+    let definitions = Definitions::of_extras(extras).unwrap_or_default();
+    let own = definitions.feature_names();
+    if !own.is_empty() && !ranked.iter().any(|name| own.contains(&name.as_str())) {
+        context.console.warn(
+            "the ranking has none of the features in your --feature-file, so a ranked set holds \
+             none. Rank again with that file, or add `own` to --features",
+        );
+    }
 }
 
 /// Finds a recipe's bots, and then its columns under the rules that those bots play.
