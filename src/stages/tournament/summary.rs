@@ -262,6 +262,22 @@ impl Summary {
         self.pairings.iter().any(|pairing| pairing.sprt.is_some())
     }
 
+    /// The first release had no exact test for few decisive deals, so its p-values could be too
+    /// small. This gives today's.
+    pub fn test_again(&mut self) {
+        let p_values: Vec<f64> =
+            self.pairings.iter().map(|pairing| pairing.deals_by_wins.p_value()).collect();
+        let corrected = holm::adjust(&p_values);
+        for (index, pairing) in self.pairings.iter_mut().enumerate() {
+            pairing.p_value = p_values[index];
+            pairing.p_holm = corrected[index];
+            if pairing.sprt.is_none() {
+                let names = [pairing.a.as_str(), pairing.b.as_str()];
+                pairing.verdict = verdict(names, pairing.win_rate, pairing.p_holm);
+            }
+        }
+    }
+
     /// All that the totals tell. The comparisons need the games themselves, and come later.
     pub fn new(draw: &Draw, tallies: &[Tally]) -> Self {
         let p_values: Vec<f64> = tallies.iter().map(Tally::p_value).collect();
@@ -283,5 +299,23 @@ impl Summary {
             effects: Vec::new(),
             luck: draw.luck.clone(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn four_decisive_deals_of_an_earlier_release_are_no_clear_difference() {
+        let stored =
+            include_str!("../../../tests/fixtures/stored/v1/store/tournaments/models/summary.json");
+        let mut summary: Summary = serde_json::from_str(stored).unwrap();
+        summary.pairings.truncate(1);
+        summary.pairings[0].deals_by_wins = Pairs([0, 0, 4]);
+        summary.pairings[0].sprt = None;
+        summary.test_again();
+        assert!((summary.pairings[0].p_holm - 0.125).abs() < 1e-9);
+        assert_eq!(summary.pairings[0].verdict, "no clear difference");
     }
 }
