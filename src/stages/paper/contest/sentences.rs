@@ -207,7 +207,10 @@ impl Contest<'_> {
         };
         let evidence = self.evidence(signed_interval(gap.ci95.map(points), 1), gap.p_value, tests);
         let difference = signed(points(gap.difference), 1);
-        format!("{difference} percentage points ({evidence}), {conclusion}")
+        // The pairings stopped at different deals, so their own win rates differ by another amount.
+        let deals =
+            if self.summary.is_sequential() { " on the deals that both played" } else { "" };
+        format!("{difference} percentage points{deals} ({evidence}), {conclusion}")
     }
 
     fn about_difference(&self, difference: &Difference, tests: usize) -> Paragraph {
