@@ -20,7 +20,7 @@ fn findings(explanation: &Explanation) -> String {
     let mut html = paragraph(&sentences::results(explanation));
     html += &paragraph(&sentences::total_cost(explanation));
     if explanation.costliest.is_empty() {
-        return html + &paragraph(sentences::NO_WEAKNESS);
+        return html + &paragraph(sentences::no_weakness(&explanation.profile));
     }
 
     html += "<ol class=\"findings\">\n";

@@ -177,7 +177,15 @@ pub fn weakness(weakness: &Weakness, profile: &Profile) -> String {
     }
 }
 
-pub const NO_WEAKNESS: &str = "No kind of mistake costs it anything worth naming.";
+/// What to say when no kind of mistake stands out.
+pub fn no_weakness(profile: &Profile) -> &'static str {
+    if profile.forfeits > 0 {
+        "No kind of mistake stands out, but forfeits are in no cost. Mend those first: the \
+         tournament's forfeits.jsonl has the reasons."
+    } else {
+        "No kind of mistake costs it anything worth naming."
+    }
+}
 
 /// How the costs were found.
 pub fn method(explanation: &Explanation) -> String {

@@ -61,7 +61,11 @@ pub fn text(explanation: &Explanation, page: &str) -> String {
         let sentence = sentences::weakness(weakness, &explanation.profile);
         list += &wrapped(&format!("{place}. "), &sentence);
     }
-    section.text(if list.is_empty() { sentences::NO_WEAKNESS } else { &list });
+    section.text(if list.is_empty() {
+        sentences::no_weakness(&explanation.profile)
+    } else {
+        &list
+    });
 
     // The lines would be too long with every interval. The page and the JSON have them all.
     let has_interval = |owner| matches!(owner, Owner::Bot | Owner::Difference);
