@@ -8,6 +8,7 @@ use crate::features::sets;
 use crate::input::limits::{self, within};
 use crate::input::names::{echo, unknown};
 use crate::stages::checks::Unused;
+use crate::stages::context::Context;
 use crate::stages::keys::{Holds, Key};
 use crate::stages::tournament::sweep;
 use crate::stages::{Request, Stage};
@@ -174,7 +175,7 @@ impl Grid {
 
     /// In `features=control,control+mine` both models would get `mine`, and seem to show that it
     /// does nothing.
-    fn check_own_features(&self, context: &Context) -> Result<()> {
+    pub fn check_own_features(&self, context: &Context) -> Result<()> {
         if !self.varies("features") || self.varies("feature_file") {
             return Ok(());
         }

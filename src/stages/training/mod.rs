@@ -269,6 +269,7 @@ impl TrainingSettings {
             let verdict = variant.request.check(checks.context);
             by_variant.push(verdict.map_err(|refusal| refusal.error.at(&variant.name))?);
         }
+        grid.check_own_features(checks.context)?;
         grid.check_games(self.tuning_games(checks.context))?;
 
         for unused in grid.unused(&by_variant)? {
