@@ -77,6 +77,7 @@ impl Step for StageStep<TrainingSettings, Variation> {
     fn makes(&self, job: &Job) -> Result<Makes> {
         let grid = job.at(self.varying_key(), self.grid())?;
         job.at("repeats", grid.check_count())?;
+        job.at("vary", grid.check_own_features(&job.context))?;
 
         let mut models = Vec::new();
         for variant in grid.variants {
