@@ -1,5 +1,6 @@
 //! A view turned into named columns. `docs/features.md` describes them.
 
+pub mod all_cards;
 pub mod cases;
 mod encoder;
 pub mod expression;
@@ -11,6 +12,7 @@ mod position;
 mod properties;
 pub mod python;
 pub mod relative;
+pub mod row_writer;
 pub mod sets;
 mod side;
 mod state_action;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::inputs;
+use crate::features::all_cards;
 use crate::game::{Seat, State};
 use crate::learn::network::{Layer, Network, Pass, Score};
 use crate::search::solver::Solver;
@@ -22,7 +22,7 @@ pub fn unpack(bytes: &[u8]) -> Option<Arc<Network>> {
     let is_sound = |layer: &Layer| {
         layer.outputs() > 0 && layer.weights().iter().all(|weight| weight.abs() < 1e3)
     };
-    let is_critic = network.fits(inputs::COLUMNS, 2) && network.layers().iter().all(is_sound);
+    let is_critic = network.fits(all_cards::COLUMNS, 2) && network.layers().iter().all(is_sound);
     is_critic.then(|| Arc::new(network))
 }
 
@@ -39,7 +39,7 @@ impl Appraiser {
     pub fn chances(&mut self, critic: &Network, states: &[State], seat: Seat) -> Vec<f64> {
         self.rows.clear();
         for state in states.iter().filter(|state| state.outcome().is_none()) {
-            self.rows.push_with(|cells| inputs::write(state, &mut self.solver, cells));
+            self.rows.push_with(|cells| all_cards::write(state, &mut self.solver, cells));
         }
         self.pass.forward(critic, &self.rows.iter().collect::<Vec<_>>());
 
@@ -72,9 +72,9 @@ impl Appraiser {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::luck::chance::face_down;
     use crate::game::testing::random_states;
     use crate::game::{Card, Deal, Rules, Stock};
+    use crate::search::chance::face_down;
 
     #[test]
     fn it_does_not_see_the_order_of_the_stock() {

@@ -1,17 +1,17 @@
 //! How a critic learns from finished games, by temporal differences (Sutton's TD(λ)).
 
-use super::chance::{after_move, awaits_draw};
 use super::critic::Appraiser;
-use super::inputs;
 use crate::error::Result;
+use crate::features::all_cards;
 use crate::game::{Game, Seat, State};
 use crate::learn::network::{Layer, Network, Shape};
+use crate::search::chance::{after_move, awaits_draw};
 
 /// An untrained critic with these hidden layers.
 pub fn untrained(hidden: &[usize], seed: u64) -> Result<Network> {
     let shape = Shape { hidden: hidden.to_vec(), ..Shape::default() };
     shape.validate()?;
-    Network::random(inputs::COLUMNS, &shape, 2, seed)
+    Network::random(all_cards::COLUMNS, &shape, 2, seed)
 }
 
 /// Every position of a game before its end, those that wait for a draw too.

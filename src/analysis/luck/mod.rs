@@ -6,9 +6,7 @@
 //!
 //! The events are the dealing, each draw, and each move of a bot that can be asked again.
 
-mod chance;
 pub mod critic;
-mod inputs;
 pub mod learning;
 mod stakes;
 
@@ -16,7 +14,6 @@ use std::sync::Arc;
 
 use rand::RngCore;
 
-use self::chance::{after_move, awaits_draw, possible_draws};
 use self::critic::Appraiser;
 use crate::arena::round::{Conditions, KeptDeal, Round};
 use crate::bots::{Bot, Player};
@@ -24,6 +21,7 @@ use crate::error::Result;
 use crate::game::{BySeat, Game, Move, Seat, State, Turn};
 use crate::learn::network::Network;
 use crate::random::GameRng;
+use crate::search::chance::{after_move, awaits_draw, possible_draws};
 
 /// A bot is not asked again where its moves' chances to win differ by less than this.
 const LEAST_STAKE: f64 = 0.02;

@@ -1,10 +1,11 @@
-//! What the critic sees of a position: every card's place, from the side of the player to move.
+//! What a critic sees of a position: every card's place, from the side of the player to move.
 //!
-//! It sees which cards are in the stock, but not their order. Changing anything here needs a new
-//! `critic.net`.
+//! It sees which cards are in the stock, but not their order. Changing anything here needs new
+//! built-in critics.
 
-use super::chance::{awaits_draw, face_down};
+use super::row_writer::RowWriter;
 use crate::game::{CardSet, Rules, Seat, State, Suit, WINNING_POINTS};
+use crate::search::chance::{awaits_draw, face_down};
 use crate::search::solver::Solver;
 use crate::tables::sparse::Cell;
 
@@ -14,28 +15,6 @@ pub const COLUMNS: usize = 1_162;
 const HOLDINGS: usize = 32;
 /// The ways in which each card of a suit is in one hand, in the other, or in neither.
 const SPLITS: usize = 243;
-
-/// Fills a row from left to right, one group of columns after another.
-struct RowWriter<'a> {
-    cells: &'a mut Vec<Cell<f32>>,
-    group_start: usize,
-}
-
-impl RowWriter<'_> {
-    /// A group of `size` columns, in which those of the `items` are 1.
-    fn mark(&mut self, size: usize, items: impl IntoIterator<Item = usize>) {
-        for item in items {
-            debug_assert!(item < size);
-            self.cells.push(((self.group_start + item) as u32, 1.0));
-        }
-        self.group_start += size;
-    }
-
-    fn number(&mut self, value: f32) {
-        self.cells.push((self.group_start as u32, value));
-        self.group_start += 1;
-    }
-}
 
 /// Where the five cards of one suit are, with a bit for each.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,7 +100,7 @@ fn solved(state: &State, solver: &mut Solver) -> Option<usize> {
 /// Appends the cells of a position that is not over.
 pub fn write(state: &State, solver: &mut Solver, cells: &mut Vec<Cell<f32>>) {
     let board = &state.board;
-    let mut row = RowWriter { cells, group_start: 0 };
+    let mut row = RowWriter::new(cells, 0);
     write_cards(&mut row, state);
     write_side(&mut row, state, state.to_move());
     write_side(&mut row, state, state.to_move().other());
@@ -139,5 +118,5 @@ pub fn write(state: &State, solver: &mut Solver, cells: &mut Vec<Cell<f32>>) {
     let ending = if board.closed.is_some() { 6 + tricks_left } else { tricks_left };
     row.mark(2, result.map(|result| result / 3));
     row.mark(11 * 2 * 6, result.map(|result| (2 * ending + follows) * 6 + result));
-    debug_assert_eq!(row.group_start, COLUMNS);
+    debug_assert_eq!(row.columns(), COLUMNS);
 }
