@@ -23,6 +23,7 @@ pub mod registry;
 mod resources;
 mod rule;
 pub mod spec;
+mod traps;
 
 pub use bot::{Bot, Factory, Forfeit, Player};
 #[cfg(feature = "python")]

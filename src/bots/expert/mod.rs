@@ -5,7 +5,6 @@
 //! last two cards of the stock.
 
 mod inference;
-mod traps;
 
 use std::sync::Arc;
 
@@ -15,6 +14,7 @@ use super::net::{self, NETWORK};
 use super::options::{BotOption, BotType, CLOSES, FLAG, NUMBER, idle_if_all_cards_are_known};
 use super::policy::{Policy, worth};
 use super::rand::allowed;
+use super::traps;
 use crate::game::{Move, MoveSet, Seat, State, Turn, View};
 use crate::input::limits;
 use crate::learn::network::Network;
