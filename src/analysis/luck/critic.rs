@@ -18,12 +18,7 @@ pub fn built_in() -> Arc<Network> {
 
 /// `None` unless the bytes are a critic's file.
 pub fn unpack(bytes: &[u8]) -> Option<Arc<Network>> {
-    let network = Network::unpack(bytes)?;
-    let is_sound = |layer: &Layer| {
-        layer.outputs() > 0 && layer.weights().iter().all(|weight| weight.abs() < 1e3)
-    };
-    let is_critic = network.fits(all_cards::COLUMNS, 2) && network.layers().iter().all(is_sound);
-    is_critic.then(|| Arc::new(network))
+    Network::unpack_sound(bytes, all_cards::COLUMNS, 1).map(Arc::new)
 }
 
 /// The buffers for asking a critic. Keep one for many positions.

@@ -1,4 +1,4 @@
-//! A ReLU network with one logistic output, in two bytes a weight: small enough to be built into
+//! A ReLU network in two bytes a weight: small enough to be built into
 //! the program.
 //!
 //! After the mark come the layers: inputs and outputs (`u16`), the size of one step (`f32`), then
@@ -52,6 +52,16 @@ impl Network {
             layers.push(Layer::new(&Array2::from_shape_vec((inputs + 1, outputs), weights).ok()?));
         }
         Some(Self { activation: Activation::Relu, output: Output::Logistic, layers })
+    }
+
+    /// For a user's file: also `None` if the network has other sizes, or absurd weights.
+    pub fn unpack_sound(bytes: &[u8], inputs: usize, outputs: usize) -> Option<Self> {
+        let network = Self::unpack(bytes)?;
+        let is_sound = |layer: &Layer| {
+            layer.outputs() > 0 && layer.weights().iter().all(|weight| weight.abs() < 1e3)
+        };
+        let fits = network.leads_from(inputs, outputs) && network.layers.iter().all(is_sound);
+        fits.then_some(network)
     }
 }
 

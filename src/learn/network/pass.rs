@@ -85,17 +85,33 @@ impl Pass {
     pub fn judge(&mut self, network: &Network, batch: &Batch, targets: &[f32], score: &mut Score) {
         self.forward(network, batch);
 
+        self.clear_errors(network, batch.len());
         let last = network.layers.len() - 1;
         let width = network.layers[last].width();
-        self.errors.resize_with(last + 1, Vec::new);
-        reset(&mut self.errors[last], batch.len() * width);
         for (row, errors) in self.errors[last].chunks_exact_mut(width).enumerate() {
             network.output.read(last_sums(&self.outputs, network, row), &mut self.answer);
             network.output.judge(&self.answer, targets[row], cast_slice_mut(errors), score);
         }
     }
 
-    /// Adds the gradient of the summed loss of the batch that was just judged.
+    /// Sets the errors of the last layer to 0 for so many rows.
+    #[inline]
+    pub fn clear_errors(&mut self, network: &Network, rows: usize) {
+        let last = network.layers.len() - 1;
+        self.errors.resize_with(last + 1, Vec::new);
+        reset(&mut self.errors[last], rows * network.layers[last].width());
+    }
+
+    /// The slope of a row's loss in each of its [`Self::outputs`], for a caller with a loss of its
+    /// own to fill in.
+    #[inline]
+    pub fn errors_mut(&mut self, network: &Network, row: usize) -> &mut [f32] {
+        let last = network.layers.len() - 1;
+        let layer = &network.layers[last];
+        &mut cast_slice_mut(&mut self.errors[last][row * layer.width()..])[..layer.outputs()]
+    }
+
+    /// Adds the gradient of the summed loss of the batch whose errors were just set.
     pub fn add_gradient(&mut self, network: &Network, batch: &Batch, gradient: &mut [Layer]) {
         simd::arch().dispatch(Backward { pass: self, network, batch, gradient });
     }
