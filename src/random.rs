@@ -21,6 +21,8 @@ pub(crate) enum Purpose {
     /// Games that a learner in Python plays.
     #[cfg(feature = "python")]
     Environment = 8,
+    /// Games in which a network learns to beat one bot.
+    Response = 9,
 }
 
 /// The random numbers for one item of work, such as a deal. They depend on nothing else.

@@ -43,7 +43,12 @@ pub struct Seated<'a> {
     pub clock: Option<&'a mut Clock>,
 }
 
-impl Seated<'_> {
+impl<'a> Seated<'a> {
+    /// A player of one deal that is not timed.
+    pub fn for_a_deal(bot: &'a mut dyn Bot, rng: GameRng) -> Self {
+        Self { bot, rng, match_score: [0; 2], clock: None }
+    }
+
     #[inline(always)]
     fn choose(&mut self, turn: &Turn) -> Result<Move, Forfeit> {
         let Some(clock) = &mut self.clock else { return self.bot.choose(turn, &mut self.rng) };

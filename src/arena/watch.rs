@@ -53,8 +53,8 @@ fn play(dealer: &Dealer, teachers: &[Player], desk: &mut Desk, number: u64) -> R
     let seating = Seat::P1.flipped_if(number % 4 >= 2);
     let [first_rng, second_rng] = dealt.generators(seating);
     let [spare, _] = dealt.generators(seating.other());
-    let first = Seated { bot: first.as_mut(), rng: first_rng, match_score: [0; 2], clock: None };
-    let second = Seated { bot: second.as_mut(), rng: second_rng, match_score: [0; 2], clock: None };
+    let first = Seated::for_a_deal(first.as_mut(), first_rng);
+    let second = Seated::for_a_deal(second.as_mut(), second_rng);
 
     let mut game = dealt.game;
     let verdict = referee::play(&mut game, &mut BySeat::new(seating, first, second));

@@ -40,12 +40,13 @@ static COURSE: LazyLock<Arc<Network>> =
 static STANDARD: LazyLock<Arc<Network>> =
     LazyLock::new(|| unpacked(include_bytes!("networks/standard.net")));
 
+pub fn built_in(rules: Rules) -> Arc<Network> {
+    Arc::clone(if rules == Rules::Standard { &STANDARD } else { &COURSE })
+}
+
 /// The network that the options name, or the built-in one for the rules.
 pub fn network(options: &Options, resources: &dyn Resources) -> Result<Arc<Network>> {
-    let Some(name) = options.text(NETWORK.key) else {
-        let built_in = if resources.rules() == Rules::Standard { &STANDARD } else { &COURSE };
-        return Ok(Arc::clone(built_in));
-    };
+    let Some(name) = options.text(NETWORK.key) else { return Ok(built_in(resources.rules())) };
     let model = resources.model(name, ModelUse::Policy)?;
     let network = model.into_policy().map_err(|error| error.at(format_args!("model `{name}`")))?;
     Ok(Arc::new(network))

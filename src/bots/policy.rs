@@ -11,9 +11,6 @@ pub fn worth(game_points: i8) -> f64 {
     0.5 + f64::from(game_points.signum()) * f64::from(3 + game_points.abs()) / 12.0
 }
 
-/// Five cards, two marriages with two leads each, the exchange and closing.
-const MOST_MOVES: usize = 11;
-
 /// The buffers for rating moves. All moves of a view share its situation, which is summed once.
 #[derive(Default)]
 pub struct Policy {
@@ -37,7 +34,7 @@ impl Policy {
         }
 
         // An array of fixed size spares an allocation for each decision.
-        let rows: [&[Cell<f32>]; MOST_MOVES] =
+        let rows: [&[Cell<f32>]; MoveSet::MOST_LEGAL] =
             std::array::from_fn(|row| if row < moves.len() { self.options.row(row) } else { &[] });
         self.pass.forward_sharing(network, &self.situation, &rows[..moves.len()]);
 

@@ -227,6 +227,15 @@ impl CardSet {
 }
 
 impl MoveSet {
+    /// Five cards, two marriages with two leads each, the exchange and closing.
+    pub(crate) const MOST_LEGAL: usize = 11;
+
+    /// How many of these moves come before this one.
+    #[inline]
+    pub(crate) const fn place_of(self, action: Move) -> usize {
+        Self(self.0 & (Self::only(action).0 - 1)).len()
+    }
+
     /// Playing each of the cards, with no declaration.
     #[inline]
     pub const fn playing(cards: CardSet) -> Self {

@@ -21,6 +21,7 @@ mod model_files;
 pub mod overview;
 pub mod paper;
 pub mod players;
+mod practice;
 pub mod python_files;
 pub mod ranking;
 mod request;

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
+use super::lock;
+use super::rival::Rival;
 use crate::arena::dealer::Dealer;
 use crate::arena::episodes::BatchShare;
 use crate::learn::network::{Layer, Network};
@@ -20,25 +22,27 @@ pub struct Total {
     shares: usize,
 }
 
-pub struct SharedBatch {
+pub struct SharedBatch<'a> {
     dealer: Dealer,
-    exploration: f64,
+    /// Absent if the network plays itself.
+    pub rival: Option<Rival<'a>>,
     shares: [Mutex<BatchShare>; SHARES],
     /// Which shares wait to be added to the total.
     is_played: [AtomicBool; SHARES],
     total: Mutex<Total>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl SharedBatch {
-    pub fn new(network: &Network, dealer: Dealer, exploration: f64) -> Self {
+impl<'a> SharedBatch<'a> {
+    pub fn new(
+        network: &Network,
+        dealer: Dealer,
+        exploration: f64,
+        rival: Option<Rival<'a>>,
+    ) -> Self {
         Self {
             dealer,
-            exploration,
-            shares: std::array::from_fn(|_| Mutex::new(BatchShare::new(network))),
+            rival,
+            shares: std::array::from_fn(|_| Mutex::new(BatchShare::new(network, exploration))),
             is_played: Default::default(),
             total: Mutex::new(Total { gradient: network.zeros(), rows: 0, shares: 0 }),
         }
@@ -49,13 +53,25 @@ impl SharedBatch {
         let first_game =
             |share: usize| (games_left.start + share as u64 * SHARE_GAMES).min(games_left.end);
         let numbers = first_game(share)..first_game(share + 1);
-        lock(&self.shares[share]).learn_from(network, &self.dealer, numbers, self.exploration);
+        self.learn_from(&mut lock(&self.shares[share]), network, numbers);
         self.is_played[share].store(true, Ordering::Release);
 
         // Adding up now, while other threads still play, leaves little to do between two batches.
         if let Ok(mut total) = self.total.try_lock() {
             self.add_played_shares(&mut total);
         }
+    }
+
+    fn learn_from(&self, share: &mut BatchShare, network: &Network, games: Range<u64>) {
+        share.forget_games();
+        if let Some(rival) = &self.rival {
+            rival.play(share, network, &self.dealer, games);
+        } else {
+            for number in games {
+                share.play_itself(network, &self.dealer.deal(number));
+            }
+        }
+        share.learn(network);
     }
 
     /// Adds shares to the total in their order, up to the first that is not yet played.

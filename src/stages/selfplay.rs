@@ -1,22 +1,19 @@
 //! The self-play stage: a network learns from games against itself.
 
-mod batch;
-mod learning;
-
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use self::learning::SelfPlayRun;
 use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key, KeyGroup};
 use super::learner_keys::HIDDEN;
+use super::practice::{self, Partner, Practice};
 use super::{Stage, model_files, players};
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::Spec;
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::features::relative;
 use crate::input::limits::{self, within};
 use crate::learn::network::{Network, Shape};
@@ -85,17 +82,13 @@ const SELF_PLAY_KEYS: KeyGroup = KeyGroup {
             "RATE",
             "Adam's first step size, which falls evenly to 0",
         ),
-        Key::new("exploration", Holds::Number, "SHARE", "The share of moves that are random"),
+        practice::EXPLORATION,
         Key::bot(
             "against",
             "The opponent that the curve is measured against; the network never learns from it",
         ),
         Key::count("test_games", "The games for each point of the curve"),
-        Key::switch(
-            "resume",
-            "Go on from the checkpoint of a run with the same settings, as it does unless --fresh \
-             is given",
-        ),
+        practice::RESUME,
         Key::file(
             "pack",
             "Also write the network in the small form that is built into the program",
@@ -171,20 +164,12 @@ impl Stage for SelfPlaySettings {
         checks.at("exploration", within("the exploration", course.exploration, 0.0, 1.0))?;
         checks.at("test_games", rounds_for(course.test_games))?;
         checks.at("hidden", course.shape().validate())?;
-        require!(
-            course.learning_rate > 0.0 && course.learning_rate <= 0.1,
-            "the learning rate is {}; choose one above 0 and at most 0.1",
-            course.learning_rate
-        );
+        checks.at("learning_rate", practice::check_learning_rate(course.learning_rate))?;
 
         if course.from.is_some() {
             checks.conflict("hidden", "the model in `from` brings its own layers");
         }
-        if !self.resume {
-            checks.unused("resume", "self-play always goes on from a checkpoint, unless --fresh");
-        } else if !checks.context.reuse {
-            checks.conflict("resume", "--fresh starts anew");
-        }
+        practice::check_resume(checks, self.resume);
         Ok(())
     }
 
@@ -199,6 +184,20 @@ impl Stage for SelfPlaySettings {
         let first_network = self.course.first_network(context, &mut inputs)?;
         let settings = json!({ "selfplay": self.course, "rules": opponent.rules });
         let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
+        let Course { games, learning_rate, exploration, test_games, ref against, .. } = self.course;
+        let practice = Practice {
+            context,
+            name: &self.name,
+            provenance: &provenance,
+            partner: Partner::Itself {
+                yardstick: &opponent.players[0],
+                label: against,
+                test_games,
+            },
+            games,
+            learning_rate,
+            exploration,
+        };
 
         let stored = model_files::reusable(&opponent.context(context), &self.name, &provenance);
         let (model, curve) = match stored {
@@ -206,8 +205,11 @@ impl Stage for SelfPlaySettings {
                 context.console.reused("model");
                 (model, curve)
             }
-            _ => SelfPlayRun::new(context, self, &opponent.players[0], &provenance)
-                .train_and_store(first_network)?,
+            _ => {
+                let trained = practice.train(first_network)?;
+                let curve = trained.progress.curve.clone();
+                (trained.store(Training::SelfPlay(curve.clone()))?, curve)
+            }
         };
 
         self.store_curve(context, &curve, &provenance)?;
