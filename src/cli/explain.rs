@@ -2,7 +2,7 @@
 
 use super::global::GlobalFlag;
 use super::output::Printer;
-use super::stage_flags::StageFlags;
+use super::stage_flags::{StageFlags, without_flag};
 use crate::error::Result;
 use crate::report::explanation::{json, terminal};
 use crate::stages::context::Context;
@@ -13,11 +13,6 @@ Examples:
   schnap tournament --bots bully,rdeep --name duel && schnap explain duel --bot bully
   schnap explain duel --by 'count(hand & aces)'      Also the win rate by the aces in its hand
   schnap explain variants --bot new --beside old     Two bots side by side";
-
-/// The tournament's name stands by itself, without a flag in front.
-fn without_flag(name: clap::Arg) -> clap::Arg {
-    name.long(None).index(1).required(true).help_heading(None)
-}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("tournament", without_flag))]

@@ -11,6 +11,7 @@ mod critic;
 mod dataset;
 mod evolve;
 mod explain;
+mod exploit;
 mod features;
 mod global;
 mod imitate;
@@ -58,7 +59,7 @@ struct CommandGroup {
 
 /// Every command is in exactly one of these.
 const GROUPS: &[CommandGroup] = &[
-    CommandGroup { heading: "Compare bots", commands: &["tournament", "power", "bots"] },
+    CommandGroup { heading: "Compare bots", commands: &["tournament", "exploit", "power", "bots"] },
     CommandGroup { heading: "Find out why", commands: &["explain", "replay", "analyze", "play"] },
     CommandGroup {
         heading: "Learn from games",
@@ -96,6 +97,8 @@ enum Command {
     Train(train::Args),
     /// Play bots against each other and test the differences
     Tournament(tournament::Args),
+    /// Measure how much a bot loses to an opponent that has learned its habits
+    Exploit(exploit::Args),
     /// Say why a bot of a tournament wins or loses, and show its worst decisions
     Explain(explain::Args),
     /// Train generations of models, each on the games of those before
@@ -143,7 +146,7 @@ impl Command {
     fn resume_hint(&self) -> &'static str {
         match self {
             Self::Tournament(_) => "; go on with the same command and --resume",
-            Self::Run(_) | Self::Selfplay(_) | Self::Iterate(_) => {
+            Self::Run(_) | Self::Selfplay(_) | Self::Exploit(_) | Self::Iterate(_) => {
                 "; the same command goes on from here"
             }
             _ => "",
@@ -176,6 +179,7 @@ impl Command {
             Self::Train(args) => args.run(context, output),
             Self::Tournament(args) => args.run(context, output),
             Self::Explain(args) => args.run(context, output),
+            Self::Exploit(args) => args.run(context, output),
             Self::Replay(args) => args.run(context, output),
             Self::Iterate(args) => args.run(context, output),
             Self::Selfplay(args) => args.run(context, output),

@@ -82,6 +82,11 @@ fn flag(key: &Key, default: &Value) -> Arg {
     }
 }
 
+/// Lets a key's value stand by itself, without a flag in front.
+pub fn without_flag(value: Arg) -> Arg {
+    value.long(None).index(1).required(true).help_heading(None)
+}
+
 fn number(text: &str) -> Result<Value> {
     if let Ok(whole) = text.trim().parse::<u64>() {
         return Ok(whole.into());

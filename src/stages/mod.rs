@@ -10,6 +10,7 @@ pub mod critic;
 pub mod dataset;
 pub mod evolve;
 pub mod explain;
+pub mod exploit;
 pub mod features;
 pub mod games;
 pub mod imitate;

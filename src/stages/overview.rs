@@ -5,7 +5,7 @@ use super::imitate::Imitated;
 use super::iteration::Lineage;
 use super::ranking::Ranking;
 use super::training::{ModelFigures, Trainings};
-use super::{evolve, imitate, model_files, selfplay, tournament, training};
+use super::{evolve, exploit, imitate, model_files, selfplay, tournament, training};
 use crate::error::{Result, require};
 use crate::input::names::unknown;
 use crate::report::page::{Page, Section};
@@ -70,6 +70,7 @@ pub(super) fn model_sections(context: &Context, names: &[String]) -> Result<Vec<
                 continue;
             }
             Training::SelfPlay(curve) => selfplay::show(&curve, &mut section),
+            Training::Response(found) => exploit::show::one(&found, &mut section),
             Training::Evolved(fitness) => evolve::show_fitness(&fitness, &mut section),
             Training::Imitated(agreement) => {
                 imitate::show(&[Imitated { name: name.clone(), agreement }], &mut section);

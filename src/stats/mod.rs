@@ -4,6 +4,7 @@
 
 pub mod control;
 pub mod estimate;
+pub mod exploitation;
 pub mod groups;
 pub mod holm;
 pub mod levels;

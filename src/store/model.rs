@@ -13,6 +13,7 @@ use crate::learn::evolution::Fitness;
 use crate::learn::folds::CrossValidation;
 use crate::learn::imitation::Agreement;
 use crate::learn::network::Epoch;
+use crate::stats::exploitation::Exploitation;
 
 /// The body of a model file.
 #[derive(Serialize, Deserialize)]
@@ -29,6 +30,8 @@ pub enum Training {
     Fitted(Fit),
     /// From games against itself, with its strength along the way.
     SelfPlay(Vec<Milestone>),
+    /// From games against one bot, with its test against that bot.
+    Response(Box<Exploitation>),
     /// From a teacher's choices, with its agreement on held-out games.
     Imitated(Agreement),
     /// By evolution, with the fitness of each generation.
@@ -67,6 +70,8 @@ struct StoredTraining {
     agreement: Option<Agreement>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fitness: Option<Vec<Fitness>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exploitation: Option<Box<Exploitation>>,
 }
 
 impl From<StoredTraining> for Training {
@@ -77,6 +82,8 @@ impl From<StoredTraining> for Training {
             Self::Imitated(agreement)
         } else if let Some(fitness) = stored.fitness {
             Self::Evolved(fitness)
+        } else if let Some(found) = stored.exploitation {
+            Self::Response(found)
         } else {
             Self::Fitted(stored.fit)
         }
@@ -89,6 +96,7 @@ impl From<Training> for StoredTraining {
         match training {
             Training::Fitted(fit) => stored.fit = fit,
             Training::SelfPlay(strength) => stored.strength = Some(strength),
+            Training::Response(found) => stored.exploitation = Some(found),
             Training::Imitated(agreement) => stored.agreement = Some(agreement),
             Training::Evolved(fitness) => stored.fitness = Some(fitness),
         }

@@ -74,6 +74,11 @@ fn making(name: &str, Document { provenance, body }: &Document<ModelFile>) -> Re
             };
             format!("trained in {} games against itself{start}", shown(&own["games"]))
         }
+        Training::Response(found) => format!(
+            "trained in {} games against {}, starting from the network of the bot net",
+            thousands(found.games),
+            found.bot
+        ),
         Training::Imitated(_) => format!(
             "taught to imitate {} from {} games, with the learner {}",
             shown(&settings["teacher"]),
@@ -171,6 +176,15 @@ fn model_result(model: &NamedModel) -> Option<Sentence> {
                 rate_interval(last.ci95)
             )
         }
+        Training::Response(found) => format!(
+            "In {} fresh games against {}, the model {name} won {} ({}), and net won {} ({}).",
+            thousands(found.test_games),
+            found.bot,
+            Cell::Rate(found.response.win_rate),
+            rate_interval(found.response.ci95),
+            Cell::Rate(found.net.win_rate),
+            rate_interval(found.net.ci95)
+        ),
         Training::Imitated(agreement) => {
             let [all, _, unforced] = agreement.shares().map(Cell::Rate);
             format!(
@@ -210,6 +224,9 @@ pub fn models(context: &Context, names: &[String]) -> Result<Vec<Chapter>> {
                 table.caption = match &group[0].file.body.training {
                     Training::Fitted(_) => "The models, from one training each.".into(),
                     Training::SelfPlay(_) => format!("The strength of {} in self-play.", names[0]),
+                    Training::Response(_) => {
+                        format!("The response {}. {}", names[0], table.caption)
+                    }
                     _ => format!("Agreement with the teacher. {}", table.caption),
                 };
             }
