@@ -2,6 +2,7 @@
 
 mod dataset;
 mod evolve;
+mod exploit;
 mod imitate;
 mod iterate;
 mod model;
@@ -13,6 +14,7 @@ use super::StepKind;
 use super::stage_step::NoOwnKeys;
 use crate::stages::dataset::DatasetSettings;
 use crate::stages::evolve::EvolutionSettings;
+use crate::stages::exploit::ExploitSettings;
 use crate::stages::imitate::ImitationSettings;
 use crate::stages::iteration::IterationSettings;
 use crate::stages::ranking::RankingSettings;
@@ -29,4 +31,5 @@ pub const KINDS: &[StepKind] = &[
     StepKind::of_stage::<ImitationSettings, NoOwnKeys>("imitate"),
     StepKind::of_stage::<EvolutionSettings, NoOwnKeys>("evolve"),
     StepKind::of_stage::<TournamentSettings, tournament::Plots>("tournament"),
+    StepKind::of_stage::<ExploitSettings, exploit::Targets>("exploit"),
 ];
