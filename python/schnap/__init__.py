@@ -21,7 +21,7 @@ from ._native import MOVES, RULES, Features, Game, Rollouts, Turn, VecEnv, View,
 from .bot import Bot
 from .errors import InputError, RunError, SchnapError, SchnapWarning
 from .results import Dataset, Result
-from .stages import dataset, rank, run, tournament, train
+from .stages import dataset, exploit, rank, run, tournament, train
 
 if TYPE_CHECKING:
     from .pettingzoo import SchnapsenEnv
@@ -46,6 +46,7 @@ __all__ = [
     "card_points",
     "dataset",
     "deal",
+    "exploit",
     "pettingzoo_env",
     "rank",
     "run",

@@ -30,7 +30,7 @@ class Fields(dict[str, Any]):
 
 
 # The names for the two halves of a pair, where they are not those of the bots `a` and `b`.
-PAIR_ENDINGS = {"ci95": ("low", "high"), "elo_ci95": ("low", "high")}
+PAIR_ENDINGS = {"ci95": ("low", "high"), "elo_ci95": ("low", "high"), "margin_ci95": ("low", "high")}
 # Lists that are no pairs, even when they have two items.
 PLAIN_LISTS = {"against", "by_opponent", "degrees_of_freedom", "dice_of", "features", "opponents"}
 

@@ -16,7 +16,7 @@ from .errors import InputError, RunError, tell
 from .results import Dataset, Fields, Result
 
 # The keys that name bots. They take bot objects as well as specs.
-BOT_KEYS = ("bots", "against", "baseline", "teacher", "opponent")
+BOT_KEYS = ("bot", "bots", "against", "baseline", "teacher", "opponent")
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
@@ -81,6 +81,18 @@ def tournament(bots: str | Iterable[object] | None = None, *, games: int | None 
         if not bots:
             raise InputError("the list of bots is empty; name some, or leave it out for the usual ones")
     return call("tournament", {"bots": bots, "games": games, **settings}, Result, "pairings")
+
+
+def exploit(bot: object, *, games: int | None = None, **settings: Any) -> Result:
+    """Trains a response to a bot and tests it beside `net`, as `schnap exploit` does.
+
+    The bot is a spec or a bot object. The response then plays as "ml:response", or under the `name` that you give.
+
+    >>> result = exploit("bully", games=2000, quiet=True)
+    >>> result.response.win_rate > 0.7
+    True
+    """
+    return call("exploit", {"bot": bot, "games": games, **settings}, Result)
 
 
 def dataset(features: str | list[str] | None = None, **settings: Any) -> Dataset:

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::output::{Printer, Shown};
 use super::stage_flags::StageFlags;
-use super::{dataset, global, rank, run, tournament, train};
+use super::{dataset, exploit, global, rank, run, tournament, train};
 use crate::error::{Error, Result};
 use crate::input::names::unknown;
 use crate::stages::context::Context;
@@ -45,12 +45,19 @@ fn dispatch(
         "tournament" => {
             tournament::Args { flags: StageFlags::of_keys(keys, others)? }.run(context, printer)
         }
+        "exploit" => {
+            exploit::Args { flags: StageFlags::of_keys(keys, others)? }.run(context, printer)
+        }
         "run" => {
             let StudyKeys { study, quick, dry_run, require_claims } =
                 crate::input::json::from_loose_value(keys.clone().into())?;
             run::Args { study, quick, dry_run, require_claims, resume: false }.run(context, printer)
         }
-        other => Err(unknown("stage", other, ["dataset", "rank", "train", "tournament", "run"])),
+        other => Err(unknown(
+            "stage",
+            other,
+            ["dataset", "rank", "train", "tournament", "exploit", "run"],
+        )),
     }
 }
 

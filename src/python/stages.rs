@@ -71,7 +71,7 @@ pub fn call(
     let mut keys = serde_json::from_str(keys).map_err(|cause| bad_input!("{cause}"))?;
     let mut context = take_context(&mut keys)?;
     // These have no features of their own to choose, so the file is only for their models.
-    if matches!(command, "tournament" | "run")
+    if matches!(command, "tournament" | "exploit" | "run")
         && let Some(file) = keys.shift_remove("feature_file")
     {
         context.feature_file =
