@@ -94,7 +94,7 @@ impl Slots {
         };
 
         while game.state.outcome().is_none() && game.state.to_move() == seat {
-            let choice = bot.choose(&Turn::in_game(game, [0; 2]), opponent_rng);
+            let choice = bot.choose(&Turn::in_game(game, None), opponent_rng);
             let action = choice.map_err(|forfeit| broke_down(forfeit.to_string()))?;
             game.play(action).map_err(|error| broke_down(error.to_string()))?;
         }

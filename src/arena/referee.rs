@@ -37,8 +37,8 @@ impl Clock {
 pub struct Seated<'a> {
     pub bot: &'a mut dyn Bot,
     pub rng: GameRng,
-    /// The game points in the match, the player's own first.
-    pub match_score: [u8; 2],
+    /// The game points in the match, the player's own first. Absent in a single deal.
+    pub match_score: Option<[u8; 2]>,
     /// Absent in deals that are not timed: reading the time costs more than a simple bot's move.
     pub clock: Option<&'a mut Clock>,
 }
@@ -46,7 +46,7 @@ pub struct Seated<'a> {
 impl<'a> Seated<'a> {
     /// A player of one deal that is not timed.
     pub fn for_a_deal(bot: &'a mut dyn Bot, rng: GameRng) -> Self {
-        Self { bot, rng, match_score: [0; 2], clock: None }
+        Self { bot, rng, match_score: None, clock: None }
     }
 
     #[inline(always)]

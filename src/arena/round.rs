@@ -5,10 +5,9 @@ use super::dealer::{Dealer, Dealt};
 use super::referee::{self, Clock, Seated};
 use crate::bots::{Bot, Forfeit, Player};
 use crate::error::Result;
+use crate::game::match_chances::MATCH_POINTS;
 use crate::game::{BySeat, Ending, Game, Seat};
 
-/// The game points that win a match.
-pub const MATCH_POINTS: u8 = 7;
 /// Deal numbers kept for each match. A match has at most 13 deals, and an odd number makes the
 /// first leader alternate from match to match.
 const MATCH_STRIDE: u64 = 13;
@@ -213,13 +212,13 @@ impl Conditions {
         let a = Seated {
             bot: a_bot.as_mut(),
             rng: a_rng,
-            match_score: [a_score, b_score],
+            match_score: self.matches.then_some([a_score, b_score]),
             clock: sitting.timed.then_some(a_clock),
         };
         let b = Seated {
             bot: b_bot.as_mut(),
             rng: b_rng,
-            match_score: [b_score, a_score],
+            match_score: self.matches.then_some([b_score, a_score]),
             clock: sitting.timed.then_some(b_clock),
         };
 

@@ -1,4 +1,4 @@
-//! Schnapsen: cards, the three rule sets, the state of a deal and a player's view of it.
+//! Schnapsen: cards, the rule sets, the state of a deal and a player's view of it.
 //!
 //! Each player holds five of twenty cards. The other ten are the stock, whose last card lies face
 //! up and names trumps. While the stock is open, any card may answer a lead; afterwards the
@@ -9,6 +9,7 @@ mod board;
 mod card;
 mod deal;
 mod history;
+pub(crate) mod match_chances;
 mod moves;
 pub(crate) mod position;
 pub(crate) mod record;

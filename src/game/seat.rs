@@ -86,6 +86,11 @@ impl<T> IndexMut<Seat> for BySeat<T> {
 }
 
 impl BySeat<u8> {
+    /// A seat's own number, then its opponent's.
+    pub(crate) fn seen_by(self, seat: Seat) -> [u8; 2] {
+        [self[seat], self[seat.other()]]
+    }
+
     /// A seat's share of the total; 0 if that is 0.
     #[inline]
     pub(crate) fn share(self, seat: Seat) -> f64 {

@@ -20,7 +20,8 @@ pub struct Turn<'a> {
     backing: Backing<'a>,
     seat: Seat,
     legal: MoveSet,
-    match_score: [u8; 2],
+    /// Absent in a single deal.
+    match_score: Option<[u8; 2]>,
 }
 
 /// What a turn takes the player's knowledge from.
@@ -32,7 +33,7 @@ enum Backing<'a> {
 
 impl<'a> Turn<'a> {
     #[inline(always)]
-    pub(crate) fn in_game(game: &'a Game, match_score: [u8; 2]) -> Self {
+    pub(crate) fn in_game(game: &'a Game, match_score: Option<[u8; 2]>) -> Self {
         Self {
             backing: Backing::Game(game),
             seat: game.state.to_move(),
@@ -47,7 +48,7 @@ impl<'a> Turn<'a> {
             backing: Backing::Position(view),
             seat: view.seat(),
             legal: view.legal_moves(),
-            match_score: [0; 2],
+            match_score: None,
         }
     }
 
@@ -76,6 +77,11 @@ impl<'a> Turn<'a> {
 
     /// The game points in the match so far, the player's own first. Both are 0 in a single deal.
     pub fn match_score(&self) -> [u8; 2] {
-        self.match_score
+        self.match_score.unwrap_or_default()
+    }
+
+    /// Whether the deal is part of a match.
+    pub fn is_in_match(&self) -> bool {
+        self.match_score.is_some()
     }
 }

@@ -228,7 +228,7 @@ impl PyView {
         let action = py.detach(|| {
             require!(!self.legal.is_empty(), "the deal is over, or it is the other's turn");
             let turn = match &self.story {
-                Some(game) => Turn::in_game(game, [0; 2]),
+                Some(game) => Turn::in_game(game, None),
                 None => Turn::at(&self.view),
             };
             let mut bot = players::lineup(&context, &[Spec::parse(bot)?])?.players[0].bot()?;

@@ -99,7 +99,7 @@ impl Assessor {
     fn judges_move(&mut self, deal: &PlayedDeal, chosen: &ChosenMove) -> Result<Move> {
         let game = deal.until(chosen.step);
         let seat = chosen.before.to_move();
-        let turn = Turn::in_game(&game, [deal.match_score[seat], deal.match_score[seat.other()]]);
+        let turn = Turn::in_game(&game, deal.match_score.map(|score| score.seen_by(seat)));
         let mut rng = self.rng(deal, chosen.step, Look::Advice);
         ask(self.judge.as_mut(), &turn, &mut rng)
     }
@@ -185,7 +185,7 @@ mod tests {
             place_in_match: 0,
             round: 0,
             bots: BySeat::default(),
-            match_score: BySeat::default(),
+            match_score: None,
         }
     }
 

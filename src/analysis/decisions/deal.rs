@@ -16,7 +16,7 @@ pub struct PlayedDeal {
     pub round: u64,
     pub bots: BySeat<String>,
     /// The game points in the match before this deal.
-    pub match_score: BySeat<u8>,
+    pub match_score: Option<BySeat<u8>>,
 }
 
 /// A move that a bot chose.

@@ -65,7 +65,7 @@ fn diagnose(bot: Player, judge: &str, games: u64, worlds: u32) -> Diagnosis {
             place_in_match: 0,
             round,
             bots: BySeat::default(),
-            match_score: BySeat::default(),
+            match_score: None,
         });
     }
 

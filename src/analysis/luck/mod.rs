@@ -8,7 +8,6 @@
 
 pub mod critic;
 pub mod learning;
-mod stakes;
 
 use std::sync::Arc;
 
@@ -18,7 +17,7 @@ use self::critic::Appraiser;
 use crate::arena::round::{Conditions, KeptDeal, Round};
 use crate::bots::{Bot, Player};
 use crate::error::Result;
-use crate::game::{BySeat, Game, Move, Seat, State, Turn};
+use crate::game::{BySeat, Game, Move, Seat, State, Turn, match_chances};
 use crate::learn::network::Network;
 use crate::random::GameRng;
 use crate::search::chance::{after_move, awaits_draw, possible_draws};
@@ -74,7 +73,7 @@ impl LuckMeter {
         let mut games = [Luck::default(); 2];
         for kept in &round.kept {
             let luck = self.of_deal(kept, &mut GameRng::new(rng.next_u64()));
-            let stake = kept.match_score.map_or(1.0, |score| stakes::of_deal(score.0));
+            let stake = kept.match_score.map_or(1.0, |score| match_chances::stake_of_deal(score.0));
             let sum = &mut games[kept.a_seat as usize];
             sum.cards += stake * luck.cards;
             for (sum, dice) in sum.dice.iter_mut().zip(luck.dice) {
@@ -100,8 +99,7 @@ impl LuckMeter {
             let is_dealers_move = game.starts_in_phase_two && game.state.board.stock_size > 0;
             if !is_dealers_move {
                 let side = usize::from(game.state.to_move() != kept.a_seat);
-                let score = kept.match_score.unwrap_or_default();
-                let own = self.of_move(&game, score, side, action, rng);
+                let own = self.of_move(&game, kept.match_score, side, action, rng);
                 luck.dice[side] += if side == 0 { own } else { -own };
             }
 
@@ -138,7 +136,7 @@ impl LuckMeter {
     fn of_move(
         &mut self,
         game: &Game,
-        match_score: BySeat<u8>,
+        match_score: Option<BySeat<u8>>,
         side: usize,
         action: Option<Move>,
         rng: &mut GameRng,
@@ -156,7 +154,7 @@ impl LuckMeter {
             legal.iter().position(|one| Some(one) == choice).map_or(0.0, |index| chances[index])
         };
 
-        let turn = Turn::in_game(game, [match_score[mover], match_score[mover.other()]]);
+        let turn = Turn::in_game(game, match_score.map(|score| score.seen_by(mover)));
         let mut sum = chance_after(action);
         for _ in 0..self.rolls {
             let unused = GameRng::new(rng.next_u64());

@@ -227,7 +227,7 @@ mod tests {
         let mut rng = GameRng::new(1);
         for game in unfinished_games(150) {
             let [real, twin] = [game, rearranged(&game, &mut rng)]
-                .map(|game| turn(&Turn::in_game(&game, [0; 2]), 1, None));
+                .map(|game| turn(&Turn::in_game(&game, None), 1, None));
             assert!(real == twin && real.contains("opponent_lacks"), "{real}{twin}");
         }
     }

@@ -54,7 +54,7 @@ pub fn ask(
 
     let mut bot = players::lineup(context, &[spec])?.players[0].bot()?;
     let turn = match game {
-        Some(game) => Turn::in_game(game, [0; 2]),
+        Some(game) => Turn::in_game(game, None),
         None => Turn::at(view),
     };
     let action = bot

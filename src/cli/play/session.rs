@@ -7,9 +7,9 @@ use serde_json::json;
 use super::person::Person;
 use crate::arena::dealer::Dealer;
 use crate::arena::referee::{self, Seated};
-use crate::arena::round::MATCH_POINTS;
 use crate::bots::{Bot, Player};
 use crate::error::Result;
+use crate::game::match_chances::MATCH_POINTS;
 use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Seat};
 use crate::report::transcript::outcome_sentence;
@@ -40,13 +40,13 @@ impl Session {
                 Seated {
                     bot: &mut self.person,
                     rng: own_rng,
-                    match_score: [own, other],
+                    match_score: self.is_match.then_some([own, other]),
                     clock: None,
                 },
                 Seated {
                     bot: self.bot.as_mut(),
                     rng: other_rng,
-                    match_score: [other, own],
+                    match_score: self.is_match.then_some([other, own]),
                     clock: None,
                 },
             ]);

@@ -42,6 +42,8 @@ struct Stretch<'a> {
     pairing: &'a Pairing,
     /// The games' rows in `games.csv`, counted from 1.
     numbers: Range<u64>,
+    /// Whether each game is a whole match.
+    matches: bool,
 }
 
 impl Stretch<'_> {
@@ -61,7 +63,7 @@ impl Stretch<'_> {
                 place_in_match,
                 round: self.round_of(number),
                 bots: bots.clone(),
-                match_score,
+                match_score: self.matches.then_some(match_score),
             });
             if let Some(outcome) = game.state.outcome() {
                 match_score[outcome.winner] += outcome.game_points;
@@ -176,7 +178,12 @@ impl Archive {
         for (place, pairing) in self.pairings().iter().enumerate() {
             if places.contains(&place) {
                 let numbers = first..first + pairing.games.min(2 * most_rounds);
-                stretches.push(Stretch { place, pairing, numbers });
+                stretches.push(Stretch {
+                    place,
+                    pairing,
+                    numbers,
+                    matches: self.programme.matches,
+                });
             }
             first += pairing.games;
         }

@@ -161,7 +161,7 @@ fn encoder_for(table: &FittedOn, options: &Options, resources: &dyn Resources) -
 fn try_out(started: &mut FirstStart, encoder: &Encoder, rules: Rules) -> Result<()> {
     let mut rng = GameRng::new(0);
     let game = Game::new(rules, Deal::shuffled(&mut rng, Seat::P1));
-    let turn = Turn::in_game(&game, [0; 2]);
+    let turn = Turn::in_game(&game, None);
     let message = protocol::turn(&turn, 0, Some(MoveRows::of(&turn, encoder, &mut rng)?));
     started.try_move(message.as_bytes(), turn.legal_moves())
 }

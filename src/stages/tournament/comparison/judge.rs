@@ -2,7 +2,7 @@
 
 use super::blend::Blend;
 use super::findings::{Adjusted, GameUnit, Gap, Margin, TestedRate};
-use crate::arena::round::MATCH_POINTS;
+use crate::game::match_chances::MATCH_POINTS;
 use crate::stages::tournament::summary::verdict;
 use crate::stats::mean::Mean;
 use crate::stats::{ALPHA, holm};

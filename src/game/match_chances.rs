@@ -1,11 +1,12 @@
-//! How much one deal matters in a match.
+//! The chance to win a match from each score, and so how much one deal matters.
 
 use std::sync::LazyLock;
 
-use crate::arena::round::MATCH_POINTS;
+/// The game points that win a match.
+pub const MATCH_POINTS: u8 = 7;
 
-/// About how often a deal is won by 1, 2 and 3 game points. A rough figure does no harm: any weight
-/// that is fixed before the deal keeps the mean of its luck at 0.
+/// About how often a deal is won by 1, 2 and 3 game points. A rough figure is enough: it moves
+/// the chances little, and any weight that is fixed before a deal keeps the mean of its luck at 0.
 const GAME_POINT_CHANCES: [f64; 3] = [0.4, 0.4, 0.2];
 /// A match can end two points beyond its goal.
 const SCORES: usize = MATCH_POINTS as usize + 3;
@@ -37,8 +38,17 @@ static MATCH_CHANCES: LazyLock<MatchChances> = LazyLock::new(|| {
     chances
 });
 
+/// The chance to win the match after a deal at this score that brings so many game points, or
+/// loses them if they are negative.
+pub fn after_deal([own, other]: [u8; 2], game_points: i8) -> f64 {
+    // A record that was edited by hand may go on after the match is over.
+    let own = own.min(MATCH_POINTS - 1) + game_points.max(0).unsigned_abs();
+    let other = other.min(MATCH_POINTS - 1) + game_points.min(0).unsigned_abs();
+    MATCH_CHANCES[usize::from(own)][usize::from(other)]
+}
+
 /// How much likelier a match is won if the deal at this score is won than if it is lost.
-pub fn of_deal([own, other]: [u8; 2]) -> f64 {
+pub fn stake_of_deal([own, other]: [u8; 2]) -> f64 {
     let [after_loss, after_win] = after_next_deal(&MATCH_CHANCES, own.into(), other.into());
     after_win - after_loss
 }
@@ -49,8 +59,8 @@ mod tests {
 
     #[test]
     fn the_last_deal_of_a_close_match_matters_most() {
-        assert!((of_deal([6, 6]) - 1.0).abs() < 1e-12);
-        assert!((of_deal([2, 5]) - of_deal([5, 2])).abs() < 1e-12);
-        assert!(of_deal([6, 0]) < of_deal([0, 0]) && of_deal([0, 0]) < 0.5);
+        assert!((stake_of_deal([6, 6]) - 1.0).abs() < 1e-12);
+        assert!((stake_of_deal([2, 5]) - stake_of_deal([5, 2])).abs() < 1e-12);
+        assert!(stake_of_deal([6, 0]) < stake_of_deal([0, 0]) && stake_of_deal([0, 0]) < 0.5);
     }
 }
