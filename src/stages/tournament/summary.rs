@@ -202,7 +202,8 @@ impl Baseline {
 }
 
 impl Pairing {
-    fn new([a, b]: [&str; 2], tally: &Tally, p_holm: f64, test: Option<Sprt>) -> Self {
+    /// [`Summary::test_pairings`] fills in its p-values, and its verdict if there is no `test`.
+    fn new([a, b]: [&str; 2], tally: &Tally, test: Option<Sprt>) -> Self {
         let sprt = test.map(|test| Sequential::new(test, tally.pairs));
         Self {
             a: a.into(),
@@ -214,12 +215,9 @@ impl Pairing {
             deals_by_wins: tally.pairs,
             win_rate: tally.win_rate(),
             ci95: tally.ci95(),
-            p_value: tally.p_value(),
-            p_holm,
-            verdict: match &sprt {
-                Some(test) => test.verdict(a),
-                None => verdict([a, b], tally.win_rate(), p_holm),
-            },
+            p_value: 1.0,
+            p_holm: 1.0,
+            verdict: sprt.as_ref().map(|test| test.verdict(a)).unwrap_or_default(),
             sprt,
             more_games: None,
             game_point_margin: None,
@@ -262,9 +260,9 @@ impl Summary {
         self.pairings.iter().any(|pairing| pairing.sprt.is_some())
     }
 
-    /// The first release had no exact test for few decisive deals, so its p-values could be too
-    /// small. This gives today's.
-    pub fn test_again(&mut self) {
+    /// Gives each pairing its p-values and its verdict. A stored summary may need that again: the
+    /// first release had no exact test for few decisive deals, so its p-values could be too small.
+    pub fn test_pairings(&mut self) {
         let p_values: Vec<f64> =
             self.pairings.iter().map(|pairing| pairing.deals_by_wins.p_value()).collect();
         let corrected = holm::adjust(&p_values);
@@ -280,14 +278,12 @@ impl Summary {
 
     /// All that the totals tell. The comparisons need the games themselves, and come later.
     pub fn new(draw: &Draw, tallies: &[Tally]) -> Self {
-        let p_values: Vec<f64> = tallies.iter().map(Tally::p_value).collect();
-        let adjusted = holm::adjust(&p_values);
         let mut pairings = Vec::new();
         for (index, names) in draw.names().enumerate() {
-            pairings.push(Pairing::new(names, &tallies[index], adjusted[index], draw.sprt));
+            pairings.push(Pairing::new(names, &tallies[index], draw.sprt));
         }
 
-        Self {
+        let mut summary = Self {
             name: draw.name.clone(),
             rules: draw.rules,
             baseline: draw.baseline.map(|baseline| Baseline::new(&pairings, &pairings[baseline])),
@@ -298,7 +294,9 @@ impl Summary {
             together: Vec::new(),
             effects: Vec::new(),
             luck: draw.luck.clone(),
-        }
+        };
+        summary.test_pairings();
+        summary
     }
 }
 
@@ -314,7 +312,7 @@ mod tests {
         summary.pairings.truncate(1);
         summary.pairings[0].deals_by_wins = Pairs([0, 0, 4]);
         summary.pairings[0].sprt = None;
-        summary.test_again();
+        summary.test_pairings();
         assert!((summary.pairings[0].p_holm - 0.125).abs() < 1e-9);
         assert_eq!(summary.pairings[0].verdict, "no clear difference");
     }
