@@ -187,8 +187,7 @@ pub fn encoder(list: &str, extras: &Extras, ranked: BestFirst) -> Result<Encoder
     let own = definitions.feature_names();
 
     let mut features = expand(list, &own, ranked)?;
-    let names_own = features.iter().any(|feature| own.contains(&feature.as_str()));
-    if !names_own && !is_ranked(list, extras) {
+    if is_joined_by_own(list, extras) {
         features.extend(own.iter().map(|&name| name.into()));
     }
     Encoder::of_features(&features, extras)
@@ -196,10 +195,14 @@ pub fn encoder(list: &str, extras: &Extras, ranked: BestFirst) -> Result<Encoder
 
 /// Whether a list gets the user's own features although it names none of them.
 pub fn is_joined_by_own(list: &str, extras: &Extras) -> bool {
+    misses_own(list, extras) && !is_ranked(list, extras)
+}
+
+/// Whether the user has features of their own, and the list names none of them.
+pub fn misses_own(list: &str, extras: &Extras) -> bool {
     let definitions = Definitions::of_extras(extras).unwrap_or_default();
     let own = definitions.feature_names();
-    let names_own = names_in(list).any(|name| name == OWN || own.contains(&name.as_str()));
-    !own.is_empty() && !names_own && !is_ranked(list, extras)
+    !own.is_empty() && !names_in(list).any(|name| name == OWN || own.contains(&name.as_str()))
 }
 
 /// Whether a list names a set that comes from a ranking, such as `top11`.

@@ -236,7 +236,9 @@ pub fn encoder(context: &Context, choice: &FeatureChoice) -> Result<Encoder> {
     }
     let ranked = || {
         let names = best_first(context, choice)?;
-        warn_of_unranked_features(context, &names, &extras);
+        if sets::misses_own(&choice.features, &extras) {
+            warn_of_unranked_features(context, &names, &extras);
+        }
         Ok(names)
     };
     sets::encoder(&choice.features, &extras, &ranked)
