@@ -7,6 +7,7 @@ use super::{BotConsole, Factory};
 use crate::error::{Result, bad_input};
 use crate::features::Model;
 use crate::game::Rules;
+use crate::input::{limits, text};
 
 /// In seconds.
 pub const DEFAULT_MOVE_TIME: f64 = 10.0;
@@ -40,6 +41,11 @@ pub trait Resources {
 
     /// The contents of a user's text file.
     fn text(&self, path: &str) -> Result<String>;
+
+    /// The contents of a user's file that is not text.
+    fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        text::read_bytes(&self.locate(path), limits::DOCUMENT_BYTES)
+    }
 
     /// The file that the user means by a path.
     fn locate(&self, path: &str) -> PathBuf {

@@ -16,6 +16,15 @@ pub fn unreadable(path: &Path, cause: &io::Error) -> Error {
     bad_input!("cannot read {}: {cause}. Check the path and its permissions", path.display())
 }
 
+/// The contents of a file that is not text, up to `most_bytes`.
+pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
+        .map_err(|cause| unreadable(path, &cause))?;
+    Ok(bytes)
+}
+
 /// The lines of a file, decoded and without their endings.
 pub struct Lines<'a> {
     reader: Box<dyn BufRead + 'a>,

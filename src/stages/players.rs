@@ -147,6 +147,12 @@ impl Resources for RecordedFiles<'_> {
         Ok(text)
     }
 
+    fn bytes(&self, path: &str) -> Result<Vec<u8>> {
+        let bytes = text::read_bytes(&self.context.locate(path), limits::DOCUMENT_BYTES)?;
+        self.record(format!("file {path}"), digest::of_bytes(&bytes));
+        Ok(bytes)
+    }
+
     fn locate(&self, path: &str) -> PathBuf {
         self.context.locate(path)
     }

@@ -1,7 +1,6 @@
 //! `--luck`: whose luck is measured, and `luck.csv`, which has a row for each row of `games.csv`.
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,7 +13,7 @@ use crate::arena::round::{Conditions, Round};
 use crate::bots::Player;
 use crate::bots::spec::Spec;
 use crate::error::{Result, bad_input};
-use crate::input::limits;
+use crate::input::{limits, text};
 use crate::learn::network::Network;
 use crate::stages::context::Context;
 use crate::store::digest;
@@ -35,12 +34,7 @@ pub struct LuckPlan {
 
 /// A critic's file, and its digest.
 pub fn read_critic(context: &Context, path: &Path) -> Result<(Arc<Network>, String)> {
-    let mut bytes = Vec::new();
-    File::open(context.locate(path))
-        .and_then(|file| file.take(limits::DOCUMENT_BYTES).read_to_end(&mut bytes))
-        .map_err(|cause| {
-            bad_input!("cannot read {}: {cause}; `schnap critic` makes a critic", path.display())
-        })?;
+    let bytes = text::read_bytes(&context.locate(path), limits::DOCUMENT_BYTES)?;
     match critic::unpack(&bytes) {
         Some(critic) => Ok((critic, digest::of_bytes(&bytes))),
         None => Err(bad_input!("{} is not a critic; `schnap critic` makes one", path.display())),
