@@ -60,6 +60,7 @@ const SPECS: &[&str] = &[
     "ismcts:iterations=30",
     "net",
     "expert:worlds=6",
+    "champion:worlds=12",
     "ml:state-action",
 ];
 
@@ -93,7 +94,7 @@ fn rearranging_hidden_cards_never_changes_a_move() {
         for (seed, (game, twin)) in (0..).zip(&twins) {
             let bot = &mut bots[game.state.board.rules as usize];
             let [first, second] = [game, twin].map(|game| {
-                bot.choose(&Turn::in_game(game, [0; 2]), &mut GameRng::new(seed)).unwrap()
+                bot.choose(&Turn::in_game(game, None), &mut GameRng::new(seed)).unwrap()
             });
             assert_eq!(first, second, "{spec} in {game:?}");
             assert!(game.state.legal_moves().contains(first), "{spec} played {first} in {game:?}");
@@ -109,7 +110,7 @@ fn minimax_and_alphabeta_make_the_same_moves() {
         for game in unfinished_games(60)
             .filter(|game| game.state.view(game.state.to_move()).unseen().len() <= 9)
         {
-            let turn = Turn::in_game(&game, [0; 2]);
+            let turn = Turn::in_game(&game, None);
             assert_eq!(
                 plain.choose(&turn, &mut GameRng::new(1)),
                 pruned.choose(&turn, &mut GameRng::new(1))

@@ -2,6 +2,7 @@
 
 mod bot;
 mod bully;
+pub mod champion;
 mod expert;
 mod heuristic;
 #[cfg(test)]

@@ -4,8 +4,8 @@ use super::bot::Factory;
 use super::options::{BotType, Duty, Options};
 use super::spec::{Spec, SpecPart};
 use super::{
-    Player, Resources, bully, expert, ismcts, kb, minimax, ml, net, outside, phases, pimc, rand,
-    rdeep, rule,
+    Player, Resources, bully, champion, expert, ismcts, kb, minimax, ml, net, outside, phases,
+    pimc, rand, rdeep, rule,
 };
 use crate::error::{Result, require};
 use crate::input::names::{echo, unknown};
@@ -24,6 +24,7 @@ pub const BOTS: &[BotType] = &[
     ismcts::ISMCTS,
     net::NET,
     expert::EXPERT,
+    champion::CHAMPION,
     outside::EXEC,
     outside::PY,
     outside::SKLEARN,

@@ -1,13 +1,22 @@
 //! Among moves that are equal against perfect play, finds the one that is easiest to answer badly.
 
 use crate::bots::policy::worth;
-use crate::game::{Seat, State};
+use crate::game::{MoveSet, Seat, State};
+use crate::search::averages::ByMove;
 
 /// The share of the opponent's moves that are taken to be random.
 const ERROR_RATE: f64 = 0.3;
 
+/// Of some moves in phase two, those after which an opponent who sometimes errs loses most.
+pub fn best(world: &State, moves: MoveSet) -> MoveSet {
+    if moves.len() == 1 {
+        return moves;
+    }
+    ByMove::new(moves, |action| expected_worth(&world.after(action), world.to_move())).best(moves)
+}
+
 /// What `seat` can expect in phase two against an opponent who sometimes errs.
-pub fn expected_worth(state: &State, seat: Seat) -> f64 {
+fn expected_worth(state: &State, seat: Seat) -> f64 {
     if let Some(outcome) = state.outcome() {
         return worth(outcome.value_for(seat));
     }

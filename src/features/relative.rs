@@ -163,12 +163,25 @@ impl<'a> Relative<'a> {
 
     /// The same cards with each suit moved to the place of its role, so trumps are cards 0 to 4.
     #[inline(always)]
-    fn renamed(&self, cards: CardSet) -> CardSet {
+    pub fn renamed(&self, cards: CardSet) -> CardSet {
         let mut renamed = 0;
         for role in 0..4 {
             renamed |= in_suit(cards, self.order[role]) << (5 * role);
         }
         CardSet(renamed)
+    }
+
+    /// The same move with its suit moved likewise.
+    #[inline]
+    pub fn renamed_move(&self, action: Move) -> Move {
+        let Some(card) = action.card() else { return action };
+        let card = Card::from_index(self.renamed(CardSet::only(card)).0.trailing_zeros());
+        Move::marry(card).filter(|_| action.is_marriage()).unwrap_or(Move::play(card))
+    }
+
+    /// The cards that the opponent may hold, known ones among them.
+    pub fn threats(&self) -> CardSet {
+        self.threats
     }
 
     /// Marks the position's columns, in ascending order.

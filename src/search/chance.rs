@@ -1,6 +1,7 @@
 //! The draws from the stock as chance events: the position before one, and all that it could bring.
 
-use crate::game::{Card, CardSet, Move, Seat, State, Stock};
+use crate::game::{BySeat, Card, CardSet, Move, Seat, State, Stock};
+use crate::random::GameRng;
 
 /// The face-down cards of the stock, without their order.
 pub fn face_down(state: &State) -> CardSet {
@@ -33,21 +34,41 @@ pub fn after_move(state: &State, action: Move) -> State {
     after
 }
 
+/// The position after the leader has drawn `first` and the other player `second`.
+fn after_draw(waiting: &State, first: Card, second: Card) -> State {
+    let leader = waiting.board.leader;
+    let mut drawn = *waiting;
+    drawn.hands[leader] |= CardSet::only(first);
+    drawn.hands[leader.other()] |= CardSet::only(second);
+    drawn.stock = Stock::top_first(&face_down(&drawn).iter().collect::<Vec<Card>>());
+    drawn
+}
+
 /// Every position that the draw can lead to. They are all equally likely.
 pub fn possible_draws(waiting: &State) -> Vec<State> {
     let cards = face_down(waiting);
-    let leader = waiting.board.leader;
     let mut draws = Vec::new();
     for first in cards.iter() {
         for second in (cards - CardSet::only(first)).iter() {
-            let mut drawn = *waiting;
-            drawn.hands[leader] |= CardSet::only(first);
-            drawn.hands[leader.other()] |= CardSet::only(second);
-            drawn.stock = Stock::top_first(&face_down(&drawn).iter().collect::<Vec<Card>>());
-            draws.push(drawn);
+            draws.push(after_draw(waiting, first, second));
         }
     }
     draws
+}
+
+/// A random one of the [`possible_draws`].
+pub fn random_draw(waiting: &State, rng: &mut GameRng) -> State {
+    let cards = face_down(waiting);
+    let first = cards.choose(rng);
+    after_draw(waiting, first, (cards - CardSet::only(first)).choose(rng))
+}
+
+/// The same, but with the same random numbers each seat gets the same card, whoever leads.
+pub fn random_draw_by_seat(waiting: &State, rng: &mut GameRng) -> State {
+    let cards = face_down(waiting);
+    let first = cards.choose(rng);
+    let drawn = BySeat([first, (cards - CardSet::only(first)).choose(rng)]);
+    after_draw(waiting, drawn[waiting.board.leader], drawn[waiting.board.leader.other()])
 }
 
 #[cfg(test)]

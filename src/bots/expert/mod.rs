@@ -25,7 +25,7 @@ use crate::search::worlds::Worlds;
 
 pub const EXPERT: BotType = BotType {
     name: "expert",
-    meaning: "the strongest: the network, play-outs in likely worlds, and exact endings",
+    meaning: "the network of `net`, play-outs in likely worlds, and exact endings",
     options: &[
         BotOption {
             key: "worlds",
@@ -208,10 +208,7 @@ impl Expert {
         let best =
             solved(&mut self.solver, worlds.iter().zip(weights), moves, f64::from).best(moves);
         match &worlds[..] {
-            [world] if self.method.sets_traps && best.len() > 1 => {
-                ByMove::new(best, |action| traps::expected_worth(&world.after(action), view.seat()))
-                    .best(best)
-            }
+            [world] if self.method.sets_traps => traps::best(world, best),
             _ => best,
         }
     }

@@ -47,6 +47,10 @@ fn about_bot(kind: &str) -> Option<Sentence> {
             "combines a network trained by self-play with play-outs from likely guesses of the \
              hidden cards, and solves the endings"
         }
+        "champion" => {
+            "weighs every hand that the opponent may hold, searches two tricks ahead with two \
+             networks trained by self-play, and solves the endings"
+        }
         _ => return None,
     };
     let sources = match kind {
@@ -170,9 +174,9 @@ impl Contest<'_> {
             [] => {}
             bots @ ([_] | [_, _] | [_, _, _]) => {
                 let bots = list(bots.iter().map(|bot| self.called(bot)));
-                sources.push(format!("the random choices of {bots}"));
+                sources.push(format!("any random choices of {bots}"));
             }
-            bots => sources.push(format!("the random choices of {} bots", bots.len())),
+            bots => sources.push(format!("any random choices of {} bots", bots.len())),
         }
         if sources.is_empty() {
             return Some("It had no luck that could be taken out.".into());
