@@ -4,6 +4,7 @@ mod analyze;
 mod bots;
 #[cfg(feature = "python")]
 mod call;
+mod champion;
 mod check;
 mod clean;
 mod completions;
@@ -67,7 +68,7 @@ const GROUPS: &[CommandGroup] = &[
     },
     CommandGroup {
         heading: "Train in other ways",
-        commands: &["selfplay", "iterate", "imitate", "evolve", "critic"],
+        commands: &["selfplay", "iterate", "imitate", "evolve", "critic", "champion"],
     },
     CommandGroup { heading: "Run a study and write it up", commands: &["init", "run", "report"] },
     CommandGroup {
@@ -107,6 +108,8 @@ enum Command {
     Selfplay(selfplay::Args),
     /// Train the network by which `tournament --luck` judges positions
     Critic(critic::Args),
+    /// Train the networks of the bot `champion`
+    Champion(champion::Args),
     /// Learn which card a teacher plays, as trees or rules
     Imitate(imitate::Args),
     /// Breed a search bot's heuristic with a genetic algorithm
@@ -184,6 +187,7 @@ impl Command {
             Self::Iterate(args) => args.run(context, output),
             Self::Selfplay(args) => args.run(context, output),
             Self::Critic(args) => args.run(context, output),
+            Self::Champion(args) => args.run(context, output),
             Self::Imitate(args) => args.run(context, output),
             Self::Evolve(args) => args.run(context, output),
             Self::Inspect(args) => args.run(context, output),

@@ -3,6 +3,7 @@
 //! A front end, such as the command line or a study, only fills in a [`Request`] key by key, runs
 //! it, and shows the outcome. So a default or a check is written once and holds everywhere.
 
+pub mod champion;
 pub mod checks;
 pub mod console;
 pub mod context;

@@ -101,7 +101,7 @@ pub struct Learned {
     pub curve: Vec<Milestone>,
 }
 
-fn sheet(curve: &[Milestone]) -> Sheet {
+pub fn sheet(curve: &[Milestone]) -> Sheet {
     let rows = curve
         .iter()
         .map(|point| row![point.games, Cell::Rate(point.win_rate), Cell::RateRange(point.ci95)]);

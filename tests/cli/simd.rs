@@ -19,6 +19,7 @@ fn every_instruction_set_gives_the_same_bytes() {
             "train --data games.csv --learner logistic --solver newton --test-games 0",
             "train --data full.csv --epochs 2 --activation tanh --hidden 40,5 --batch 23",
             "rank --data games.csv --keep 150",
+            "champion --games 20 --actor 24 --critic 8 --test-games 2",
             "selfplay --games 140 --hidden 24,8 --test-games 2 --against rand",
         ] {
             let mut command = sandbox.command(&format!("{command} --dir out --threads 2"));

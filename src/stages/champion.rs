@@ -1,0 +1,133 @@
+//! The champion stage: trains the two networks of the bot `champion`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Stage;
+use super::checks::Checks;
+use super::context::Context;
+use super::keys::{Holds, Key, KeyGroup};
+use super::practice::check_learning_rate;
+use crate::arena::dealer::Dealer;
+use crate::arena::round::Conditions;
+use crate::arena::tournament::{Hall, rounds_for};
+use crate::bots::champion::networks::Networks;
+use crate::bots::champion::training::Regimen;
+use crate::bots::{champion, net};
+use crate::error::{Result, require};
+use crate::input::limits::{self, within};
+use crate::random::Purpose;
+use crate::report::sheet::Cell;
+use crate::store::model::Milestone;
+use crate::store::staged::Staged;
+
+const CURVE_POINTS: u64 = 10;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ChampionSettings {
+    pub games: u64,
+    actor: Vec<usize>,
+    critic: Vec<usize>,
+    learning_rate: f64,
+    test_games: u64,
+    out: Option<PathBuf>,
+}
+
+impl Default for ChampionSettings {
+    fn default() -> Self {
+        Self {
+            games: 14_000_000,
+            actor: vec![256, 96],
+            critic: vec![320, 32, 32],
+            learning_rate: 0.002,
+            test_games: 20_000,
+            out: None,
+        }
+    }
+}
+
+const CHAMPION_KEYS: KeyGroup = KeyGroup {
+    heading: "The networks",
+    keys: &[
+        Key::count("games", "The games against itself, shared among all rule sets"),
+        Key::new("actor", Holds::Numbers, "SIZES", "The sizes of the actor's hidden layers"),
+        Key::new("critic", Holds::Numbers, "SIZES", "The sizes of the critic's hidden layers"),
+        Key::new("learning_rate", Holds::Number, "RATE", "The first step size; it falls to 0"),
+        Key::count("test_games", "The games against `net` for each point of the curve"),
+        Key::file("out", "The networks' file [default: DIR/champion.net]"),
+    ],
+};
+
+pub struct TrainedChampion {
+    pub path: PathBuf,
+    /// The actor's strength against `net`, which it never learns from.
+    pub curve: Vec<Milestone>,
+}
+
+impl ChampionSettings {
+    fn measure(&self, context: &Context, networks: &Networks, games: u64) -> Result<Milestone> {
+        let players = [
+            champion::without_search(Arc::new(networks.clone())),
+            net::player("net", net::built_in(context.rules())),
+        ];
+        let dealer = Dealer::new(context.rules(), context.seed(), Purpose::Tuning);
+        let tally = Hall::new(Conditions::of_deals(dealer), &players, context.threads)
+            .tally([0, 1], rounds_for(self.test_games)?)?;
+        context.console.progress(format_args!(
+            "after {games} games the actor wins {} against net",
+            Cell::Rate(tally.win_rate())
+        ));
+        Ok(Milestone { games, win_rate: tally.win_rate(), ci95: tally.ci95() })
+    }
+}
+
+impl Stage for ChampionSettings {
+    type Outcome = TrainedChampion;
+
+    const KEYS: &[KeyGroup] = &[CHAMPION_KEYS];
+
+    fn check(&self, checks: &mut Checks) -> Result<()> {
+        checks.at("games", within("the number of games", self.games, 1, limits::GAMES))?;
+        checks.at("learning_rate", check_learning_rate(self.learning_rate))?;
+        checks.at("test_games", rounds_for(self.test_games))?;
+        Networks::untrained(&self.actor, &self.critic, 0)?;
+        Ok(())
+    }
+
+    fn run(&self, context: &Context) -> Result<TrainedChampion> {
+        let path = self.out.clone().unwrap_or_else(|| context.folder.0.join("champion.net"));
+        // A file that cannot be written should show before the training, not after it.
+        Staged::new(&path)?;
+        if let Some(rules) = context.chosen_rules {
+            context.console.note(format_args!(
+                "the networks always learn all rule sets; only the curve is measured under {rules}"
+            ));
+        }
+
+        let seed = context.seed();
+        let mut networks = Networks::untrained(&self.actor, &self.critic, seed)?;
+        let mut curve = Vec::new();
+        let mut points_passed = 0;
+        let bar = context.console.bar("self-play", self.games, "games");
+        let regimen = Regimen { games: self.games, learning_rate: self.learning_rate, seed };
+        regimen.train(&mut networks, context.threads, |networks, games| {
+            bar.set_position(games);
+            let points_due = games * CURVE_POINTS / self.games;
+            if points_due > points_passed {
+                curve.push(self.measure(context, networks, games)?);
+                points_passed = points_due;
+            }
+            Ok(())
+        })?;
+
+        let bytes = networks.pack();
+        require!(
+            Networks::unpack(&bytes).is_some(),
+            "the weights grew out of bounds; choose a lower learning rate"
+        );
+        context.store(vec![Staged::holding(&path, &bytes)?])?;
+        Ok(TrainedChampion { path, curve })
+    }
+}
