@@ -21,6 +21,13 @@ class Dicer(schnap.Bot):
         self.deals += 1
 
 
+def test_a_response_to_a_bot_object_plays_as_a_model():
+    found = schnap.exploit(Dicer(), games=20, test_games=20, name="nemesis", quiet=True)
+    played = schnap.tournament(["ml:nemesis", Dicer()], games=20, quiet=True)
+    assert found.response.game_points == played.pairings[0].game_points
+    assert "margin_ci95_low" in " ".join(found.to_dataframe().columns)
+
+
 def files_in(folder):
     files = [path for path in Path(folder).rglob("*") if path.is_file()]
     kept = [path for path in files if not {"timings", "timings.json", ".locks"} & set(path.parts)]

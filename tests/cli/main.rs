@@ -2,11 +2,13 @@
 
 mod bad_input;
 mod baselines;
+mod champion;
 mod clean;
 mod debugging;
 mod differences;
 mod docs;
 mod explain;
+mod exploit;
 mod features;
 mod frameworks;
 mod layers;

@@ -71,7 +71,7 @@ pub fn read(context: &Context, name: &str) -> Result<Played> {
     let mut summary = Document::<Summary>::read(&path, TOURNAMENT)?;
     consistency::of_summary(&summary).map_err(|flaw| consistency::damaged(&path, flaw))?;
     if summary.body.pairings.iter().all(|pairing| pairing.game_point_margin.is_none()) {
-        summary.body.test_again();
+        summary.body.test_pairings();
         // Without its games the rest of the summary is still right, and its tables say what lacks.
         add_comparisons(&mut summary, &folder).ok();
     }
