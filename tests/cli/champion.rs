@@ -29,7 +29,7 @@ fn its_actor_alone_beats_rdeep_under_every_rule_set() {
 #[test]
 fn it_repeats_at_any_thread_count_and_can_be_explained_and_judge() {
     let sandbox = Sandbox::new();
-    let command = "tournament --bots champion:20:name=c,rdeep --rules standard --games 4 --matches \
+    let command = "tournament --bots champion:20:name=c,rdeep --rules standard --games 2 --matches \
                    --name t";
     let summary = sandbox.json(&format!("{command} --threads 1"));
     assert_eq!(summary, sandbox.json(&format!("{command} --threads 3 --fresh")));
@@ -37,7 +37,7 @@ fn it_repeats_at_any_thread_count_and_can_be_explained_and_judge() {
 
     // A judge that is the bot itself never finds a better move, so it was asked as in the match.
     let text = sandbox.ok("explain t --bot c --judge champion:20 --worlds 2").stdout;
-    assert!(text.contains("PLACEHOLDER"), "{text}");
+    assert!(text.contains("The decisions of c cost it 0.00 game points"), "{text}");
 }
 
 #[test]

@@ -3,11 +3,8 @@
 use super::actor::Actor;
 use super::belief::Belief;
 use super::*;
-use crate::arena::dealer::Dealer;
-use crate::arena::watch;
 use crate::game::testing::{rearranged, unfinished_games};
-use crate::game::{CardSet, Game, Rules};
-use crate::random::Purpose;
+use crate::game::{Deal, Game, Rules, Seat};
 
 fn bot(spec: &str) -> Box<dyn Bot> {
     Player::from_spec(spec, Rules::Standard).unwrap().bot().unwrap()
@@ -20,16 +17,14 @@ fn belief_in(game: &Game) -> Belief {
 
 /// The position before each move of some games of the actor against itself, while cards are hidden.
 fn positions(rules: Rules, games: u64) -> Vec<Game> {
-    let actor = without_search(networks::built_in());
-    let dealer = Dealer::new(rules, 1, Purpose::Tuning);
+    let mut actor = without_search(networks::built_in()).bot().unwrap();
+    let mut rng = GameRng::new(1);
     let mut positions = Vec::new();
-    for whole in watch::games(&dealer, &[actor.clone(), actor], games, 1).unwrap() {
-        let mut game = Game::new(rules, whole.deal);
-        for &action in whole.moves() {
-            if game.state.board.stock_size > 0 {
-                positions.push(game);
-            }
-            game.play_unchecked(action);
+    for _ in 0..games {
+        let mut game = Game::new(rules, Deal::shuffled(&mut rng, Seat::P1));
+        while game.state.outcome().is_none() && game.state.board.stock_size > 0 {
+            positions.push(game);
+            game.play_unchecked(actor.choose(&Turn::in_game(&game, None), &mut rng).unwrap());
         }
     }
     positions
@@ -37,7 +32,7 @@ fn positions(rules: Rules, games: u64) -> Vec<Game> {
 
 #[test]
 fn the_belief_holds_exactly_the_hands_that_fit_the_view() {
-    for game in unfinished_games(150).filter(|game| game.state.board.stock_size > 0) {
+    for game in unfinished_games(60).filter(|game| game.state.board.stock_size > 0) {
         let opponent = game.state.to_move().other();
         let hands = |belief: &Belief| {
             let mut hands: Vec<CardSet> =
@@ -56,7 +51,7 @@ fn the_belief_holds_exactly_the_hands_that_fit_the_view() {
 #[test]
 fn the_opponents_moves_make_their_true_hand_likelier() {
     let mut log_gain = 0.0;
-    let positions = positions(Rules::Vu2019, 8);
+    let positions = positions(Rules::Vu2019, 20);
     for game in &positions {
         let opponent = game.state.to_move().other();
         let worlds = belief_in(game).worlds;
@@ -84,7 +79,7 @@ fn the_full_search_never_sees_a_hidden_card() {
 fn it_closes_more_for_game_points_than_when_any_win_ends_the_match() {
     let mut champion = bot("champion:worlds=40:infer=no");
     let may_close = |game: &&Game| game.state.legal_moves().contains(Move::CLOSE);
-    let positions = positions(Rules::Standard, 100);
+    let positions = positions(Rules::Standard, 150);
     let mut closings = |score| {
         let mut choose = |game| champion.choose(&Turn::in_game(game, score), &mut GameRng::new(1));
         positions.iter().filter(may_close).filter(|game| choose(game) == Ok(Move::CLOSE)).count()

@@ -30,7 +30,7 @@ Without --seed, the cards differ each time.
 
 Examples:
   schnap play
-  schnap play --bot rdeep --rules standard --match";
+  schnap play --bot champion --rules standard --match";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
