@@ -46,8 +46,11 @@ pub const CHAMPION: BotType = BotType {
         BotOption {
             key: "worlds",
             default: "800",
-            meaning: "the most worlds to search for a decision; 0 trusts the actor",
-            why_idle: idle_if_all_cards_are_known,
+            meaning: "the most worlds to search for a decision; 0 trusts the actor and sets no \
+                      traps",
+            why_idle: |options, duty| {
+                idle_if_all_cards_are_known(options, duty).filter(|_| !has_no_search(options))
+            },
             ..NUMBER
         },
         BotOption {
@@ -67,6 +70,7 @@ pub const CHAMPION: BotType = BotType {
         BotOption {
             key: "networks",
             meaning: "a file from `schnap champion` (default: the built-in one)",
+            why_idle: idle_if_all_cards_are_known,
             ..FILE
         },
         CLOSES,
@@ -83,8 +87,12 @@ pub const CHAMPION: BotType = BotType {
     },
 };
 
+fn has_no_search(options: &Options) -> bool {
+    options.number("worlds", 0, limits::SAMPLES).is_ok_and(|worlds| worlds == 0)
+}
+
 fn why_search_is_idle(options: &Options, duty: Duty) -> Option<&'static str> {
-    if options.number("worlds", 0, 0).is_ok() {
+    if has_no_search(options) {
         return Some("with worlds=0 there is no search");
     }
     idle_if_all_cards_are_known(options, duty)
