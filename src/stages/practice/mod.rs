@@ -134,7 +134,7 @@ impl Practice<'_> {
     fn step(&self, now: &mut Progress, batch: &SharedBatch) -> Result<()> {
         let played = self.games.min(now.games + BATCH_GAMES);
         if let Some(rival) = &batch.rival {
-            now.forfeits += rival.finish_batch(played - now.games)?;
+            rival.finish_batch(played, &mut now.forfeits)?;
         }
         let total = &mut *batch.finish();
         let rate = self.learning_rate * (1.0 - now.games as f64 / self.games as f64);
@@ -236,19 +236,34 @@ impl Practice<'_> {
         Some(found)
     }
 
+    /// Whether a run of this name was cut off. Its settings or its bot may have been others.
+    fn has_any_checkpoint(&self) -> bool {
+        let is_own =
+            |file: &String| file.rsplit_once('-').is_some_and(|(name, _)| name == self.name);
+        self.context.folder.names("checkpoints", ".json").iter().any(is_own)
+    }
+
     /// Trains the network, or goes on from a checkpoint.
     pub fn train(&self, network: Network) -> Result<Trained<'_>> {
         let claim = self.context.folder.claim("self-play", self.name)?;
         let mut now = match self.resumed() {
             Some(progress) => progress,
-            None => Progress {
-                games: 0,
-                curve: Vec::new(),
-                measured: Vec::new(),
-                adam: Adam::new(&network),
-                network,
-                forfeits: 0,
-            },
+            None => {
+                if self.context.reuse && self.has_any_checkpoint() {
+                    self.context.console.note(
+                        "starting anew: the run that was cut off had other settings, files or \
+                         another build",
+                    );
+                }
+                Progress {
+                    games: 0,
+                    curve: Vec::new(),
+                    measured: Vec::new(),
+                    adam: Adam::new(&network),
+                    network,
+                    forfeits: 0,
+                }
+            }
         };
         if !now.measured.is_empty() {
             let points = std::mem::take(&mut now.curve);

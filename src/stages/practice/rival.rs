@@ -72,8 +72,9 @@ impl<'a> Rival<'a> {
         Ok(())
     }
 
-    /// Returns how many of a batch's games the bot forfeited. It fails if they must not count.
-    pub fn finish_batch(&self, games: u64) -> Result<u64> {
+    /// Adds a batch's forfeits to the count over all `games` so far. It fails if the games must
+    /// not count.
+    pub fn finish_batch(&self, games: u64, count: &mut u64) -> Result<()> {
         // An interruption may have cut a move short.
         interrupt::check()?;
         let Trouble { forfeits, error } = std::mem::take(&mut *lock(&self.trouble));
@@ -82,16 +83,16 @@ impl<'a> Rival<'a> {
         }
         self.player.require_sound()?;
 
-        let count = forfeits.len() as u64;
+        *count += forfeits.len() as u64;
         if let Some((_, first)) = forfeits.iter().min_by_key(|(number, _)| number)
-            && count > super::BATCH_GAMES / 2
+            && 2 * *count > games
         {
             return Err(bad_input!(
-                "`{}` forfeited {count} of the last {games} games, so there is no play to learn \
+                "`{}` forfeited {count} of {games} games, so there is no play to learn \
                  from. Mend it first; `schnap bots --check` helps. The first fault: {first}",
                 self.player.name()
             ));
         }
-        Ok(count)
+        Ok(())
     }
 }
