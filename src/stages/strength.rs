@@ -51,7 +51,7 @@ pub struct Lead {
 /// The deals that a number of test games takes.
 pub fn deals_for(games: u64) -> Result<u64> {
     within("the number of test games", games, 2, limits::DATASET_GAMES)?;
-    rounds_for(games)
+    rounds_for(games).map_err(|error| error.at("the test games"))
 }
 
 impl StrengthTest {

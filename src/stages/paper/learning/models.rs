@@ -9,8 +9,11 @@ use crate::report::paper::{Chapter, Paragraph, Sentence};
 use crate::report::sheet::Cell;
 use crate::stages::context::Context;
 use crate::stages::iteration::Lineage;
-use crate::stages::paper::words::{counted, list, program, rate_interval, thousands};
+use crate::stages::paper::words::{
+    counted, list, p_value, program, rate_interval, signed, signed_interval, thousands,
+};
 use crate::stages::{model_files, overview};
+use crate::stats::exploitation::Exploitation;
 use crate::store::document::{Document, ITERATION};
 use crate::store::model::{Fit, ModelFile, Training};
 
@@ -75,9 +78,12 @@ fn making(name: &str, Document { provenance, body }: &Document<ModelFile>) -> Re
             format!("trained in {} games against itself{start}", shown(&own["games"]))
         }
         Training::Response(found) => format!(
-            "trained in {} games against {}, starting from the network of the bot net",
+            "trained in {} games against {} under the {} rules with the seed {}, starting from \
+             the network of the bot net",
             thousands(found.games),
-            found.bot
+            found.bot,
+            found.rules,
+            provenance.seed
         ),
         Training::Imitated(_) => format!(
             "taught to imitate {} from {} games, with the learner {}",
@@ -161,6 +167,27 @@ fn about_fit(NamedModel { name, file }: &NamedModel, fit: &Fit) -> String {
     format!("In one training, the model {name} reached {score} on the held-out {caveat}.")
 }
 
+fn about_response(name: &str, found: &Exploitation) -> String {
+    let Exploitation { bot, response, net, gain, .. } = found;
+    let text = format!(
+        "In {} fresh games against {bot}, the model {name} won {} ({}), and net won {} ({}). The \
+         difference was {} percentage points ({}, {}). A better response may exist, so this is a \
+         lower bound on the bot's exploitability.",
+        thousands(found.test_games),
+        Cell::Rate(response.win_rate),
+        rate_interval(response.ci95),
+        Cell::Rate(net.win_rate),
+        rate_interval(net.ci95),
+        signed(100.0 * gain.win_rate, 1),
+        signed_interval(gain.ci95.map(|end| 100.0 * end), 1),
+        p_value(gain.p_value, 1)
+    );
+    match found.about_forfeits() {
+        Some(forfeits) => format!("{text} {forfeits}"),
+        None => text,
+    }
+}
+
 fn model_result(model: &NamedModel) -> Option<Sentence> {
     let NamedModel { name, file } = model;
     let text = match &file.body.training {
@@ -176,15 +203,7 @@ fn model_result(model: &NamedModel) -> Option<Sentence> {
                 rate_interval(last.ci95)
             )
         }
-        Training::Response(found) => format!(
-            "In {} fresh games against {}, the model {name} won {} ({}), and net won {} ({}).",
-            thousands(found.test_games),
-            found.bot,
-            Cell::Rate(found.response.win_rate),
-            rate_interval(found.response.ci95),
-            Cell::Rate(found.net.win_rate),
-            rate_interval(found.net.ci95)
-        ),
+        Training::Response(found) => about_response(name, found),
         Training::Imitated(agreement) => {
             let [all, _, unforced] = agreement.shares().map(Cell::Rate);
             format!(
@@ -219,6 +238,10 @@ pub fn models(context: &Context, names: &[String]) -> Result<Vec<Chapter>> {
         for section in overview::model_sections(context, &names)? {
             let mut chapter = Chapter::of_section(section);
             chapter.setup = about_models(group)?;
+            if matches!(group[0].file.body.training, Training::Response(_)) {
+                // Its section's sentences are for a terminal, and would say the result twice.
+                chapter.results.clear();
+            }
             chapter.results.push(group.iter().filter_map(model_result).collect());
             for table in &mut chapter.tables {
                 table.caption = match &group[0].file.body.training {
