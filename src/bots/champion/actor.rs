@@ -1,4 +1,6 @@
 //! The champion's actor: a network that sees one player's view, and rates all moves at once.
+//!
+//! Changing its inputs needs new built-in networks.
 
 use super::chances::PerMove;
 use super::networks::ROWS_AT_ONCE;
@@ -19,8 +21,7 @@ const FOCUS: f32 = 0.05;
 /// Even a hopeless move counts this much, so that a wrong rating can recover.
 const LEAST_WEIGHT: f32 = 0.01;
 
-/// The player's cards that take the trick for sure: a reply that beats the lead, or a lead that
-/// is the highest of its suit that the opponent may hold.
+/// The player's replies that beat the lead, or their leads that the opponent cannot beat in suit.
 fn masters(view: &View, relative: &Relative) -> CardSet {
     match view.led() {
         Some(lead) => view.hand() & CardSet::beating(lead, view.trump()),

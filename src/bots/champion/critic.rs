@@ -26,12 +26,12 @@ pub struct Critic {
 }
 
 impl Critic {
-    /// The prospects of seat 1 if both players saw all cards and played perfectly.
+    /// The prospects of `P1` if both players saw all cards and played perfectly.
     pub fn solve(&mut self, world: &State) -> Prospects {
         Prospects::certain(self.solver.value(world, Seat::P1))
     }
 
-    /// The prospects of seat 1 in each world. Those of a settled world are exact.
+    /// The prospects of `P1` in each world. Those of a settled world are exact.
     pub fn judge(&mut self, network: &Network, worlds: &[State]) -> Vec<Prospects> {
         let mut all = Vec::with_capacity(worlds.len());
         for some in worlds.chunks(ROWS_AT_ONCE) {
@@ -49,7 +49,7 @@ impl Critic {
         all
     }
 
-    /// Adds the gradient that moves the prospects of seat 1 toward the targets. No world may be
+    /// Adds the gradient that moves the prospects of `P1` toward the targets. No world may be
     /// settled.
     pub fn learn(
         &mut self,

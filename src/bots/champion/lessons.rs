@@ -25,7 +25,7 @@ const LAMBDA: f32 = 0.7;
 /// The critic's target before a draw is its mean over so many random draws.
 const DRAWS: usize = 3;
 
-/// A turn or a draw in a game. All prospects are those of seat 1.
+/// A turn or a draw in a game. All prospects are those of `P1`.
 struct Step {
     position: State,
     /// The critic's mean over what could follow.

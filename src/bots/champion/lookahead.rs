@@ -134,7 +134,7 @@ impl Lookahead {
         next
     }
 
-    /// The prospects of seat 1 at the end of each line.
+    /// The prospects of `P1` at the end of each line.
     fn judge(&mut self, networks: &Networks, lines: &[Line]) -> Vec<Prospects> {
         let is_solved = |state: &State| state.outcome().is_none() && nears_phase_two(state);
         let unsolved: Vec<State> =
