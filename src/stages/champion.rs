@@ -9,21 +9,16 @@ use super::Stage;
 use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key, KeyGroup};
-use super::practice::check_learning_rate;
-use crate::arena::dealer::Dealer;
-use crate::arena::round::Conditions;
-use crate::arena::tournament::{Hall, rounds_for};
+use super::practice::{CURVE_POINTS, check_learning_rate, milestone};
+use crate::arena::tournament::rounds_for;
 use crate::bots::champion::networks::Networks;
 use crate::bots::champion::training::Regimen;
 use crate::bots::{champion, net};
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
-use crate::random::Purpose;
 use crate::report::sheet::Cell;
 use crate::store::model::Milestone;
 use crate::store::staged::Staged;
-
-const CURVE_POINTS: u64 = 10;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChampionSettings {
@@ -72,14 +67,12 @@ impl ChampionSettings {
             champion::without_search(Arc::new(networks.clone())),
             net::player("net", net::built_in(context.rules())),
         ];
-        let dealer = Dealer::new(context.rules(), context.seed(), Purpose::Tuning);
-        let tally = Hall::new(Conditions::of_deals(dealer), &players, context.threads)
-            .tally([0, 1], rounds_for(self.test_games)?)?;
+        let point = milestone(context, &players, self.test_games, games)?;
         context.console.progress(format_args!(
             "after {games} games the actor wins {} against net",
-            Cell::Rate(tally.win_rate())
+            Cell::Rate(point.win_rate)
         ));
-        Ok(Milestone { games, win_rate: tally.win_rate(), ci95: tally.ci95() })
+        Ok(point)
     }
 }
 

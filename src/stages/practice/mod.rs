@@ -32,7 +32,7 @@ use crate::store::lock::Lock;
 use crate::store::model::{Milestone, ModelFile, Training};
 use crate::store::staged::Staged;
 
-const CURVE_POINTS: u64 = 10;
+pub const CURVE_POINTS: u64 = 10;
 const CHECKPOINT_TIME: Duration = Duration::from_secs(3);
 /// After so long, the user hears how long the rest will take, if that is [`LONG_WAIT`] or more.
 const PACE_TIME: Duration = Duration::from_secs(10);
@@ -63,6 +63,19 @@ pub fn check_learning_rate(rate: f64) -> Result<()> {
         "the learning rate is {rate}; choose one above 0 and at most 0.1"
     );
     Ok(())
+}
+
+/// The first player's strength against the second, once it has learned from so many `games`.
+pub fn milestone(
+    context: &Context,
+    players: &[Player; 2],
+    test_games: u64,
+    games: u64,
+) -> Result<Milestone> {
+    let dealer = Dealer::new(context.rules(), context.seed(), Purpose::Tuning);
+    let tally = Hall::new(Conditions::of_deals(dealer), players, context.threads)
+        .tally([0, 1], rounds_for(test_games)?)?;
+    Ok(Milestone { games, win_rate: tally.win_rate(), ci95: tally.ci95() })
 }
 
 /// All that changes while the network learns. It is the body of a checkpoint.
@@ -119,14 +132,12 @@ impl Practice<'_> {
             now.measured.push(network.clone());
         }
         let players = [net::player("self-play", Arc::new(network)), yardstick.clone()];
-        let conditions = Conditions::of_deals(self.dealer(Purpose::Tuning));
-        let tally = Hall::new(conditions, &players, self.context.threads)
-            .tally([0, 1], rounds_for(test_games)?)?;
+        let point = milestone(self.context, &players, test_games, games)?;
         self.context.console.progress(format_args!(
             "after {games} games it wins {} against {label}",
-            Cell::Rate(tally.win_rate())
+            Cell::Rate(point.win_rate)
         ));
-        now.curve.push(Milestone { games, win_rate: tally.win_rate(), ci95: tally.ci95() });
+        now.curve.push(point);
         Ok(())
     }
 
