@@ -44,9 +44,7 @@ impl Lessons {
 
     /// Adds another thread's lessons, and clears those.
     pub fn absorb(&mut self, other: &mut Self) {
-        for (sum, part) in self.gradient.iter_mut().zip(&mut other.gradient) {
-            sum.absorb(part);
-        }
+        Layer::absorb_each(&mut self.gradient, &mut other.gradient);
         self.positions += std::mem::take(&mut other.positions);
         self.squared_error += std::mem::take(&mut other.squared_error);
     }

@@ -106,9 +106,7 @@ pub struct Slopes {
 impl Slopes {
     /// Adds the other's, and clears those.
     pub fn absorb(&mut self, other: &mut Self) {
-        for (sum, part) in self.layers.iter_mut().zip(&mut other.layers) {
-            sum.absorb(part);
-        }
+        Layer::absorb_each(&mut self.layers, &mut other.layers);
         self.rows += std::mem::take(&mut other.rows);
     }
 }

@@ -51,9 +51,11 @@ impl Layer {
         padded.expect("a row is whole lanes").slice_move(s![.., ..self.outputs])
     }
 
-    /// Adds another layer of the same size, and clears that.
-    pub fn absorb(&mut self, other: &mut Self) {
-        move_into(self.all_numbers_mut(), other.all_numbers_mut());
+    /// Adds to each layer of `sums` its twin in `parts`, and clears that.
+    pub fn absorb_each(sums: &mut [Self], parts: &mut [Self]) {
+        for (sum, part) in sums.iter_mut().zip(parts) {
+            move_into(sum.all_numbers_mut(), part.all_numbers_mut());
+        }
     }
 
     /// Cuts the inputs and the outputs into `groups` equal runs, and clears every weight that

@@ -82,9 +82,7 @@ impl<'a> SharedBatch<'a> {
                 std::mem::swap(&mut total.gradient, &mut share.gradient);
                 total.rows = share.rows();
             } else {
-                for (sum, part) in total.gradient.iter_mut().zip(&mut share.gradient) {
-                    sum.absorb(part);
-                }
+                Layer::absorb_each(&mut total.gradient, &mut share.gradient);
                 total.rows += share.rows();
             }
             total.shares += 1;
