@@ -58,17 +58,25 @@ if sys.executable:
     _native.set_usual_python(sys.executable)
 
 
-def deal(seed: int = 66, *, rules: str = "vu2019", number: int = 0) -> Game:
-    """A new game: deal `number` of a tournament with this seed."""
-    return Game(rules, seed, number)
+def deal(seed: int = 66, *, rules: str = "vu2023", number: int = 0, of_tournament: bool = False) -> Game:
+    """A new game, on a deal that no tournament plays.
+
+    With `of_tournament=True` it is deal `number` of a tournament with this seed. Do not let a bot learn from those.
+    """
+    return Game(rules, seed, number, of_tournament=of_tournament)
 
 
 def pettingzoo_env(
-    rules: str = "vu2019", features: str = "state-action", *, seed: int = 66, render_mode: str | None = None
+    rules: str = "vu2023",
+    features: str = "state-action",
+    *,
+    seed: int = 66,
+    render_mode: str | None = None,
+    side: str | None = None,
 ) -> SchnapsenEnv:
     """One deal at a time for two agents, with PettingZoo's turn-by-turn (AEC) interface."""
     try:
         from .pettingzoo import SchnapsenEnv
     except ModuleNotFoundError as error:
         raise ImportError(f"this needs {error.name}; install it with `pip install pettingzoo`") from None
-    return SchnapsenEnv(rules, features, seed, render_mode)
+    return SchnapsenEnv(rules, features, seed, render_mode, side)

@@ -50,9 +50,15 @@ class Rollouts:
 
 @final
 class Game:
-    def __new__(cls, rules: str = "vu2019", seed: int = ..., number: int = 0, *, cards: str | None = None) -> Game: ...
-    @staticmethod
-    def _for_learning(rules: str, seed: int, number: int) -> Game: ...
+    def __new__(
+        cls,
+        rules: str = "vu2023",
+        seed: int = ...,
+        number: int = 0,
+        *,
+        cards: str | None = None,
+        of_tournament: bool = False,
+    ) -> Game: ...
     @property
     def rules(self) -> str: ...
     @property
@@ -161,7 +167,7 @@ class VecEnv:
         n: int,
         opponent: object = None,
         features: str = "state-action",
-        rules: str = "vu2019",
+        rules: str = "vu2023",
         seed: int = ...,
         threads: int = 1,
         *,

@@ -20,13 +20,13 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
 
     metadata = {"name": "schnapsen_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, rules: str, features: str, seed: int, render_mode: str | None) -> None:
+    def __init__(self, rules: str, features: str, seed: int, render_mode: str | None, side: str | None) -> None:
         super().__init__()
         if render_mode not in (None, "ansi", "human"):
             raise InputError(f"unknown render_mode `{render_mode}`. Choose from: ansi, human")
         self.render_mode = render_mode
-        self.features = Features(features)
-        self.game = Game._for_learning(rules, seed, 0)
+        self.features = Features(features, side=side)
+        self.game = Game(rules, seed, 0)
         self.deal_seed = seed
         self.next_deal = 0
         self.possible_agents = list(AGENTS)
@@ -51,7 +51,7 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self.deal_seed = seed
             self.next_deal = 0
-        self.game = Game._for_learning(self.game.rules, self.deal_seed, self.next_deal)
+        self.game = Game(self.game.rules, self.deal_seed, self.next_deal)
         self.next_deal += 1
 
         self.agents = list(AGENTS)

@@ -12,6 +12,7 @@ use crate::random::{GameRng, repeat_seed};
 use crate::search::averages::ByMove;
 use crate::search::solver::Solver;
 use crate::search::worlds::Worlds;
+use crate::stats::mean::Mean;
 use crate::stats::sample;
 
 /// Up to this many worlds are all solved. That covers a closed stock, and an open one of up to four
@@ -42,6 +43,9 @@ pub struct Analysis {
     pub best: Vec<Move>,
     pub worlds: usize,
     /// Whether these are all possible worlds, and not a sample.
+    pub all_worlds: bool,
+    /// Whether the values are the game's own. With hidden cards they are not, even over all worlds,
+    /// because each world is solved as if both players saw them.
     pub exact: bool,
 }
 
@@ -53,6 +57,7 @@ pub struct ReviewedStep {
     #[serde(flatten)]
     pub played: Valued,
     pub best: Vec<Move>,
+    pub all_worlds: bool,
     pub exact: bool,
     pub blunder: bool,
 }
@@ -115,7 +120,8 @@ impl Analyst {
     pub fn position(&mut self, view: &View) -> Result<Analysis> {
         let possible = Worlds::new(view);
         let worlds = possible.all_or_sample(FEW_WORLDS, self.samples, &mut GameRng::new(self.seed));
-        let exact = worlds.len() as u64 == possible.count();
+        let all_worlds = worlds.len() as u64 == possible.count();
+        let exact = view.stock_size() == 0;
 
         let legal = view.legal_moves();
         let solved = self.solve(&worlds, legal)?;
@@ -129,20 +135,20 @@ impl Analyst {
                 solved.iter().map(|world| f64::from(world[action] > 0.0)).collect();
             let losses: Vec<f64> =
                 solved.iter().map(|world| world[best[0]] - world[action]).collect();
-            let loss_margin = match sample::interval(&losses) {
-                Some([low, high]) if !exact => (high - low) / 2.0,
-                _ => 0.0,
-            };
+            // A few worlds may agree by chance, which the step of one game point allows for.
+            let loss = Mean::of(&losses, 1.0);
+            let [_, high] = loss.interval([f64::MIN, f64::MAX]);
+            let loss_margin = if all_worlds || action == best[0] { 0.0 } else { high - loss.value };
             moves.push(Valued {
                 action,
                 value: means[action],
                 win_chance: sample::mean(&wins),
-                loss: sample::mean(&losses),
+                loss: loss.value,
                 loss_margin,
             });
         }
         moves.sort_by(|a, b| b.value.total_cmp(&a.value));
-        Ok(Analysis { moves, best, worlds: worlds.len(), exact })
+        Ok(Analysis { moves, best, worlds: worlds.len(), all_worlds, exact })
     }
 
     /// Judges each move by what its player could know.
@@ -155,10 +161,19 @@ impl Analyst {
             }
 
             let seat = state.to_move();
-            let Analysis { moves, best, exact, .. } = self.position(&state.view(seat))?;
+            let Analysis { moves, best, all_worlds, exact, .. } =
+                self.position(&state.view(seat))?;
             if let Some(played) = moves.into_iter().find(|valued| valued.action == action) {
                 let blunder = played.loss - played.loss_margin >= BLUNDER - 1e-9;
-                steps.push(ReviewedStep { step: index + 1, seat, played, best, exact, blunder });
+                steps.push(ReviewedStep {
+                    step: index + 1,
+                    seat,
+                    played,
+                    best,
+                    all_worlds,
+                    exact,
+                    blunder,
+                });
             }
             on_move();
         }

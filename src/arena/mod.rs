@@ -1,5 +1,6 @@
 //! Deals, schedules, playing and observing.
 
+pub mod clock;
 pub mod counters;
 pub mod dealer;
 #[cfg(feature = "python")]

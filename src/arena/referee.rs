@@ -1,37 +1,13 @@
 //! Plays one deal between two bots.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::clock::{Clock, Stopwatch};
 use super::counters::Counts;
-use crate::bots::{Bot, CpuUse, Forfeit};
+use crate::bots::{Bot, Forfeit};
 use crate::game::{BySeat, Game, Move, Outcome, Seat, Turn};
 use crate::random::GameRng;
 use crate::simd::dispatched;
-
-/// How long a player's timed moves took.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub struct Clock {
-    pub moves: u64,
-    pub spent: Duration,
-    /// Known only for a bot in a process of its own.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cpu: Option<CpuUse>,
-}
-
-impl Clock {
-    pub fn add(&mut self, other: Self) {
-        self.moves += other.moves;
-        self.spent += other.spent;
-        if let Some(cpu) = other.cpu {
-            self.cpu.get_or_insert_default().add(cpu);
-        }
-    }
-
-    /// The mean, or 0 if no move was timed.
-    pub fn seconds_per_move(&self) -> f64 {
-        self.spent.as_secs_f64() / self.moves.max(1) as f64
-    }
-}
 
 /// One seat's player during a deal.
 pub struct Seated<'a> {
@@ -50,11 +26,12 @@ impl<'a> Seated<'a> {
     }
 
     #[inline(always)]
-    fn choose(&mut self, turn: &Turn) -> Result<Move, Forfeit> {
+    fn choose(&mut self, turn: &Turn, stopwatch: &mut Option<Stopwatch>) -> Result<Move, Forfeit> {
         let Some(clock) = &mut self.clock else { return self.bot.choose(turn, &mut self.rng) };
+        let stopwatch = stopwatch.get_or_insert_with(Stopwatch::start);
         let started = Instant::now();
         let choice = self.bot.choose(turn, &mut self.rng);
-        clock.add(Clock { moves: 1, spent: started.elapsed(), cpu: None });
+        clock.add(Clock { moves: 1, spent: stopwatch.since(started) });
         choice
     }
 }
@@ -82,10 +59,11 @@ dispatched! {
     pub fn play(game: &mut Game, players: &mut BySeat<Seated>) -> Refereed {
         let mut counts = BySeat([Counts::default(); 2]);
         let mut forfeit = None;
+        let mut stopwatch = None;
         while game.state.outcome().is_none() {
             let seat = game.state.to_move();
             let turn = Turn::in_game(game, players[seat].match_score);
-            match players[seat].choose(&turn) {
+            match players[seat].choose(&turn, &mut stopwatch) {
                 Ok(action) if turn.legal_moves().contains(action) => {
                     counts[seat].observe(&game.state, action);
                     game.play_unchecked(action);

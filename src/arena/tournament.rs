@@ -2,8 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
+use super::clock::Clock;
 use super::dealer::Dealer;
-use super::referee::Clock;
 use super::round::{Conditions, Opponents, Round};
 use super::tally::Tally;
 use crate::bots::Player;

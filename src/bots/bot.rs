@@ -1,9 +1,10 @@
 //! The trait that every player implements.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::outside::OutsideBot;
 use super::outside::code::BotFiles;
-use super::outside::{CpuUse, OutsideBot};
 use crate::error::{Error, Result};
 use crate::features::python::PythonFile;
 use crate::game::{History, Move, Turn};
@@ -207,12 +208,9 @@ impl Player {
         Ok(())
     }
 
-    /// The CPU time of the games so far, for an outside bot whose system tells it.
-    pub(crate) fn cpu_use(&self) -> Option<CpuUse> {
-        match &self.factory.outside[..] {
-            [only] => only.cpu_use(),
-            _ => None,
-        }
+    /// The CPU time that an outside bot's processes have used in the games so far.
+    pub(crate) fn time_in_processes(&self) -> Duration {
+        self.factory.outside.iter().map(|bot| bot.cpu_time()).sum()
     }
 
     fn blame(&self, error: Error) -> Error {

@@ -30,5 +30,5 @@ pub use bot::{Bot, Factory, Forfeit, Player};
 #[cfg(feature = "python")]
 pub use outside::OutsideBot;
 pub use outside::code::is_code;
-pub use outside::{BotConsole, CpuUse, python};
+pub use outside::{BotConsole, python};
 pub use resources::{DEFAULT_MOVE_TIME, ModelUse, Resources};

@@ -159,13 +159,9 @@ fn trial_text(found: &Trial) -> String {
 
     let Trial { wins, games, rules, .. } = found;
     let milliseconds = 1e3 * found.seconds_per_move;
-    let on_cpu = match found.cpu_seconds_per_move {
-        Some(seconds) => format!(" ({:.3} ms of CPU time)", 1e3 * seconds),
-        None => String::new(),
-    };
     format!(
         "It won {wins} of {games} games against rand under {rules} rules, \
-         at {milliseconds:.3} ms a move{on_cpu}.\n{finding}"
+         at {milliseconds:.3} ms of CPU time a move.\n{finding}"
     )
 }
 

@@ -51,7 +51,7 @@ fn dispatch(
         "run" => {
             let StudyKeys { study, quick, dry_run, require_claims } =
                 crate::input::json::from_loose_value(keys.clone().into())?;
-            run::Args { study, quick, dry_run, require_claims, resume: false }.run(context, printer)
+            run::Args { study, quick, dry_run, require_claims }.run(context, printer)
         }
         other => Err(unknown(
             "stage",

@@ -43,24 +43,25 @@ fn sheet(moved: &[Moved]) -> Sheet {
 }
 
 impl Args {
-    fn accepted(&self, path: &Path) -> Result<StudySummary> {
-        let stored = Document::<StudySummary>::read(path, STUDY).map(|document| document.body);
+    /// The accepted figures, and whether an older release stored them.
+    fn accepted(&self, path: &Path) -> Result<(StudySummary, bool)> {
+        let stored = Document::<StudySummary>::read(path, STUDY);
         if self.update {
             // A missing or damaged file is about to be replaced.
-            return Ok(stored.unwrap_or_default());
+            return Ok((stored.map(|document| document.body).unwrap_or_default(), false));
         }
         require!(
             path.exists(),
             "there are no accepted figures in {}; make them with --update",
             path.display()
         );
-        stored
+        stored.map(|document| (document.body, document.provenance.is_older()))
     }
 
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let (study, context) = super::run::load(context, &self.study, false)?;
         let path = self.results.join(&study.name).join(SUMMARY);
-        let accepted = self.accepted(&path)?;
+        let (accepted, is_older) = self.accepted(&path)?;
         if self.update {
             Staged::new(&path)?;
         }
@@ -70,7 +71,7 @@ impl Args {
         let mut agenda = Agenda::new(&study, &context)?;
         agenda.work_afresh_in(Folder(scratch.path().into()));
         let finished = agenda.run()?;
-        let moved = moved(&accepted, &finished.summary.body);
+        let moved = moved(&accepted, is_older, &finished.summary.body);
         if self.update && !moved.is_empty() {
             Staged::holding(&path, &finished.summary.pretty())?.commit()?;
         }

@@ -25,7 +25,7 @@ pub struct Global {
     /// The number of threads, which changes no result [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<usize>,
-    /// The rule set: vu2019, vu2023, vu2023-queen or standard [default: vu2019]
+    /// The rule set: vu2019, vu2023, vu2023-queen or standard [default: vu2023, or that of a py: bot]
     #[arg(long, global = true)]
     rules: Option<Rules>,
     /// The time that an exec:, py: or sklearn: bot may take for a move before it forfeits the deal

@@ -24,7 +24,7 @@ pub struct Args {
     /// A stored model's name, or its file
     model: String,
     /// The picture to write [default: DIR/plots/model-NAME.svg]
-    #[arg(long, visible_alias = "svg", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Show only the network's inputs whose names hold this text
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]

@@ -10,7 +10,6 @@ use crate::stages::context::Context;
 use crate::stages::iteration::IterationSettings;
 
 const EXAMPLES: &str = "\
-The rules default to vu2023.
 After training, the generations meet each other, the teacher and the --against bot.
 
 Examples:

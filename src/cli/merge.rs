@@ -74,6 +74,8 @@ impl Args {
             "some of these shards are foreign: merge a tournament and a dataset apart"
         );
         require!(self.out.is_none(), "--out is for datasets; a tournament takes --name and --dir");
-        super::tournament::print(&merge(context, &shards, name)?, false, output)
+        let played = merge(context, &shards, name)?;
+        super::tournament::print(&played, false, output)?;
+        played.summary.body.failure().map_or(Ok(()), Err)
     }
 }

@@ -12,8 +12,8 @@ const EXAMPLES: &str = "\
 Examples:
   schnap rank --rfe
   schnap rank --rfe --teacher bully --repeats 3 --columns
-  schnap rank --grouped --side mover --feature-file mine.features
-  schnap rank --play --side mover --features own --feature-file mine.features
+  schnap rank --rfe --feature-file mine.features
+  schnap rank --play --features own --feature-file mine.features
   schnap rank --permutation --learner mlp --repeats 3
   schnap rank --rfe --data mine.csv --keep 5";
 

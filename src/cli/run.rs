@@ -34,9 +34,6 @@ pub struct Args {
     /// Exit with 1 unless every claim holds
     #[arg(long, conflicts_with = "dry_run")]
     pub(super) require_claims: bool,
-    /// Go on where an earlier run stopped, as it does unless --fresh is given
-    #[arg(long, conflicts_with = "fresh")]
-    pub(super) resume: bool,
 }
 
 fn study_help() -> String {

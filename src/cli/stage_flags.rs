@@ -34,15 +34,7 @@ impl<S: Stage> StageFlags<S> {
 
     /// Checks the settings, warns of flags that have no effect, and runs the stage.
     pub fn run(&self, context: &Context) -> Result<S::Outcome> {
-        let context = &context.preferring(S::COMMAND_RULES);
         let unused = self.0.check(context).map_err(|refusal| refusal.error)?;
-        if let Some(conflict) = unused.iter().find(|unused| unused.is_conflict) {
-            let flag = flag_name(conflict.key);
-            return Err(bad_input!(
-                "--{flag} cannot be used with these flags: {}. Leave it out",
-                conflict.reason
-            ));
-        }
         for unused in unused {
             let flag = flag_name(unused.key);
             context.console.warn(format_args!("--{flag} has no effect: {}", unused.reason));
@@ -72,7 +64,9 @@ fn flag(key: &Key, default: &Value) -> Arg {
     if key.holds == Holds::Switch {
         return flag.action(ArgAction::SetTrue);
     }
-    let flag = flag.value_name(key.placeholder).default_values(as_typed(default));
+    // A default that depends on other flags is told by the help itself.
+    let default = as_typed(default).filter(|_| !key.help.contains("[default:"));
+    let flag = flag.value_name(key.placeholder).default_values(default);
     match key.holds {
         Holds::Numbers | Holds::Words => flag.action(ArgAction::Append).value_delimiter(','),
         Holds::Texts => flag.action(ArgAction::Append),

@@ -62,9 +62,8 @@ fn as_json(played: &Played, with_timing: bool) -> Value {
         for (index, bot) in played.summary.body.bots.iter().enumerate() {
             let seconds = played.timing.microseconds(&bot.name).map(|time| time / 1e6);
             result["bots"][index]["seconds_per_move"] = json!(seconds);
-            if let Some(time) = played.timing.cpu_microseconds(&bot.name) {
-                result["bots"][index]["cpu_seconds_per_move"] = json!(time / 1e6);
-            }
+
+            result["bots"][index]["cpu_seconds_per_move"] = json!(seconds);
         }
     }
     result

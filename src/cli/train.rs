@@ -8,11 +8,12 @@ use super::output::Printer;
 use super::stage_flags::StageFlags;
 use crate::bots::spec::Spec;
 use crate::error::Result;
+use crate::features::Encoder;
 use crate::features::Model;
 use crate::input::names::echo;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stages::context::Context;
-use crate::stages::strength::Strength;
+use crate::stages::strength;
 use crate::stages::training::{
     Trained, TrainingOutcome, TrainingSettings, confusion_sheet, measure_name,
 };
@@ -22,9 +23,9 @@ const MOST_NAMED: usize = 40;
 
 const EXAMPLES: &str = "\
 Examples:
-  schnap train --features top11 --side mover
   schnap train --features top11
-  schnap train --side mover --games 5000 --sweep hidden=16,64+32 --repeats 5
+  schnap train --features top11 --side paper --rules vu2019
+  schnap train --games 5000 --sweep hidden=16,64+32 --repeats 5
   schnap train --features control --hidden 128,32 --activation tanh --name wide
   schnap train --data mine.csv --learner logistic
   schnap train --features paper-mixed --learner c45 --cv 10";
@@ -44,15 +45,18 @@ impl Args {
     }
 }
 
-/// The features that the model's columns belong to, each once.
+/// The features that the model's columns belong to, each once. Only in our own names does a dot
+/// join columns.
 fn features_of(model: &Model) -> Vec<&str> {
+    let is_ours = Encoder::of_columns(&model.columns, &model.extras).is_ok();
     let mut seen = BTreeSet::new();
-    let features = model.columns.iter().map(|column| column.feature());
+    let features =
+        model.columns.iter().map(|column| if is_ours { column.feature() } else { &column.name });
     features.filter(|&feature| seen.insert(feature)).collect()
 }
 
 fn as_json(outcome: &TrainingOutcome) -> Value {
-    let Trained { name, path, model, fit, seconds, guessing } = &outcome.trained;
+    let Trained { name, path, model, fit, seconds, guessing, .. } = &outcome.trained;
     let mut result = json!({
         "model": path.to_string_lossy(),
         "name": name,
@@ -62,12 +66,17 @@ fn as_json(outcome: &TrainingOutcome) -> Value {
         "measure": if model.label.is_numeric() { "r2" } else { "accuracy" },
         "training_accuracy": fit.training_accuracy,
         "validation_accuracy": fit.validation_accuracy,
+        "validation_ci95": fit.validation_ci95,
         "seconds": seconds,
         "features": features_of(model),
         "side": model.encoder().is_ok().then(|| model.side()),
         "guessing": guessing,
         "strength": outcome.strengths,
     });
+    if let Some(test) = fit.test {
+        result["test_accuracy"] = json!(test.value);
+        result["test_ci95"] = json!(test.ci95);
+    }
     if let Some(tuning) = &outcome.tuning {
         result["tuning"] = tuning.as_json();
     }
@@ -92,16 +101,8 @@ fn features_line(model: &Model) -> String {
     format!("Features{side}: {}\n", names.join(", "))
 }
 
-fn strength_sheet(strengths: &[Strength]) -> Sheet {
-    let mut rows = Vec::new();
-    for Strength { against, games, win_rate, ci95 } in strengths {
-        rows.push(row![against, *games, Cell::Rate(*win_rate), Cell::RateRange(*ci95)]);
-    }
-    Sheet::new(["against", "games", "win rate", "95% interval"], rows)
-}
-
 fn as_text(outcome: &TrainingOutcome, result: &Value) -> String {
-    let Trained { name, path, model, fit, seconds, guessing } = &outcome.trained;
+    let Trained { name, path, model, fit, seconds, guessing, .. } = &outcome.trained;
     let mut text = String::new();
     if let Some(tuning) = &outcome.tuning {
         text += &format!("{}\n{}\n\n", tuning.sheet(), tuning.sentences().join("\n"));
@@ -117,6 +118,7 @@ fn as_text(outcome: &TrainingOutcome, result: &Value) -> String {
         "size",
         &format!("training {measure}"),
         &format!("validation {measure}"),
+        "95% interval",
         "seconds",
     ];
     let figures = row![
@@ -128,6 +130,7 @@ fn as_text(outcome: &TrainingOutcome, result: &Value) -> String {
         result["size"].as_u64(),
         Cell::Rate(fit.training_accuracy),
         Cell::Rate(fit.validation_accuracy),
+        fit.validation_ci95.map(Cell::RateRange),
         Cell::Number(*seconds, 2)
     ];
     text += &format!("{}\n", Sheet::new(header, [figures]).without_empty_columns());
@@ -151,7 +154,7 @@ fn as_text(outcome: &TrainingOutcome, result: &Value) -> String {
         );
     }
     if outcome.tuning.is_none() && !outcome.strengths.is_empty() {
-        text += &format!("\n{}", strength_sheet(&outcome.strengths));
+        text += &format!("\n{}", strength::sheet(&outcome.strengths));
     }
 
     text += &format!("\nStored in {}", path.display());

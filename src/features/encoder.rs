@@ -18,7 +18,7 @@ use crate::tables::sparse::Cell;
 use crate::tables::table::Column;
 
 /// What it takes, beyond the names of the columns, to compute them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Extras {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -28,14 +28,39 @@ pub struct Extras {
     /// The opponent's hand is a random one that fits the view.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sampled_world: bool,
-    #[serde(skip_serializing_if = "FeatureSide::is_paper")]
     pub side: FeatureSide,
+}
+
+/// What columns mean if nothing is said about them. Their own names can still tell more.
+impl Default for Extras {
+    fn default() -> Self {
+        Self {
+            definitions: Vec::new(),
+            python: None,
+            sampled_world: false,
+            side: FeatureSide::unnamed(),
+        }
+    }
 }
 
 impl Extras {
     /// The side of a table with these columns, whose names tell it even if `self` does not.
     pub fn side_of(&self, columns: &[Column]) -> FeatureSide {
         Encoder::of_columns(columns, self).map_or(self.side, |encoder| encoder.side())
+    }
+}
+
+/// The end of every column that is taken on a sampled world. So a table still tells that without
+/// its `.meta.json`, and so does a scikit-learn model that was fitted on it.
+const SAMPLED_ENDING: &str = ".sampled";
+
+/// A column's name without that ending, and the ending if it has it.
+fn split_sampled(column: &str) -> (&str, &'static str) {
+    match column.rsplit_once('.') {
+        Some((start, end)) if end.eq_ignore_ascii_case(&SAMPLED_ENDING[1..]) => {
+            (start, SAMPLED_ENDING)
+        }
+        _ => (column, ""),
     }
 }
 
@@ -163,8 +188,8 @@ fn common_layout(features: &[UsedFeature], side: FeatureSide) -> Result<Layout> 
     if let Some(of_move) = features.iter().find(|used| used.is_function_of_a_move()) {
         require!(
             first.layout != Layout::Position,
-            "`{}` takes a move, but a table with `{}` has positions without moves; add \
-             --side mover, or use --features own, state-action or relative",
+            "`{}` takes a move, but a table with `{}` has positions without moves; use \
+             --side mover, or --features own, state-action or relative",
             of_move.name,
             first.name
         );
@@ -183,10 +208,11 @@ impl Encoder {
     /// Every column of the named features.
     pub fn of_features(names: &[String], extras: &Extras) -> Result<Self> {
         let definitions = Definitions::of_extras(extras)?;
+        let ending = if extras.sampled_world { SAMPLED_ENDING } else { "" };
         let mut columns = Vec::new();
         for name in names {
             let feature = UsedFeature::find(name, &definitions, extras.side)?;
-            columns.extend(feature.items.into_iter().map(Column::numeric));
+            columns.extend(feature.items.iter().map(|item| Column::numeric(item.clone() + ending)));
         }
         Self::of_columns(&columns, extras)
     }
@@ -197,14 +223,19 @@ impl Encoder {
         Self::of_features(&names, &Extras::default())
     }
 
-    /// Exactly these columns, in this order. Their names can tell the mover's side.
+    /// Exactly these columns, in this order. Their names can tell the mover's side, and a
+    /// sampled world.
     pub fn of_columns(wanted: &[Column], extras: &Extras) -> Result<Self> {
         require!(!wanted.is_empty(), "no feature is named; `schnap features` lists them");
         let definitions = Definitions::of_extras(extras)?;
 
         let mut extras = extras.clone();
-        if wanted.iter().any(|column| FeatureSide::of_column(&column.name) == FeatureSide::Mover) {
-            extras.side = FeatureSide::Mover;
+        for column in wanted {
+            let (name, ending) = split_sampled(&column.name);
+            extras.sampled_world |= !ending.is_empty();
+            if FeatureSide::of_column(name) == FeatureSide::Mover {
+                extras.side = FeatureSide::Mover;
+            }
         }
 
         let mut features: Vec<UsedFeature> = Vec::new();
@@ -219,7 +250,8 @@ impl Encoder {
                     features.len() - 1
                 }
             };
-            columns.push(features[place].assign(&column.name, index)?);
+            let (item, ending) = split_sampled(&column.name);
+            columns.push(features[place].assign(item, index)? + ending);
         }
 
         let layout = common_layout(&features, extras.side)?;
@@ -258,47 +290,18 @@ impl Encoder {
         Ok(())
     }
 
-    /// Says of the user's features why they cannot work beside the paper's, where they cannot.
-    pub fn misfits(&self) -> Vec<String> {
-        if self.layout != Layout::Position {
-            return Vec::new();
-        }
-        let mut about_the_hand = Vec::new();
-        let mut without_sign = Vec::new();
-        let mut functions = Vec::new();
-        for used in &self.features {
-            let name = format!("`{}`", used.name);
-            match used.formula {
-                Formula::Own { uses, .. } if uses.own_cards => about_the_hand.push(name),
-                Formula::Own { uses, .. } if uses.a_player && !uses.sign => without_sign.push(name),
-                Formula::Python { .. } => functions.push(name),
-                Formula::Own { .. } | Formula::BuiltIn(_) => {}
-            }
-        }
+    /// Whether the columns' names alone prove what they hold, when no definitions came with them.
+    ///
+    /// A user's feature may be called `trump_count` too. It cannot have a dot in its name, and it
+    /// is not part of a built-in set.
+    pub fn is_told_by_names(&self) -> bool {
+        let has_bare_name = self.columns.iter().any(|name| !split_sampled(name).0.contains('.'));
+        !has_bare_name || super::sets::is_fixed_set(&self.features())
+    }
 
-        let mut misfits = Vec::new();
-        let mut tell = |names: Vec<String>, fault: &str| {
-            if !names.is_empty() {
-                misfits.push(format!("{} {fault}", names.join(", ")));
-            }
-        };
-        tell(
-            about_the_hand,
-            "cannot help a bot on the paper's side: a table shows the cards of the player to \
-             move, but after the bot's own move that is mostly the opponent, whose cards it \
-             cannot see",
-        );
-        tell(
-            without_sign,
-            "will look useless on the paper's side: \"my\" means the player to move, but the \
-             label says whether seat 0 won",
-        );
-        tell(
-            functions,
-            "may not work on the paper's side: a function gets the player to move, whose hand a \
-             bot mostly cannot see after its own move, and the label says whether seat 0 won",
-        );
-        misfits
+    /// Whether any column holds other values on the other side.
+    pub fn depends_on_side(&self) -> bool {
+        self.features.iter().any(|used| used.has_two_sides() || used.uses().sign)
     }
 
     pub fn side(&self) -> FeatureSide {

@@ -6,7 +6,7 @@ mod encoder;
 pub mod expression;
 mod feature;
 mod model;
-mod naming;
+pub mod naming;
 mod position;
 #[cfg(test)]
 mod properties;

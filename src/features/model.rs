@@ -20,6 +20,10 @@ pub struct Model {
     pub columns: Vec<Column>,
     #[serde(flatten)]
     pub extras: Extras,
+    /// Whether its columns only bear the names of our features, with nothing to prove that they
+    /// hold the same.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_unproven_columns: bool,
     pub label: Column,
     #[serde(rename = "predictor")]
     pub skill: Skill,
@@ -38,6 +42,7 @@ impl Model {
             rules: None,
             columns: encoder.columns().iter().map(Column::numeric).collect(),
             extras: encoder.extras().clone(),
+            has_unproven_columns: false,
             label: Column::binary("won"),
             skill: Skill::Predicts(Predictor::classifier(Scaling::default(), network)),
         }
@@ -95,6 +100,11 @@ impl Model {
                  Train on a table from `schnap dataset`"
             )
         })?;
+        require!(
+            !self.has_unproven_columns,
+            "it cannot play, because its table had no .meta.json, and columns of these names may \
+             hold features of your own. Put the table's .meta.json beside it, and train again"
+        );
         self.predictor()?;
         require!(
             self.label.levels == ["0", "1"],

@@ -75,6 +75,14 @@ fn position_names() -> Vec<&'static str> {
     position::FEATURES.iter().map(|feature| feature.name).collect()
 }
 
+/// Whether these are just the members of one of the fixed sets, in any order.
+pub fn is_fixed_set(features: &[&str]) -> bool {
+    FIXED.iter().any(|set| {
+        let members = (set.members)();
+        members.len() == features.len() && members.iter().all(|member| features.contains(member))
+    })
+}
+
 /// Gives the features of a ranking, the best first.
 pub type BestFirst<'a> = &'a dyn Fn() -> Result<Vec<String>>;
 

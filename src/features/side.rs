@@ -7,9 +7,9 @@ use crate::input::names::named;
 pub enum FeatureSide {
     /// As Fechner and Herlan have it: the hand is that of the player to move, while `p1` and the
     /// label are seat 0.
-    #[default]
     Paper,
     /// The hand, `p1` and the label are all the player who has just moved.
+    #[default]
     Mover,
 }
 
@@ -20,9 +20,9 @@ named!(FeatureSide, "side", { Paper => "paper", Mover => "mover" });
 const MOVER_ENDING: &str = ".mover";
 
 impl FeatureSide {
-    /// Files leave this side out, so they read as they did before there was another.
-    pub fn is_paper(&self) -> bool {
-        *self == Self::Paper
+    /// The side of a stored file that names none. The first release had no other.
+    pub fn unnamed() -> Self {
+        Self::Paper
     }
 
     /// The side that a column's name tells.

@@ -16,9 +16,9 @@ use crate::input::names::named;
 #[non_exhaustive]
 pub enum Rules {
     /// The VU Amsterdam course framework of 2019.
-    #[default]
     Vu2019,
     /// Today's course framework: a marriage must lead its king.
+    #[default]
     Vu2023,
     /// The game as people play it: the stock can be closed, and a marriage counts at once.
     Standard,

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::EncodingDetector;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::limits;
@@ -23,6 +24,22 @@ pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
         .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
         .map_err(|cause| unreadable(path, &cause))?;
     Ok(bytes)
+}
+
+const CHUNK: usize = 1 << 16;
+
+/// What chardetng takes a file's encoding to be, from its first part that is not plain ASCII.
+fn encoding_of(path: &Path) -> io::Result<&'static Encoding> {
+    let mut detector = EncodingDetector::new();
+    let mut reader = BufReader::with_capacity(CHUNK, File::open(path)?);
+    loop {
+        let chunk = reader.fill_buf()?;
+        let length = chunk.len();
+        if detector.feed(chunk, length == 0) || length == 0 {
+            return Ok(detector.guess(None, true));
+        }
+        reader.consume(length);
+    }
 }
 
 /// The lines of a file, decoded and without their endings.
@@ -45,33 +62,33 @@ impl<'a> Lines<'a> {
             "{} has {size} bytes; the limit for such a file is {most_bytes}",
             path.display()
         );
-        Self::new(file, path.display().to_string(), most_bytes)
-            .map_err(|cause| unreadable(path, &cause))
+        // A pipe cannot be read twice.
+        let encoding = if path.is_file() { encoding_of(path) } else { Ok(UTF_8) };
+        let encoding = encoding.map_err(|cause| unreadable(path, &cause))?;
+        Ok(Self::new(file, encoding, path.display().to_string(), most_bytes))
     }
 
-    /// Reads from any source. `origin` names it in messages.
-    pub fn new(source: impl Read + 'a, origin: String, most_bytes: u64) -> io::Result<Self> {
-        let mut raw = BufReader::with_capacity(1 << 16, source);
-        // UTF-16 without a byte-order mark is known by the zero byte in its first character.
-        let unmarked = match raw.fill_buf()? {
-            [1..=127, 0, ..] => Some(UTF_16LE),
-            [0, 1..=127, ..] => Some(UTF_16BE),
-            _ => None,
-        };
+    /// Reads from any source. A byte-order mark overrides `encoding`. `origin` is for messages.
+    pub fn new(
+        source: impl Read + 'a,
+        encoding: &'static Encoding,
+        origin: String,
+        most_bytes: u64,
+    ) -> Self {
         let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(unmarked)
-            .utf8_passthru(true)
+            .encoding(Some(encoding))
+            .bom_override(true)
             .strip_bom(true)
-            .build(raw);
-        let reader = Box::new(BufReader::with_capacity(1 << 16, decoded));
-        Ok(Self {
-            reader,
+            .build(source);
+        Self {
+            reader: Box::new(BufReader::with_capacity(CHUNK, decoded)),
+
             origin,
             number: 0,
             bytes_left: most_bytes,
             longest_line: limits::LINE_BYTES,
             buffer: Vec::new(),
-        })
+        }
     }
 
     /// The file's name, for messages.
@@ -139,10 +156,7 @@ impl<'a> Lines<'a> {
         );
 
         self.bytes_left = self.bytes_left.saturating_sub(length + 1);
-        Ok(Some(match std::str::from_utf8(&self.buffer) {
-            Ok(text) => text.to_owned(),
-            Err(_) => WINDOWS_1252.decode_without_bom_handling(&self.buffer).0.into_owned(),
-        }))
+        Ok(Some(String::from_utf8_lossy(&self.buffer).into_owned()))
     }
 }
 
@@ -172,28 +186,36 @@ mod tests {
     use super::*;
 
     fn lines(bytes: &[u8]) -> Result<Vec<String>> {
-        Lines::new(bytes, "sample".into(), 1000).unwrap().collect()
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        Lines::open(file.path(), 1000)?.collect()
     }
 
     #[test]
     fn every_encoding_and_line_ending_reads_alike() {
         let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
         let saved = [
-            "a\né\n".into(),
-            "\u{feff}a\r\né".into(),
-            "a\ré\r".into(),
-            b"a\n\xe9\n".to_vec(),
-            utf16("\u{feff}a\r\né\r\n"),
-            utf16("a\né"),
+            "a\ncafé\n".into(),
+            "\u{feff}a\r\ncafé".into(),
+            "a\rcafé\r".into(),
+            b"a\ncaf\xe9\n".to_vec(),
+            utf16("\u{feff}a\r\ncafé\r\n"),
         ];
         for bytes in saved {
-            assert_eq!(lines(&bytes).unwrap(), ["a", "é"]);
+            assert_eq!(lines(&bytes).unwrap(), ["a", "café"]);
         }
+    }
+
+    #[test]
+    fn a_letter_from_excel_is_read_however_late_it_comes() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, [&b"plain\n".repeat(CHUNK)[..], b"Gr\xf6\xdfe\n"].concat()).unwrap();
+        assert!(read(file.path(), 1 << 20).unwrap().ends_with("plain\nGröße\n"));
     }
 
     #[test]
     fn binary_and_oversized_input_is_refused() {
         assert!(lines(b"PK\x03\x04\x00\x00").unwrap_err().to_string().contains("not a text file"));
-        assert!(lines(&b"line\n".repeat(300)).unwrap_err().to_string().contains("size limit"));
+        assert!(lines(&b"line\n".repeat(300)).unwrap_err().to_string().contains("the limit"));
     }
 }

@@ -250,7 +250,7 @@ impl CodedRows {
         }
     }
 
-    pub fn is_plain(&self) -> bool {
+    fn is_plain(&self) -> bool {
         self.codes_per_row == 0
     }
 

@@ -8,14 +8,14 @@ use super::predictor::{Scratch, likeliest};
 use super::split::{Shuffle, Split};
 use crate::error::{Result, require};
 use crate::parallel;
-use crate::stats::sample;
+use crate::stats::estimate::Estimate;
 use crate::tables::table::Table;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CrossValidation {
     pub folds: usize,
     pub accuracy: f64,
-    /// A t-interval over the folds. They share training rows, so it is somewhat too narrow.
+    /// The wider of a t-interval over the folds, and the interval over the games.
     pub ci95: Option<[f64; 2]>,
     pub kappa: f64,
     /// Rows are the true classes, columns the predicted ones.
@@ -69,22 +69,28 @@ pub fn cross_validate(
     let classes = table.label.levels.len();
     let mut confusion = vec![vec![0; classes]; classes];
     let mut fold_accuracies = Vec::new();
+    let mut is_right = vec![false; table.len()];
     for (split, predictions) in splits.iter().zip(&predictions) {
         let mut right = 0;
         for (&row, &predicted) in split.held_out.iter().zip(predictions) {
             let actual = table.labels[row] as usize;
             confusion[actual][predicted] += 1;
             right += usize::from(actual == predicted);
+            is_right[row] = actual == predicted;
         }
         fold_accuracies.push(right as f64 / predictions.len() as f64);
     }
 
     // Folds differ in size, so the interval is moved from their mean to the accuracy on all rows.
     let accuracy = accuracy(&confusion);
-    let ci95 = sample::interval(&fold_accuracies).map(|[low, high]| {
-        let margin = (high - low) / 2.0;
-        [(accuracy - margin).clamp(0.0, 1.0), (accuracy + margin).clamp(0.0, 1.0)]
-    });
+    let [low, high] = Estimate::of_repeats(&fold_accuracies).ends();
+    let margin = (high - low) / 2.0;
+    let all_rows = Vec::from_iter(0..table.len());
+    let by_game = table.sums_by_group(&all_rows, |row| [f64::from(is_right[row]), 1.0]);
+    let ci95 = Estimate::of_grouped_hits(&by_game)
+        .at_least_as_wide_as([accuracy - margin, accuracy + margin])
+        .cut_to(0.0, 1.0)
+        .ci95;
     Ok(CrossValidation { folds, accuracy, ci95, kappa: kappa(&confusion), confusion })
 }
 

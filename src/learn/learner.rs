@@ -15,6 +15,7 @@ use super::tree::{self, Growth, Tree};
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
 use crate::input::names::named;
+use crate::stats::estimate::Estimate;
 use crate::tables::table::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +57,10 @@ pub struct Learner {
     /// What fits a logistic regression for two classes. Without it, linfa does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solver: Option<LogisticSolver>,
+    /// Whether a network stops early by further held-out rows. In a small table, the best of many
+    /// epochs would otherwise flatter the validation figure.
+    #[serde(skip)]
+    pub stops_by_other_rows: bool,
     #[serde(flatten)]
     pub shape: Shape,
     #[serde(flatten)]
@@ -73,6 +78,7 @@ impl Default for Learner {
             trees: 10,
             voters: Growth::C45,
             solver: None,
+            stops_by_other_rows: false,
             shape: Shape::default(),
             schedule: Schedule::default(),
         }
@@ -86,6 +92,7 @@ pub struct Fitted {
     pub curve: Vec<Epoch>,
     pub training_accuracy: f64,
     pub validation_accuracy: f64,
+    pub validation_ci95: Option<[f64; 2]>,
 }
 
 impl Learner {
@@ -108,22 +115,31 @@ impl Learner {
     /// again on all rows.
     pub fn fit(&self, table: &Table, seed: u64, on_epoch: impl Fn(&Epoch)) -> Result<Fitted> {
         table.require_varied_labels()?;
-        let mut split = Shuffle::new(table, self.split, seed)?.hold_out(self.validation);
+        let shuffle = Shuffle::new(table, self.split, seed)?;
+        let mut split = shuffle.hold_out(self.validation);
+        let validation_rows = split.held_out.clone();
+        let stops_early = self.kind == LearnerKind::Mlp && self.schedule.epochs.is_none();
+        if stops_early && self.stops_by_other_rows {
+            split = shuffle.hold_out_again(self.validation);
+        }
         let (mut predictor, curve) = self.fit_split(table, &split, seed, on_epoch)?;
-        let validation_accuracy = predictor.accuracy(table, &split.held_out);
+        let Estimate { value: validation_accuracy, ci95: validation_ci95 } =
+            predictor.score(table, &validation_rows);
 
         if matches!(predictor, Predictor::Trees(_)) {
             split.training = (0..table.len()).collect();
             predictor = self.fit_rows(table, &split.training, seed)?;
         }
         let training_accuracy = predictor.accuracy(table, &split.training);
-        Ok(Fitted { predictor, curve, training_accuracy, validation_accuracy })
+        Ok(Fitted { predictor, curve, training_accuracy, validation_accuracy, validation_ci95 })
     }
 
     /// Trains on the given rows alone. A network holds some of them out to stop early.
     pub fn fit_rows(&self, table: &Table, rows: &[usize], seed: u64) -> Result<Predictor> {
         if self.kind == LearnerKind::Mlp {
-            return Ok(self.fit(&table.with_rows(rows), seed, |_| ())?.predictor);
+            // Its validation figure is not wanted here.
+            let learner = Self { stops_by_other_rows: false, ..self.clone() };
+            return Ok(learner.fit(&table.with_rows(rows), seed, |_| ())?.predictor);
         }
         let split = Split { training: rows.to_vec(), held_out: Vec::new() };
         let (predictor, _curve) = self.fit_split(table, &split, seed, |_| ())?;

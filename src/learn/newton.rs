@@ -18,13 +18,9 @@ const SETTLED: f64 = 1e-9;
 /// The Hessian is out of date when a step promises more than this share of the last step's gain.
 const STALE: f64 = 0.03;
 
-fn sigmoid(log_odds: f64) -> f64 {
-    1.0 / (1.0 + libm::exp(-log_odds))
-}
-
-/// [`sigmoid`] but for the last digit. It works on whole vectors, as the networks' `exp` does.
+/// 1 / (1 + e^-x). It works on whole vectors, as the networks' `exp` does.
 #[inline(always)]
-fn quick_sigmoid(log_odds: f64) -> f64 {
+fn sigmoid(log_odds: f64) -> f64 {
     // Write x as n × ln 2 + rest. Adding 1.5 × 2^52 rounds to n, and leaves it in the low bits.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
     let x = (-log_odds).clamp(-40.0, 40.0);
@@ -43,10 +39,10 @@ fn quick_sigmoid(log_odds: f64) -> f64 {
 
 dispatched! {
     /// Turns each row's product with the weights into its error.
-    fn quick_errors(products: &mut [f64], intercept: f64, labels: &[f64]) {
+    fn turn_into_errors(products: &mut [f64], intercept: f64, labels: &[f64]) {
         let labels = &labels[..products.len()];
         for row in 0..products.len() {
-            products[row] = quick_sigmoid(products[row] + intercept) - labels[row];
+            products[row] = sigmoid(products[row] + intercept) - labels[row];
         }
     }
 }
@@ -161,14 +157,7 @@ impl<'a> Newton<'a> {
         let intercept = self.weights.len() - 1;
         let errors = &mut self.by_row;
         self.rows.multiply(&self.weights, errors);
-        if self.rows.is_plain() {
-            // Importances are stored to their last digit, and they come from plain rows.
-            for (error, label) in errors.iter_mut().zip(self.labels) {
-                *error = sigmoid(*error + self.weights[intercept]) - label;
-            }
-        } else {
-            quick_errors(errors, self.weights[intercept], self.labels);
-        }
+        turn_into_errors(errors, self.weights[intercept], self.labels);
 
         // The penalty's slope is the weight itself, but the intercept has no penalty.
         let mut gradient = self.weights.clone();
@@ -246,10 +235,10 @@ mod tests {
     use crate::learn::testing::noisy_table;
 
     #[test]
-    fn the_quick_sigmoid_is_right_to_fifteen_decimals() {
+    fn the_sigmoid_is_right_to_fifteen_decimals() {
         for step in -5000..5000 {
             let log_odds = f64::from(step) / 97.0;
-            assert!((quick_sigmoid(log_odds) - sigmoid(log_odds)).abs() < 1e-15, "{log_odds}");
+            assert!((sigmoid(log_odds) - sigmoid(log_odds)).abs() < 1e-15, "{log_odds}");
         }
     }
 

@@ -6,6 +6,7 @@ use super::network::{Network, Pass};
 use super::scaling::{Scaling, Span};
 use super::skill::Skill;
 use super::tree::{self, Tree};
+use crate::stats::estimate::Estimate;
 use crate::stats::sample;
 use crate::tables::sparse::{Cell, SparseRows};
 use crate::tables::table::{Column, Table};
@@ -82,34 +83,30 @@ impl Predictor {
     /// The share of the given rows whose class it predicts. For a regressor, it is the share of
     /// the variance that it explains (R²).
     pub fn accuracy(&self, table: &Table, rows: &[usize]) -> f64 {
-        match self {
-            Self::Regressor { .. } => self.explained_variance(table, rows),
-            Self::Classifier { .. } | Self::Trees(_) => self.share_right(table, rows),
-        }
+        self.score(table, rows).value
     }
 
-    fn share_right(&self, table: &Table, rows: &[usize]) -> f64 {
+    /// The same with its interval. The rows of a game are alike, so the game is the unit.
+    pub fn score(&self, table: &Table, rows: &[usize]) -> Estimate {
         let mut scratch = Scratch::default();
-        let mut right = 0_usize;
-        for &row in rows {
-            let predicted = likeliest(self.predict(table.rows.row(row), &mut scratch));
-            if predicted as f64 == table.labels[row] {
-                right += 1;
-            }
+        if !matches!(self, Self::Regressor { .. }) {
+            return Estimate::of_grouped_hits(&table.sums_by_group(rows, |row| {
+                let predicted = likeliest(self.predict(table.rows.row(row), &mut scratch));
+                [f64::from(predicted as f64 == table.labels[row]), 1.0]
+            }));
         }
-        right as f64 / rows.len() as f64
-    }
 
-    fn explained_variance(&self, table: &Table, rows: &[usize]) -> f64 {
-        let mut scratch = Scratch::default();
-        let mut squared_errors = Vec::new();
-        let mut labels = Vec::new();
-        for &row in rows {
-            let predicted = self.predict(table.rows.row(row), &mut scratch)[0];
-            squared_errors.push((predicted - table.labels[row]).powi(2));
-            labels.push(table.labels[row]);
+        let labels: Vec<f64> = rows.iter().map(|&row| table.labels[row]).collect();
+        if labels.iter().all(|&label| label == labels[0]) {
+            return 0.0.into();
         }
-        sample::explained(sample::mean(&squared_errors), &labels)
+        let mean = sample::mean(&labels);
+        let explained = table.sums_by_group(rows, |row| {
+            let error = self.predict(table.rows.row(row), &mut scratch)[0] - table.labels[row];
+            let spread = (table.labels[row] - mean).powi(2);
+            [spread - error * error, spread]
+        });
+        Estimate::of_ratio(&explained).cut_to(f64::MIN, 1.0)
     }
 
     /// Whether a stored predictor takes rows of these columns, and answers for a label with so

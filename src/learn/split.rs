@@ -52,10 +52,27 @@ impl Shuffle {
         Ok(Self { place_of_row: place_of_row.collect(), units: units.len() })
     }
 
-    /// Holds out a share of the units: at least one, and never all.
+    /// The units in a share: at least one, and never all.
+    fn count_of(&self, share: f64) -> usize {
+        ((self.units as f64 * share).round() as usize).clamp(1, self.units - 1)
+    }
+
+    /// Holds out a share of the units.
     pub fn hold_out(&self, share: f64) -> Split {
-        let count = ((self.units as f64 * share).round() as usize).clamp(1, self.units - 1);
+        let count = self.count_of(share);
         self.holding_out(|place| place < count)
+    }
+
+    /// Splits the training rows of [`Self::hold_out`] once more, if they have units enough.
+    pub fn hold_out_again(&self, share: f64) -> Split {
+        let first = self.count_of(share);
+        let second = first.min((self.units - first) / 2);
+        if second == 0 {
+            return self.hold_out(share);
+        }
+        let mut split = self.holding_out(|place| place < first + second);
+        split.held_out.retain(|&row| self.place_of_row[row] >= first);
+        split
     }
 
     /// Splits that each hold out another part, and together every unit once.

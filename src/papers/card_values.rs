@@ -12,15 +12,19 @@ use crate::learn::learner::Learner;
 use crate::learn::network::{Activation, Optimizer, Schedule, Shape};
 use crate::parallel;
 use crate::random::Purpose;
+use crate::random::repeat_seed;
 use crate::report::plot::{Axis, HeatMap};
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::search::solver::Solver;
+use crate::stats::estimate::Estimate;
 use crate::stats::sample::mean;
 use crate::study::{Figure, Findings, Job, Outline, Step};
 use crate::tables::table::{Column, Table};
 
 /// Deals are solved and stored in blocks, so that a run that is cut off loses little.
 const BLOCK: u64 = 1000;
+/// The weights are learned again from so many separate parts of the deals, to show their luck.
+const PARTS: usize = 5;
 const SUITS: [&str; 4] = ["trump", "side1", "side2", "side3"];
 
 #[derive(Serialize, Deserialize)]
@@ -56,13 +60,36 @@ fn card_names(suits: &[&str]) -> Vec<String> {
     names
 }
 
-/// Reports the weights of the network without hidden units, which has one for each card.
-fn show_card_weights(weights: Vec<Option<f64>>, findings: &mut Findings) {
+/// A weight for each card, from the network without hidden units.
+type Weights = Vec<Option<f64>>;
+
+/// The weight of a rank in trumps, and its mean in the other suits.
+fn weights_of_rank(weights: &Weights, place: usize) -> [f64; 2] {
+    let by_suit: Vec<f64> = weights.iter().flatten().copied().skip(place).step_by(5).collect();
+    [by_suit[0], mean(&by_suit[1..])]
+}
+
+fn weights_by_part(learner: &Learner, table: &Table, seed: u64) -> Result<Vec<Weights>> {
+    let inputs: Vec<(usize, String)> = table.names().into_iter().enumerate().collect();
+    let mut by_part = Vec::new();
+    for part in 0..PARTS {
+        let rows: Vec<usize> = (part..table.len()).step_by(PARTS).collect();
+        let predictor = learner.fit_rows(table, &rows, repeat_seed(seed, part))?;
+        by_part.extend(
+            predictor.network().map(|network| HeatMap::of_first_layer(network, &inputs).cells),
+        );
+    }
+    Ok(by_part)
+}
+
+fn show_card_weights(weights: Weights, by_part: &[Weights], findings: &mut Findings) {
     for (place, rank) in Rank::ALL.iter().enumerate() {
-        let by_suit: Vec<f64> = weights.iter().flatten().copied().skip(place).step_by(5).collect();
-        let [trump, sides @ ..] = &by_suit[..] else { continue };
-        findings.add(format!("trump {rank}/weight"), Figure::number(*trump));
-        findings.add(format!("side {rank}/weight"), Figure::number(mean(sides)));
+        for (index, suit) in ["trump", "side"].into_iter().enumerate() {
+            let weight_in = |weights| weights_of_rank(weights, place)[index];
+            let over_parts = Estimate::of_repeats(&Vec::from_iter(by_part.iter().map(weight_in)));
+            let weight = Estimate::from(weight_in(&weights)).at_least_as_wide_as(over_parts.ends());
+            findings.add(format!("{suit} {rank}/weight"), Figure::number(weight)).repeats = PARTS;
+        }
     }
 
     let map = HeatMap {
@@ -131,7 +158,12 @@ impl Step for CardValues {
             let training_r2 = fitted.training_accuracy;
             let held_out_r2 = fitted.validation_accuracy;
             rows.push(row![name, Cell::Rate(training_r2), Cell::Rate(held_out_r2)]);
-            findings.add(format!("{name}/r2"), Figure::rate(held_out_r2));
+            findings
+                .add(
+                    format!("{name}/r2"),
+                    Figure::rate(Estimate { value: held_out_r2, ci95: fitted.validation_ci95 }),
+                )
+                .set_single_training(name);
 
             let Some(network) = fitted.predictor.network() else { continue };
             let map = HeatMap::of_first_layer(network, &inputs);
@@ -139,7 +171,11 @@ impl Step for CardValues {
                 let caption = "The weights from each card to each hidden unit.";
                 findings.section.plot("hidden-units", caption, &map);
             } else {
-                show_card_weights(map.cells, findings);
+                show_card_weights(
+                    map.cells,
+                    &weights_by_part(&learner, &table, job.context.seed())?,
+                    findings,
+                );
             }
         }
 

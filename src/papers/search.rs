@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use crate::arena::clock::Stopwatch;
 use crate::arena::dealer::Dealer;
 use crate::error::Result;
 use crate::game::{Move, State};
@@ -11,7 +12,11 @@ use crate::input::limits::{self, within};
 use crate::random::Purpose;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::search::minimax::Search;
+use crate::stats::estimate::Estimate;
 use crate::study::{Figure, Findings, Job, Outline, Step};
+
+/// The positions are searched in so many parts, whose spread gives the ratios their intervals.
+const TIMED_PARTS: usize = 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct SearchComparison {
@@ -29,7 +34,8 @@ impl Default for SearchComparison {
 struct Effort {
     moves: Vec<Option<Move>>,
     nodes: u64,
-    seconds: f64,
+    /// The nodes and the CPU seconds for each part of the positions.
+    parts: Vec<[f64; 2]>,
 }
 
 /// The first of the best moves.
@@ -48,9 +54,17 @@ fn best_move(search: &mut Search, state: &State) -> Option<Move> {
 
 fn search_all(states: &[State], pruning: bool) -> Effort {
     let mut search = Search::new(pruning, &|_, _| 0.0);
-    let started = Instant::now();
-    let moves = states.iter().map(|state| best_move(&mut search, state)).collect();
-    Effort { moves, nodes: search.nodes, seconds: started.elapsed().as_secs_f64() }
+    let mut stopwatch = Stopwatch::start();
+    let mut moves = Vec::new();
+    let mut parts = Vec::new();
+    for part in states.chunks(states.len().div_ceil(TIMED_PARTS)) {
+        let nodes_before = search.nodes;
+        let started = Instant::now();
+        moves.extend(part.iter().map(|state| best_move(&mut search, state)));
+        let seconds = stopwatch.since(started).as_secs_f64().max(1e-9);
+        parts.push([(search.nodes - nodes_before) as f64, seconds]);
+    }
+    Effort { moves, nodes: search.nodes, parts }
 }
 
 impl Step for SearchComparison {
@@ -74,15 +88,22 @@ impl Step for SearchComparison {
         let agreed = plain.moves.iter().zip(&pruned.moves).filter(|(a, b)| a == b).count();
         let rows = [("minimax", &plain), ("alphabeta", &pruned)].map(|(name, effort)| {
             let nodes = effort.nodes as f64 / count;
-            let microseconds = 1e6 * effort.seconds / count;
+            let microseconds =
+                1e6 * effort.parts.iter().map(|[_, seconds]| seconds).sum::<f64>() / count;
             row![name, Cell::Number(nodes, 0), Cell::Number(microseconds, 1)]
         });
         let caption =
             format!("Means for a position. The two chose the same move in {agreed} of {count}.");
         findings.section.table("search", caption, Sheet::new(["search", "nodes", "µs"], rows));
-        findings.add("same_move", Figure::rate(agreed as f64 / count));
-        findings.add("node_ratio", Figure::number(plain.nodes as f64 / pruned.nodes as f64));
-        findings.add("time_ratio", Figure::timed(plain.seconds / pruned.seconds.max(1e-9)));
+        findings.add("same_move", Figure::rate(Estimate::of_hits(agreed as u64, self.positions)));
+        let [node_ratio, time_ratio] = [0, 1].map(|cost| {
+            let parts = plain.parts.iter().zip(&pruned.parts);
+            Estimate::of_ratio(&Vec::from_iter(
+                parts.map(|(plain, pruned)| [plain[cost], pruned[cost]]),
+            ))
+        });
+        findings.add("node_ratio", Figure::number(node_ratio));
+        findings.add("time_ratio", Figure::timed(time_ratio));
         Ok(())
     }
 }

@@ -4,6 +4,8 @@
 //! of the program need not ask where it runs.
 
 mod ascii;
+#[cfg(feature = "cli")]
+pub mod job_memory;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -13,9 +15,9 @@ use std::borrow::Cow;
 use std::io::IsTerminal;
 
 #[cfg(unix)]
-pub use unix::{child, files, programs, terminal};
+pub use unix::{child, cpu_time, files, programs, terminal};
 #[cfg(windows)]
-pub use windows::{child, files, programs, terminal};
+pub use windows::{child, cpu_time, files, programs, terminal};
 
 /// The text in a form that whoever reads the stream can show.
 pub fn text_for<'a>(stream: &impl IsTerminal, text: &'a str) -> Cow<'a, str> {

@@ -229,7 +229,7 @@ impl VecEnv {
 impl VecEnv {
     #[new]
     #[pyo3(signature = (
-        n, opponent = None, features = "state-action", rules = "vu2019", seed = DEFAULT_SEED,
+        n, opponent = None, features = "state-action", rules = "vu2023", seed = DEFAULT_SEED,
         threads = 1, *, feature_file = None, ranking = None, dir = None, side = None,
     ))]
     #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]

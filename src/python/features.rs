@@ -30,7 +30,7 @@ pub fn choice_of(
     ranking: Option<PathBuf>,
     side: Option<&str>,
 ) -> Result<FeatureChoice> {
-    let side = side.map(str::parse).transpose()?;
+    let side = side.map(str::parse).transpose()?.unwrap_or_default();
     Ok(FeatureChoice {
         features: features.into(),
         feature_file,

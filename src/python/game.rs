@@ -21,7 +21,8 @@ thread_local! {
 
 /// A deal with all its cards, as the referee sees it.
 ///
-/// `Game(rules, seed, number)` is deal `number` of a tournament with that seed. `cards` gives the
+/// `Game(rules, seed, number)` is a deal that no tournament plays, so a bot may learn from it.
+/// With `of_tournament=True` it is deal `number` of a tournament with that seed. `cards` gives the
 /// deal yourself: "the leader's hand / the follower's / the stock, with the face-up card last".
 #[pyclass(name = "Game", module = "schnap")]
 pub struct PyGame {
@@ -56,19 +57,22 @@ impl PyGame {
 #[pymethods]
 impl PyGame {
     #[new]
-    #[pyo3(signature = (rules = "vu2019", seed = DEFAULT_SEED, number = 0, *, cards = None))]
-    fn new(rules: &str, seed: u64, number: u64, cards: Option<&str>) -> Result<Self> {
-        let mut dealer = Dealer::new(rules.parse()?, seed, Purpose::Tournament);
+    #[pyo3(signature = (
+        rules = "vu2023", seed = DEFAULT_SEED, number = 0, *, cards = None, of_tournament = false,
+    ))]
+    fn new(
+        rules: &str,
+        seed: u64,
+        number: u64,
+        cards: Option<&str>,
+        of_tournament: bool,
+    ) -> Result<Self> {
+        let purpose = if of_tournament { Purpose::Tournament } else { Purpose::Environment };
+        let mut dealer = Dealer::new(rules.parse()?, seed, purpose);
         if let Some(cards) = cards {
             dealer.fixed = Some(cards.parse()?);
         }
         Ok(Self::dealt_by(&dealer, number))
-    }
-
-    /// A deal that no tournament plays, for the PettingZoo environment.
-    #[staticmethod]
-    fn _for_learning(rules: &str, seed: u64, number: u64) -> Result<Self> {
-        Ok(Self::dealt_by(&Dealer::new(rules.parse()?, seed, Purpose::Environment), number))
     }
 
     /// The name of the rule set.

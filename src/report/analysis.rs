@@ -16,15 +16,17 @@ pub fn position_text(analysis: &Analysis, rules: Rules) -> String {
             Cell::Number(valued.value, 2),
             Cell::Rate(valued.win_chance),
             Cell::Number(valued.loss, 2),
-            if analysis.exact { Cell::Empty } else { Cell::Number(valued.loss_margin, 2) },
+            if analysis.all_worlds { Cell::Empty } else { Cell::Number(valued.loss_margin, 2) },
         ]
     });
     let sheet = Sheet::new(["move", "game points", "wins", "loss", "±"], rows);
 
     let basis = match analysis.worlds {
-        1 => "with every card known".to_owned(),
-        worlds if analysis.exact => format!("over all {worlds} worlds"),
-        worlds => format!("over a sample of {worlds} worlds"),
+        _ if analysis.exact => "with every card known".to_owned(),
+        worlds if analysis.all_worlds => {
+            format!("if all cards were open, over all {worlds} worlds")
+        }
+        worlds => format!("if all cards were open, over a sample of {worlds} worlds"),
     };
     format!(
         "{}\nBest under {rules} rules, {basis}: {}.",

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::context::Context;
 use super::keys::KeyGroup;
+use crate::error::bad_input;
 use crate::error::{Error, Result};
 
 /// A setting that the user gave, but that has no effect.
@@ -12,9 +13,6 @@ pub struct Unused {
     pub key: &'static str,
     /// It reads on from "KEY has no effect: ".
     pub reason: String,
-    /// Whether it contradicts another setting. A command refuses that. A study only warns, since
-    /// a stored study must keep running.
-    pub is_conflict: bool,
 }
 
 /// Settings that cannot be run, with the key at fault if it is one key.
@@ -28,18 +26,24 @@ pub struct Checks<'a> {
     given: &'a BTreeSet<&'static str>,
     key_at_fault: Option<&'static str>,
     unused: Vec<Unused>,
+    /// The first given key that another setting rules out.
+    conflict: Option<Unused>,
 }
 
 impl<'a> Checks<'a> {
     pub(super) fn new(context: &'a Context, given: &'a BTreeSet<&'static str>) -> Self {
-        Self { context, given, key_at_fault: None, unused: Vec::new() }
+        Self { context, given, key_at_fault: None, unused: Vec::new(), conflict: None }
     }
 
     pub(super) fn finish(self, verdict: Result<()>) -> Result<Vec<Unused>, Refusal> {
-        match verdict {
-            Ok(()) => Ok(self.unused),
-            Err(error) => Err(Refusal { key: self.key_at_fault, error }),
-        }
+        verdict.map_err(|error| Refusal { key: self.key_at_fault, error })?;
+        let Some(Unused { key, reason }) = self.conflict else { return Ok(self.unused) };
+        let name = match self.context.study {
+            Some(_) => format!("`{key}`"),
+            None => format!("--{}", key.replace('_', "-")),
+        };
+        let error = bad_input!("{name} cannot be used with these settings: {reason}. Leave it out");
+        Err(Refusal { key: Some(key), error })
     }
 
     /// Passes a result on. If it is an error, `key` gets the blame, so a study can give its line.
@@ -52,12 +56,16 @@ impl<'a> Checks<'a> {
 
     /// Notes that a key has no effect, if the user gave it.
     pub fn unused(&mut self, key: &'static str, reason: impl Into<String>) {
-        self.note(Unused { key, reason: reason.into(), is_conflict: false });
+        if self.given.contains(key) {
+            self.unused.push(Unused { key, reason: reason.into() });
+        }
     }
 
-    /// Notes that another setting rules a key out, if the user gave it.
+    /// Refuses a key that another setting rules out, if the user gave it.
     pub fn conflict(&mut self, key: &'static str, reason: impl Into<String>) {
-        self.note(Unused { key, reason: reason.into(), is_conflict: true });
+        if self.given.contains(key) {
+            self.conflict.get_or_insert(Unused { key, reason: reason.into() });
+        }
     }
 
     pub fn unused_group(&mut self, group: &KeyGroup, reason: &str) {
@@ -69,12 +77,6 @@ impl<'a> Checks<'a> {
     pub fn conflicting_group(&mut self, group: &KeyGroup, reason: &str) {
         for key in group.keys {
             self.conflict(key.name, reason);
-        }
-    }
-
-    fn note(&mut self, unused: Unused) {
-        if self.given.contains(unused.key) {
-            self.unused.push(unused);
         }
     }
 }

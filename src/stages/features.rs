@@ -22,9 +22,7 @@ pub struct FeatureChoice {
     pub feature_file: Option<PathBuf>,
     pub sampled_world: bool,
     pub ranking: Option<PathBuf>,
-    /// Absent if the user has not chosen, and so may not know that there is a choice.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub side: Option<FeatureSide>,
+    pub side: FeatureSide,
 }
 
 impl Default for FeatureChoice {
@@ -34,7 +32,7 @@ impl Default for FeatureChoice {
             feature_file: None,
             sampled_world: false,
             ranking: None,
-            side: None,
+            side: FeatureSide::default(),
         }
     }
 }
@@ -53,8 +51,8 @@ pub const FEATURE_KEYS: KeyGroup = KeyGroup {
             "side",
             Holds::Text,
             "SIDE",
-            "Whose side the features are taken from: mover, the player who has just moved, which \
-             makes far stronger bots, or paper [default: paper]",
+            "Whose side the features are taken from: mover, the player who has just moved, or \
+             paper, which repeats the feature paper and makes far weaker bots",
         ),
         Key::file(
             "feature_file",
@@ -67,20 +65,16 @@ pub const FEATURE_KEYS: KeyGroup = KeyGroup {
             Holds::FileOf(Product::Ranking),
             "FILE",
             "The ranking file that topN, bottomN and mixed come from [default: that of `schnap \
-             rank` on the same side]",
+             rank --rfe` on the same side]",
         ),
     ],
 };
 
 impl FeatureChoice {
-    pub fn side(&self) -> FeatureSide {
-        self.side.unwrap_or_default()
-    }
-
     /// The user's own definitions, and how the features are taken.
     pub fn extras(&self, context: &Context) -> Result<Extras> {
         let mut extras =
-            Extras { sampled_world: self.sampled_world, side: self.side(), ..Extras::default() };
+            Extras { sampled_world: self.sampled_world, side: self.side, ..Extras::default() };
         let Some(path) = &self.feature_file else { return Ok(extras) };
         if self.feature_file == context.feature_file {
             context.bot_flags_used.feature_file.store(true, Ordering::Relaxed);
@@ -102,29 +96,13 @@ impl FeatureChoice {
         Ok(extras)
     }
 
-    /// Warns of the user's features that need the mover's side, unless the user chose the other.
-    pub fn warn_of_misfits(&self, context: &Context, encoder: &Encoder) {
-        if self.side.is_some() {
-            return;
-        }
-        for misfit in encoder.misfits() {
-            context.console.warn(format_args!(
-                "{misfit}. Add --side mover, or --side paper to keep it this way"
-            ));
-        }
-    }
-
     /// Returns the columns, unless a ranking must choose them first.
     pub fn check(&self, checks: &mut Checks) -> Result<Option<Encoder>> {
         let extras = checks.at("feature_file", self.extras(checks.context))?;
         if !sets::is_ranked(&self.features, &extras) {
             checks.unused("ranking", "only the sets topN, bottomN and mixed come from a ranking");
             let encoder = sets::encoder(&self.features, &extras, &|| Ok(Vec::new()));
-            let encoder = checks.at("features", encoder)?;
-            if self.side == Some(FeatureSide::Paper) && !encoder.has_two_sides() {
-                checks.unused("side", "these features are always taken from the mover's side");
-            }
-            return Ok(Some(encoder));
+            return Ok(Some(checks.at("features", encoder)?));
         }
         // A ranking file may hold any features, so the list is checked when that is read.
         if self.ranking.is_none() {

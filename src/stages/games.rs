@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::GivenKeys;
 use super::checks::Checks;
 use super::context::Context;
 use super::features::FeatureChoice;
@@ -23,11 +22,11 @@ use crate::input::limits::{self, within};
 use crate::random::Purpose;
 use crate::store::dataset::DatasetMeta;
 use crate::store::document::{DATASET, Provenance};
+use crate::tables::table::Column;
 use crate::tables::table::Table;
 
+/// The feature paper's number. Their table also opens in a spreadsheet.
 const USUAL_GAMES: u64 = 2_000;
-/// On the mover's side a model gains from every game. So many still train within 500 MB.
-const MOVER_GAMES: u64 = 35_000;
 /// The random games from which a table's size is foretold.
 const SAMPLE_GAMES: u64 = 40;
 
@@ -59,22 +58,13 @@ pub const GAME_KEYS: KeyGroup = KeyGroup {
         Key::bot("opponent", "The teacher's opponent [default: the teacher]"),
         Key::count(
             "games",
-            "The number of games to watch; with --side mover, `dataset` and `train` watch 35000",
+            "The number of games to watch [default: 2000; for `train` on the mover's side 35000, \
+             or 5000 if the learner is no network]",
         ),
     ],
 };
 
 impl Recipe {
-    /// Watches as many games as a strong model of its side needs, unless the user has a number.
-    pub fn follow_side(&mut self, given: &GivenKeys) {
-        if !given.contains("games") {
-            self.games = match self.columns.side() {
-                FeatureSide::Paper => USUAL_GAMES,
-                FeatureSide::Mover => MOVER_GAMES,
-            };
-        }
-    }
-
     /// Returns the size of the table, unless a ranking must choose its columns first.
     pub fn check(&self, checks: &mut Checks) -> Result<Option<TableSize>> {
         checks.at("games", within("the number of games", self.games, 1, limits::DATASET_GAMES))?;
@@ -120,14 +110,31 @@ fn collect(tabulator: &Tabulator, games: u64, threads: usize) -> Result<Table> {
 }
 
 /// What a model must know of its table to play.
+#[derive(Clone)]
 pub struct Origin {
-    pub rules: Rules,
+    pub rules: Option<Rules>,
     pub extras: Extras,
+    /// Whether its columns only bear the names of our features.
+    pub has_unproven_columns: bool,
 }
 
 impl From<DatasetMeta> for Origin {
     fn from(meta: DatasetMeta) -> Self {
-        Self { rules: meta.rules, extras: meta.extras }
+        Self { rules: Some(meta.rules), extras: meta.extras, has_unproven_columns: false }
+    }
+}
+
+impl Origin {
+    /// What the names of its columns tell of a table without a `.meta.json`.
+    pub fn by_names(columns: &[Column]) -> Self {
+        let Ok(encoder) = Encoder::of_columns(columns, &Extras::default()) else {
+            return Self { rules: None, extras: Extras::default(), has_unproven_columns: false };
+        };
+        let mut extras = encoder.extras().clone();
+        if !encoder.has_two_sides() {
+            extras.side = FeatureSide::default();
+        }
+        Self { rules: None, extras, has_unproven_columns: !encoder.is_told_by_names() }
     }
 }
 
@@ -144,7 +151,11 @@ impl Observation {
     }
 
     pub fn origin(&self) -> Origin {
-        Origin { rules: self.lineup.rules, extras: self.encoder.extras().clone() }
+        Origin {
+            rules: Some(self.lineup.rules),
+            extras: self.encoder.extras().clone(),
+            has_unproven_columns: false,
+        }
     }
 
     pub fn expected_size(&self) -> Result<TableSize> {
@@ -161,7 +172,6 @@ impl Observation {
             "games": self.recipe.games,
         });
         Provenance::new(DATASET, seed, settings, self.lineup.inputs.clone())
-            .on_side(self.encoder.side())
     }
 
     pub fn tabulator(&self, seed: u64) -> Tabulator<'_> {

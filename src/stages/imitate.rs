@@ -126,6 +126,7 @@ fn learn(
         rules: Some(context.rules()),
         columns,
         extras: Extras::default(),
+        has_unproven_columns: false,
         label,
         skill: Skill::Imitates(imitator),
     };
@@ -139,6 +140,10 @@ impl ImitationSettings {
             [_] => vec![self.name.clone()],
             several => several.iter().map(|method| format!("{}-{method}", self.name)).collect(),
         }
+    }
+
+    pub fn held_out_games(&self) -> u64 {
+        self.games / HELD_OUT as u64
     }
 
     fn theory_text(&self, context: &Context) -> Result<String> {

@@ -8,6 +8,8 @@ use super::keys::{Holds, Key, KeyGroup};
 use crate::error::Result;
 use crate::features::FeatureSide;
 use crate::learn::learner::Learner;
+use crate::learn::network::{Optimizer, Schedule};
+use crate::tables::table::Table;
 
 pub const LEARNER_KEYS: KeyGroup = KeyGroup {
     heading: "Learner",
@@ -64,8 +66,15 @@ pub const NETWORK_KEYS: KeyGroup = KeyGroup {
             "Train exactly this many epochs and keep the last weights [default: stop early and \
              keep the best]",
         ),
-        Key::count("max_epochs", "The most epochs when stopping early"),
-        Key::count("patience", "Stop after this many epochs without gain; with --side mover, 3"),
+        Key::count(
+            "max_epochs",
+            "The most epochs when stopping early [default: 200; more for a small table]",
+        ),
+        Key::count(
+            "patience",
+            "Stop after this many epochs without gain [default: 3; 6 with --side paper; \
+             more for a small table]",
+        ),
         Key::word("monitor", "What must gain on the validation rows: loss or accuracy"),
         Key::word(
             "optimizer",
@@ -76,13 +85,14 @@ pub const NETWORK_KEYS: KeyGroup = KeyGroup {
             "learning_rate",
             Holds::Number,
             "RATE",
-            "Adam's step size; with --side mover it is 0.001",
+            "Adam's step size[default: 0.001; 0.0001 with --side paper]",
         ),
         Key::new(
             "l2",
             Holds::Number,
             "ALPHA",
-            "The L2 penalty on the weights; with --side mover it is 0.05",
+            "The L2 penalty on the weights[default: 0.05; 0.0001 with --side paper, or for \
+             a table of other things]",
         ),
         Key::count("batch", "Rows in a batch"),
     ],
@@ -102,10 +112,16 @@ pub const ROLE_KEYS: KeyGroup = KeyGroup {
             "group",
             Holds::Text,
             "COLUMN",
-            "The column whose rows belong together [default: game, else none]",
+            "The column whose rows belong together [default: one that names games, else runs of rows]",
         ),
         Key::switch("regression", "Take the label as a number to predict, not as a class"),
         Key::new("ignore", Holds::Words, "COLUMNS", "Columns to leave out"),
+        Key::new(
+            "include",
+            Holds::Words,
+            "COLUMNS",
+            "Columns that are features, although they look like the names of rows or games",
+        ),
         Key::new(
             "one_hot",
             Holds::Words,
@@ -114,28 +130,64 @@ pub const ROLE_KEYS: KeyGroup = KeyGroup {
         ),
         Key::switch(
             "separate_columns",
-            "Rank each column by itself, even if its name shares the part before a dot",
+            "Rank each column by itself, also those of a one-hot feature",
         ),
     ],
 };
 
-/// The learner with the defaults that made the strongest bots on this side, for the keys that the
-/// user has not given.
-pub fn on_side(learner: &Learner, side: FeatureSide, given: &GivenKeys) -> Learner {
+/// However small its table, a network may take so many steps, and so many without a gain.
+const MOST_STEPS: usize = 5_000;
+const STEPS_WITHOUT_GAIN: usize = 200;
+
+/// The learner with another schedule, but for the keys that the user has given.
+fn with_defaults(learner: &Learner, usual: &Schedule, given: &GivenKeys) -> Learner {
     let mut learner = learner.clone();
-    if side == FeatureSide::Paper {
-        return learner;
-    }
     if !given.contains("learning_rate") {
-        learner.schedule.learning_rate = 0.001;
+        learner.schedule.learning_rate = usual.learning_rate;
     }
     if !given.contains("l2") {
-        learner.schedule.l2 = 0.05;
+        learner.schedule.l2 = usual.l2;
     }
     if !given.contains("patience") {
-        learner.schedule.patience = 3;
+        learner.schedule.patience = usual.patience;
+    }
+    if !given.contains("max_epochs") {
+        learner.schedule.max_epochs = usual.max_epochs;
     }
     learner
+}
+
+/// The learner with the paper's defaults, or with those that made the strongest bots on the
+/// mover's side.
+pub fn on_side(learner: &Learner, side: FeatureSide, given: &GivenKeys) -> Learner {
+    let usual = match side {
+        FeatureSide::Paper => Schedule::default(),
+        FeatureSide::Mover => {
+            Schedule { learning_rate: 0.001, l2: 0.05, patience: 3, ..Schedule::default() }
+        }
+    };
+    with_defaults(learner, &usual, given)
+}
+
+/// The same for a table, which has no side if it is not about our game. Such a table may be so
+/// small that an epoch is a single step.
+pub fn for_table(
+    learner: &Learner,
+    table: &Table,
+    side: Option<FeatureSide>,
+    given: &GivenKeys,
+) -> Learner {
+    if let Some(side) = side {
+        return on_side(learner, side, given);
+    }
+    let steps_an_epoch = match learner.schedule.optimizer {
+        Optimizer::Adam => table.len().div_ceil(learner.schedule.batch).max(1),
+        Optimizer::Rprop => 1,
+    };
+    let mut usual = Schedule { learning_rate: 0.001, ..Schedule::default() };
+    usual.patience = usual.patience.max(STEPS_WITHOUT_GAIN / steps_an_epoch);
+    usual.max_epochs = usual.max_epochs.max(MOST_STEPS / steps_an_epoch);
+    Learner { stops_by_other_rows: true, ..with_defaults(learner, &usual, given) }
 }
 
 pub fn check_learner(learner: &Learner, checks: &mut Checks) -> Result<()> {

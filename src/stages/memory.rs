@@ -5,6 +5,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use crate::error::{Result, require};
 use crate::learn::learner::{Learner, LearnerKind};
 use crate::learn::rfe::LogisticSolver;
+use crate::platform::job_memory;
 use crate::tables::sparse::Cell;
 use crate::tables::table::Table;
 
@@ -92,13 +93,13 @@ fn under_address_limit() -> Option<f64> {
 fn capacity() -> f64 {
     let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::everything());
     let system = System::new_with_specifics(wanted);
-    let installed = system.cgroup_limits().map_or(system.total_memory(), |it| it.total_memory);
-    let machine = match installed {
+    let machine = match system.total_memory() {
         // The system does not say.
         0 => f64::INFINITY,
         bytes => (bytes + system.total_swap()) as f64,
     };
-    machine.min(under_address_limit().unwrap_or(f64::INFINITY))
+    let of_the_job = job_memory::limit().map(|bytes| bytes as f64);
+    [of_the_job, under_address_limit()].into_iter().flatten().fold(machine, f64::min)
 }
 
 fn in_words(bytes: f64) -> String {

@@ -40,8 +40,7 @@ pub fn reusable(context: &Context, name: &str, wanted: &Provenance) -> Option<Mo
     }
     let stored = Document::<ModelFile>::read(&context.folder.model(name), MODEL).ok()?;
     stored.body.model.validate().ok()?;
-    let is_same = stored.provenance == wanted.clone().on_side(stored.body.model.side());
-    is_same.then_some(stored.body)
+    (stored.provenance == *wanted).then_some(stored.body)
 }
 
 /// The model's file, ready to be stored.
@@ -51,6 +50,6 @@ pub fn staged(
     provenance: &Provenance,
     body: &ModelFile,
 ) -> Result<Staged> {
-    let document = Document { provenance: provenance.clone().on_side(body.model.side()), body };
+    let document = Document { provenance: provenance.clone(), body };
     Staged::holding(context.folder.model(name), &document.compact())
 }

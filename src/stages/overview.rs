@@ -63,10 +63,12 @@ pub(super) fn model_sections(context: &Context, names: &[String]) -> Result<Vec<
         match file.training {
             Training::Fitted(fit) => {
                 let seconds = training::stored_seconds(context, name, &provenance);
-                let validation = provenance.settings["learner"]["validation"].as_f64();
-                let figures =
-                    ModelFigures::new(&file.model, fit, validation.unwrap_or_default(), seconds);
-                fitted.push(Trainings { name: name.clone(), repeats: vec![figures] });
+                let figures = ModelFigures::new(&file.model, fit, seconds);
+                fitted.push(Trainings {
+                    name: name.clone(),
+                    repeats: vec![figures],
+                    are_fresh: false,
+                });
                 continue;
             }
             Training::SelfPlay(curve) => selfplay::show(&curve, &mut section),

@@ -10,7 +10,7 @@ use super::{model_files, python_files};
 use crate::bots::python;
 use crate::bots::spec::Spec;
 use crate::bots::{BotConsole, Factory, ModelUse, Player, Resources, registry};
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::features::python::PythonFile;
 use crate::features::{Encoder, Model};
 use crate::game::Rules;
@@ -279,7 +279,7 @@ pub fn with_candidate(context: &Context, spec: &Spec, name: &str, model: &Model)
     Ok(player)
 }
 
-/// The baselines, and every stored model that was trained for these rules.
+/// The baselines, and every stored model that can play.
 pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
     let mut specs = Spec::parse_list("rand,bully,rdeep")?;
     for name in context.folder.models() {
@@ -295,9 +295,6 @@ pub fn default_specs(context: &Context) -> Result<Vec<Spec>> {
 }
 
 fn require_fit(context: &Context, mut model: Model) -> Result<()> {
-    let rules = context.rules();
     model.require_playable()?;
-    let trained = model.rules.unwrap_or(rules);
-    require!(trained == rules, "it was trained under {trained} rules");
     python_files::supply(context, &mut model)
 }

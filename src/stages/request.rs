@@ -10,7 +10,6 @@ use super::checks::{Checks, Refusal, Unused};
 use super::context::Context;
 use super::keys::{Key, KeyGroup, with_field};
 use crate::error::Result;
-use crate::game::Rules;
 
 /// The keys that the user gave.
 pub type GivenKeys = BTreeSet<&'static str>;
@@ -22,14 +21,6 @@ pub trait Stage: Clone + Default + Serialize + DeserializeOwned {
 
     /// One key for each field.
     const KEYS: &'static [KeyGroup];
-
-    /// The rules that its command plays unless the user chooses, if they are not the usual ones.
-    const COMMAND_RULES: Option<Rules> = None;
-
-    /// The defaults in a study, where they differ from the command's.
-    fn study_defaults() -> Self {
-        Self::default()
-    }
 
     /// Hears which keys the user has given so far, so that the defaults of the others can depend
     /// on them.
@@ -77,8 +68,8 @@ impl<S: Stage> Request<S> {
         json!(self.settings)[key].take()
     }
 
-    /// Refuses faulty settings. Otherwise it returns those that were given but have no effect,
-    /// which the front end must tell the user.
+    /// Refuses faulty settings, and those that contradict each other. Otherwise it returns those
+    /// that were given but have no effect, which the front end must tell the user.
     pub fn check(&self, context: &Context) -> Result<Vec<Unused>, Refusal> {
         let mut checks = Checks::new(context, &self.given);
         let verdict = self.settings.check(&mut checks);

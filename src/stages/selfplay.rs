@@ -42,7 +42,7 @@ pub struct Course {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SelfPlaySettings {
     pub name: String,
-    resume: bool,
+
     pack: Option<PathBuf>,
     #[serde(flatten)]
     pub course: Course,
@@ -59,7 +59,7 @@ impl Default for SelfPlaySettings {
             against: "rdeep".into(),
             test_games: 4000,
         };
-        Self { name: "selfplay".into(), resume: false, pack: None, course }
+        Self { name: "selfplay".into(), pack: None, course }
     }
 }
 
@@ -88,7 +88,6 @@ const SELF_PLAY_KEYS: KeyGroup = KeyGroup {
             "The opponent that the curve is measured against; the network never learns from it",
         ),
         Key::count("test_games", "The games for each point of the curve"),
-        practice::RESUME,
         Key::file(
             "pack",
             "Also write the network in the small form that is built into the program",
@@ -169,7 +168,7 @@ impl Stage for SelfPlaySettings {
         if course.from.is_some() {
             checks.conflict("hidden", "the model in `from` brings its own layers");
         }
-        practice::check_resume(checks, self.resume);
+
         Ok(())
     }
 

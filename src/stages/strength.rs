@@ -9,17 +9,23 @@ use super::players;
 use crate::arena::dealer::Dealer;
 use crate::arena::round::Conditions;
 use crate::arena::tournament::{Hall, rounds_for};
+use crate::bots::Player;
 use crate::bots::spec::Spec;
 use crate::error::Result;
+use crate::error::failed;
 use crate::features::Model;
 use crate::input::limits::{self, within};
 use crate::random::Purpose;
+use crate::report::sheet::{Cell, Sheet, row};
 use crate::stats::estimate::Estimate;
 use crate::stats::mean::Mean;
 use crate::stats::paired::Pairs;
 
 /// Whom a model meets unless the user names another bot.
 pub const USUAL_OPPONENT: &str = "rdeep";
+
+/// What stands for a verdict on a setting while the luck of training is unknown.
+pub const ONE_TRAINING: &str = "no verdict from one dataset";
 
 /// Games against one opponent. With the same seed, every model gets the same deals.
 #[derive(Clone)]
@@ -54,6 +60,18 @@ pub fn deals_for(games: u64) -> Result<u64> {
     rounds_for(games).map_err(|error| error.at("the test games"))
 }
 
+/// Games against an opponent that gives most of them up measure nothing.
+pub fn require_few_forfeits(opponent: &Player, forfeits: u64, games: u64) -> Result<()> {
+    if 2 * forfeits <= games {
+        return Ok(());
+    }
+    Err(failed!(
+        "`{}` forfeited {forfeits} of {games} test games, so they tell nothing about strength; \
+         `schnap bots --check` shows why",
+        opponent.name()
+    ))
+}
+
 impl StrengthTest {
     pub fn new(opponent: &str, games: u64) -> Result<Self> {
         Ok(Self { opponent: Spec::parse(opponent)?, deals: 0..deals_for(games)? })
@@ -82,16 +100,18 @@ impl StrengthTest {
         let dealer = Dealer::new(lineup.rules, context.seed(), Purpose::Tuning);
         let hall = Hall::new(Conditions::of_deals(dealer), &both, context.threads);
         let mut wins = Vec::new();
-        let mut has_forfeits = false;
+        let mut forfeits = 0;
         hall.play([0, 1], self.deals.clone(), |rounds, _| {
             for round in rounds {
                 wins.push(round.games.iter().filter(|game| game.winner() == 0).count() as u8);
-                has_forfeits |= round.kept.iter().any(|kept| kept.forfeit.is_some());
+                forfeits +=
+                    round.games.iter().map(|game| u64::from(game.sides[1].forfeits)).sum::<u64>();
             }
             Ok(ControlFlow::Continue(()))
         })?;
 
-        if has_forfeits {
+        require_few_forfeits(&both[1], forfeits, self.games())?;
+        if forfeits > 0 {
             context.console.warn(format_args!(
                 "`{}` forfeited test games, and they count as wins; `schnap bots --check` \
                  shows why",
@@ -112,6 +132,15 @@ impl StrengthTest {
     }
 }
 
+/// A row for each opponent.
+pub fn sheet(strengths: &[Strength]) -> Sheet {
+    let mut rows = Vec::new();
+    for Strength { against, games, win_rate, ci95 } in strengths {
+        rows.push(row![against, *games, Cell::Rate(*win_rate), Cell::RateRange(*ci95)]);
+    }
+    Sheet::new(["against", "games", "win rate", "95% interval"], rows)
+}
+
 impl Strength {
     pub fn estimate(&self) -> Estimate {
         Estimate::within(self.win_rate, self.ci95)
@@ -122,6 +151,12 @@ impl DealWins {
     /// Adds the games of further trainings, each on deals of its own.
     pub fn add(&mut self, more: Self) {
         self.0.extend(more.0);
+    }
+
+    /// The share of each deal's games that was won, for each training.
+    pub fn shares(&self) -> Vec<Vec<f64>> {
+        let shares = |wins: &Vec<u8>| wins.iter().map(|&wins| f64::from(wins) / 2.0).collect();
+        self.0.iter().map(shares).collect()
     }
 
     /// With several trainings, the interval covers their luck as well as that of the cards.

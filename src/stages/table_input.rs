@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use super::games::Origin;
 use crate::error::{Result, require};
+use crate::features::expression::Definitions;
 use crate::features::{Encoder, Extras, FeatureSide};
 use crate::input::limits::{self, within};
 use crate::input::names::echo;
@@ -10,63 +12,47 @@ use crate::stages::context::Context;
 use crate::store::dataset::DatasetMeta;
 use crate::store::digest;
 use crate::store::document::{DATASET, Document, meta_path};
+use crate::tables::sparse::Cell;
 use crate::tables::sparse::value_at;
 use crate::tables::table::{Column, LABEL, Table};
 use crate::tables::{self, Format, Remark, Roles, TableFile};
 
+/// A table from a file, with what is known of where it came from.
+pub struct LoadedTable {
+    pub table: Table,
+    pub origin: Origin,
+    /// Absent for a table that is not about our game.
+    pub side: Option<FeatureSide>,
+}
+
 /// Reads a table to train on, with its `.meta.json` if it has one.
-pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<(Table, Option<DatasetMeta>)> {
-    if roles.separate_columns {
-        context.console.warn("--separate-columns is not used: it only changes a ranking");
-    }
+pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable> {
     let meta = read_meta(path)?;
-    let file = read_table(context, path, roles, meta.as_ref())?;
-    Ok((file.table, meta))
+    let mut file = read_table(context, path, roles, meta.as_ref())?;
+    let origin = match meta {
+        Some(meta) => Origin::from(meta),
+        None => Origin::by_names(&file.table.columns),
+    };
+    if let Some(rules) = origin.rules {
+        context.note_other_rules("the table", rules);
+    }
+    let encoder = Encoder::of_columns(&file.table.columns, &origin.extras);
+    tables::regroup(&mut file, |column| {
+        encoder.is_ok() || Encoder::of_columns(std::slice::from_ref(column), &origin.extras).is_ok()
+    });
+    let side = encoder.ok().map(|encoder| encoder.side());
+    Ok(LoadedTable { table: file.table, origin, side })
 }
 
-/// Reads a table to rank, and says which of the user's columns will be ranked as one feature.
-pub fn load_for_ranking(
-    context: &Context,
-    path: &Path,
-    roles: &Roles,
-) -> Result<(Table, Option<DatasetMeta>)> {
+/// Reads a table to rank.
+pub fn load_for_ranking(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable> {
     require!(!roles.regression, "a ranking needs a label of two classes; drop --regression");
-    let meta = read_meta(path)?;
-    let file = read_table(context, path, roles, meta.as_ref())?;
-
-    let joined = joined_columns(&file, &extras(meta.as_ref()));
-    if !joined.is_empty() {
-        context.console.note(format_args!(
-            "{}: columns are taken together by the part of their name before the dot: {}. \
-             --separate-columns keeps them apart",
-            path.display(),
-            joined.join("; ")
-        ));
+    let mut loaded = load(context, path, roles)?;
+    if roles.separate_columns {
+        let names = loaded.table.names().into_iter();
+        loaded.table.regrouped = names.map(|name| (name.clone(), name)).collect();
     }
-    Ok((file.table, meta))
-}
-
-/// Describes each feature that exists only because the user's column names have dots.
-fn joined_columns(file: &TableFile, extras: &Extras) -> Vec<String> {
-    let mut joined = Vec::new();
-    for (feature, places) in file.table.features() {
-        let columns: Vec<Column> =
-            places.iter().map(|&place| file.table.columns[place].clone()).collect();
-        let is_plain = columns.iter().all(|column| column.name == feature);
-        let is_one_coded_column = columns.iter().all(|column| {
-            file.coded_columns.contains(&column.name) && column.name.matches('.').count() == 1
-        });
-        if is_plain || is_one_coded_column || Encoder::of_columns(&columns, extras).is_ok() {
-            continue;
-        }
-
-        let mut names: Vec<String> = columns.iter().take(4).map(|one| echo(&one.name)).collect();
-        if columns.len() > names.len() {
-            names.push("…".into());
-        }
-        joined.push(format!("{} as `{}`", names.join(", "), echo(feature)));
-    }
-    joined
+    Ok(loaded)
 }
 
 fn read_meta(table: &Path) -> Result<Option<DatasetMeta>> {
@@ -77,13 +63,15 @@ fn read_meta(table: &Path) -> Result<Option<DatasetMeta>> {
     Ok(Some(Document::<DatasetMeta>::read(&path, DATASET)?.body))
 }
 
-/// The side that a table's features were taken from. A table of other things counts as the paper's.
-pub fn side_of(table: &Table, meta: Option<&DatasetMeta>) -> FeatureSide {
-    extras(meta).side_of(&table.columns)
-}
-
 fn extras(meta: Option<&DatasetMeta>) -> Extras {
     meta.map(|meta| meta.extras.clone()).unwrap_or_default()
+}
+
+/// The user's definitions are features, whatever they are called.
+fn with_own_features(roles: &Roles, meta: Option<&DatasetMeta>) -> Roles {
+    let definitions = Definitions::of_extras(&extras(meta)).unwrap_or_default();
+    let known_features = definitions.feature_names().into_iter().map(String::from).collect();
+    Roles { known_features, ..roles.clone() }
 }
 
 fn read_table(
@@ -94,7 +82,7 @@ fn read_table(
 ) -> Result<TableFile> {
     let console = &context.console;
     let origin = path.display();
-    let mut file = tables::read(path, roles, &|remark| match remark {
+    let mut file = tables::read(path, &with_own_features(roles, meta), &|remark| match remark {
         Remark::Note(text) => console.note(text),
         Remark::Warning(text) => console.warn(text),
     })?;
@@ -118,16 +106,17 @@ fn read_table(
 
     if file.format == Format::Memory && has_usual_label && !file.has_groups {
         let framework = Encoder::of_list("state-action")?;
-        if table.columns.len() == framework.columns().len() && file.coded_columns.is_empty() {
+        if fits_columns(table, framework.columns()) && file.coded_columns.is_empty() {
             table.columns = framework.columns().iter().map(Column::numeric).collect();
             group_by_stock(table);
             file.has_groups = true;
         }
     }
     if !file.has_groups {
+        tables::group_in_blocks(table);
         console.note(format_args!(
-            "{origin} has no group column, so its rows are split singly. If some belong \
-             together, such as those of one game, name their column with --group"
+            "{origin} has no group column, so runs of neighbouring rows are held out together. \
+             --group names the column of games, if there is one"
         ));
     }
 
@@ -138,6 +127,17 @@ fn read_table(
         }
     }
     Ok(file)
+}
+
+/// Whether a table without a header has just these columns, and in each row what they can hold:
+/// 0 or 1 where a name has a dot, and one place for each card.
+fn fits_columns(table: &Table, names: &[String]) -> bool {
+    let fits = |row: &[Cell]| {
+        let name_of = |&(column, _): &Cell| &names[column as usize];
+        let placed_cards = row.iter().filter(|cell| name_of(cell).starts_with("cards.")).count();
+        placed_cards == 20 && row.iter().all(|cell| cell.1 == 1.0 || !name_of(cell).contains('.'))
+    };
+    table.columns.len() == names.len() && table.rows.iter().all(fits)
 }
 
 /// Finds the games of a replay memory, which has no game numbers.

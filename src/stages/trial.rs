@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use super::context::Context;
 use super::players::{self, Lineup};
+use crate::arena::clock::Clock;
 use crate::arena::dealer::Dealer;
-use crate::arena::referee::Clock;
 use crate::arena::round::{Conditions, GameResult};
 use crate::arena::tournament::{Hall, rounds_for};
-use crate::bots::CpuUse;
 use crate::bots::spec::Spec;
 use crate::error::Result;
 use crate::game::{Move, Rules};
@@ -35,10 +34,8 @@ pub struct Trial {
     pub rules: Rules,
     pub games: usize,
     pub wins: usize,
+    /// CPU time.
     pub seconds_per_move: f64,
-    /// For an outside bot, where the system tells it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cpu_seconds_per_move: Option<f64>,
     /// Whether a new process plays the later deals alike without having played the earlier ones.
     pub repeats: bool,
     pub forfeits: Vec<Fault>,
@@ -86,12 +83,13 @@ pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
     let results = play(&hall, 0..rounds, &mut notes)?;
     let repeats =
         notes.faults.is_empty() && results.ends_with(&play(&hall, rounds / 2..rounds, &mut notes)?);
+    notes.clock.add_processes_of(&players[0]);
     Ok(Trial {
         rules,
         games: results.len(),
         wins: results.iter().filter(|game| game.winner() == 0).count(),
         seconds_per_move: notes.clock.seconds_per_move(),
-        cpu_seconds_per_move: players[0].cpu_use().map(CpuUse::seconds_per_move),
+
         repeats,
         forfeits: notes.faults,
     })

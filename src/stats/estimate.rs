@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::paired::Pairs;
+use super::mean::Mean;
+use super::normal::Z95;
 use super::sample;
 
 /// A measured value, with its 95% interval if it has one.
@@ -29,14 +30,89 @@ impl Estimate {
         estimate.cut_to(estimate.value.min(0.0), 1.0)
     }
 
-    /// The share of independent trials that were hits, with Wilson's interval.
-    pub fn of_hits(hits: u64, trials: u64) -> Self {
-        if trials == 0 {
-            return Self::within(0.0, [0.0, 1.0]);
+    /// The mean of repeats that each have games or rows of their own. It is never surer than all of
+    /// those together make it.
+    pub fn over_repeats(repeats: &[Self]) -> Self {
+        if let [only] = repeats {
+            return *only;
         }
-        // For pairs that never split, the paired interval is Wilson's.
-        let pairs = Pairs([trials.saturating_sub(hits), 0, hits]);
-        Self::within(pairs.win_rate(), pairs.interval())
+        let values: Vec<f64> = repeats.iter().map(|repeat| repeat.value).collect();
+        let estimate = Self::of_repeats(&values);
+        let margin = Self::sampling_margin(repeats);
+        estimate.at_least_as_wide_as([estimate.value - margin, estimate.value + margin])
+    }
+
+    /// Half the width of the interval that the repeats' own intervals give their mean.
+    pub fn sampling_margin(repeats: &[Self]) -> f64 {
+        let mut squares = 0.0;
+        for repeat in repeats {
+            let [low, high] = repeat.ends();
+            squares += ((high - low) / 2.0).powi(2);
+        }
+        squares.sqrt() / repeats.len() as f64
+    }
+
+    /// The share of independent trials that were hits.
+    pub fn of_hits(hits: u64, trials: u64) -> Self {
+        Self::of_share(hits as f64 / trials.max(1) as f64, trials as f64)
+    }
+
+    /// A share that is worth so many independent trials, with Wilson's interval.
+    pub fn of_share(share: f64, trials: f64) -> Self {
+        if trials <= 0.0 {
+            return Self::within(share, [0.0, 1.0]);
+        }
+        let pull = Z95 * Z95 / trials;
+        let centre = (share + pull / 2.0) / (1.0 + pull);
+        let margin = (pull * share * (1.0 - share) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        let ends = [(centre - margin).clamp(0.0, share), (centre + margin).clamp(share, 1.0)];
+        Self::within(share, ends)
+    }
+
+    /// The ratio of two sums, with a t-interval. Each independent group has a part of both.
+    pub fn of_ratio(groups: &[[f64; 2]]) -> Self {
+        let above: f64 = groups.iter().map(|[above, _]| above).sum();
+        let below: f64 = groups.iter().map(|[_, below]| below).sum();
+        let ratio = above / below;
+        let mean_below = below / groups.len() as f64;
+        let pulls: Vec<f64> = groups.iter().map(|[a, b]| (a - ratio * b) / mean_below).collect();
+        let ends = Mean::of(&pulls, 0.0).interval([f64::MIN, f64::MAX]);
+        Self { value: ratio, ci95: (groups.len() > 1).then(|| ends.map(|end| ratio + end)) }
+    }
+
+    /// The share of hits among trials that come in groups, such as the rows of a game. Each group
+    /// has its hits and its trials. They count for as many independent trials as the spread between
+    /// the groups shows (Korn and Graubard's effective size).
+    pub fn of_grouped_hits(groups: &[[f64; 2]]) -> Self {
+        let ratio = Self::of_ratio(groups);
+        let share = ratio.value;
+        let [_, high] = ratio.ends();
+        let trials: f64 = groups.iter().map(|[_, trials]| trials).sum();
+        let worth = if high - share > 1e-9 {
+            share * (1.0 - share) * (Z95 / (high - share)).powi(2)
+        } else {
+            // Groups that all agree do not show how alike their trials are, so each counts once.
+            groups.len() as f64
+        };
+        Self::of_share(share, worth.min(trials))
+    }
+
+    /// A correlation of so many pairs, with Fisher's interval, made a little wider to suit ranks too.
+    pub fn of_correlation(correlation: f64, pairs: usize) -> Self {
+        if pairs <= 3 {
+            return Self::within(correlation, [-1.0, 1.0]);
+        }
+        // A few pairs may be in the very same order by chance, and must not give an empty interval.
+        let most = 1.0 - 1.0 / (pairs * pairs) as f64;
+        let centre = libm::atanh(correlation.clamp(-most, most));
+        let margin = Z95 * (1.06 / (pairs - 3) as f64).sqrt();
+        Self::from(correlation)
+            .at_least_as_wide_as([centre - margin, centre + margin].map(libm::tanh))
+    }
+
+    /// Whether the whole interval lies on one side of a value.
+    pub fn excludes(self, value: f64) -> bool {
+        self.ci95.is_some_and(|[low, high]| value < low || high < value)
     }
 
     /// The same estimate without the part of its interval that is impossible.

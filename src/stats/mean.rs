@@ -10,7 +10,7 @@ use super::{ALPHA, portable};
 /// The chance of finding a true difference with the deals that [`Mean::count_needed`] asks for.
 pub const POWER: f64 = 0.8;
 /// Beyond this, Student's t no longer changes, but computing it gets less exact.
-pub(super) const MOST_FREEDOM: f64 = 20_000.0;
+pub const MOST_FREEDOM: f64 = 20_000.0;
 
 /// What a test needs to know of some scores.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -20,6 +20,15 @@ pub mod sprt;
 /// The significance level of every verdict.
 pub const ALPHA: f64 = 0.05;
 
+/// How the words start where no test applies. Such a row shows no p-value either.
+pub const NO_VERDICT: &str = "no verdict";
+
+/// The words of a verdict that stays open. An interval is not corrected for the number of tests, so
+/// it may look clear, and then the words say which correction stood in the way.
+pub fn open_verdict(words: &str, looks_clear: bool, correction: &str) -> String {
+    if looks_clear { format!("{words} after {correction}'s correction") } else { words.into() }
+}
+
 /// The point in `low..high` where `is_past` turns from false to true.
 pub fn bisect(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..100 {

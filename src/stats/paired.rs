@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ALPHA;
 use super::bisect;
 use super::normal::{Z95, two_sided_p};
 
@@ -57,12 +58,13 @@ impl Pairs {
         if excess == 0.0 { 0.0 } else { excess / variance.max(0.0).sqrt() }
     }
 
-    /// The 95% interval of the win rate.
+    /// The 95% interval of the win rate. It holds 50% just if [`Self::p_value`] is 5% or more.
     pub fn interval(self) -> [f64; 2] {
         let rate = self.win_rate();
         let low = if rate == 0.0 { 0.0 } else { bisect(0.0, rate, |trial| self.z(trial) < Z95) };
         let high = if rate == 1.0 { 1.0 } else { bisect(rate, 1.0, |trial| self.z(trial) < -Z95) };
-        [low, high]
+        // The exact test is more careful than the approximation behind these ends.
+        if self.p_value() >= ALPHA { [low.min(0.5), high.max(0.5)] } else { [low, high] }
     }
 
     /// The two-sided p-value for a true win rate of 50%.

@@ -102,6 +102,13 @@ fn fit(players: usize, pairings: &[PairingResult]) -> (Vec<f64>, Array2<f64>) {
     (strengths, inverse)
 }
 
+/// What one more win in each pairing adds to a player's rating.
+pub fn worth_of_a_win(players: usize, pairings: &[PairingResult], player: usize) -> Vec<f64> {
+    let (_, inverse) = fit(players, pairings);
+    let worth = |&([a, b], _): &PairingResult| inverse[(player, a)] - inverse[(player, b)];
+    pairings.iter().map(|pairing| ELO_PER_LOGIT * worth(pairing)).collect()
+}
+
 /// Rates players whom the pairings connect.
 pub fn rate(players: usize, pairings: &[PairingResult]) -> Vec<Rating> {
     let (strengths, inverse) = fit(players, pairings);

@@ -30,6 +30,12 @@ pub fn t95(freedom: f64) -> f64 {
     bisect(1.0, 20.0, |t| t_two_sided_p(t, freedom) < ALPHA)
 }
 
+/// By what factor a 95% t-interval grows if so many tests share its 5% (Bonferroni's correction).
+pub fn growth_for_tests(tests: usize, freedom: f64) -> f64 {
+    let reach = |alpha: f64| bisect(1.0, 1e7, |t| t_two_sided_p(t, freedom) < alpha);
+    reach(ALPHA / tests as f64) / reach(ALPHA)
+}
+
 /// The 95% t-interval of the mean. A single value has none.
 pub fn interval(values: &[f64]) -> Option<[f64; 2]> {
     if values.len() < 2 {

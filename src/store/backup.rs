@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::digest;
 use super::folder::Folder;
+use super::receipt;
 use super::staged::{Staged, parent_of, write_failed};
 use crate::error::Result;
 use crate::platform::files;
@@ -30,6 +31,22 @@ fn move_to(path: &Path, place: &Path) -> io::Result<()> {
 impl Folder {
     pub fn backups(&self) -> PathBuf {
         self.0.join("backups")
+    }
+
+    /// Lets `schnap clean --backups` remove a file that is in the backups.
+    fn note_as_ours(&self, file: &Path) {
+        if let Some(numbered) =
+            file.ancestors().find(|above| above.parent() == Some(&self.backups()))
+        {
+            receipt::note(numbered, file);
+        }
+    }
+
+    /// The same for the folder of a tournament or a shard, but not for what the user put into it.
+    fn note_run_as_ours(&self, folder: &Path) {
+        for name in receipt::FILES_OF_A_RUN {
+            self.note_as_ours(&folder.join(name));
+        }
     }
 
     /// A free place in the backups for what is at `path`.
@@ -62,7 +79,16 @@ impl Folder {
 
     /// Puts an artifact (the first file) and its companions in place. If that replaces a different
     /// artifact, the old files are kept, and the place of the first is returned.
-    pub fn replace(&self, mut files: Vec<Staged>) -> Result<Option<PathBuf>> {
+    pub fn replace(&self, files: Vec<Staged>) -> Result<Option<PathBuf>> {
+        self.replace_known(files, receipt::is_stamped)
+    }
+
+    /// The same for files without a stamp. `is_ours` tells whether schnap wrote the old one.
+    pub fn replace_known(
+        &self,
+        mut files: Vec<Staged>,
+        is_ours: impl Fn(&Path) -> bool,
+    ) -> Result<Option<PathBuf>> {
         for file in &mut files {
             file.settle()?;
         }
@@ -72,7 +98,11 @@ impl Folder {
         if files.first().is_some_and(replaces_another) {
             for file in &files {
                 if file.destination().exists() {
-                    backups.push(self.copy_to_backups(file.destination())?);
+                    let backup = self.copy_to_backups(file.destination())?;
+                    if is_ours(file.destination()) {
+                        self.note_as_ours(&backup);
+                    }
+                    backups.push(backup);
                 }
             }
         }
@@ -84,10 +114,16 @@ impl Folder {
         Ok(backups.into_iter().next())
     }
 
-    /// Moves a file or a folder to the backups, and returns its new place.
+    /// Moves one of our files, or the folder of a run, to the backups, and returns its new place.
     pub fn set_aside(&self, path: &Path) -> Result<PathBuf> {
         let _lock = self.exclusive()?;
-        self.move_to_backups(path)
+        let place = self.move_to_backups(path)?;
+        if place.is_dir() {
+            self.note_run_as_ours(&place);
+        } else {
+            self.note_as_ours(&place);
+        }
+        Ok(place)
     }
 
     /// Moves a finished folder into place. An old one is kept, and its place returned, unless
@@ -116,6 +152,9 @@ impl Folder {
             for above in redundant.ancestors().skip(1).take(3) {
                 fs::remove_dir(above).ok();
             }
+        }
+        if let Some(backup) = &backup {
+            self.note_run_as_ours(backup);
         }
         Ok(backup)
     }

@@ -1,18 +1,22 @@
 //! Finds, and on request removes, what can be made again.
 //!
-//! Only what is recognised as schnap's own is touched, never what a live run holds, and never
+//! Only what is proven to be schnap's own is touched, never what a live run holds, and never
 //! anything behind a symbolic link.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 
+use super::dataset::DatasetMeta;
+use super::document::PROGRESS;
 use super::document::{CHECKPOINT, DATASET, Document, DocumentKind, PART, Provenance, meta_path};
 use super::folder::{CUT_SLUG, Folder, slug};
+use super::receipt::{self, FILES_OF_A_RUN};
 use super::{digest, temporary, walk};
 use crate::error::Result;
+use crate::input::text::Lines;
 
 /// The sorts of things that can go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -91,26 +95,26 @@ struct Cleaner {
 }
 
 impl Cleaner {
-    /// Lists a path, and removes it if that was asked for.
-    fn take(&mut self, kind: Clutter, path: &Path) {
-        let mut paths = vec![path.to_owned()];
-        if kind == Clutter::Dataset {
-            paths.push(meta_path(path));
-        }
-        let bytes = paths.iter().map(|path| walk::bytes_of(path)).sum();
-
+    /// Lists a file or a folder as the `files` in it, and removes those if that was asked for.
+    fn take(&mut self, kind: Clutter, path: &Path, files: &[PathBuf]) {
+        let bytes = files.iter().map(|file| walk::bytes_of(file)).sum();
         if self.cleaning.remove {
-            for path in &paths {
-                let is_folder = walk::is_real_folder(path);
-                let outcome =
-                    if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-                if let Err(cause) = outcome {
-                    self.found.failures.push(format!("{}: {cause}", path.display()));
+            for file in files {
+                if let Err(cause) = fs::remove_file(file) {
+                    self.found.failures.push(format!("{}: {cause}", file.display()));
                     return;
+                }
+                // These calls remove only the folders that are now empty.
+                for above in file.ancestors().skip(1).take_while(|above| above.starts_with(path)) {
+                    fs::remove_dir(above).ok();
                 }
             }
         }
         self.found.items.push(Removable { kind, path: path.to_owned(), bytes });
+    }
+
+    fn take_file(&mut self, kind: Clutter, file: &Path) {
+        self.take(kind, file, &[file.to_owned()]);
     }
 
     /// Does some work unless a run has claimed this name. While things are being removed, the name
@@ -138,8 +142,8 @@ impl Cleaner {
         self.unfinished_runs(folder)?;
         self.checkpoints(folder)?;
         for path in files_of(folder, "parts") {
-            if is_document(&path, PART) {
-                self.take(Clutter::StudyPart, &path);
+            if is_spare(folder, &path, PART) {
+                self.take_file(Clutter::StudyPart, &path);
             }
         }
         self.backups(folder)
@@ -147,10 +151,10 @@ impl Cleaner {
 
     fn datasets(&mut self, folder: &Folder) -> Result<()> {
         for path in files_of(folder, "datasets") {
-            let Some(original_digest) = digest_when_cached(&path) else { continue };
+            let Some(original_digest) = digest_when_cached(folder, &path) else { continue };
             self.unless_claimed(folder, "dataset", walk::name_of(&path), |cleaner| {
                 if digest::of_file(&path).is_ok_and(|digest| digest == original_digest) {
-                    cleaner.take(Clutter::Dataset, &path);
+                    cleaner.take(Clutter::Dataset, &path, &[path.clone(), meta_path(&path)]);
                 }
                 Ok(())
             })?;
@@ -183,7 +187,13 @@ impl Cleaner {
         path: &Path,
     ) -> Result<()> {
         self.unless_claimed(folder, kind, name, |cleaner| {
-            cleaner.take(Clutter::UnfinishedRun, path);
+            if is_spare_run(folder, path) {
+                let mut files = walk::files_in(path);
+                files.retain(|file| {
+                    FILES_OF_A_RUN.contains(&walk::name_of(file)) || temporary::is_temporary(file)
+                });
+                cleaner.take(Clutter::UnfinishedRun, path, &files);
+            }
             Ok(())
         })
     }
@@ -192,10 +202,10 @@ impl Cleaner {
         for path in files_of(folder, "checkpoints") {
             // The file is named MODEL-TAG.json.
             if let Some((model, _)) = walk::name_of(&path).rsplit_once('-')
-                && is_document(&path, CHECKPOINT)
+                && is_spare(folder, &path, CHECKPOINT)
             {
                 self.unless_claimed(folder, "self-play", model, |cleaner| {
-                    cleaner.take(Clutter::Checkpoint, &path);
+                    cleaner.take_file(Clutter::Checkpoint, &path);
                     Ok(())
                 })?;
             }
@@ -204,17 +214,17 @@ impl Cleaner {
     }
 
     fn backups(&mut self, folder: &Folder) -> Result<()> {
+        let will_remove = self.cleaning.remove && self.cleaning.backups;
         for path in folders_of(folder, "backups") {
-            if walk::name_of(&path).parse::<u64>().is_err() {
-                continue;
-            }
-            if !self.cleaning.backups {
-                self.found.kept_backup_bytes += walk::bytes_of(&path);
-                continue;
-            }
             // A run may be moving something into this backup right now.
-            let _lock = if self.cleaning.remove { Some(folder.exclusive()?) } else { None };
-            self.take(Clutter::Backup, &path);
+            let _lock = if will_remove { Some(folder.exclusive()?) } else { None };
+            let files = receipt::proven_files(&path);
+            if !self.cleaning.backups {
+                self.found.kept_backup_bytes +=
+                    files.iter().map(|file| walk::bytes_of(file)).sum::<u64>();
+            } else if !files.is_empty() {
+                self.take(Clutter::Backup, &path, &files);
+            }
         }
         Ok(())
     }
@@ -240,7 +250,7 @@ impl Cleaner {
                 continue;
             }
             match temporary::lock_if_abandoned(&path) {
-                Some(_lock) => self.take(Clutter::TemporaryFile, &path),
+                Some(_lock) => self.take_file(Clutter::TemporaryFile, &path),
                 None => self.found.in_use += 1,
             }
         }
@@ -264,32 +274,51 @@ fn unfinished_name(path: &Path) -> Option<&str> {
     walk::name_of(path).strip_prefix('.')?.strip_suffix(".partial")
 }
 
-/// Whether a file is of this format and still has the tag that schnap put in its name.
-fn is_document(path: &Path, format: DocumentKind) -> bool {
-    Document::<IgnoredAny>::read(path, format).is_ok_and(|document| {
-        walk::name_of(path).ends_with(&format!("-{}.json", document.provenance.tag()))
+/// Whether all that went into a result is still there as it was. That is known only of the models
+/// in the folder. An outside bot, whose time for a move is an input, may not play alike again.
+fn can_be_made_again(folder: &Folder, provenance: &Provenance) -> bool {
+    let is_unchanged = |(input, used): (&String, &String)| {
+        let model = input.strip_prefix("model ").map(|name| folder.model(name));
+        model.is_some_and(|file| digest::of_file(&file).is_ok_and(|now| now == *used))
+    };
+    provenance.inputs.iter().all(is_unchanged)
+}
+
+/// Whether a file is of this format, still has the tag that schnap put in its name, and can be made
+/// again.
+fn is_spare(folder: &Folder, path: &Path, format: DocumentKind) -> bool {
+    Document::<IgnoredAny>::read(path, format).is_ok_and(|Document { provenance, .. }| {
+        walk::name_of(path).ends_with(&format!("-{}.json", provenance.tag()))
+            && can_be_made_again(folder, &provenance)
     })
 }
 
-/// The digest that a dataset had when it was written, if it is one that schnap keeps only to save
-/// time: under its own default name, and from built-in bots.
-fn digest_when_cached(path: &Path) -> Option<String> {
-    #[derive(Deserialize)]
-    struct Written {
-        digest: String,
-        part: Option<IgnoredAny>,
+/// The same for the folder of an unfinished run. One that was cut off in its first second has only
+/// the start of its games.
+fn is_spare_run(folder: &Folder, path: &Path) -> bool {
+    let progress = path.join("progress.json");
+    if !progress.exists() {
+        let games =
+            Lines::open(&path.join("games.csv"), u64::MAX).ok().and_then(|mut lines| lines.next());
+        return matches!(games, Some(Ok(header)) if header.starts_with("a,b,deal,"));
     }
+    Document::<IgnoredAny>::read(&progress, PROGRESS)
+        .is_ok_and(|found| can_be_made_again(folder, &found.provenance))
+}
 
+/// The digest that a dataset had when it was written, if it is one that schnap keeps only to save
+/// time: under its own default name, and with nothing in it that could not be had again.
+fn digest_when_cached(folder: &Folder, path: &Path) -> Option<String> {
     let meta = meta_path(path);
     if !walk::is_real_file(&meta) {
         return None;
     }
-    let Document { provenance, body } = Document::<Written>::read(&meta, DATASET).ok()?;
-    let is_shard = body.part.is_some();
-    if is_shard || !has_default_name(path, &provenance) || has_outside_bot(&provenance) {
-        return None;
-    }
-    Some(body.digest)
+    let Document { provenance, body } = Document::<DatasetMeta>::read(&meta, DATASET).ok()?;
+    // The file that these came from may have been edited since.
+    let has_own_features = !body.extras.definitions.is_empty() || body.extras.python.is_some();
+    let is_cached = body.part.is_none() && has_default_name(path, &provenance);
+    (is_cached && !has_own_features && can_be_made_again(folder, &provenance))
+        .then_some(body.digest)
 }
 
 /// A default name is `FEATURES-TEACHER-GAMES-TAG`, with the part before the tag cut short if long.
@@ -300,14 +329,4 @@ fn has_default_name(path: &Path, provenance: &Provenance) -> bool {
     let teacher = provenance.settings["teacher"].as_str().unwrap_or_default();
     let ending = slug(&format!("{teacher} {}", provenance.settings["games"]));
     start.ends_with(&ending) || start.len() == CUT_SLUG
-}
-
-/// The games of an `exec:` or `py:` bot may not come out the same again.
-fn has_outside_bot(provenance: &Provenance) -> bool {
-    ["teacher", "opponent"].into_iter().any(|role| {
-        let spec = provenance.settings[role].as_str().unwrap_or_default().to_lowercase();
-        // Each part of `A+B` begins with its kind, which a colon ends.
-        let mut kinds = spec.split('+').filter_map(|part| part.split(':').next());
-        kinds.any(|kind| matches!(kind.trim(), "exec" | "py"))
-    }) || provenance.inputs.contains_key("move time")
 }

@@ -1,7 +1,10 @@
 //! The `.meta.json` beside a dataset.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
+use super::document::{DATASET, Document, meta_path};
 use super::shard::Shard;
 use crate::features::Extras;
 use crate::game::Rules;
@@ -25,4 +28,9 @@ pub struct Part {
     pub header_bytes: u64,
     /// The default file name of the whole.
     pub whole: String,
+}
+
+/// The digest that a table had when it was written, if it has its `.meta.json`.
+pub fn written_digest(table: &Path) -> Option<String> {
+    Some(Document::<DatasetMeta>::read(&meta_path(table), DATASET).ok()?.body.digest)
 }

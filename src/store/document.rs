@@ -3,69 +3,71 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::Serializer;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::digest;
 use crate::error::{Error, Result, bad_input, require};
-use crate::features::FeatureSide;
 use crate::input::{json, limits, text};
 
 /// The release, and a digest of the sources that this program was built from.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SCHNAP_SOURCE_HASH"));
 
-/// A kind of file. Raise its version when older releases would misread it, and keep reading the
-/// older versions.
+/// The version of all formats. Raise it when older releases would misread a file, and keep reading
+/// the older versions.
+pub const VERSION: u32 = 3;
+
+/// A kind of file, by the name in its field `format`.
 #[derive(Clone, Copy, Debug)]
-pub struct DocumentKind {
-    pub name: &'static str,
-    pub version: u32,
-}
+pub struct DocumentKind(&'static str);
 
-pub const DATASET: DocumentKind = DocumentKind { name: "schnap-dataset", version: 1 };
-pub const RANKING: DocumentKind = DocumentKind { name: "schnap-ranking", version: 1 };
-pub const MODEL: DocumentKind = DocumentKind { name: "schnap-model", version: 1 };
-pub const CURVE: DocumentKind = DocumentKind { name: "schnap-curve", version: 1 };
-pub const TOURNAMENT: DocumentKind = DocumentKind { name: "schnap-tournament", version: 1 };
-pub const STUDY: DocumentKind = DocumentKind { name: "schnap-study", version: 1 };
-pub const CHECKPOINT: DocumentKind = DocumentKind { name: "schnap-checkpoint", version: 1 };
-pub const ITERATION: DocumentKind = DocumentKind { name: "schnap-iteration", version: 1 };
-pub const PROGRESS: DocumentKind = DocumentKind { name: "schnap-progress", version: 1 };
-pub const PART: DocumentKind = DocumentKind { name: "schnap-part", version: 1 };
-pub const TIMING: DocumentKind = DocumentKind { name: "schnap-timing", version: 1 };
-
-/// The version of a dataset, a ranking or a model that a reader of version 1 would misread: it is
-/// of the mover's side, or ranked by play. All others keep version 1, so older releases read them.
-pub const SECOND_VERSION: u32 = 2;
-
-impl DocumentKind {
-    /// The newest version that this release can read.
-    fn newest(self) -> u32 {
-        let has_second = [DATASET.name, RANKING.name, MODEL.name].contains(&self.name);
-        if has_second { SECOND_VERSION } else { self.version }
-    }
-}
+pub const DATASET: DocumentKind = DocumentKind("schnap-dataset");
+pub const RANKING: DocumentKind = DocumentKind("schnap-ranking");
+pub const MODEL: DocumentKind = DocumentKind("schnap-model");
+pub const CURVE: DocumentKind = DocumentKind("schnap-curve");
+pub const TOURNAMENT: DocumentKind = DocumentKind("schnap-tournament");
+pub const STUDY: DocumentKind = DocumentKind("schnap-study");
+pub const CHECKPOINT: DocumentKind = DocumentKind("schnap-checkpoint");
+pub const ITERATION: DocumentKind = DocumentKind("schnap-iteration");
+pub const PROGRESS: DocumentKind = DocumentKind("schnap-progress");
+pub const PART: DocumentKind = DocumentKind("schnap-part");
+pub const TIMING: DocumentKind = DocumentKind("schnap-timing");
 
 /// The digest of each input, by a name that does not depend on the working folder.
 pub type Inputs = BTreeMap<String, String>;
 
 /// All that went into an artifact. A stored one may stand in for new work only if this is equal.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Provenance {
     pub format: String,
-    pub version: u32,
+    /// That of the file that it was read from. Whatever is written has today's.
+    #[serde(serialize_with = "todays_version")]
+    version: u32,
     pub build: String,
     pub seed: u64,
     pub settings: Value,
     pub inputs: Inputs,
 }
 
+fn todays_version<S: Serializer>(_: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u32(VERSION)
+}
+
+/// The version says how a file is written, and not how it was made.
+impl PartialEq for Provenance {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.format, &self.build, self.seed, &self.settings, &self.inputs)
+            == (&other.format, &other.build, other.seed, &other.settings, &other.inputs)
+    }
+}
+
 impl Provenance {
     pub fn new(format: DocumentKind, seed: u64, settings: Value, inputs: Inputs) -> Self {
         Self {
-            format: format.name.into(),
-            version: format.version,
+            format: format.0.into(),
+            version: VERSION,
             build: BUILD.into(),
             seed,
             settings,
@@ -73,18 +75,14 @@ impl Provenance {
         }
     }
 
-    /// The same origin, with the version that a file about features from this side needs.
-    #[must_use]
-    pub fn on_side(self, side: FeatureSide) -> Self {
-        match side {
-            FeatureSide::Paper => self,
-            FeatureSide::Mover => Self { version: SECOND_VERSION, ..self },
-        }
+    /// Whether its file has an earlier version of the format.
+    pub fn is_older(&self) -> bool {
+        self.version < VERSION
     }
 
     /// The same origin for a file of another format that is written along with this one.
     pub fn for_format(&self, format: DocumentKind) -> Self {
-        Self { format: format.name.into(), version: format.version, ..self.clone() }
+        Self { format: format.0.into(), ..self.clone() }
     }
 
     /// The first thing in which another origin differs, for a message.
@@ -147,6 +145,15 @@ struct Stamp {
     version: Option<u64>,
 }
 
+/// Whether a file is one of ours, of any kind.
+pub fn is_document(path: &Path) -> bool {
+    let is_json = path.extension().is_some_and(|ending| ending == "json");
+    let stamp =
+        || serde_json::from_str::<Stamp>(&text::read(path, limits::DOCUMENT_BYTES).ok()?).ok();
+    is_json
+        && stamp().and_then(|stamp| stamp.format).is_some_and(|name| name.starts_with("schnap-"))
+}
+
 fn unparsable(origin: &str, error: &serde_json::Error) -> Error {
     if !error.is_data() {
         return json::syntax_error(origin, 1, error);
@@ -164,16 +171,15 @@ impl<T: DeserializeOwned> Document<T> {
         let damaged = |error| unparsable(origin, &error);
         let stamp: Stamp = serde_json::from_str(text).map_err(damaged)?;
 
-        let name = format.name;
-        let newest = format.newest();
+        let DocumentKind(name) = format;
         require!(
             stamp.format.as_deref() == Some(name),
             "{origin} is not a {name} file; name one that is"
         );
         let version = stamp.version.unwrap_or(0);
         require!(
-            version <= u64::from(newest),
-            "{origin} has format version {version}, newer than {newest}; upgrade schnap to read it"
+            version <= u64::from(VERSION),
+            "{origin} has format version {version}, newer than {VERSION}; upgrade schnap to read it"
         );
 
         Ok(Self {

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use serde::Deserializer;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::document::{Document, MODEL};
 use crate::error::{Result, bad_input};
@@ -13,18 +15,20 @@ use crate::learn::evolution::Fitness;
 use crate::learn::folds::CrossValidation;
 use crate::learn::imitation::Agreement;
 use crate::learn::network::Epoch;
+use crate::stats::estimate::Estimate;
 use crate::stats::exploitation::Exploitation;
 
 /// The body of a model file.
 #[derive(Serialize, Deserialize)]
 pub struct ModelFile {
+    #[serde(deserialize_with = "training_of_any_version")]
     pub training: Training,
     pub model: Model,
 }
 
 /// How a model was made, with the figures that belong to that way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "StoredTraining", into = "StoredTraining")]
+#[serde(rename_all = "snake_case")]
 pub enum Training {
     /// From the rows of a table.
     Fitted(Fit),
@@ -45,9 +49,20 @@ pub struct Fit {
     pub epochs: usize,
     pub training_accuracy: f64,
     pub validation_accuracy: f64,
+    /// Its 95% interval, over the held-out games. Files of versions 1 and 2 have none.
+    pub validation_ci95: Option<[f64; 2]>,
+    /// For the best of a tuning without games: its score on rows that did not pick it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<Estimate>,
     pub curve: Vec<Epoch>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cv: Option<CrossValidation>,
+}
+
+impl Fit {
+    pub fn validation(&self) -> Estimate {
+        Estimate { value: self.validation_accuracy, ci95: self.validation_ci95 }
+    }
 }
 
 /// The strength after so many games of self-play.
@@ -58,24 +73,20 @@ pub struct Milestone {
     pub ci95: [f64; 2],
 }
 
-/// [`Training`] as version 1 of the file has it: the fields of every kind side by side, with
+/// [`Training`] as versions 1 and 2 of the file have it: the fields of every kind side by side, with
 /// zeros for a fit that did not happen.
-#[derive(Default, Serialize, Deserialize)]
-struct StoredTraining {
+#[derive(Deserialize)]
+struct FlatTraining {
     #[serde(flatten)]
     fit: Fit,
-    #[serde(skip_serializing_if = "Option::is_none")]
     strength: Option<Vec<Milestone>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     agreement: Option<Agreement>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     fitness: Option<Vec<Fitness>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     exploitation: Option<Box<Exploitation>>,
 }
 
-impl From<StoredTraining> for Training {
-    fn from(stored: StoredTraining) -> Self {
+impl From<FlatTraining> for Training {
+    fn from(stored: FlatTraining) -> Self {
         if let Some(strength) = stored.strength {
             Self::SelfPlay(strength)
         } else if let Some(agreement) = stored.agreement {
@@ -90,18 +101,14 @@ impl From<StoredTraining> for Training {
     }
 }
 
-impl From<Training> for StoredTraining {
-    fn from(training: Training) -> Self {
-        let mut stored = Self::default();
-        match training {
-            Training::Fitted(fit) => stored.fit = fit,
-            Training::SelfPlay(strength) => stored.strength = Some(strength),
-            Training::Response(found) => stored.exploitation = Some(found),
-            Training::Imitated(agreement) => stored.agreement = Some(agreement),
-            Training::Evolved(fitness) => stored.fitness = Some(fitness),
-        }
-        stored
-    }
+fn training_of_any_version<'de, D: Deserializer<'de>>(from: D) -> Result<Training, D::Error> {
+    let fields = Value::deserialize(from)?;
+    let training = if fields.get("rows").is_some() {
+        FlatTraining::deserialize(fields).map(Training::from)
+    } else {
+        Training::deserialize(fields)
+    };
+    training.map_err(serde::de::Error::custom)
 }
 
 /// What a Python library saved in a file, going by its first bytes and its extension.

@@ -83,6 +83,9 @@ impl<'a> Agenda<'a> {
         let mut written = BTreeSet::new();
         for index in 0..study.steps.len() {
             let outline = agenda.with_job(index, |named, job| {
+                for (key, reason) in &named.retired {
+                    job.warn_of_unused(key, reason);
+                }
                 let outline = named.step.outline(job)?;
                 for output in &outline.writes {
                     let is_free = written.insert(output.to_lowercase());
@@ -117,7 +120,7 @@ impl<'a> Agenda<'a> {
             console: self.consoles[index].clone(),
             ..self.context.clone()
         };
-        let job = Job::new(&named.name, named.path(), context, &self.study.file, &self.makers);
+        let job = Job::new(&named.name, named.path(), context, self.study, &self.makers);
         work(named, &job).map_err(|error| job.placed(error))
     }
 

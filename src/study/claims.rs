@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Figure;
+use super::evidence::{Basis, Found};
 use crate::error::{Result, require};
 use crate::input::names::{named, unknown};
 use crate::report::sheet::{Sheet, row};
 use crate::stats::estimate::Estimate;
+use crate::stats::mean::MOST_FREEDOM;
+use crate::stats::sample;
 
-type Figures = BTreeMap<String, Figure>;
+pub type Figures = BTreeMap<String, Found>;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number or the name of a figure")]
@@ -57,63 +59,113 @@ pub struct Judgement {
     pub is_timed: bool,
 }
 
-/// Whether `a` is above `b`, by Newcombe's interval for the difference of independent estimates.
-fn is_above(a: Estimate, b: Estimate) -> Verdict {
-    let difference = a.value - b.value;
-    let [a_low, a_high] = a.ends();
-    let [b_low, b_high] = b.ends();
-    if difference > libm::hypot(a.value - a_low, b_high - b.value) {
-        Verdict::Holds
-    } else if -difference >= libm::hypot(a_high - a.value, b.value - b_low) {
-        Verdict::Fails
-    } else {
-        Verdict::Undecided
+/// What a claim says of one estimate.
+#[derive(Clone, Copy)]
+enum Test {
+    Above(f64),
+    Below(f64),
+    /// Near a target, whose own uncertainty is `margin`.
+    Near {
+        target: f64,
+        margin: f64,
+        is_rate: bool,
+    },
+}
+
+impl Test {
+    fn holds_for(self, estimate: Estimate) -> bool {
+        let [low, high] = estimate.ends();
+        match self {
+            Self::Above(floor) => low > floor,
+            Self::Below(ceiling) => high < ceiling,
+            Self::Near { target, margin, is_rate } => {
+                // A wide interval holds almost any target, so failing to refute that shows nothing.
+                let widest_half =
+                    if is_rate { margin.clamp(0.05, 0.1) } else { margin.max(0.1 * target.abs()) };
+                let is_narrow = (high - low) / 2.0 <= widest_half;
+                let is_all_within_margin = target - margin <= low && high <= target + margin;
+                !self.is_refuted_by(estimate) && (is_narrow || is_all_within_margin)
+            }
+        }
+    }
+
+    fn is_refuted_by(self, estimate: Estimate) -> bool {
+        let value = estimate.value;
+        let [low, high] = estimate.ends();
+        match self {
+            Self::Above(floor) => high < floor || [low, high] == [floor; 2],
+            Self::Below(ceiling) => low > ceiling || [low, high] == [ceiling; 2],
+            Self::Near { target, margin, .. } => {
+                let reach = if target > value { high - value } else { value - low };
+                (value - target).abs() > libm::hypot(reach, margin)
+            }
+        }
     }
 }
 
-/// Whether a figure is near `target`, whose own uncertainty is `margin`.
-fn is_near(ours: Figure, target: f64, margin: f64) -> Verdict {
-    let value = ours.estimate.value;
-    let [low, high] = ours.estimate.ends();
-    let reach = if target > value { high - value } else { value - low };
-    if (value - target).abs() > libm::hypot(reach, margin) {
-        return Verdict::Fails;
+/// One of the comparisons that a claim is made of.
+struct Part {
+    test: Test,
+    basis: Basis,
+    /// The repeats that its interval is over, if there are several.
+    repeats: usize,
+    /// Whether it is about the difference of two figures.
+    is_difference: bool,
+}
+
+impl Part {
+    /// A claim holds only if all of its parts do, which needs no correction. But any one part can
+    /// refute it, so for that the intervals grow with the number of `parts`.
+    fn verdict(&self, parts: usize) -> Verdict {
+        let Ok(estimate) = self.basis else { return Verdict::Undecided };
+        let freedom = if self.repeats > 1 { self.repeats as f64 - 1.0 } else { MOST_FREEDOM };
+        let growth = sample::growth_for_tests(parts, freedom) - 1.0;
+        let wider = estimate.ends().map(|end| end + growth * (end - estimate.value));
+        if self.test.is_refuted_by(Estimate::within(estimate.value, wider)) {
+            Verdict::Fails
+        } else if self.test.holds_for(estimate) {
+            Verdict::Holds
+        } else {
+            Verdict::Undecided
+        }
     }
 
-    // A wide interval holds almost any target, so failing to refute the claim shows nothing.
-    let widest_half =
-        if ours.is_rate { margin.clamp(0.05, 0.1) } else { margin.max(0.1 * target.abs()) };
-    let is_narrow = (high - low) / 2.0 <= widest_half;
-    let is_all_within_margin = target - margin <= low && high <= target + margin;
-    if is_narrow || is_all_within_margin { Verdict::Holds } else { Verdict::Undecided }
+    /// Why the claim is undecided, if the intervals do not show that.
+    fn obstacle(&self) -> Option<String> {
+        match self.basis {
+            Err(ref reason) => Some(reason.clone()),
+            Ok(estimate) if self.test.is_refuted_by(estimate) => {
+                Some("only the correction for many comparisons leaves it open".into())
+            }
+            Ok(_) => None,
+        }
+    }
 }
 
 /// The figure of this name, or else the one that has it in another letter case.
-fn find(figures: &Figures, name: &str) -> Result<Figure> {
+fn find<'a>(figures: &'a Figures, name: &str) -> Result<&'a Found> {
     let in_any_case = || figures.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
     match figures.get_key_value(name).or_else(in_any_case) {
-        Some((_, figure)) => Ok(figure.as_evidence()),
+        Some((_, found)) => Ok(found),
         None => Err(unknown("figure", name, figures.keys())),
     }
 }
 
 /// More than two figures are listed without their intervals, to keep the line short.
-fn listed(figures: &[Figure]) -> String {
+fn listed(figures: &[&Found]) -> String {
     let mut texts = Vec::new();
-    for &figure in figures {
-        let shown = if figures.len() > 2 { figure.without_interval() } else { figure };
+    for found in figures {
+        let mut shown = found.figure;
+        if figures.len() > 2 {
+            shown = shown.without_interval();
+        } else if let Ok(estimate) = found.estimate()
+            && estimate.ends() != [estimate.value; 2]
+        {
+            shown.estimate = estimate;
+        }
         texts.push(shown.to_string());
     }
     texts.join(", ")
-}
-
-impl Bound {
-    fn estimate(&self, figures: &Figures) -> Result<Estimate> {
-        match self {
-            Self::Number(number) => Ok(Estimate::from(*number)),
-            Self::Figure(name) => Ok(find(figures, name)?.estimate),
-        }
-    }
 }
 
 impl Claim {
@@ -144,18 +196,32 @@ impl Claim {
         self.within != 0.0 && self.near.is_none()
     }
 
-    fn verdict(&self, ours: Figure, figures: &Figures) -> Result<Verdict> {
-        let mut verdict = Verdict::Holds;
-        for floor in &self.above {
-            verdict = verdict.min(is_above(ours.estimate, floor.estimate(figures)?));
-        }
-        for ceiling in &self.below {
-            verdict = verdict.min(is_above(ceiling.estimate(figures)?, ours.estimate));
+    fn parts(&self, ours: &Found, figures: &Figures) -> Result<Vec<Part>> {
+        let alone = |test| Part {
+            test,
+            basis: ours.estimate(),
+            repeats: ours.evidence.repeats,
+            is_difference: false,
+        };
+        let mut parts = Vec::new();
+        for (bounds, test) in
+            [(&self.above, Test::Above as fn(f64) -> Test), (&self.below, Test::Below)]
+        {
+            for bound in bounds {
+                parts.push(match bound {
+                    Bound::Number(number) => alone(test(*number)),
+                    Bound::Figure(name) => {
+                        let basis = ours.less(find(figures, name)?);
+                        Part { basis, is_difference: true, ..alone(test(0.0)) }
+                    }
+                });
+            }
         }
         if let Some(target) = self.near {
-            verdict = verdict.min(is_near(ours, target, self.within.abs()));
+            let is_rate = ours.figure.is_rate;
+            parts.push(alone(Test::Near { target, margin: self.within.abs(), is_rate }));
         }
-        Ok(verdict)
+        Ok(parts)
     }
 
     pub fn judge(&self, figures: &Figures) -> Result<Judgement> {
@@ -164,21 +230,31 @@ impl Claim {
             named.push(find(figures, name)?);
         }
         let (ours, others) = named.split_at(self.ours.len());
-
-        let mut verdict = Verdict::Holds;
-        for &figure in ours {
-            verdict = verdict.min(self.verdict(figure, figures)?);
+        let mut parts = Vec::new();
+        for found in ours {
+            parts.extend(self.parts(found, figures)?);
         }
+        let verdicts = parts.iter().map(|part| part.verdict(parts.len()));
+        let verdict = verdicts.min().unwrap_or(Verdict::Undecided);
+
         let mut evidence = listed(ours);
         if !others.is_empty() {
             evidence += &format!(" against {}", listed(others));
+        }
+        if let [Part { basis: Ok(estimate), is_difference: true, .. }] = parts[..] {
+            evidence += &format!(", a difference of {}", ours[0].figure.as_difference(estimate));
+        }
+        if verdict == Verdict::Undecided
+            && let Some(obstacle) = parts.iter().find_map(Part::obstacle)
+        {
+            evidence += &format!("; {obstacle}");
         }
         Ok(Judgement {
             claim: self.text.clone(),
             paper: self.paper.clone(),
             ours: evidence,
             verdict,
-            is_timed: named.iter().any(|figure| figure.is_timed),
+            is_timed: named.iter().any(|found| found.figure.is_timed),
         })
     }
 }
@@ -195,16 +271,33 @@ pub fn sheet(judgements: &[Judgement]) -> Sheet {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::study::Figure;
+    use crate::study::evidence::{Evidence, Sample};
 
     fn rate(value: f64, half_width: f64) -> Figure {
         Figure::rate(Estimate::within(value, [value - half_width, value + half_width]))
     }
 
+    /// Figures that are each from a step of their own.
+    fn independent<const N: usize>(figures: [(&str, Figure); N]) -> Figures {
+        let found =
+            |name: &str, figure| Found { step: name.into(), figure, evidence: Evidence::default() };
+        figures.map(|(name, figure)| (name.to_owned(), found(name, figure))).into()
+    }
+
+    fn about_a() -> Claim {
+        Claim { ours: vec!["a".into()], ..Claim::default() }
+    }
+
+    fn a_above_b(figures: &Figures) -> Verdict {
+        let claim = Claim { above: vec![Bound::Figure("b".into())], ..about_a() };
+        claim.judge(figures).unwrap().verdict
+    }
+
     #[test]
     fn verdicts_follow_the_intervals() {
-        let figures = [("a", 0.55), ("b", 0.52), ("c", 0.4)];
-        let figures = figures.map(|(name, value)| (name.to_owned(), rate(value, 0.03))).into();
-        let about_a = || Claim { ours: vec!["a".into()], ..Claim::default() };
+        let figures =
+            independent([("a", rate(0.55, 0.03)), ("b", rate(0.52, 0.03)), ("c", rate(0.4, 0.03))]);
         let named = |name: &str| Bound::Figure(name.into());
         for (claim, expected) in [
             (Claim { above: vec![Bound::Number(0.5), named("c")], ..about_a() }, Verdict::Holds),
@@ -219,20 +312,52 @@ mod tests {
 
     #[test]
     fn near_holds_only_on_an_interval_that_could_have_refuted_it() {
-        assert_eq!(is_near(rate(0.5, 0.3), 0.5, 0.0), Verdict::Undecided);
-        assert_eq!(is_near(rate(0.5, 0.3), 0.5, 0.03), Verdict::Undecided);
-        assert_eq!(is_near(rate(0.5, 0.08), 0.52, 0.1), Verdict::Holds);
-        assert_eq!(is_near(rate(0.4, 0.3), 0.9, 0.0), Verdict::Fails);
         let rank = Figure::number(Estimate::within(3.0, [1.0, 40.0]));
-        assert_eq!(is_near(rank, 1.0, 0.0), Verdict::Undecided);
+        for (figure, target, within, expected) in [
+            (rate(0.5, 0.3), 0.5, 0.0, Verdict::Undecided),
+            (rate(0.5, 0.3), 0.5, 0.03, Verdict::Undecided),
+            (rate(0.5, 0.08), 0.52, 0.1, Verdict::Holds),
+            (rate(0.4, 0.3), 0.9, 0.0, Verdict::Fails),
+            (rank, 1.0, 0.0, Verdict::Undecided),
+        ] {
+            let claim = Claim { near: Some(target), within, ..about_a() };
+            assert_eq!(claim.judge(&independent([("a", figure)])).unwrap().verdict, expected);
+        }
     }
 
     #[test]
-    fn a_share_of_a_few_rows_decides_nothing() {
-        let accuracy = Figure::rate(0.75).with_sampling_error(Estimate::of_hits(3, 4).ci95);
-        let claim =
-            Claim { ours: vec!["a".into()], above: vec![Bound::Number(0.5)], ..Claim::default() };
-        let judgement = claim.judge(&[("a".into(), accuracy)].into()).unwrap();
+    fn a_figure_without_an_interval_decides_nothing_unless_it_is_exact() {
+        let mut figures = independent([("a", Figure::number(9.0))]);
+        let claim = Claim { above: vec![Bound::Number(1.0)], ..about_a() };
+        assert_eq!(claim.judge(&figures).unwrap().verdict, Verdict::Undecided);
+        figures.get_mut("a").unwrap().evidence.set_exact(9.0);
+        assert_eq!(claim.judge(&figures).unwrap().verdict, Verdict::Holds);
+    }
+
+    #[test]
+    fn one_of_many_parts_refutes_a_claim_only_after_the_correction() {
+        let figures = independent([("a", rate(0.468, 0.03)), ("b", rate(0.5, 0.03))]);
+        let mut claim = Claim { above: vec![Bound::Number(0.5)], ..about_a() };
+        assert_eq!(claim.judge(&figures).unwrap().verdict, Verdict::Fails);
+        claim.ours.push("b".into());
+        let judgement = claim.judge(&figures).unwrap();
         assert_eq!(judgement.verdict, Verdict::Undecided);
+        assert!(judgement.ours.contains("correction"), "{}", judgement.ours);
+    }
+
+    #[test]
+    fn figures_of_the_same_deals_are_paired_unless_they_compare_single_trainings() {
+        let mut figures = independent([("a", rate(0.6, 0.2)), ("b", rate(0.5, 0.2))]);
+        assert_eq!(a_above_b(&figures), Verdict::Undecided);
+        for (name, lead) in [("a", 0.1), ("b", 0.0)] {
+            let scores = vec![(0..50).map(|deal| f64::from(deal % 2) + lead).collect()];
+            let sample = Sample { units: "deals".into(), scores, step: 0.5 };
+            figures.get_mut(name).unwrap().evidence.sample = Some(sample);
+        }
+        assert_eq!(a_above_b(&figures), Verdict::Holds);
+        for (name, found) in &mut figures {
+            found.evidence.set_single_training(name);
+        }
+        assert_eq!(a_above_b(&figures), Verdict::Undecided);
     }
 }

@@ -14,6 +14,15 @@ use crate::store::folder::{check_name, slug};
 
 const VERSION: u32 = 1;
 
+/// Keys that a stored study may have, and that no longer do anything: the kind, the key and why.
+const RETIRED_KEYS: [(&str, &str, &str); 4] = [
+    ("tournament", "comparisons", "the differences and margins are always figures"),
+    ("tournament", "resume", ALWAYS_RESUMES),
+    ("selfplay", "resume", ALWAYS_RESUMES),
+    ("exploit", "resume", ALWAYS_RESUMES),
+];
+const ALWAYS_RESUMES: &str = "a study always goes on where it stopped, unless --fresh is given";
+
 /// The keys at the top of the file.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Header {
@@ -39,6 +48,8 @@ pub struct NamedStep {
     pub name: String,
     pub common: CommonKeys,
     pub step: Box<dyn Step>,
+    /// The retired keys that it has, each with the reason.
+    pub retired: Vec<(&'static str, &'static str)>,
 }
 
 impl NamedStep {
@@ -67,10 +78,17 @@ impl NamedStep {
         );
 
         let quick_path = joined(&path, "quick");
-        let quick_fields = match fields.shift_remove("quick") {
+        let mut quick_fields = match fields.shift_remove("quick") {
             Some(table) => file.table(table, &quick_path)?,
             None => Fields::new(),
         };
+        let mut retired = Vec::new();
+        for (_, key, reason) in RETIRED_KEYS.into_iter().filter(|(of, ..)| *of == kind.name) {
+            if fields.shift_remove(key).or(quick_fields.shift_remove(key)).is_some() {
+                retired.push((key, reason));
+            }
+        }
+
         let mut common_fields = Fields::new();
         for key in ["title", "about", "rules"] {
             common_fields.extend(fields.shift_remove_entry(key));
@@ -84,7 +102,7 @@ impl NamedStep {
         ];
         let full = (kind.parse)(file, &name, &tables[..1])?;
         let small = (kind.parse)(file, &name, &tables)?;
-        Ok(Self { kind: kind.name, name, common, step: if quick { small } else { full } })
+        Ok(Self { kind: kind.name, name, common, step: if quick { small } else { full }, retired })
     }
 }
 
@@ -177,6 +195,15 @@ impl Study {
         check_name(&name).map_err(|error| error.at(file.place("name")))?;
         let digest = digest::of_bytes(text.as_bytes());
         Ok(Self { name, quick, digest, header, file, steps, claims })
+    }
+
+    /// Whether a claim names this figure of a step.
+    pub(super) fn claims(&self, step: &str, figure: &str) -> bool {
+        let name = format!("{step}/{figure}");
+        self.claims
+            .iter()
+            .flat_map(Claim::figures)
+            .any(|(_, named)| named.eq_ignore_ascii_case(&name))
     }
 
     pub fn has_claims(&self) -> bool {

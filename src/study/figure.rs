@@ -16,15 +16,11 @@ pub struct Figure {
     /// Whether it depends on a clock, and so differs from run to run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_timed: bool,
-    /// How far chance alone could have moved it, at the least. A claim goes by this too, so that
-    /// it cannot hold on a handful of rows or games.
-    #[serde(skip)]
-    sampling_error: Option<[f64; 2]>,
 }
 
 impl Figure {
     pub fn number(estimate: impl Into<Estimate>) -> Self {
-        Self { estimate: estimate.into(), is_rate: false, is_timed: false, sampling_error: None }
+        Self { estimate: estimate.into(), is_rate: false, is_timed: false }
     }
 
     pub fn rate(estimate: impl Into<Estimate>) -> Self {
@@ -35,16 +31,13 @@ impl Figure {
         Self { is_timed: true, ..Self::number(estimate) }
     }
 
-    pub fn with_sampling_error(self, sampling_error: Option<[f64; 2]>) -> Self {
-        Self { sampling_error, ..self }
-    }
-
-    /// The figure as a claim sees it.
-    pub fn as_evidence(self) -> Self {
-        match self.sampling_error {
-            Some(least) => Self { estimate: self.estimate.at_least_as_wide_as(least), ..self },
-            None => self,
+    /// A difference between two figures of this kind, in words. That of two rates is in points.
+    pub fn as_difference(self, difference: Estimate) -> String {
+        if !self.is_rate {
+            return Self::number(difference).to_string();
         }
+        let points = Cell::Number(100.0 * difference.value, 1);
+        format!("{points} points ({})", Cell::Range(difference.ends().map(|end| 100.0 * end), 1))
     }
 
     pub fn without_interval(self) -> Self {

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::claims::Figures;
 use super::claims::{self, Judgement, Verdict};
+use super::evidence::Found;
 use super::{Figure, Findings, Study};
 use crate::error::{Error, Result, failed};
 use crate::report::page::{Page, Section};
@@ -36,7 +38,7 @@ pub struct Finished {
     shortfall: Option<Error>,
 }
 
-fn judge(study: &Study, figures: &BTreeMap<String, Figure>) -> Result<Vec<Judgement>> {
+fn judge(study: &Study, figures: &Figures) -> Result<Vec<Judgement>> {
     let mut judgements = Vec::new();
     for (index, claim) in study.claims.iter().enumerate() {
         let place = study.file.place(&format!("claim.{index}"));
@@ -70,8 +72,9 @@ impl Finished {
         let mut forfeit_warnings = Vec::new();
         let mut shortfall = None;
         for (step, findings) in study.steps.iter().zip(found) {
-            for (name, figure) in findings.figures {
-                figures.insert(format!("{}/{name}", step.name), figure);
+            for (name, figure, evidence) in findings.figures {
+                let found = Found { step: step.name.clone(), figure, evidence };
+                figures.insert(format!("{}/{name}", step.name), found);
             }
             if findings.forfeits > 0 {
                 forfeit_warnings.push(format!(
@@ -90,7 +93,7 @@ impl Finished {
             let mut summary = StudySummary {
                 name: study.name.clone(),
                 claims: judgements.clone(),
-                figures: figures.clone(),
+                figures: figures.iter().map(|(name, found)| (name.clone(), found.figure)).collect(),
             };
             summary.claims.retain(|claim| claim.is_timed == timed);
             summary.figures.retain(|_, figure| figure.is_timed == timed);
@@ -141,7 +144,7 @@ impl Finished {
         text
     }
 
-    /// Fails if a bot stayed below a tournament's `min_win_rate`.
+    /// Fails if a bot forfeited most games of a tournament, or stayed below its `min_win_rate`.
     pub fn require_win_rates(&self) -> Result<()> {
         self.shortfall.clone().map_or(Ok(()), Err)
     }

@@ -6,20 +6,18 @@ use std::sync::OnceLock;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::Outline;
+use super::config::Study;
 use super::step::{Makes, Need, PlannedModel};
-use super::toml_file::{TomlFile, joined};
+use super::toml_file::joined;
 use crate::bots::spec::Spec;
 use crate::error::{Error, Result, bad_input};
-use crate::features::Encoder;
 use crate::input::names::unknown;
 use crate::stages::context::Context;
 use crate::stages::players;
 pub use crate::stages::training::repeat_name;
-use crate::store::dataset::DatasetMeta;
-use crate::store::document::{DATASET, Document, Inputs, PART, Provenance, meta_path};
+use crate::store::document::{Document, Inputs, PART, Provenance};
 use crate::store::finder::{ModelPlace, Product};
 use crate::store::folder::slug;
 use crate::store::staged::Staged;
@@ -42,7 +40,7 @@ pub struct Job<'a> {
     pub name: &'a str,
     pub context: Context,
     pub(super) path: String,
-    pub(super) file: &'a TomlFile,
+    study: &'a Study,
     /// All steps, by their names.
     makers: &'a BTreeMap<String, Maker>,
     key_at_fault: OnceLock<String>,
@@ -64,10 +62,10 @@ impl<'a> Job<'a> {
         name: &'a str,
         path: String,
         context: Context,
-        file: &'a TomlFile,
+        study: &'a Study,
         makers: &'a BTreeMap<String, Maker>,
     ) -> Self {
-        let mut job = Self { name, context, path, file, makers, key_at_fault: OnceLock::new() };
+        let mut job = Self { name, context, path, study, makers, key_at_fault: OnceLock::new() };
         job.context = job.repeat(0, 1);
         job
     }
@@ -81,12 +79,31 @@ impl<'a> Job<'a> {
     }
 
     fn place(&self, key: &str) -> String {
-        self.file.place(&joined(&self.path, key))
+        self.study.file.place(&joined(&self.path, key))
     }
 
     /// Gives an error the line of the key at fault, or else that of the step.
     pub(super) fn placed(&self, error: Error) -> Error {
         error.at(self.place(self.key_at_fault.get().map_or("", String::as_str)))
+    }
+
+    /// Whether a claim names this figure of the step. Only then is it worth reading its games.
+    pub fn is_claimed(&self, figure: &str) -> bool {
+        self.study.claims(self.name, figure)
+    }
+
+    /// The study's models in a bot, each with whether it is trained on several datasets.
+    pub fn models_in(&self, spec: &Spec) -> BTreeMap<String, bool> {
+        let mut found = BTreeMap::new();
+        for maker in self.makers.values() {
+            let Makes::Models { models, has_fresh_repeats, .. } = &maker.makes else { continue };
+            for model in models {
+                if spec.models().any(|name| name.eq_ignore_ascii_case(&model.name)) {
+                    found.insert(model.name.to_lowercase(), *has_fresh_repeats);
+                }
+            }
+        }
+        found
     }
 
     pub fn warn_of_unused(&self, key: &str, reason: &str) {
@@ -103,7 +120,7 @@ impl<'a> Job<'a> {
             if let (Some(product), Some(file)) = (maker.makes.product(), &maker.file) {
                 names.products.insert((product, step.clone()), file.clone());
             }
-            let Makes::Models { models, repeats: trainings } = &maker.makes else { continue };
+            let Makes::Models { models, repeats: trainings, .. } = &maker.makes else { continue };
             for model in models {
                 let stored = repeat_name(&model.name, repeat % trainings, *trainings);
                 let place = if maker.is_done {
@@ -155,7 +172,7 @@ impl<'a> Job<'a> {
     fn step_behind(&self, named: &str) -> String {
         let file = plain_path(&self.context.locate(named));
         for (step, maker) in self.makers {
-            if let Makes::Dataset { out: Some(out), .. } = &maker.makes
+            if let Makes::Dataset { out: Some(out) } = &maker.makes
                 && plain_path(out) == file
             {
                 return step.clone();
@@ -164,28 +181,13 @@ impl<'a> Job<'a> {
         named.to_lowercase()
     }
 
-    /// Whether the dataset step or the file that `data` names is known to have just these features.
-    pub(super) fn data_has_features(&self, data: &str, list: &str) -> bool {
-        let maker = self.makers.get(&self.step_behind(data));
-        if let Some(Maker { makes: Makes::Dataset { features, .. }, .. }) = maker {
-            return features.eq_ignore_ascii_case(list);
-        }
-        let meta = Document::<DatasetMeta>::read(&meta_path(&self.context.locate(data)), DATASET);
-        match (meta, Encoder::of_list(list)) {
-            (Ok(meta), Ok(wanted)) => {
-                meta.provenance.settings["features"] == json!(wanted.features())
-            }
-            _ => false,
-        }
-    }
-
     /// The steps that train the models in some bots.
     pub fn makers_of(&self, specs: &[Spec]) -> Vec<ModelMaker> {
         let named: Vec<String> =
             specs.iter().flat_map(Spec::models).map(str::to_lowercase).collect();
         let mut found = Vec::new();
         for (step, maker) in self.makers {
-            if let Makes::Models { models, repeats } = &maker.makes
+            if let Makes::Models { models, repeats, .. } = &maker.makes
                 && models.iter().any(|model| named.contains(&model.name.to_lowercase()))
             {
                 found.push(ModelMaker { step: step.clone(), repeats: *repeats });

@@ -5,6 +5,7 @@ mod agenda;
 pub mod check;
 mod claims;
 mod config;
+mod evidence;
 mod figure;
 mod finished;
 mod job;

@@ -8,7 +8,7 @@ use super::step::KeyTable;
 use super::toml_file::{TomlFile, field_names};
 use super::{Job, Outline};
 use crate::bots::spec::Spec;
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::stages::checks::Unused;
 use crate::stages::keys::{Holds, with_field};
 use crate::stages::{Request, Stage};
@@ -26,7 +26,7 @@ pub struct StageStep<S, Own = NoOwnKeys> {
 impl<S: Stage, Own: Default + Serialize + DeserializeOwned> StageStep<S, Own> {
     pub fn parse(file: &TomlFile, name: &str, tables: &[KeyTable]) -> Result<Self> {
         // What a stage makes is named after the step, unless the key `name` says otherwise.
-        let mut defaults = S::study_defaults();
+        let mut defaults = S::default();
         if S::keys().any(|key| key.name == "name") {
             defaults = with_field(&defaults, "name", &json!(name))?;
         }
@@ -71,16 +71,6 @@ impl Job<'_> {
             Ok(unused) => unused,
             Err(refusal) => return self.at(refusal.key.unwrap_or_default(), Err(refusal.error)),
         };
-        if let Some(rules) = S::COMMAND_RULES
-            && self.context.chosen_rules.is_none()
-        {
-            self.context.console.note(format_args!(
-                "in a study this stage plays under {} rules, but its command under {rules}; set \
-                 `rules` to choose",
-                self.context.rules()
-            ));
-        }
-
         for key in S::keys() {
             let Value::String(text) = request.value(key.name) else { continue };
             match key.holds {
@@ -93,25 +83,6 @@ impl Job<'_> {
                 _ => {}
             }
         }
-        if unused.iter().any(|unused| unused.key == "features") {
-            self.require_features_in_data(request)?;
-        }
         Ok(unused)
-    }
-
-    /// A result that is taken to come from some features must not come from others.
-    fn require_features_in_data<S: Stage>(&self, request: &Request<S>) -> Result<()> {
-        if let Value::String(data) = request.value("data")
-            && let Value::String(list) = request.value("features")
-            && list != "all"
-            && !self.data_has_features(&data, &list)
-        {
-            let fault = bad_input!(
-                "`features` cannot be used with `data`: the result would be named after \
-                 `features`, but come from all columns of the table. Leave out one of the two"
-            );
-            return self.at("features", Err(fault));
-        }
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::evidence::Evidence;
 use super::stage_step::StageStep;
 use super::toml_file::{Fields, TomlFile};
 use super::{Figure, Job};
@@ -13,7 +14,7 @@ use crate::report::page::Section;
 use crate::stages::Stage;
 use crate::store::finder::Product;
 
-pub trait Step {
+pub trait Step: Sync {
     /// What it makes that other steps can name.
     fn makes(&self, _job: &Job) -> Result<Makes> {
         Ok(Makes::Nothing)
@@ -29,8 +30,6 @@ pub trait Step {
 pub enum Makes {
     Nothing,
     Dataset {
-        /// The list that names its columns.
-        features: String,
         /// Its file, if the study names one.
         out: Option<PathBuf>,
     },
@@ -39,6 +38,8 @@ pub enum Makes {
     Models {
         models: Vec<PlannedModel>,
         repeats: usize,
+        /// Whether there are several, each on games of its own.
+        has_fresh_repeats: bool,
     },
 }
 
@@ -54,7 +55,7 @@ impl Makes {
     /// Models that are each trained once.
     pub fn models(names: Vec<String>) -> Self {
         let models = names.into_iter().map(|name| PlannedModel { name, varied: None }).collect();
-        Self::Models { models, repeats: 1 }
+        Self::Models { models, repeats: 1, has_fresh_repeats: false }
     }
 }
 
@@ -167,7 +168,7 @@ impl Outline {
 /// What a step found.
 pub struct Findings {
     pub section: Section,
-    pub figures: Vec<(String, Figure)>,
+    pub figures: Vec<(String, Figure, Evidence)>,
     /// The file that later steps may read.
     pub file: Option<PathBuf>,
     /// The deals that bots forfeited.
@@ -181,7 +182,8 @@ impl Findings {
         Self { section, figures: Vec::new(), file: None, forfeits: 0, shortfall: None }
     }
 
-    pub fn add(&mut self, name: impl Into<String>, figure: Figure) {
-        self.figures.push((name.into(), figure));
+    /// Returns what a claim will know of the figure, for the step to fill in.
+    pub fn add(&mut self, name: impl Into<String>, figure: Figure) -> &mut Evidence {
+        &mut self.figures.push_mut((name.into(), figure, Evidence::default())).2
     }
 }

@@ -190,7 +190,7 @@ impl Builder {
                 ))),
                 Role::RowNames => tell(Remark::Note(format!(
                     "{origin}: `{}` is taken for row numbers and left out; \
-                     rename it if it is a feature",
+                     --include keeps it as a feature",
                     echo(name)
                 ))),
                 Role::Spacer => spacers.push(number.to_string()),

@@ -113,7 +113,7 @@ mod tests {
     use crate::tables::table::Table;
 
     fn parse(text: &str) -> Result<Table> {
-        let lines = Lines::new(text.as_bytes(), "t.csv".into(), 1 << 20).unwrap();
+        let lines = Lines::new(text.as_bytes(), encoding_rs::UTF_8, "t.csv".into(), 1 << 20);
         Ok(read(lines, &Roles::default(), &|_| ())?.table)
     }
 

@@ -1,5 +1,6 @@
 //! The last steps of reading a table, which are the same for every format.
 
+use std::collections::BTreeMap;
 use std::collections::HashSet;
 
 use super::identifiers::{self, Identifier};
@@ -23,12 +24,15 @@ pub struct Draft {
     pub is_one_hot: Vec<bool>,
     /// For each feature column, its first cell that is not a number, described for a message.
     pub first_non_numbers: Vec<Option<String>>,
+    /// The columns that the user has called features.
+    included: Vec<String>,
+    has_groups: bool,
 }
 
 impl Draft {
     /// A draft without rows, whose columns are all numeric so far.
     pub fn new(origin: &str, format: Format, header: &[String], wanted: &Roles) -> Result<Self> {
-        let Assignment { roles, is_one_hot } = wanted.assign(header, format)?;
+        let Assignment { roles, is_one_hot, included } = wanted.assign(header, format)?;
         require!(
             !is_one_hot.is_empty(),
             "the table has no feature column to learn from; add one, or ignore fewer"
@@ -43,24 +47,30 @@ impl Draft {
             }
         }
         let first_non_numbers = vec![None; table.columns.len()];
-        Ok(Self { origin: origin.into(), format, roles, table, is_one_hot, first_non_numbers })
-    }
-
-    fn has_groups(&self) -> bool {
-        self.roles.contains(&Role::Group)
+        let has_groups = roles.contains(&Role::Group);
+        Ok(Self {
+            origin: origin.into(),
+            format,
+            roles,
+            table,
+            is_one_hot,
+            first_non_numbers,
+            included,
+            has_groups,
+        })
     }
 
     /// Leaves out the columns that hold nothing to learn, and codes those that the user named.
     pub fn finish(mut self, tell: &dyn Fn(Remark)) -> Result<TableFile> {
         self.drop_empty_columns(tell)?;
-        self.check_identifiers(tell);
+        self.take_out_identifiers(tell)?;
 
         let mut faults = self.first_non_numbers.iter().zip(&self.is_one_hot);
         let first_fault = faults.find(|&(fault, &is_one_hot)| fault.is_some() && !is_one_hot);
         self.table.first_non_number = first_fault.and_then(|(fault, _)| fault.clone());
 
         let coded_columns = self.code_one_hot().map_err(|error| error.at(&self.origin))?;
-        let has_groups = self.has_groups();
+        let has_groups = self.has_groups;
         Ok(TableFile { table: self.table, format: self.format, has_groups, coded_columns })
     }
 
@@ -96,58 +106,75 @@ impl Draft {
         Ok(())
     }
 
-    /// A model that is given the number of a row or a group learns the labels by heart.
-    fn check_identifiers(&mut self, tell: &dyn Fn(Remark)) {
-        let origin = &self.origin;
-        let mut dropped = Vec::new();
-        for (place, identifier) in identifiers::find(&self.table, self.has_groups()) {
-            let column = &self.table.columns[place];
-            let name = echo(&column.name);
-            let argument = as_argument(&[&column.name]);
-            let is_last_feature = dropped.len() + 1 == self.table.columns.len();
-            let may_drop = self.format == Format::Csv && !self.is_one_hot[place];
-            let remedy = if is_last_feature {
-                "Add a real feature".to_owned()
-            } else {
-                format!("Add --ignore {argument} to leave it out")
-            };
+    /// A model that is given the number of a row or a game learns the labels by heart.
+    fn take_out_identifiers(&mut self, tell: &dyn Fn(Remark)) -> Result<()> {
+        let origin = self.origin.clone();
+        let mut found = identifiers::find(&self.table, self.has_groups);
+        found.retain(|&(place, _)| !self.included.contains(&self.table.columns[place].name));
 
-            tell(match identifier {
-                Identifier::ExportedRowNumber if may_drop && !is_last_feature => {
-                    dropped.push(place);
-                    Remark::Note(format!(
-                        "{origin}: `{name}` holds row numbers, and is left out; \
-                         rename it if it is a feature"
-                    ))
-                }
-                Identifier::ExportedRowNumber | Identifier::Row => Remark::Warning(format!(
-                    "{origin}: `{name}` is used as a feature, but it looks like row numbers or \
-                     names, from which a model learns only the order of the file. {remedy}"
-                )),
-                Identifier::Group if self.has_groups() => Remark::Warning(format!(
-                    "{origin}: `{name}` is used as a feature, but it seems only to name groups \
-                     of rows. {remedy}"
-                )),
-                Identifier::Group => Remark::Warning(format!(
-                    "{origin}: `{name}` is used as a feature, but it seems to name groups of \
-                     rows. If so, validation will look better than it is; add --group {argument}"
-                )),
-            });
+        let group = if self.has_groups { None } else { self.choose_group(&found)? };
+        if let Some(place) = group {
+            self.table.groups = identifiers::groups_by(&self.table, place);
+            self.has_groups = true;
         }
-        self.drop_columns(&dropped);
+        for &(place, identifier) in &found {
+            let name = echo(&self.table.columns[place].name);
+            let argument = as_argument(&[&self.table.columns[place].name]);
+            require!(
+                identifier != Identifier::Unclear,
+                "{origin}: `{name}` may only number rows or name games, from which a model would \
+                 learn the labels by heart. Add --group {argument} if rows with the same value \
+                 belong together, --ignore {argument} to leave it out, or --include {argument} if \
+                 it is a feature"
+            );
+            let fate = match identifier {
+                _ if group == Some(place) => "names games, so rows are held out by it",
+                Identifier::Row => "numbers or names the rows, and is left out",
+                _ => "names groups of rows, and is left out",
+            };
+            tell(Remark::Note(format!(
+                "{origin}: `{name}` {fate}; --include {argument} makes it a feature"
+            )));
+        }
+        require!(
+            found.len() < self.table.columns.len(),
+            "{origin}: its columns only name rows or games; add a real feature, or name one with \
+             --include"
+        );
+        self.drop_columns(&Vec::from_iter(found.iter().map(|&(place, _)| place)));
+        Ok(())
+    }
+
+    /// Of the columns that name games, the one that keeps the groups of all the others whole.
+    fn choose_group(&self, found: &[(usize, Identifier)]) -> Result<Option<usize>> {
+        let groups = found.iter().filter(|(_, identifier)| *identifier == Identifier::Group);
+        let places: Vec<usize> = groups.map(|&(place, _)| place).collect();
+        let keeps_all_whole = |&place: &usize| {
+            places.iter().all(|&other| identifiers::keeps_whole(&self.table, place, other))
+        };
+        let chosen = places.iter().copied().find(keeps_all_whole);
+        let names: Vec<&str> =
+            places.iter().map(|&place| &*self.table.columns[place].name).collect();
+        require!(
+            chosen.is_some() || places.is_empty(),
+            "{}: several columns name groups of rows ({}); choose one with --group",
+            self.origin,
+            echo(&names.join(", "))
+        );
+        Ok(chosen)
     }
 
     /// Replaces each column that the user named with a column `NAME.VALUE` for each of its
-    /// values, and returns the new names.
-    fn code_one_hot(&mut self) -> Result<Vec<String>> {
+    /// values, and returns the new names, each with the old one.
+    fn code_one_hot(&mut self) -> Result<BTreeMap<String, String>> {
         if !self.is_one_hot.contains(&true) {
-            return Ok(Vec::new());
+            return Ok(BTreeMap::new());
         }
 
         let table = &self.table;
         let mut columns = Vec::new();
         let mut codings = Vec::new();
-        let mut coded_names = Vec::new();
+        let mut coded_names = BTreeMap::new();
         for (place, column) in table.columns.iter().enumerate() {
             let start = columns.len();
             if !self.is_one_hot[place] {
@@ -159,7 +186,7 @@ impl Draft {
             for &value in &values {
                 let name = format!("{}.{}", column.name, value_name(column, value));
                 columns.push(Column::numeric(&name));
-                coded_names.push(name);
+                coded_names.insert(name, column.name.clone());
             }
             codings.push(Coding::OneHot { start, values });
         }

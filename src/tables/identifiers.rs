@@ -1,6 +1,8 @@
 //! Finds feature columns that seem only to name a row or a group of rows.
 
+use std::collections::HashMap;
 use std::collections::HashSet;
+use std::hash::Hash;
 
 use super::sparse::value_at;
 use super::table::{Column, Table};
@@ -14,115 +16,156 @@ const MANY_VALUES: usize = 20;
 const EXPORTED_NAMES: [&str; 11] =
     ["X", "X.1", "X.2", "...1", "...2", "V1", "index", "level_0", "rownames", "row.names", "rowid"];
 const ROW_WORDS: [&str; 5] = ["", "row", "obs", "case", "record"];
-const GROUP_WORDS: [&str; 12] = [
-    "game",
-    "games",
-    "match",
-    "deal",
-    "episode",
-    "session",
-    "group",
-    "subject",
-    "participant",
-    "user",
-    "run",
-    "seed",
-];
-const NUMBER_WORDS: [&str; 7] = ["id", "idx", "index", "no", "nr", "num", "number"];
+const GAME_WORDS: [&str; 5] = ["game", "match", "deal", "episode", "partie"];
+/// These may name groups of rows, but may be real features too.
+const GROUP_WORDS: [&str; 8] =
+    ["games", "session", "group", "subject", "participant", "user", "run", "seed"];
+const NUMBER_WORDS: [&str; 10] =
+    ["id", "uuid", "name", "key", "idx", "index", "no", "nr", "num", "number"];
 
 /// What a column seems to name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Identifier {
-    /// It counts the rows, under a name that a program gave it.
-    ExportedRowNumber,
     /// Each row has a number or a name of its own.
     Row,
     /// Several rows share each number or name.
     Group,
+    /// It looks like one of those, but so may a real feature.
+    Unclear,
 }
 
 /// The places of the suspect columns, in ascending order, each with what it seems to name.
 pub fn find(table: &Table, has_groups: bool) -> Vec<(usize, Identifier)> {
-    // One quick pass rules out the columns with fractions, and the many with only 0 and 1.
+    // One quick pass rules out the many columns with only 0 and 1.
     let mut is_whole = vec![true; table.columns.len()];
-    let mut largest = vec![0.0; table.columns.len()];
+    let mut is_binary = vec![true; table.columns.len()];
     for &(column, value) in table.rows.iter().flatten() {
-        is_whole[column as usize] &= value == value as i64 as f64;
-        largest[column as usize] = value.max(largest[column as usize]);
+        is_whole[column as usize] &= value == value as i64 as f64 || value.is_nan();
+        is_binary[column as usize] &= value == 1.0 || value.is_nan();
     }
 
     let mut found = Vec::new();
     for (place, column) in table.columns.iter().enumerate() {
-        if !is_whole[place] || largest[place] <= 1.0 {
+        let name = &column.name;
+        // Any other column of fractions or of 0 and 1 is a measurement.
+        let is_suspect = is_whole[place] && !is_binary[place] || ends_in_id(name);
+        if !is_suspect && !is_numbered(name, &GAME_WORDS) {
             continue;
         }
-        let values: Vec<i64> =
-            table.rows.iter().map(|row| value_at(row, place as u32) as i64).collect();
-        if let Some(identifier) = judge(column, &values, has_groups) {
-            found.push((place, identifier));
-        }
+        let values: Vec<f64> = table.rows.iter().map(|row| value_at(row, place as u32)).collect();
+        let has_gaps = values.iter().any(|value| value.is_nan());
+        let identifier = match judge(column, &values, has_groups.then_some(&table.groups[..])) {
+            // A row without its game could belong to any.
+            Some(Identifier::Group) if has_gaps && !has_groups => Some(Identifier::Unclear),
+            other => other,
+        };
+        found.extend(identifier.map(|identifier| (place, identifier)));
     }
     found
 }
 
-fn judge(column: &Column, values: &[i64], has_groups: bool) -> Option<Identifier> {
-    let distinct = values.iter().collect::<HashSet<_>>().len();
-    if distinct < FEWEST_VALUES {
+/// For each row, a number that stands for its value in a column.
+pub fn groups_by(table: &Table, place: usize) -> Vec<u32> {
+    let mut numbers = HashMap::new();
+    let mut groups = Vec::new();
+    for row in table.rows.iter() {
+        let next = numbers.len() as u32;
+        groups.push(*numbers.entry(value_at(row, place as u32).to_bits()).or_insert(next));
+    }
+    groups
+}
+
+/// Whether rows that share a value in the column `inner` also share one in `outer`.
+pub fn keeps_whole(table: &Table, outer: usize, inner: usize) -> bool {
+    let inner = groups_by(table, inner);
+    count_distinct(inner.iter().zip(groups_by(table, outer))) == count_distinct(&inner)
+}
+
+fn count_distinct<T: Eq + Hash>(items: impl IntoIterator<Item = T>) -> usize {
+    items.into_iter().collect::<HashSet<_>>().len()
+}
+
+/// `groups` has the group of each row, if the table has groups already.
+fn judge(column: &Column, values: &[f64], groups: Option<&[u32]>) -> Option<Identifier> {
+    let name = &column.name;
+    let bits = || values.iter().map(|value| value.to_bits());
+    let distinct = count_distinct(bits());
+    if distinct < FEWEST_VALUES && !is_numbered(name, &GAME_WORDS) {
         return None;
     }
     if distinct == values.len() {
         return judge_unique(column, values);
     }
-
     // After `pandas.concat`, the row numbers start again with each part.
-    let steps_of_one = values.windows(2).filter(|pair| pair[1] == pair[0] + 1).count();
-    if is_exported_name(column) && 10 * steps_of_one >= 8 * values.len() {
+    let steps_of_one = values.windows(2).filter(|pair| pair[1] == pair[0] + 1.0).count();
+    if is_row_name(column) && 10 * steps_of_one >= 8 * values.len() {
         return Some(Identifier::Row);
+    }
+    if is_named_after(name, &GAME_WORDS) || is_numbered(name, &GROUP_WORDS) {
+        return Some(Identifier::Group);
     }
 
     let runs = values.chunk_by(|a, b| a == b).count();
-    let comes_in_blocks = runs == distinct && distinct >= MANY_VALUES && 2 * runs <= values.len();
-    let is_likely = is_named_after(&column.name, &GROUP_WORDS)
-        || !has_groups && (comes_in_blocks || ends_in_id(&column.name));
-    is_likely.then_some(Identifier::Group)
+    let comes_in_blocks = runs == distinct && 2 * runs <= values.len();
+    let follows_the_groups = groups.is_some_and(|groups| {
+        count_distinct(groups) == distinct && count_distinct(bits().zip(groups)) == distinct
+    });
+    let has_many_groups = (comes_in_blocks || follows_the_groups) && distinct >= MANY_VALUES;
+    let has_telling_name = is_named_after(name, &GROUP_WORDS) || ends_in_id(name);
+    if has_telling_name && has_many_groups {
+        return Some(Identifier::Group);
+    }
+    // Once games are held out whole, a model gains nothing by recognising one.
+    let may_leak = groups.is_none() && has_telling_name;
+    (has_many_groups || may_leak).then_some(Identifier::Unclear)
 }
 
 /// Judges a column in which no value occurs twice.
-fn judge_unique(column: &Column, values: &[i64]) -> Option<Identifier> {
+fn judge_unique(column: &Column, values: &[f64]) -> Option<Identifier> {
     let is_many = values.len() >= MANY_VALUES;
-    let has_telling_name = is_exported_name(column)
+    let has_telling_name = is_row_name(column)
         || ends_in_id(&column.name)
-        || is_named_after(&column.name, &ROW_WORDS)
-        || is_named_after(&column.name, &GROUP_WORDS);
+        || is_named_after(&column.name, &GAME_WORDS)
+        || is_numbered(&column.name, &GROUP_WORDS);
     if !column.is_numeric() {
         return (is_many || has_telling_name).then_some(Identifier::Row);
     }
-
-    let lowest = *values.iter().min()?;
-    let highest = *values.iter().max()?;
-    let has_no_holes = highest - lowest + 1 == values.len() as i64;
-    let counts_from_start = has_no_holes && values.is_sorted() && (lowest == 0 || lowest == 1);
-
-    if counts_from_start && is_exported_name(column) {
-        Some(Identifier::ExportedRowNumber)
-    } else if has_telling_name || is_many && (has_no_holes || values.is_sorted()) {
-        Some(Identifier::Row)
-    } else {
-        None
+    let lowest = values.iter().copied().fold(f64::MAX, f64::min);
+    let highest = values.iter().copied().fold(f64::MIN, f64::max);
+    let has_no_holes = highest - lowest + 1.0 == values.len() as f64;
+    let is_in_order = values.is_sorted() || values.iter().rev().is_sorted();
+    // `X` and `V1` are also what R calls a real first column.
+    let looks_counted = has_no_holes || is_in_order;
+    if has_telling_name && (looks_counted || !is_exported_name(column)) {
+        return Some(Identifier::Row);
     }
+    (has_telling_name || is_many && looks_counted).then_some(Identifier::Unclear)
+}
+
+fn is_row_name(column: &Column) -> bool {
+    is_exported_name(column) || is_named_after(&column.name, &ROW_WORDS)
 }
 
 fn is_exported_name(column: &Column) -> bool {
     EXPORTED_NAMES.contains(&column.name.as_str())
 }
 
-/// Whether the name is one of the words, alone or as in `game_id`, `GameNo` and `nr. game`.
-fn is_named_after(name: &str, words: &[&str]) -> bool {
+/// What is left of a name beside one of the words, without case and punctuation.
+fn beside(name: &str, words: &[&str]) -> Vec<String> {
     let letters = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    words.iter().any(|word| {
-        let rest = letters.strip_prefix(word).or(letters.strip_suffix(word));
-        rest.is_some_and(|rest| rest.is_empty() || NUMBER_WORDS.contains(&rest))
-    })
+    let rests =
+        words.iter().filter_map(|word| letters.strip_prefix(word).or(letters.strip_suffix(word)));
+    rests.map(String::from).collect()
+}
+
+/// Whether the name is one of the words with a word for a number, as in `game_id` and `GameNo`.
+fn is_numbered(name: &str, words: &[&str]) -> bool {
+    beside(name, words).iter().any(|rest| NUMBER_WORDS.contains(&rest.as_str()))
+}
+
+/// The same, or the word alone.
+fn is_named_after(name: &str, words: &[&str]) -> bool {
+    is_numbered(name, words) || beside(name, words).iter().any(String::is_empty)
 }
 
 /// Whether the name is like `id`, `patient_id` or `patientID`, but not `paid`.

@@ -1,10 +1,12 @@
 //! Tables in memory, and their file formats.
 
 mod arff;
+mod blocks;
 mod builder;
 mod csv_in;
 pub mod csv_out;
 mod dialect;
+mod dots;
 mod draft;
 mod format;
 mod identifiers;
@@ -16,9 +18,12 @@ pub mod sparse;
 pub mod table;
 mod words;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use self::arff::arff_without_groups;
+pub use self::blocks::group_in_blocks;
+pub use self::dots::regroup;
 pub use self::format::Format;
 pub use self::roles::Roles;
 use self::table::Table;
@@ -43,8 +48,8 @@ pub struct TableFile {
     pub format: Format,
     /// False if the file has no group column, so that each row is a group of its own.
     pub has_groups: bool,
-    /// The columns of 0 and 1 that [`Roles::one_hot`] made.
-    pub coded_columns: Vec<String>,
+    /// The columns of 0 and 1 that [`Roles::one_hot`] made, each with the column that it came from.
+    pub coded_columns: BTreeMap<String, String>,
 }
 
 /// Reads a table in the format that its first lines show.
@@ -52,13 +57,11 @@ pub fn read(path: &Path, roles: &Roles, tell: &dyn Fn(Remark)) -> Result<TableFi
     let format = detect_format(path)?;
     let lines = Lines::open(path, limits::STREAM_BYTES)?;
 
-    let mut file = match format {
-        Format::Csv | Format::Tsv => csv_in::read(lines, roles, tell)?,
-        Format::Arff => arff::read(lines, roles, tell)?,
-        Format::Memory => memory::read(lines, roles, tell)?,
-    };
-    file.table.separate_columns = roles.separate_columns;
-    Ok(file)
+    match format {
+        Format::Csv | Format::Tsv => csv_in::read(lines, roles, tell),
+        Format::Arff => arff::read(lines, roles, tell),
+        Format::Memory => memory::read(lines, roles, tell),
+    }
 }
 
 fn detect_format(path: &Path) -> Result<Format> {

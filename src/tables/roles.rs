@@ -17,16 +17,21 @@ pub struct Roles {
     /// Without it: won, else the last.
     pub label: Option<String>,
     /// The column whose rows belong together.
-    /// Without it: game, else none.
+    /// Without it: game, or another column that clearly names games.
     pub group: Option<String>,
     /// Take the label as a number to predict, not as a class.
     pub regression: bool,
     /// Columns to leave out.
     pub ignore: Vec<String>,
+    /// Columns that are features, although they look like the names of rows or games.
+    pub include: Vec<String>,
     /// Text columns to code as a column of 0 and 1 for each value.
     pub one_hot: Vec<String>,
     /// Rank each column as a feature of its own, even if its name has a dot.
     pub separate_columns: bool,
+    /// As `include`, but for names that the table need not have.
+    #[serde(skip)]
+    pub known_features: Vec<String>,
 }
 
 /// What one column of a file is for.
@@ -49,6 +54,8 @@ pub struct Assignment {
     pub roles: Vec<Role>,
     /// For each feature, whether it is to be coded as columns of 0 and 1.
     pub is_one_hot: Vec<bool>,
+    /// The columns that the user has called features.
+    pub included: Vec<String>,
 }
 
 /// The place of the column with this name. Letter case counts only where it tells two apart.
@@ -106,11 +113,13 @@ impl Roles {
         };
         let ignored = places(&self.ignore)?;
         let one_hot = places(&self.one_hot)?;
+        let included = places(&self.include)?;
         let label = self.label_place(header, &ignored)?;
         let group = match &self.group {
             Some(name) => Some(require_column(header, name)?),
             None => find(header, GROUP).filter(|place| {
-                *place != label && !ignored.contains(place) && !one_hot.contains(place)
+                *place != label
+                    && [&ignored, &one_hot, &included].iter().all(|named| !named.contains(place))
             }),
         };
         require!(
@@ -123,13 +132,14 @@ impl Roles {
         let mut is_one_hot = Vec::new();
         for (place, name) in header.iter().enumerate() {
             let is_coded = one_hot.contains(&place);
+            let is_wanted = is_coded || included.contains(&place);
             let role = if place == label {
                 Role::Label
             } else if Some(place) == group {
                 Role::Group
             } else if ignored.contains(&place) {
                 Role::Ignored
-            } else if format != Format::Arff && !is_coded && holds_row_names(header, place) {
+            } else if format != Format::Arff && !is_wanted && holds_row_names(header, place) {
                 Role::RowNames
             } else if name.is_empty() {
                 Role::Spacer
@@ -147,11 +157,18 @@ impl Roles {
                 "`{}` is not a feature, so it cannot be coded; take it out of --one-hot",
                 echo(name)
             );
+            require!(
+                matches!(role, Role::Feature(_)) || !is_wanted,
+                "`{}` is the label, the group or left out, so it is no feature; take it out of --include",
+                echo(name)
+            );
             roles.push(role);
         }
 
         require_distinct_names(header, &roles, format)?;
-        Ok(Assignment { roles, is_one_hot })
+        let named = included.iter().chain(&one_hot).map(|&place| &header[place]);
+        let included = named.chain(&self.known_features).cloned().collect();
+        Ok(Assignment { roles, is_one_hot, included })
     }
 }
 

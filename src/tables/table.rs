@@ -1,5 +1,7 @@
 //! A table of examples: feature columns, a label, and the group that each row belongs to.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::labels::require_few_classes;
@@ -55,8 +57,8 @@ pub struct Table {
     pub groups: Vec<u32>,
     /// Where the file had its first cell that is not a number, and what it was.
     pub first_non_number: Option<String>,
-    /// Whether each column is a feature of its own, even if its name has a dot.
-    pub separate_columns: bool,
+    /// The feature of each column that does not belong to the name before its first dot.
+    pub regrouped: BTreeMap<String, String>,
 }
 
 impl Table {
@@ -98,7 +100,7 @@ impl Table {
             columns: self.columns.clone(),
             label: self.label.clone(),
             first_non_number: self.first_non_number.clone(),
-            separate_columns: self.separate_columns,
+            regrouped: self.regrouped.clone(),
             ..Self::default()
         };
         for &row in rows {
@@ -111,8 +113,24 @@ impl Table {
         self.columns.iter().map(|column| column.name.clone()).collect()
     }
 
-    fn feature_of<'a>(&self, column: &'a Column) -> &'a str {
-        if self.separate_columns { &column.name } else { column.feature() }
+    fn feature_of<'a>(&'a self, column: &'a Column) -> &'a str {
+        self.regrouped.get(&column.name).map_or(column.feature(), String::as_str)
+    }
+
+    /// Two figures of each of the given rows, added up for each group.
+    pub fn sums_by_group(
+        &self,
+        rows: &[usize],
+        mut figures: impl FnMut(usize) -> [f64; 2],
+    ) -> Vec<[f64; 2]> {
+        let mut groups = BTreeMap::<u32, [f64; 2]>::new();
+        for &row in rows {
+            let [first, second] = figures(row);
+            let sums = groups.entry(self.groups[row]).or_default();
+            sums[0] += first;
+            sums[1] += second;
+        }
+        groups.into_values().collect()
     }
 
     /// The table without the columns of one of its [`features`](Self::features).
@@ -151,7 +169,7 @@ impl Table {
             labels: self.labels.clone(),
             groups: self.groups.clone(),
             first_non_number: self.first_non_number.clone(),
-            separate_columns: self.separate_columns,
+            regrouped: self.regrouped.clone(),
         }
     }
 

@@ -5,8 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
 use super::code::BotFiles;
 use super::process::{BotConsole, Process, Program, Silence};
 use super::protocol::{self, Welcome};
@@ -26,24 +24,6 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The CPU time that a bot's processes have used since their greetings.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct CpuUse {
-    time: Duration,
-    moves: u64,
-}
-
-impl CpuUse {
-    pub fn add(&mut self, other: Self) {
-        self.time = self.time.saturating_add(other.time);
-        self.moves = self.moves.saturating_add(other.moves);
-    }
-
-    pub fn seconds_per_move(self) -> f64 {
-        self.time.as_secs_f64() / self.moves.max(1) as f64
-    }
-}
-
 /// What all processes of one outside bot share.
 pub struct OutsideBot {
     pub files: BotFiles,
@@ -52,7 +32,8 @@ pub struct OutsideBot {
     /// Set once a first move has used up its long allowance. The bot is then stuck rather than
     /// loading, and waiting that long in every game would help nobody.
     has_hung: AtomicBool,
-    cpu: Mutex<CpuUse>,
+    /// What its processes have used since their greetings.
+    cpu: Mutex<Duration>,
 }
 
 impl OutsideBot {
@@ -82,9 +63,9 @@ impl OutsideBot {
         self.own_fault.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// That of its processes that have ended, if the system tells it.
-    pub fn cpu_use(&self) -> Option<CpuUse> {
-        Some(*lock(&self.cpu)).filter(|cpu| cpu.moves > 0)
+    /// The CPU time of its processes that have ended.
+    pub fn cpu_time(&self) -> Duration {
+        *lock(&self.cpu)
     }
 }
 
@@ -340,8 +321,7 @@ impl Connection {
             && let Some(start) = running.cpu_at_start
             && let Some(now) = running.process.cpu_time()
         {
-            let used = CpuUse { time: now.saturating_sub(start), moves: running.moves };
-            lock(&self.bot.cpu).add(used);
+            *lock(&self.bot.cpu) += now.saturating_sub(start);
         }
     }
 }

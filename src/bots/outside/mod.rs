@@ -11,7 +11,7 @@ mod protocol;
 pub mod python;
 mod rows;
 
-pub use self::connection::{CpuUse, OutsideBot};
+pub use self::connection::OutsideBot;
 pub use self::exec::EXEC;
 pub use self::process::BotConsole;
 pub use self::python::{PY, SKLEARN};

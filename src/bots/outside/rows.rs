@@ -40,7 +40,9 @@ impl RowRequest {
         );
         match &self.columns {
             Some(columns) => encoder_of_columns(columns, &extras, self.side),
-            None => encoder_of_list(self.features.as_deref().unwrap_or_default(), &extras),
+            None => {
+                encoder_of_list(self.features.as_deref().unwrap_or_default(), &extras, self.side)
+            }
         }
     }
 }
@@ -66,13 +68,25 @@ pub fn extras(
     Ok(extras)
 }
 
-pub fn encoder_of_list(list: &str, extras: &Extras) -> Result<Encoder> {
+/// A list does not tell the side, so that must be stated wherever it matters.
+pub fn encoder_of_list(
+    list: &str,
+    extras: &Extras,
+    stated: Option<FeatureSide>,
+) -> Result<Encoder> {
     require!(
         !sets::is_ranked(list, extras),
         "`{}` depends on a ranking, which may have changed; list its features instead",
         echo(list)
     );
-    sets::encoder(list, extras, &|| Ok(Vec::new()))
+    let encoder = sets::encoder(list, extras, &|| Ok(Vec::new()))?;
+    require!(
+        stated.is_some() || !encoder.depends_on_side(),
+        "`{}` does not tell from whose side its columns are taken. Give the table's --side as \
+         `side`: mover, which is the default of `schnap dataset`, or paper",
+        echo(list)
+    );
+    Ok(encoder)
 }
 
 /// The names tell the side. If the user has stated one, it must be that.
@@ -89,11 +103,20 @@ pub fn encoder_of_columns(
         );
     }
     let columns: Vec<Column> = names.iter().map(Column::numeric).collect();
-    let encoder = Encoder::of_columns(&columns, extras)?;
+    let encoder = Encoder::of_columns(&columns, extras).or_else(|error| {
+        // The names of the mover's side have an ending, so those without one are the paper's.
+        let on_paper = Extras { side: FeatureSide::Paper, ..extras.clone() };
+        Encoder::of_columns(&columns, &on_paper).map_err(|_| error)
+    })?;
     require!(
         stated.is_none_or(|side| side == encoder.side()),
         "the columns are those of {}; leave `side` out",
         encoder.side().in_words()
+    );
+    require!(
+        stated.is_some() || encoder.has_two_sides() || !encoder.depends_on_side(),
+        "a feature uses `sign`, and the columns do not tell their side. Give the table's --side as \
+         `side`"
     );
     Ok(encoder)
 }

@@ -3,6 +3,7 @@
 use super::{Spec, SpecPart, is_key, quoted, split};
 use crate::bots::heuristic::HEURISTIC;
 use crate::bots::options::{BotType, Duty, Options};
+use crate::bots::outside::{EXEC, PY, SKLEARN};
 use crate::bots::registry;
 use crate::error::{Result, require};
 use crate::game::Rules;
@@ -71,6 +72,14 @@ impl Spec {
     pub fn options(&self) -> Vec<(String, String)> {
         let given = self.parts.iter().flat_map(SpecPart::given);
         given.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+    }
+
+    /// Whether it names a program or a Python file, which building the bot would run.
+    pub fn runs_code(&self) -> bool {
+        let is_outside =
+            |part: &SpecPart| [EXEC, PY, SKLEARN].iter().any(|bot| bot.name == part.kind);
+        let names_features = self.options().iter().any(|(key, _)| key == "feature_file");
+        self.parts.iter().any(is_outside) || names_features
     }
 
     /// The models that it names.

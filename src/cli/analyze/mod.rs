@@ -126,7 +126,7 @@ impl Sitting<'_> {
             choice = Some((bot, choice::ask(self.context, bot, position, &view, game.as_ref())?));
         }
         let analysis = self.analyst(WORLDS_FOR_A_POSITION).position(&view)?;
-        self.has_sampled |= !analysis.exact;
+        self.has_sampled |= !analysis.all_worlds;
 
         let mut result = json!(analysis);
         let mut text = position_text(&analysis, view.rules());
@@ -152,7 +152,7 @@ impl Sitting<'_> {
         let bar = self.context.console.bar(format!("game {number}"), moves, "moves");
         let review = self.analyst(WORLDS_FOR_EACH_MOVE).game(&game, || bar.inc(1))?;
         drop(bar);
-        self.has_sampled |= review.steps.iter().any(|step| !step.exact);
+        self.has_sampled |= review.steps.iter().any(|step| !step.all_worlds);
 
         let result = json!({
             "game": number,

@@ -17,6 +17,7 @@ use crate::arena::dealer::Dealer;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
 use crate::game::BySeat;
+use crate::game::position::Side;
 use crate::random::Purpose;
 use crate::stages::context::Context;
 use crate::stages::players;
@@ -36,11 +37,15 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Your opponent
-    #[arg(long, visible_alias = "against", default_value = "expert")]
+    #[arg(long, default_value = "expert")]
     bot: String,
     /// Play a match to 7 game points instead of one deal
-    #[arg(long = "match", visible_alias = "matches")]
+    #[arg(long = "match")]
     is_match: bool,
+    /// Who leads the first trick: me or opponent [default: drawn by lot]
+    #[arg(long, value_name = "PLAYER")]
+    leader: Option<Side>,
+
     /// The bot that gives hints
     #[arg(long, value_name = "BOT", default_value = "expert")]
     hints: String,
@@ -89,8 +94,15 @@ impl Args {
             typed::PROMPT
         ));
 
-        let session = Session { person, opponent: opponent.clone(), bot, is_match: self.is_match };
-        let score = session.play(&Dealer::new(lineup.rules, seed, Purpose::Tournament), &path)?;
+        let dealer = Dealer::new(lineup.rules, seed, Purpose::Tournament);
+        let bot_leads_first = match self.leader {
+            Some(leader) => leader == Side::Opponent,
+            None => dealer.spare_generator(0).below(2) == 1,
+        };
+        let is_match = self.is_match;
+        let session =
+            Session { person, opponent: opponent.clone(), bot, is_match, bot_leads_first };
+        let score = session.play(&dealer, &path)?;
 
         let result =
             json!({ "record": path.to_string_lossy(), "game_points": score, "seed": seed });

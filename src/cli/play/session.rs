@@ -9,6 +9,7 @@ use crate::arena::dealer::Dealer;
 use crate::arena::referee::{self, Seated};
 use crate::bots::{Bot, Player};
 use crate::error::Result;
+use crate::game::Game;
 use crate::game::match_chances::MATCH_POINTS;
 use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Seat};
@@ -21,6 +22,8 @@ pub struct Session {
     /// The bot that the opponent has made for this session.
     pub bot: Box<dyn Bot>,
     pub is_match: bool,
+    /// In a match, the lead then alternates.
+    pub bot_leads_first: bool,
 }
 
 impl Session {
@@ -35,7 +38,9 @@ impl Session {
             let dealt = dealer.deal(number);
             let [own_rng, other_rng] = dealt.generators(Seat::P1);
             let BySeat([own, other]) = score;
-            let mut game = dealt.game;
+            let mut deal = dealt.game.deal;
+            deal.leader = deal.leader.flipped_if(self.bot_leads_first);
+            let mut game = Game::new(dealer.rules, deal);
             let mut seats = BySeat([
                 Seated {
                     bot: &mut self.person,

@@ -34,10 +34,6 @@ pub struct Uses {
     pub last_trick: bool,
     /// What the opponent's replies after closing rule out.
     pub forced_replies: bool,
-    /// Something that only the holder of the hand knows.
-    pub own_cards: bool,
-    /// Something of one of the players, such as their points.
-    pub a_player: bool,
     pub sign: bool,
     pub closing: bool,
 }
@@ -53,9 +49,6 @@ impl Uses {
                 "last_trick" | "last_lead" | "my_last_card" | "opponent_last_card"
             ),
             forced_replies,
-            own_cards: forced_replies
-                || matches!(name, "hand" | "opponent_known" | "unseen" | "playable"),
-            a_player: name.starts_with("my_") || name.starts_with("opponent_"),
             sign: name == "sign",
             closing: name == "closed",
         }
@@ -65,8 +58,7 @@ impl Uses {
         self.tricks |= other.tricks;
         self.last_trick |= other.last_trick;
         self.forced_replies |= other.forced_replies;
-        self.own_cards |= other.own_cards;
-        self.a_player |= other.a_player;
+
         self.sign |= other.sign;
         self.closing |= other.closing;
     }

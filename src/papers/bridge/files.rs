@@ -189,7 +189,7 @@ mod tests {
         ["AKQJ.AKQ.AKQ.AKQ", "T98.JT98.JT9.JT9", "765.765.8765.876", "432.432.432.5432"];
 
     fn parse(text: &str) -> Result<Vec<ListedDeal>> {
-        Ok(read(Lines::new(text.as_bytes(), "deals".into(), 1 << 20).unwrap())?.deals)
+        Ok(read(Lines::new(text.as_bytes(), encoding_rs::UTF_8, "deals".into(), 1 << 20))?.deals)
     }
 
     #[test]

@@ -43,7 +43,9 @@ pub fn hits(results: &[NetworkResult], caption: String, findings: &mut Findings)
         let [_, within_one, _] = *test_hits;
         points.push((design.name.to_owned(), within_one));
         for (measure, &share) in MEASURES.iter().zip(test_hits) {
-            findings.add(format!("{}/{measure}", design.name), Figure::rate(share));
+            findings
+                .add(format!("{}/{measure}", design.name), Figure::rate(share))
+                .set_single_training(design.name);
         }
     }
 
@@ -107,6 +109,6 @@ fn card_weights(network: &Network, findings: &mut Findings) {
     header.extend(SUITS);
     header.extend(["ours, from 0 to 4", "the paper's mean", "4-3-2-1"]);
     findings.section.table("card-weights", caption, Sheet::new(header, rows));
-    findings.add("weights/paper", Figure::number(with_paper));
-    findings.add("weights/count", Figure::number(with_count));
+    findings.add("weights/paper", Figure::number(Estimate::of_correlation(with_paper, ours.len())));
+    findings.add("weights/count", Figure::number(Estimate::of_correlation(with_count, ours.len())));
 }

@@ -167,8 +167,8 @@ impl PipedChild {
         self.child.wait().ok();
     }
 
-    /// The CPU time that it has used so far, without that of its own children.
+    /// The CPU time that it has used so far, with that of its own children.
     pub fn cpu_time(&self) -> Option<Duration> {
-        cpu_time::of_process(self.child.id())
+        cpu_time::of_process_tree(self.child.id())
     }
 }

@@ -2,7 +2,7 @@
 
 pub mod child;
 #[allow(unsafe_code, reason = "the standard library cannot tell another process's CPU time")]
-mod cpu_time;
+pub mod cpu_time;
 pub mod files;
 pub mod programs;
 pub mod terminal;

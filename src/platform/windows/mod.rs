@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "the standard library has no jobs, code pages and the like")]
 
 pub mod child;
+pub mod cpu_time;
 pub mod files;
 mod job;
 pub mod programs;

@@ -141,9 +141,8 @@ pub fn listed_files(html: &str) -> BTreeSet<String> {
     files
 }
 
-/// The digests of the files that were written with a page. Pages of release 0.1.0 have none.
-pub fn listed_digests(html: &str) -> Option<Vec<&str>> {
-    let (_, after_tag) = html.split_once(DIGESTS_TAG)?;
-    let (digests, _) = after_tag.split_once('"')?;
-    Some(digests.split(' ').collect())
+/// The digests of the files that were written with a page.
+pub fn listed_digests(html: &str) -> Vec<&str> {
+    let Some((_, after_tag)) = html.split_once(DIGESTS_TAG) else { return Vec::new() };
+    after_tag.split('"').next().unwrap_or_default().split(' ').collect()
 }

@@ -82,11 +82,6 @@ pub struct Page {
     pub sections: Vec<Section>,
 }
 
-/// Whether there is a page at `path` that a release after the first one wrote.
-pub fn is_from_later_release(path: &Path) -> bool {
-    std::fs::read_to_string(path).is_ok_and(|page| html::listed_digests(&page).is_some())
-}
-
 impl Page {
     /// Writes the page to `path`, with its `plots` and `tables` folders beside it.
     ///
@@ -96,6 +91,8 @@ impl Page {
         let rendered = html::render(self);
         let page = Staged::holding(path, rendered.html.as_bytes())?;
 
+        let previous = stale::read_page(path).unwrap_or_default();
+        let is_ours = |file: &Path| stale::is_unchanged(file, &previous);
         let mut backups = 0;
         for file in stale::files(path, &rendered.attachments) {
             folder.set_aside(&file)?;
@@ -105,11 +102,15 @@ impl Page {
         // One at a time, because a page can have more files than a process may hold open.
         for Attachment { name, bytes } in &rendered.attachments {
             let file = Staged::holding(parent_of(path).join(name), bytes)?;
-            backups += usize::from(folder.replace(vec![file])?.is_some());
+            backups += usize::from(folder.replace_known(vec![file], is_ours)?.is_some());
         }
 
         // The page comes last: if the run is cut off, the old page still lists the old files.
-        backups += usize::from(folder.replace(vec![page])?.is_some());
+        backups += usize::from(
+            folder
+                .replace_known(vec![page], |_| !html::listed_digests(&previous).is_empty())?
+                .is_some(),
+        );
         Ok(backups)
     }
 }

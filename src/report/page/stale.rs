@@ -9,7 +9,7 @@ use crate::store::staged::parent_of;
 use crate::store::{digest, walk};
 
 /// The text of a file that is named or begins like a web page.
-fn read_page(path: &Path) -> Option<String> {
+pub fn read_page(path: &Path) -> Option<String> {
     let mut start = [0; html::DOCTYPE.len()];
     File::open(path).ok()?.read_exact(&mut start).ok()?;
     let is_page = start.eq_ignore_ascii_case(html::DOCTYPE.as_bytes())
@@ -22,13 +22,8 @@ fn read_page(path: &Path) -> Option<String> {
 
 /// Whether a file is still as it was written with the page. If not, the user has edited it, or
 /// `inspect` has drawn a model under the same name.
-fn is_unchanged(file: &Path, page: &str) -> bool {
-    if let Some(digests) = html::listed_digests(page) {
-        return digest::of_file(file).is_ok_and(|digest| digests.contains(&digest.as_str()));
-    }
-    // Without digests only a plot can be checked, against its copy in the page.
-    let is_plot = file.extension().is_some_and(|ending| ending == "svg");
-    !is_plot || fs::read_to_string(file).is_ok_and(|svg| page.contains(&svg))
+pub fn is_unchanged(file: &Path, page: &str) -> bool {
+    digest::of_file(file).is_ok_and(|digest| html::listed_digests(page).contains(&digest.as_str()))
 }
 
 /// The files that the page now at `path` lists, and that nothing needs once it has been replaced by

@@ -228,7 +228,10 @@ impl PaperFiles {
         let mut digests = BTreeMap::new();
         for (name, bytes) in &self.contents {
             let file = Staged::holding(place.join(name), bytes)?;
-            backups += usize::from(folder.replace(vec![file])?.is_some());
+            let is_ours = |old: &Path| {
+                digest::of_file(old).is_ok_and(|found| earlier.get(name) == Some(&found))
+            };
+            backups += usize::from(folder.replace_known(vec![file], is_ours)?.is_some());
             digests.insert(name, digest::of_bytes(bytes));
         }
 

@@ -14,7 +14,7 @@ use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Recipe};
 use super::keys::{Holds, Key, KeyGroup};
-use super::{GivenKeys, Stage, ranking};
+use super::{Stage, ranking};
 use crate::error::{Result, require};
 use crate::store::shard::Shard;
 use crate::store::staged::Staged;
@@ -76,10 +76,6 @@ impl Stage for DatasetSettings {
     type Outcome = Dataset;
 
     const KEYS: &[KeyGroup] = &[FEATURE_KEYS, GAME_KEYS, FILE_KEYS];
-
-    fn follow(&mut self, given: &GivenKeys) {
-        self.recipe.follow_side(given);
-    }
 
     fn check(&self, checks: &mut Checks) -> Result<()> {
         if let Some(out) = &self.out {

@@ -99,13 +99,12 @@ impl Destination {
         announce(&path);
         let rows = self.write_rows(context, observation, &mut file)?;
 
-        let origin = observation.origin();
         let meta = DatasetMeta {
-            rules: origin.rules,
+            rules: observation.lineup.rules,
             rows,
             columns: columns.len(),
             digest: file.digest(),
-            extras: origin.extras,
+            extras: observation.encoder.extras().clone(),
             part: self.shard.map(|shard| Part {
                 shard,
                 header_bytes: header.len() as u64,

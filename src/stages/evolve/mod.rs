@@ -14,6 +14,7 @@ use super::checks::Checks;
 use super::context::Context;
 use super::features::FeatureChoice;
 use super::keys::{Holds, Key, KeyGroup};
+use super::strength;
 use super::tournament::plan::Programme;
 use super::tournament::{self, Played, Start};
 use super::{Stage, model_files, players, ranking};
@@ -23,6 +24,7 @@ use crate::arena::tournament::{Hall, rounds_for};
 use crate::bots::Player;
 use crate::bots::spec::Spec;
 use crate::error::{Result, bad_input};
+use crate::features::FeatureSide;
 use crate::features::expression::Definitions;
 use crate::features::{Encoder, Extras, Model, sets};
 use crate::learn::evolution::{Evolution, Fitness};
@@ -135,6 +137,8 @@ impl Breeding {
         Some(FeatureChoice {
             features: self.features.clone().unwrap_or(sets::OWN.into()),
             feature_file: self.feature_file.clone(),
+            // A search stops in a world with all cards known, and asks about just that position.
+            side: FeatureSide::Paper,
             ..FeatureChoice::default()
         })
     }
@@ -188,6 +192,7 @@ impl Breeding {
             let players = [candidate, opponent.clone()];
             let tally = Hall::new(Conditions::of_deals(dealer), &players, 1)
                 .tally([0, 1], rounds_for(self.games)?)?;
+            strength::require_few_forfeits(opponent, tally.forfeits()[1], tally.games())?;
             bar.inc(1);
             Ok(tally.win_rate())
         };
@@ -213,11 +218,6 @@ impl Stage for EvolutionSettings {
     type Outcome = Evolved;
 
     const KEYS: &[KeyGroup] = &[EVOLUTION_KEYS];
-
-    /// A study has tournaments of its own.
-    fn study_defaults() -> Self {
-        Self { test_games: 0, ..Self::default() }
-    }
 
     fn check(&self, checks: &mut Checks) -> Result<()> {
         let breeding = &self.breeding;

@@ -245,6 +245,9 @@ impl Archive {
             return Err(self.cannot_repeat("its settings do not fit its pairings"));
         };
 
+        if entrants.runs_code(stretch.place) {
+            return Err(self.cannot_repeat("that would run code that the tournament names"));
+        }
         let specs = bots.map(|bot| entrants.specs[bot].clone());
         let lineup = players::lineup_for(context, &specs, self.programme.phase_two)
             .map_err(|error| self.cannot_repeat(error))?;

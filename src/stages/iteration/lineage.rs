@@ -48,6 +48,7 @@ pub struct Generation {
     pub rows: usize,
     pub epochs: usize,
     pub validation_accuracy: f64,
+    pub validation_ci95: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -144,7 +145,7 @@ impl Generations {
             let trainer = Trainer { context: &own_context, name: model, learner: &self.learner };
             let trained = match trainer.finished(&provenance) {
                 Some(trained) => trained,
-                None => trainer.train(experience.table()?, Some(origin), &provenance)?,
+                None => trainer.train(experience.table()?, origin, &provenance)?,
             };
             generations.push(Generation {
                 model: model.clone(),
@@ -152,6 +153,7 @@ impl Generations {
                 rows: trained.fit.rows,
                 epochs: trained.fit.epochs,
                 validation_accuracy: trained.fit.validation_accuracy,
+                validation_ci95: trained.fit.validation_ci95,
             });
             context = context.with_trained(model);
         }

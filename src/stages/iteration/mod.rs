@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::lineage::Lineage;
 use self::lineage::{Generations, Parents};
+use super::GivenKeys;
 use super::checks::Checks;
 use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::Recipe;
 use super::keys::{Holds, Key, KeyGroup};
+use super::learner_keys::on_side;
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, check_learner};
 use super::tournament::plan::Programme;
 use super::tournament::{self, Played, Start};
@@ -19,7 +21,6 @@ use super::{Stage, memory, players};
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::Spec;
 use crate::error::Result;
-use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::learn::learner::Learner;
 use crate::learn::network::Activation;
@@ -130,6 +131,9 @@ impl IterationSettings {
         for (name, programme) in programmes {
             let plan = programme.plan(&context, Some(&format!("{}-{name}", self.name)))?;
             let played = tournament::play(&context, &plan, Start::ResumeIfSame)?;
+            if let Some(failure) = played.summary.body.failure() {
+                return Err(failure);
+            }
             tests.push(TestTournament { name, played });
         }
         Ok(tests)
@@ -141,11 +145,9 @@ impl Stage for IterationSettings {
 
     const KEYS: &[KeyGroup] = &[GENERATION_KEYS, FEATURE_KEYS, LEARNER_KEYS, NETWORK_KEYS];
 
-    const COMMAND_RULES: Option<Rules> = Some(Rules::Vu2023);
-
-    /// A study has tournaments of its own.
-    fn study_defaults() -> Self {
-        Self { test_games: 0, ..Self::default() }
+    fn follow(&mut self, given: &GivenKeys) {
+        let Generations { recipe, learner, .. } = &mut self.learning;
+        *learner = on_side(learner, recipe.columns.side, given);
     }
 
     fn check(&self, checks: &mut Checks) -> Result<()> {

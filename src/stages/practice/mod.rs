@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use self::batch::{BATCH_GAMES, SHARES, SharedBatch};
 use self::rival::Rival;
-use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key};
 use super::model_files;
+use super::strength;
 use crate::arena::dealer::Dealer;
 use crate::arena::round::Conditions;
 use crate::arena::tournament::{Hall, rounds_for};
@@ -44,18 +44,6 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 pub const EXPLORATION: Key =
     Key::new("exploration", Holds::Number, "SHARE", "The share of moves that are random");
-pub const RESUME: Key = Key::switch(
-    "resume",
-    "Go on from the checkpoint of a run with the same settings, as it does unless --fresh is given",
-);
-
-pub fn check_resume(checks: &mut Checks, resume: bool) {
-    if !resume {
-        checks.unused("resume", "the training always goes on from a checkpoint, unless --fresh");
-    } else if !checks.context.reuse {
-        checks.conflict("resume", "--fresh starts anew");
-    }
-}
 
 pub fn check_learning_rate(rate: f64) -> Result<()> {
     require!(
@@ -75,6 +63,7 @@ pub fn milestone(
     let dealer = Dealer::new(context.rules(), context.seed(), Purpose::Tuning);
     let tally = Hall::new(Conditions::of_deals(dealer), players, context.threads)
         .tally([0, 1], rounds_for(test_games)?)?;
+    strength::require_few_forfeits(&players[1], tally.forfeits()[1], tally.games())?;
     Ok(Milestone { games, win_rate: tally.win_rate(), ci95: tally.ci95() })
 }
 

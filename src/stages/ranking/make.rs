@@ -10,13 +10,15 @@ use super::method::{Approach, Ranker};
 use super::play::{self, PlayResults};
 use super::{Ranking, RankingSettings};
 use crate::error::Result;
+use crate::features::FeatureSide;
 use crate::features::expression::Definitions;
 use crate::features::{Encoder, Extras, catalogue, sets};
 use crate::parallel;
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
-use crate::stages::games::{Observation, Origin, Recipe};
+use crate::stages::games::{Observation, Recipe};
 use crate::stages::memory::{self, TableSize};
+use crate::stages::table_input::LoadedTable;
 use crate::stages::{GivenKeys, Stage, table_input};
 use crate::store::document::{Document, Inputs, Provenance, RANKING, meta_path};
 use crate::store::finder::Product;
@@ -80,28 +82,23 @@ impl RankingSettings {
     }
 
     fn of_file(&self, context: &Context, path: &Path) -> Result<Ranked> {
-        let ranker = self.ranker()?;
         let inputs = Inputs::from([("data".into(), table_input::table_digest(path)?)]);
-        let settings = json!({ "method": ranker, "roles": self.roles });
-
         // It is read even for a stored ranking, so that the notes on its columns show each time.
-        let (table, meta) = table_input::load_for_ranking(context, path, &self.roles)?;
-        let side = table_input::side_of(&table, meta.as_ref());
-        let mut provenance =
-            Provenance::new(RANKING, context.seed(), settings, inputs).on_side(side);
-        if let Some(meta) = &meta {
-            context.note_other_rules("the table", meta.rules);
-        }
+        let LoadedTable { table, origin, side } =
+            table_input::load_for_ranking(context, path, &self.roles)?;
+        let ranker = self.ranker(&table, side)?;
+        let settings = json!({ "method": ranker, "roles": self.roles, "side": side });
+        let mut provenance = Provenance::new(RANKING, context.seed(), settings, inputs);
+        let side = side.unwrap_or(FeatureSide::unnamed());
         note_if_all_is_kept(context, &ranker, &table);
 
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
         if ranker.method == Approach::Play {
-            let origin = meta.map(Origin::from);
-            let encoder = play::encoder_of_table(&table, origin.as_ref())?;
+            let encoder = play::encoder_of_table(&table, &origin)?;
             play::check_columns(&encoder)?;
             provenance.settings["extras"] = json!(encoder.extras());
-            let chosen_rules = origin.map(|origin| origin.rules).or(context.chosen_rules);
-            let by_play = self.play_ranker(side)?;
+            let chosen_rules = origin.rules.or(context.chosen_rules);
+            let by_play = self.play_ranker(&ranker)?;
             let context = Context { chosen_rules, ..context.clone() };
             let context = &by_play.describe(&context, &mut provenance)?;
             return reuse_or_store(context, &title, &ranker, provenance, || {
@@ -120,19 +117,18 @@ impl RankingSettings {
     }
 
     fn of_games(&self, context: &Context, announce: impl Fn()) -> Result<Ranked> {
-        let ranker = self.ranker()?;
         let observation = observe(context, &self.recipe)?;
+        let side = observation.encoder.side();
+        let columns_only = Table::of_games(observation.columns());
+        let ranker = self.ranker(&columns_only, Some(side))?;
         let context = &observation.lineup.context(context);
         let games = observation.provenance(context.seed());
         let settings =
             json!({ "method": ranker, "repeats": self.repeats, "dataset": games.settings });
-        let side = observation.encoder.side();
-        let provenance =
-            Provenance::new(RANKING, context.seed(), settings, games.inputs).on_side(side);
+        let provenance = Provenance::new(RANKING, context.seed(), settings, games.inputs);
         if ranker.method == Approach::Play {
-            return self.of_games_by_play(context, &observation, provenance);
+            return self.of_games_by_play(context, &observation, &ranker, provenance);
         }
-        let columns_only = Table::of_games(observation.columns());
         note_if_all_is_kept(context, &ranker, &columns_only);
 
         reuse_or_store(context, &self.recipe.columns.features, &ranker, provenance, || {
@@ -154,15 +150,15 @@ impl RankingSettings {
         &self,
         context: &Context,
         observation: &Observation,
+        ranker: &Ranker,
         mut provenance: Provenance,
     ) -> Result<Ranked> {
-        let ranker = self.ranker()?;
         let encoder = &observation.encoder;
         play::check_columns(encoder)?;
-        let by_play = self.play_ranker(encoder.side())?;
+        let by_play = self.play_ranker(ranker)?;
         let context = &by_play.describe(context, &mut provenance)?;
 
-        reuse_or_store(context, &self.recipe.columns.features, &ranker, provenance, || {
+        reuse_or_store(context, &self.recipe.columns.features, ranker, provenance, || {
             memory::require(2.0 * observation.expected_size()?.to_train(self.learner))?;
             let columns_only = Table::of_games(observation.columns());
             context.console.progress(format_args!(
@@ -170,7 +166,7 @@ impl RankingSettings {
                 self.repeats as u64 * ranker.steps(&columns_only)
             ));
 
-            let bar = progress_bar(context, &ranker, &columns_only, self.repeats);
+            let bar = progress_bar(context, ranker, &columns_only, self.repeats);
             let mut results = PlayResults::default();
             for repeat in 0..self.repeats {
                 let context = &context.for_repeat(repeat);
@@ -186,13 +182,12 @@ impl RankingSettings {
 fn warn_of_other_side(context: &Context, ranking: &Ranking, choice: &FeatureChoice) {
     let has_two_sides =
         |name: &str| catalogue().any(|feature| feature.name == name && feature.has_two_sides());
-    if ranking.side != choice.side() && ranking.features.iter().any(|one| has_two_sides(&one.name))
-    {
+    if ranking.side != choice.side && ranking.features.iter().any(|one| has_two_sides(&one.name)) {
         context.console.warn(format_args!(
             "the ranking was made on {}, but these features are taken from {}; use --side {}, or \
              another ranking",
             ranking.side.in_words(),
-            choice.side().in_words(),
+            choice.side.in_words(),
             ranking.side
         ));
     }
@@ -215,7 +210,8 @@ fn best_first(context: &Context, choice: &FeatureChoice) -> Result<Vec<String>> 
             // All repeats of a training share one ranking, so that they have the same columns.
             let context = Context { repeat: None, ..context.clone() };
             let announce = || {
-                let flags = if choice.side().is_paper() { "--rfe" } else { "--side mover" };
+                let flags =
+                    if choice.side == FeatureSide::Paper { "--rfe --side paper" } else { "--rfe" };
                 context.console.progress(format_args!(
                     "making the default ranking first, as `schnap rank {flags}` does; --ranking \
                      names another"
@@ -260,6 +256,6 @@ fn warn_of_unranked_features(context: &Context, ranked: &[String], extras: &Extr
 pub fn observe(context: &Context, recipe: &Recipe) -> Result<Observation> {
     let lineup = recipe.lineup(context)?;
     let encoder = encoder(&context.preferring(Some(lineup.rules)), &recipe.columns)?;
-    recipe.columns.warn_of_misfits(context, &encoder);
+
     Ok(Observation { recipe: recipe.clone(), lineup, encoder: Arc::new(encoder) })
 }

@@ -50,6 +50,9 @@ pub struct Ranker {
     pub solver: LogisticSolver,
     pub learner: LearnerKind,
     pub no_scale: bool,
+    /// That learner with all its settings.
+    #[serde(skip)]
+    pub examined: Learner,
 }
 
 pub struct NamedRank {
@@ -112,9 +115,7 @@ impl Ranker {
                 let scaling = self.scaling(table, &split.training);
                 return self.solver.predictor(table, &split.training, scaling);
             }
-            let learner =
-                Learner { kind: self.learner, no_scale: self.no_scale, ..Learner::default() };
-            learner.fit_rows(table, &split.training, seed)
+            self.examined.fit_rows(table, &split.training, seed)
         };
         if self.method == Approach::Permutation {
             importance::permutation(table, &split, &fit, seed, on_step)

@@ -19,23 +19,28 @@ use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Recipe};
 use super::keys::{Holds, Key, KeyGroup};
-use super::learner_keys::{NO_SCALE, ROLE_KEYS, on_side, rule_out_games};
+use super::learner_keys::for_table;
+use super::learner_keys::{NO_SCALE, ROLE_KEYS, rule_out_games};
 use super::strength::{StrengthTest, USUAL_OPPONENT, deals_for};
 use super::{GivenKeys, Stage, memory};
 use crate::bots::spec::Spec;
 use crate::error::{Result, bad_input, require};
 use crate::features::FeatureSide;
+use crate::features::naming::without_prefix;
+use crate::features::{Encoder, sets};
 use crate::input::limits::{self, within};
 use crate::learn::learner::{Learner, LearnerKind};
 use crate::learn::rfe::LogisticSolver;
 use crate::store::finder::Product;
 use crate::tables::Roles;
+use crate::tables::table::Table;
 
 /// A ranking by play trains a network for each feature and repeat, so it takes fewer of these.
 const PLAY_REPEATS: usize = 3;
 const PLAY_GAMES: u64 = 10_000;
-/// Grouped elimination is slower than RFE, and `top11` has to wait for it.
-const MOVER_REPEATS: usize = 4;
+/// The feature paper ranked so many datasets, and kept so many columns.
+const PAPER_REPEATS: usize = 10;
+const PAPER_KEEP: usize = 12;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RankingSettings {
@@ -76,7 +81,7 @@ impl Default for RankingSettings {
             solver: LogisticSolver::Newton,
             learner: LearnerKind::Logistic,
             no_scale: false,
-            repeats: 10,
+            repeats: 4,
             columns: false,
             data: None,
             recipe: Recipe::default(),
@@ -88,11 +93,14 @@ impl Default for RankingSettings {
 const RANKING_KEYS: KeyGroup = KeyGroup {
     heading: "Ranking",
     keys: &[
-        Key::switch("rfe", "Recursive feature elimination, one column at a time (the default)"),
+        Key::switch(
+            "rfe",
+            "Recursive feature elimination (the default): of whole features on the mover's side, \
+             else of single columns",
+        ),
         Key::switch(
             "grouped",
-            "Recursive elimination of whole features, so that a one-hot group counts once \
-             (the default with --side mover)",
+            "Recursive elimination of whole features, so that a one-hot group counts once",
         ),
         Key::switch("permutation", "Rank by the loss on held-out games when a feature is shuffled"),
         Key::switch("ablation", "Rank by the loss on held-out games when a feature is left out"),
@@ -111,8 +119,8 @@ const RANKING_KEYS: KeyGroup = KeyGroup {
             "keep",
             Holds::Number,
             "K",
-            "What remains at the end of an elimination, all with rank 1 [default: 12 columns, or \
-             1 feature]",
+            "What remains at the end of an elimination, all with rank 1 [default: 1; the paper's 12 \
+             columns for all twenty features on its side]",
         ),
         Key::word(
             "solver",
@@ -120,7 +128,10 @@ const RANKING_KEYS: KeyGroup = KeyGroup {
         ),
         Key::word("learner", "The model that --permutation, --ablation and --play examine"),
         NO_SCALE,
-        Key::count("repeats", "The number of fresh datasets to rank; with --side mover, 4"),
+        Key::count(
+            "repeats",
+            "The number of fresh datasets to rank [default: 4; 10 with --side paper]",
+        ),
         Key::switch("columns", "Show the rank of every column too"),
         Key::new(
             "data",
@@ -156,33 +167,36 @@ impl RankingSettings {
                 "both `{first}` and `{second}` are asked for; choose one method"
             ));
         }
+        Ok(chosen.pop().unwrap_or_default())
+    }
+
+    /// How this table is ranked. It needs no rows, and has no side if it is not about our game.
+    fn ranker(&self, table: &Table, side: Option<FeatureSide>) -> Result<Ranker> {
+        let mut method = self.approach()?;
         // The mover's moves differ mostly in where each card is. Column by column, that ranks low.
-        let usual = if self.is_of_the_mover() { Approach::Grouped } else { Approach::Rfe };
-        Ok(chosen.pop().unwrap_or(usual))
-    }
-
-    fn is_of_the_mover(&self) -> bool {
-        self.recipe.columns.side() == FeatureSide::Mover
-    }
-
-    fn ranker(&self) -> Result<Ranker> {
-        let method = self.approach()?;
-        let usual_keep = if method == Approach::Rfe { 12 } else { 1 };
+        if method == Approach::Rfe && side == Some(FeatureSide::Mover) {
+            method = Approach::Grouped;
+        }
+        let is_the_papers_table = side == Some(FeatureSide::Paper)
+            && Encoder::of_list(sets::ALL)?.features().iter().all(|&name| {
+                table.columns.iter().any(|column| without_prefix(column.feature()) == name)
+            });
+        let usual_keep =
+            if method == Approach::Rfe && is_the_papers_table { PAPER_KEEP } else { 1 };
+        let learner = Learner { kind: self.learner, no_scale: self.no_scale, ..Learner::default() };
         Ok(Ranker {
             method,
             keep: self.keep.unwrap_or(usual_keep),
             solver: self.solver,
             learner: self.learner,
             no_scale: self.no_scale,
+            examined: for_table(&learner, table, side, &GivenKeys::new()),
         })
     }
 
-    fn play_ranker(&self, side: FeatureSide) -> Result<PlayRanker> {
-        let learner = Learner { kind: self.learner, no_scale: self.no_scale, ..Learner::default() };
-        Ok(PlayRanker {
-            learner: on_side(&learner, side, &GivenKeys::new()),
-            test: StrengthTest::new(&self.against, self.test_games)?,
-        })
+    fn play_ranker(&self, ranker: &Ranker) -> Result<PlayRanker> {
+        let test = StrengthTest::new(&self.against, self.test_games)?;
+        Ok(PlayRanker { learner: ranker.examined.clone(), test })
     }
 
     fn check_play(&self, checks: &mut Checks) -> Result<()> {
@@ -208,16 +222,16 @@ impl RankingSettings {
     }
 
     fn check_ranker(&self, checks: &mut Checks) -> Result<()> {
-        let ranker = self.ranker()?;
-        checks.at("keep", within("--keep", ranker.keep, 1, limits::COLUMNS))?;
-        if ranker.method.eliminates() {
+        let method = self.approach()?;
+        checks.at("keep", within("--keep", self.keep.unwrap_or(1), 1, limits::COLUMNS))?;
+        if method.eliminates() {
             require!(
                 self.learner == LearnerKind::Logistic,
                 "RFE reads a logistic regression's weights; use --learner with --permutation, \
                  --ablation or --play"
             );
         } else {
-            checks.conflict("keep", format!("{} eliminates nothing", ranker.method));
+            checks.conflict("keep", format!("{method} eliminates nothing"));
         }
         if self.learner != LearnerKind::Logistic {
             checks.unused("solver", "only the learner logistic has a solver");
@@ -240,8 +254,8 @@ impl Stage for RankingSettings {
             usual.learner = LearnerKind::Mlp;
             usual.repeats = PLAY_REPEATS;
             usual.recipe.games = PLAY_GAMES;
-        } else if self.is_of_the_mover() {
-            usual.repeats = MOVER_REPEATS;
+        } else if self.recipe.columns.side == FeatureSide::Paper {
+            usual.repeats = PAPER_REPEATS;
         }
         if !given.contains("learner") {
             self.learner = usual.learner;
@@ -271,7 +285,8 @@ impl Stage for RankingSettings {
         let all_games = self.recipe.games * self.repeats as u64;
         checks.at("repeats", within("repeats × games", all_games, 1, limits::WATCHED_GAMES))?;
         if let Some(size) = size {
-            checks.at("games", memory::require(self.ranker()?.bytes(size)))?;
+            let ranker = self.ranker(&Table::default(), None)?;
+            checks.at("games", memory::require(ranker.bytes(size)))?;
         }
         Ok(())
     }

@@ -7,8 +7,11 @@ use crate::features::FeatureSide;
 use crate::report::page::Section;
 use crate::report::plot::{Axis, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stages::strength::ONE_TRAINING;
 use crate::stages::strength::Strength;
 use crate::stats::estimate::Estimate;
+use crate::stats::mean::Mean;
+use crate::stats::open_verdict;
 use crate::stats::{ALPHA, sample};
 use crate::tables::csv_out;
 
@@ -36,7 +39,7 @@ pub struct Place {
 pub struct Ranking {
     #[serde(default)]
     pub method: Approach,
-    #[serde(default, skip_serializing_if = "FeatureSide::is_paper")]
+    #[serde(default = "FeatureSide::unnamed")]
     pub side: FeatureSide,
     pub repeats: usize,
     /// For a ranking by play, how the model with all features did.
@@ -111,14 +114,15 @@ impl Ranking {
     /// For each of the places, the others that lie too near for their order to be trusted.
     pub fn near_ties(&self, places: &[Place]) -> Vec<Vec<usize>> {
         let repeats = self.repeats as f64;
-        let reach = if self.repeats > 1 { sample::t95(2.0 * repeats - 2.0) } else { 0.0 };
+        let reach = if self.repeats > 1 { sample::t95(repeats - 1.0) } else { 0.0 };
         let is_near = |a: &Place, b: &Place| match (a.importance, b.importance) {
             // Two features' models differ by as much luck as one of them and the full model do.
             (Some(a), Some(b)) if self.method == Approach::Play => {
                 let [a_margin, b_margin] = [a, b].map(|loss| loss.ends()[1] - loss.value);
                 (a.value - b.value).abs() <= (a_margin + b_margin) / 2.0
             }
-            _ => (a.rank - b.rank).abs() <= reach * ((a.sd * a.sd + b.sd * b.sd) / repeats).sqrt(),
+            // One gains the place that the other loses, so their errors may add up in full.
+            _ => (a.rank - b.rank).abs() <= reach * (a.sd + b.sd) / repeats.sqrt(),
         };
 
         let mut ties = Vec::new();
@@ -134,17 +138,19 @@ impl Ranking {
         let mut rows = Vec::new();
         for (index, place) in self.features.iter().enumerate() {
             let loss = place.importance.unwrap_or(0.0.into());
+            let is_repeated = self.repeats > 1;
             let verdict = match place.p_holm {
-                Some(p) if p < ALPHA && loss.value > 0.0 => "helps",
-                Some(p) if p < ALPHA => "harms",
-                _ => "no clear effect",
+                _ if !is_repeated => ONE_TRAINING.into(),
+                Some(p) if p < ALPHA && loss.value > 0.0 => "helps".into(),
+                Some(p) if p < ALPHA => "harms".into(),
+                _ => open_verdict("no clear effect", loss.excludes(0.0), "Holm"),
             };
             rows.push(row![
                 index + 1,
                 &place.name,
                 Cell::Number(100.0 * loss.value, 1),
-                Cell::Range(loss.ends().map(|end| 100.0 * end), 1),
-                place.p_holm.map(Cell::PValue),
+                is_repeated.then(|| Cell::Range(loss.ends().map(|end| 100.0 * end), 1)),
+                place.p_holm.filter(|_| is_repeated).map(Cell::PValue),
                 verdict,
                 as_runs(&ties[index]),
             ]);
@@ -156,7 +162,7 @@ impl Ranking {
 
     /// `kind` is the heading over the names.
     pub fn sheet(&self, places: &[Place], kind: &str) -> Sheet {
-        if places.iter().any(|place| place.p_holm.is_some()) {
+        if self.method == Approach::Play && places.iter().any(|place| place.importance.is_some()) {
             return self.play_sheet();
         }
         let ties = self.near_ties(places);
@@ -240,8 +246,10 @@ impl Ranking {
             Approach::Play => {
                 say("loss in play: in percentage points of the win rate; below 0, it is better \
                      without");
-                say("p (Holm): how often luck alone gives such a loss, allowing for the many \
-                     features");
+                if self.repeats > 1 {
+                    say("p (Holm): how often luck alone gives such a loss, allowing for the many \
+                         features");
+                }
             }
         }
         if self.repeats > 1 && self.method != Approach::Play {
@@ -268,11 +276,11 @@ impl Ranking {
             return place.rank.into();
         }
         let repeats = self.repeats as f64;
-        let margin = sample::t95(repeats - 1.0) * place.sd / repeats.sqrt();
+        let squares = place.sd * place.sd * (repeats - 1.0);
+        // A few datasets may all give the same rank by chance, which the step allows for.
+        let mean = Mean { value: place.rank, count: self.repeats as u64, squares, step: 1.0 };
         let ranked = if self.method == Approach::Rfe { &self.columns } else { &self.features };
-        let low = (place.rank - margin).max(1.0);
-        let high = (place.rank + margin).min(ranked.len() as f64);
-        Estimate::within(place.rank, [low, high])
+        Estimate::within(place.rank, mean.interval([1.0, ranked.len() as f64]))
     }
 
     pub fn show(&self, section: &mut Section) {

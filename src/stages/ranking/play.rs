@@ -16,7 +16,7 @@ use crate::stages::memory::{self, TableSize};
 use crate::stages::players;
 use crate::stages::strength::{DealWins, StrengthTest};
 use crate::stats::holm;
-use crate::store::document::{Provenance, SECOND_VERSION};
+use crate::store::document::Provenance;
 use crate::tables::table::{Column, Table};
 
 /// How the models are trained and tested.
@@ -54,18 +54,17 @@ pub fn check_columns(encoder: &Encoder) -> Result<()> {
 }
 
 /// The columns of a user's table, if a model of it can play.
-pub fn encoder_of_table(table: &Table, origin: Option<&Origin>) -> Result<Encoder> {
-    let extras = origin.map(|origin| origin.extras.clone()).unwrap_or_default();
-    let is_of_games = table.label.name.eq_ignore_ascii_case("won") && !table.separate_columns;
-    match Encoder::of_columns(&table.columns, &extras) {
+pub fn encoder_of_table(table: &Table, origin: &Origin) -> Result<Encoder> {
+    let is_of_games = table.label.name.eq_ignore_ascii_case("won") && table.regrouped.is_empty();
+    match Encoder::of_columns(&table.columns, &origin.extras) {
         Ok(encoder) if encoder.python_file().is_some() => Err(bad_input!(
             "the table's features are Python functions, which its models need in order to play; \
              rank fresh games with --feature-file instead of --data"
         )),
-        Ok(encoder) if is_of_games => Ok(encoder),
+        Ok(encoder) if is_of_games && !origin.has_unproven_columns => Ok(encoder),
         _ => Err(bad_input!(
             "a ranking by play needs the whole features and the label of a table from `schnap \
-             dataset`; for another table use --ablation"
+             dataset`, with its .meta.json; for another table use --ablation"
         )),
     }
 }
@@ -75,7 +74,7 @@ impl PlayRanker {
     /// ranking.
     pub fn describe(&self, context: &Context, provenance: &mut Provenance) -> Result<Context> {
         let lineup = players::lineup(context, std::slice::from_ref(&self.test.opponent))?;
-        provenance.version = SECOND_VERSION;
+
         provenance.inputs.extend(lineup.inputs.clone());
         provenance.settings["play"] = json!({
             "learner": self.learner,
@@ -96,6 +95,7 @@ impl PlayRanker {
             rules: Some(context.rules()),
             columns: table.columns.clone(),
             extras: encoder.extras().clone(),
+            has_unproven_columns: false,
             label: table.label.clone(),
             skill: Skill::Predicts(self.learner.fit(table, context.seed(), |_| ())?.predictor),
         };
@@ -155,8 +155,11 @@ impl PlayRanker {
         for (index, feature) in overall.features.iter().enumerate() {
             for place in ranking.features.iter_mut().filter(|place| place.name == feature.name) {
                 place.rank = feature.rank;
-                place.importance = Some(losses[index].estimate);
-                place.p_holm = Some(corrected[index]);
+                // One training of each model does not show how much trainings differ by luck.
+                let is_repeated = results.ranks.len() > 1;
+                let loss = losses[index].estimate;
+                place.importance = Some(if is_repeated { loss } else { loss.value.into() });
+                place.p_holm = is_repeated.then_some(corrected[index]);
             }
         }
         for column in &overall.columns {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::comparison;
+use super::plan::Programme;
 use super::progress::Progress;
-use super::summary::{Baseline, Pairing, Standing, Summary, verdict};
+use super::summary::{Baseline, Pairing, Standing, Summary};
 use super::sweep::Dimension;
 use crate::arena::tally::Tally;
 use crate::bots::spec::quoted;
@@ -99,16 +100,11 @@ fn of_pairing(pairing: &Pairing) -> Result<(), Flaw> {
     need(pairing.games == 2 * pairs.deals(), flaw)?;
     need(pairing.wins == [pairs.wins(), pairing.games - pairs.wins()], flaw)?;
 
-    let flaw = "a pairing's win rate, interval or verdict does not fit its wins";
+    let flaw = "a pairing's win rate, interval or p-value does not fit its wins";
     let [low, high] = pairing.ci95;
     need((pairing.win_rate - pairs.win_rate()).abs() < ROUNDING, flaw)?;
     need(rises(&[0.0, low, pairing.win_rate, high, 1.0]), flaw)?;
-    need(rises(&[0.0, pairing.p_value, pairing.p_holm, 1.0]), flaw)?;
-    let expected = match &pairing.sprt {
-        Some(test) => test.verdict(&pairing.a),
-        None => verdict([&pairing.a, &pairing.b], pairing.win_rate, pairing.p_holm),
-    };
-    need(pairing.verdict == expected, flaw)
+    need(rises(&[0.0, pairing.p_value, pairing.p_holm, 1.0]), flaw)
 }
 
 fn of_standing(bot: &Standing, pairings: &[Pairing]) -> Result<(), Flaw> {
@@ -158,6 +154,14 @@ pub fn of_summary(document: &Document<Summary>) -> Result<(), Flaw> {
         of_standing(bot, &summary.pairings)?;
     }
     need(comparison::fits_pairings(summary), "its comparisons do not fit its pairings")?;
+    // An older summary gets new verdicts in any case.
+    if !document.provenance.is_older() {
+        let programme =
+            Programme::stored(&document.provenance).map_err(|_| "its settings cannot be read")?;
+        let mut judged = summary.clone();
+        judged.judge(&programme);
+        need(judged == *summary, "a verdict does not fit its figures")?;
+    }
     match &summary.baseline {
         Some(baseline) => of_baseline(baseline, &summary.pairings),
         None => Ok(()),

@@ -138,6 +138,7 @@ impl Ledger {
         let programme = Programme::stored(&self.provenance)?;
         let squares = pairings.iter().map(|pairing| pairing.margin_squares).collect();
         comparison::add(&mut summary, &programme, draw.baseline_bot(), squares, &self.workshop)?;
+        summary.judge(&programme);
         Ok(summary)
     }
 

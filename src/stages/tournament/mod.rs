@@ -12,11 +12,12 @@ mod progress;
 pub mod replay;
 mod resume;
 mod rows;
-mod scores;
+pub mod scores;
 pub mod settings;
 mod show;
 pub mod summary;
 pub(super) mod sweep;
+pub mod verdicts;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,7 @@ use self::rows::{ByFile, GameFile};
 use self::summary::{Summary, Timing};
 use super::context::Context;
 use crate::analysis::luck::Luck;
-use crate::arena::referee::Clock;
+use crate::arena::clock::Clock;
 use crate::arena::round::Round;
 use crate::arena::tally::Tally;
 use crate::arena::tournament::Hall;
@@ -57,11 +58,16 @@ pub enum Start {
     ResumeIfSame,
 }
 
-/// Earlier releases stored no comparisons, but their games tell them.
-fn add_comparisons(summary: &mut Document<Summary>, folder: &Path) -> Result<()> {
-    let programme = Programme::stored(&summary.provenance)?;
-    let baseline = summary.body.baseline.as_ref().map(|baseline| baseline.bot.clone());
-    comparison::add(&mut summary.body, &programme, baseline.as_deref(), None, folder)
+/// Judges an older summary as a new one would be.
+fn bring_up_to_date(summary: &mut Summary, programme: &Programme, folder: &Path) {
+    summary.test_pairings();
+    // The first release stored no comparisons, but its games tell them. Without those the rest of
+    // the summary is still right, and its tables say what lacks.
+    if summary.pairings.iter().all(|pairing| pairing.game_point_margin.is_none()) {
+        let baseline = summary.baseline.as_ref().map(|baseline| baseline.bot.clone());
+        comparison::add(summary, programme, baseline.as_deref(), None, folder).ok();
+    }
+    summary.judge(programme);
 }
 
 /// A stored tournament. Its times are left out if they are gone.
@@ -70,12 +76,9 @@ pub fn read(context: &Context, name: &str) -> Result<Played> {
     let path = folder.join(SUMMARY);
     let mut summary = Document::<Summary>::read(&path, TOURNAMENT)?;
     consistency::of_summary(&summary).map_err(|flaw| consistency::damaged(&path, flaw))?;
-    if summary.body.pairings.iter().all(|pairing| pairing.game_point_margin.is_none()) {
-        summary.body.test_pairings();
-        // Without its games the rest of the summary is still right, and its tables say what lacks.
-        add_comparisons(&mut summary, &folder).ok();
+    if summary.provenance.is_older() {
+        bring_up_to_date(&mut summary.body, &Programme::stored(&summary.provenance)?, &folder);
     }
-
     let timing = Document::reusable(
         &context.folder.timing("tournaments", name),
         TIMING,
@@ -197,6 +200,12 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
 fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start) -> Result<Ledger> {
     let progress = resume::starting_point(context, plan, shard, start)?;
     let mut ledger = Ledger::open(context, plan.provenance.clone(), progress)?;
+    for (clock, player) in ledger.progress.clocks.iter_mut().zip(&plan.players) {
+        // The processes of a run that was cut off took their CPU times with them.
+        if player.is_outside() {
+            *clock = Clock::default();
+        }
+    }
     if ledger.progress.games() == 0 {
         resume::note_beginning(context, plan, &ledger.progress)?;
     }
@@ -206,7 +215,7 @@ fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start)
         other => other,
     })?;
     for (clock, player) in ledger.progress.clocks.iter_mut().zip(&plan.players) {
-        clock.add(Clock { cpu: player.cpu_use(), ..Clock::default() });
+        clock.add_processes_of(player);
     }
     warn_of_edited_data(context, &plan.players);
     Ok(ledger)

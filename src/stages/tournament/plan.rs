@@ -41,13 +41,9 @@ pub struct Programme {
     pub sprt: Option<Sprt>,
     pub baseline: Option<String>,
     pub deal: Option<Deal>,
-    // These are stored only if they are set. A default name follows from what is stored, and a
-    // tournament without them must keep the name that it had before they existed.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub luck: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub rolls: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub critic: Option<PathBuf>,
 }
 
@@ -98,6 +94,13 @@ impl Entrants {
     /// The two names of each pairing.
     pub fn paired_names(&self) -> Vec<[&str; 2]> {
         self.pairings.iter().map(|pairing| pairing.map(|bot| self.names[bot].as_str())).collect()
+    }
+
+    /// Whether building a pairing's bots would start a program, or run a file of the user's. A
+    /// stored tournament may come from anyone, so only reading it must not do that.
+    pub fn runs_code(&self, pairing: usize) -> bool {
+        let bots = self.pairings.get(pairing).into_iter().flatten();
+        bots.map(|&bot| &self.specs[bot]).any(Spec::runs_code)
     }
 
     /// The comparisons that their tournament will make.
@@ -202,8 +205,7 @@ impl Programme {
     fn listed(&self, context: &Context, opponents: &[Spec]) -> Result<Vec<Spec>> {
         let mut specs = self.given_bots()?;
         if specs.is_empty() {
-            let context = context.preferring(players::implied_rules(context, opponents));
-            specs = players::default_specs(&context)?;
+            specs = players::default_specs(context)?;
             specs.retain(|spec| !opponents.contains(spec));
         }
         require!(
@@ -244,7 +246,7 @@ impl Programme {
                 "against several opponents, a sweep can vary only one option, of the bot in \
                  --bots; keep one opponent, or one such --sweep"
             );
-            sweep::grid(&listed[0], &listed[1..], &sweep, &|message| context.console.warn(message))?
+            sweep::grid(&listed[0], &listed[1..], &sweep)?
         };
         if !sweep.is_empty() && opponents.len() > 1 {
             sweep.push(Dimension::of_opponents(&opponents));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::consistency;
 use super::plan::Draw;
 use super::rows::{ByFile, GameFile};
-use crate::arena::referee::Clock;
+use crate::arena::clock::Clock;
 use crate::arena::round::Round;
 use crate::arena::tally::Tally;
 use crate::error::Result;

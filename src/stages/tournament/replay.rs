@@ -204,6 +204,12 @@ impl StoredTournament {
         if let Some(deals) = self.kept(place)? {
             return Ok(deals);
         }
+        require!(
+            !self.programme.entrants(context)?.runs_code(place.pairing),
+            "the moves of game {} were not kept, and playing it again would run code that the \
+             tournament names. If you trust its bots, add --live",
+            place.number
+        );
         let again = self.play_again(context, place)?;
         require!(
             again.has_same_row && again.has_same_files,

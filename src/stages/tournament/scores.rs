@@ -111,6 +111,23 @@ pub fn read(folder: &Path, pairings: &[Pairing], with_luck: bool) -> Result<Vec<
     Ok(all)
 }
 
+/// For each pairing and deal, what `a` and `b` had in both games of a column such as `marriages`.
+pub fn read_sums(folder: &Path, pairings: &[Pairing], column: &str) -> Result<Vec<Vec<[f64; 2]>>> {
+    let path = folder.join(GameFile::Games.name());
+    let mut games = NumberReader::open(path, [&format!("a_{column}"), &format!("b_{column}")])?;
+    let mut all = Vec::new();
+    for pairing in pairings {
+        let mut sums = Vec::new();
+        for _ in 0..pairing.deals_by_wins.deals() {
+            let first: [f64; 2] = games.next_row()?;
+            let second: [f64; 2] = games.next_row()?;
+            sums.push([first[0] + second[0], first[1] + second[1]]);
+        }
+        all.push(sums);
+    }
+    Ok(all)
+}
+
 impl Scores {
     /// The sum of the squared margins.
     pub fn margin_squares(&self) -> u64 {

@@ -122,7 +122,7 @@ const RUN_KEYS: KeyGroup = KeyGroup {
         ),
         Key::switch(
             "timing",
-            "Add each bot's time for a move to the JSON, which then differs from run to run",
+            "Add each bot's CPU time for a move to the JSON, which then differs from run to run",
         ),
         Key::switch("resume", "Go on with the same tournament where it was cut off"),
         Key::new(
@@ -137,8 +137,8 @@ const RUN_KEYS: KeyGroup = KeyGroup {
 pub enum TournamentOutcome {
     Whole {
         played: Box<Played>,
-        /// Present if a bot stayed below `min_win_rate`. A front end shows the result first, and
-        /// then fails with this.
+        /// Present if a bot forfeited most games, or stayed below `min_win_rate`. A front end shows
+        /// the result first, and then fails with this.
         shortfall: Option<Error>,
     },
     Shard {
@@ -149,13 +149,13 @@ pub enum TournamentOutcome {
 
 impl TournamentSettings {
     fn start(&self, context: &Context) -> Start {
-        if !self.resume {
-            Start::Anew
-        } else if context.study.is_some() {
-            // Its file may have been edited since, which is no fault.
+        if context.study.is_some() {
+            // A study goes on where it stopped. Its file may have been edited since.
             Start::ResumeIfSame
-        } else {
+        } else if self.resume {
             Start::Resume
+        } else {
+            Start::Anew
         }
     }
 
@@ -206,11 +206,6 @@ impl Stage for TournamentSettings {
 
     const KEYS: &[KeyGroup] = &[PROGRAMME_KEYS, LUCK_KEYS, RUN_KEYS];
 
-    /// A study goes on where it was cut off, and keeps the times in a file of their own.
-    fn study_defaults() -> Self {
-        Self { resume: true, timing: true, ..Self::default() }
-    }
-
     fn check(&self, checks: &mut Checks) -> Result<()> {
         let programme = &self.programme;
         checks.at("games", rounds_for(programme.games))?;
@@ -244,6 +239,9 @@ impl Stage for TournamentSettings {
             );
             checks.unused("timing", "a shard has no summary");
         }
+        if checks.context.study.is_some() {
+            checks.unused("timing", "a study always has the times, in timings.json");
+        }
         if self.resume && !checks.context.reuse {
             checks.conflict("resume", "--fresh starts anew");
         }
@@ -268,7 +266,8 @@ impl Stage for TournamentSettings {
             return Ok(TournamentOutcome::Shard { shard, path });
         }
         let played = play(context, &plan, self.start(context))?;
-        let shortfall = self.shortfall(context, &played.summary.body);
+        let summary = &played.summary.body;
+        let shortfall = summary.failure().or_else(|| self.shortfall(context, summary));
         Ok(TournamentOutcome::Whole { played: Box::new(played), shortfall })
     }
 }

@@ -6,6 +6,7 @@ use crate::arena::counters::COUNTERS;
 use crate::report::page::Section;
 use crate::report::plot::{Axis, HeatMap, Intervals, LinePlot};
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stats::NO_VERDICT;
 use crate::stats::estimate::Estimate;
 
 /// More rows than this make a plot too tall to read.
@@ -77,6 +78,8 @@ impl Summary {
 
     fn pairings_sheet(&self) -> Sheet {
         let rows = self.pairings.iter().map(|pairing| {
+            // Stopping when the result looks clear makes an ordinary p-value too small.
+            let is_tested = pairing.sprt.is_none() && !pairing.verdict.starts_with(NO_VERDICT);
             row![
                 &pairing.a,
                 &pairing.b,
@@ -85,8 +88,7 @@ impl Summary {
                 (pairing.forfeits != [0; 2]).then_some(Cell::Score(pairing.forfeits)),
                 Cell::Rate(pairing.win_rate),
                 Cell::RateRange(pairing.ci95),
-                // Stopping when the result looks clear makes an ordinary p-value too small.
-                pairing.sprt.is_none().then_some(Cell::PValue(pairing.p_holm)),
+                is_tested.then_some(Cell::PValue(pairing.p_holm)),
                 pairing.sprt.as_ref().map(|test| Cell::Number(test.log_likelihood_ratio, 2)),
                 &pairing.verdict,
                 pairing.more_games,
@@ -121,7 +123,7 @@ impl Summary {
     fn standings_sheet(&self, timing: &Timing) -> Sheet {
         let mut headings = vec!["bot", "Elo", "95% interval", "won", "game points"];
         headings.extend(COUNTERS.iter().map(|counter| counter.name));
-        headings.extend(["µs a move", "CPU µs"]);
+        headings.push("µs a move");
 
         let mut rows = Vec::new();
         for bot in self.by_rating() {
@@ -135,9 +137,7 @@ impl Summary {
             for count in bot.counted.0 {
                 row.push(count.map(Cell::from).into());
             }
-            for time in [timing.microseconds(&bot.name), timing.cpu_microseconds(&bot.name)] {
-                row.push(time.map(|time| Cell::Number(time, 2)).into());
-            }
+            row.push(timing.microseconds(&bot.name).map(|time| Cell::Number(time, 2)).into());
             rows.push(row);
         }
         Sheet::new(headings, rows).without_empty_columns()

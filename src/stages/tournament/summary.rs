@@ -7,14 +7,14 @@ use super::comparison::findings::{
 };
 use super::plan::Draw;
 use super::sweep::Dimension;
+use crate::arena::clock::Clock;
 use crate::arena::counters::Counts;
-use crate::arena::referee::Clock;
 use crate::arena::tally::Tally;
 use crate::game::Rules;
 use crate::stats::groups::{self, Anova};
 use crate::stats::paired::Pairs;
 use crate::stats::sprt::{Decision, Sprt};
-use crate::stats::{ALPHA, holm, normal, rating};
+use crate::stats::{holm, normal, rating};
 
 /// The result of `a` against `b`. Rates are fractions, and are those of `a`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,32 +114,24 @@ pub struct Summary {
     pub effects: Vec<Effect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub luck: Option<LuckSources>,
+    /// Whether every game had the same cards.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_one_deal: bool,
+    /// The bots that forfeited most games of a pairing. No result with one of them has a verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forfeiters: Vec<String>,
 }
 
-/// Each bot's mean time for a move, in the order of the summary.
+/// Each bot's mean CPU time for a move, in the order of the summary.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timing {
     pub seconds_per_move: Vec<(String, f64)>,
-    /// Of the outside bots whose system tells it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub cpu_seconds_per_move: Vec<(String, f64)>,
 }
 
 impl Timing {
     pub fn new(bots: &[String], clocks: &[Clock]) -> Self {
-        let mut timing = Self::default();
-        for (bot, clock) in bots.iter().zip(clocks) {
-            timing.seconds_per_move.push((bot.clone(), clock.seconds_per_move()));
-            if let Some(cpu) = clock.cpu {
-                timing.cpu_seconds_per_move.push((bot.clone(), cpu.seconds_per_move()));
-            }
-        }
-        timing
-    }
-
-    pub fn cpu_microseconds(&self, bot: &str) -> Option<f64> {
-        let (_, seconds) = self.cpu_seconds_per_move.iter().find(|(name, _)| name == bot)?;
-        Some(1e6 * seconds)
+        let times = bots.iter().cloned().zip(clocks.iter().map(Clock::seconds_per_move));
+        Self { seconds_per_move: times.collect() }
     }
 
     pub fn microseconds(&self, bot: &str) -> Option<f64> {
@@ -147,15 +139,6 @@ impl Timing {
             .iter()
             .find(|(name, seconds)| name == bot && *seconds > 0.0)
             .map(|(_, seconds)| 1e6 * seconds)
-    }
-}
-
-/// A finding in plain words, given a corrected p-value.
-pub fn verdict([a, b]: [&str; 2], win_rate: f64, p_value: f64) -> String {
-    if p_value < ALPHA {
-        format!("{} is stronger", if win_rate < 0.5 { b } else { a })
-    } else {
-        "no clear difference".into()
     }
 }
 
@@ -202,7 +185,7 @@ impl Baseline {
 }
 
 impl Pairing {
-    /// [`Summary::test_pairings`] fills in its p-values, and its verdict if there is no `test`.
+    /// [`Summary::test_pairings`] fills in its p-values, and [`Summary::judge`] its verdict.
     fn new([a, b]: [&str; 2], tally: &Tally, test: Option<Sprt>) -> Self {
         let sprt = test.map(|test| Sequential::new(test, tally.pairs));
         Self {
@@ -217,7 +200,7 @@ impl Pairing {
             ci95: tally.ci95(),
             p_value: 1.0,
             p_holm: 1.0,
-            verdict: sprt.as_ref().map(|test| test.verdict(a)).unwrap_or_default(),
+            verdict: String::new(),
             sprt,
             more_games: None,
             game_point_margin: None,
@@ -260,8 +243,7 @@ impl Summary {
         self.pairings.iter().any(|pairing| pairing.sprt.is_some())
     }
 
-    /// Gives each pairing its p-values and its verdict. A stored summary may need that again: the
-    /// first release had no exact test for few decisive deals, so its p-values could be too small.
+    /// Gives each pairing its interval and its p-values.
     pub fn test_pairings(&mut self) {
         let p_values: Vec<f64> =
             self.pairings.iter().map(|pairing| pairing.deals_by_wins.p_value()).collect();
@@ -269,10 +251,7 @@ impl Summary {
         for (index, pairing) in self.pairings.iter_mut().enumerate() {
             pairing.p_value = p_values[index];
             pairing.p_holm = corrected[index];
-            if pairing.sprt.is_none() {
-                let names = [pairing.a.as_str(), pairing.b.as_str()];
-                pairing.verdict = verdict(names, pairing.win_rate, pairing.p_holm);
-            }
+            pairing.ci95 = pairing.deals_by_wins.interval();
         }
     }
 
@@ -294,6 +273,8 @@ impl Summary {
             together: Vec::new(),
             effects: Vec::new(),
             luck: draw.luck.clone(),
+            is_one_deal: false,
+            forfeiters: Vec::new(),
         };
         summary.test_pairings();
         summary

@@ -105,7 +105,7 @@ impl Dimension {
     }
 
     /// The option's key, and the part of the bot that it goes to.
-    fn target(&self, bot: &Spec, warn: &dyn Fn(String)) -> Result<(&str, usize)> {
+    fn target(&self, bot: &Spec) -> Result<(&str, usize)> {
         let key = self.option.strip_prefix(OPPONENT).unwrap_or(&self.option);
         for (part, prefix) in PHASES.iter().enumerate() {
             if let Some(key) = key.strip_prefix(prefix) {
@@ -119,20 +119,20 @@ impl Dimension {
         }
 
         let takers = bot.parts_taking(key);
-        if takers.len() > 1 {
-            warn(format!(
-                "the sweep over `{key}` reaches only {}, which plays phase two; write \
-                 phase1.{key} to vary {}, or phase2.{key} if this is meant",
-                bot.parts[1].kind, bot.parts[0].kind
-            ));
-        }
+        let whose = if self.varies_opponent() { OPPONENT } else { "" };
+        require!(
+            takers.len() <= 1,
+            "both bots in `{}` have the option `{key}`; write {whose}phase1.{key} to vary the \
+             first, or {whose}phase2.{key} for the second",
+            echo(&bot.text)
+        );
         // If no part takes the option, building the last one says which options it has.
         Ok((key, takers.last().copied().unwrap_or(bot.parts.len() - 1)))
     }
 
     /// The bot with each of the values.
-    fn variants(&self, bot: &Spec, warn: &dyn Fn(String)) -> Result<Vec<Spec>> {
-        let (key, part) = self.target(bot, warn)?;
+    fn variants(&self, bot: &Spec) -> Result<Vec<Spec>> {
+        let (key, part) = self.target(bot)?;
         let mut variants = Vec::new();
         for value in &self.values {
             let mut variant = bot
@@ -168,14 +168,13 @@ pub fn grid(
     bot: &Spec,
     opponents: &[Spec],
     dimensions: &[Dimension],
-    warn: &dyn Fn(String),
 ) -> Result<(Vec<Spec>, Vec<[usize; 2]>)> {
     let mut cells = vec![[bot.clone(), opponents[0].clone()]];
     for dimension in dimensions {
         let side = usize::from(dimension.varies_opponent());
         let mut finer = Vec::new();
         for cell in &cells {
-            for variant in dimension.variants(&cell[side], warn)? {
+            for variant in dimension.variants(&cell[side])? {
                 let mut cell = cell.clone();
                 cell[side] = variant;
                 finer.push(cell);
@@ -207,7 +206,10 @@ pub fn grid(
         }
         pairings.push(pairing);
     }
-    within("the sweep's number of bots", entrants.len(), 2, limits::BOTS)?;
+    for side in 0..2 {
+        let bots = entrants.iter().filter(|(own_side, _)| *own_side == side).count();
+        within("the sweep's number of bots", bots, 1, limits::BOTS)?;
+    }
     Ok((entrants.into_iter().map(|(_, spec)| spec).collect(), pairings))
 }
 
@@ -219,7 +221,7 @@ mod tests {
     fn swept(bots: &str, sweeps: &[&str]) -> Result<(Vec<Spec>, Vec<[usize; 2]>)> {
         let texts: Vec<String> = sweeps.iter().map(|&text| text.into()).collect();
         let bots = Spec::parse_list(bots)?;
-        grid(&bots[0], &bots[1..], &dimensions(&texts)?, &|_| ())
+        grid(&bots[0], &bots[1..], &dimensions(&texts)?)
     }
 
     #[test]
@@ -239,11 +241,13 @@ mod tests {
         for (sweep, expected) in [
             ("samples=2", "rdeep:samples=2+alphabeta"),
             ("phase1.depth=2", "rdeep:depth=2+alphabeta"),
-            ("depth=2", "rdeep+alphabeta:depth=2"),
+            ("phase2.depth=2", "rdeep+alphabeta:depth=2"),
         ] {
             let (bots, _) = swept("rdeep+alphabeta,rand", &[sweep]).unwrap();
             assert_eq!(bots[0].label(), expected);
         }
+        let refusal = swept("rand,rdeep+alphabeta", &["against.depth=2"]).unwrap_err().to_string();
+        assert!(refusal.contains("against.phase1.depth"), "{refusal}");
     }
 
     #[test]
@@ -251,5 +255,11 @@ mod tests {
         fuzz(&["p=0..0.3:0.1,2", "against.depth=2,4..6"], |text| {
             swept("rand,rdeep:name=x", &[text])
         });
+    }
+
+    #[test]
+    fn the_limit_on_bots_does_not_count_the_opponent() {
+        assert_eq!(swept("rdeep,rand", &["depth=1..500"]).unwrap().1.len(), 500);
+        assert!(swept("rdeep,rand", &["depth=1..501"]).is_err());
     }
 }

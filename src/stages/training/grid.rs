@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::SLOW_LEARNER_GAMES;
 use super::TrainingSettings;
 use crate::error::{Result, bad_input, require};
 use crate::features::sets;
 use crate::input::limits::{self, within};
 use crate::input::names::{echo, unknown};
+use crate::learn::learner::LearnerKind;
 use crate::stages::checks::Unused;
 use crate::stages::context::Context;
 use crate::stages::keys::{Holds, Key};
@@ -170,6 +172,16 @@ impl Grid {
             let is_new = variants[..index].iter().all(|earlier| earlier.name != *name);
             require!(is_new, "two varied values give the name `{name}`; list each once");
         }
+        // Learners are compared on the same games, so a network gets no more than the others.
+        if variants.iter().any(|variant| variant.request.settings.learner.kind != LearnerKind::Mlp)
+        {
+            for Variant { request, .. } in &mut variants {
+                if !request.is_given("games") {
+                    request.settings.recipe.games =
+                        request.settings.recipe.games.min(SLOW_LEARNER_GAMES);
+                }
+            }
+        }
         Ok(Self { varied, variants, repeats: settings.repeats })
     }
 
@@ -202,6 +214,13 @@ impl Grid {
 
     pub fn trainings(&self) -> usize {
         self.variants.len() * self.repeats
+    }
+
+    /// Whether each variant is trained several times on fresh games. Only that shows the luck of
+    /// training: a repeat on the same table is no new observation.
+    pub fn has_fresh_repeats(&self) -> bool {
+        self.repeats > 1
+            && self.variants.iter().all(|variant| variant.request.settings.data.is_none())
     }
 
     /// The names that the models are stored under, with the repeat changing fastest.
@@ -245,7 +264,7 @@ impl Grid {
         let mut told: Vec<Unused> = Vec::new();
         for (variant, all_unused) in self.variants.iter().zip(by_variant) {
             for unused in all_unused {
-                let Unused { key, reason, .. } = unused;
+                let Unused { key, reason } = unused;
                 if told.iter().any(|earlier| earlier.key == *key) {
                     continue;
                 }
@@ -259,7 +278,7 @@ impl Grid {
                     told.push(unused.clone());
                 } else if self.varies(key) {
                     let reason = format!("in some models, such as {}, {reason}", variant.name);
-                    told.push(Unused { key, reason, is_conflict: false });
+                    told.push(Unused { key, reason });
                 }
             }
         }

@@ -29,13 +29,19 @@ use super::strength::{Strength, StrengthTest, USUAL_OPPONENT, deals_for};
 use super::{GivenKeys, Request, Stage, memory, model_files, players, ranking};
 use crate::bots::spec::Spec;
 use crate::error::{Error, Result, require};
+use crate::features::FeatureSide;
 use crate::learn::learner::Learner;
+use crate::learn::learner::LearnerKind;
 use crate::store::finder::Product;
 use crate::store::folder::{check_name, slug};
 use crate::tables::Roles;
 
 /// A generous guess at the memory that a training needs, from the size of its table's file.
 const BYTES_PER_FILE_BYTE: f64 = 8.0;
+/// On the mover's side a network gains from every game. So many still train within 500 MB.
+const NETWORK_GAMES: u64 = 35_000;
+/// With that many, a tree or a logistic regression would take minutes and gigabytes.
+const SLOW_LEARNER_GAMES: u64 = 5_000;
 const TEST_GAMES: u64 = 1_000;
 /// Variants differ by a few points, which takes more games to see.
 const TUNING_GAMES: u64 = 4_000;
@@ -59,6 +65,9 @@ pub struct TrainingSettings {
     /// Some defaults depend on the table's side, which is known only once it is read.
     #[serde(skip)]
     given: GivenKeys,
+    /// If present, it picks the rows of a table that are kept back to test a tuning's best model.
+    #[serde(skip)]
+    test_seed: Option<u64>,
 }
 
 impl Default for TrainingSettings {
@@ -70,10 +79,11 @@ impl Default for TrainingSettings {
             test_games: None,
             sweep: Vec::new(),
             repeats: 1,
-            recipe: Recipe::default(),
+            recipe: Recipe { games: NETWORK_GAMES, ..Recipe::default() },
             roles: Roles::default(),
             learner: Learner::default(),
             given: GivenKeys::new(),
+            test_seed: None,
         }
     }
 }
@@ -170,11 +180,9 @@ impl TrainingSettings {
         !self.sweep.is_empty() || self.repeats != 1
     }
 
-    /// The games of each of several models. A study has tournaments of its own, so there the
-    /// models play only on request.
-    pub fn tuning_games(&self, context: &Context) -> u64 {
-        let is_wanted = context.study.is_none() || self.against.is_some() || !self.sweep.is_empty();
-        self.test_games.unwrap_or(if is_wanted { TUNING_GAMES } else { 0 })
+    /// The games of each of several models.
+    pub fn tuning_games(&self) -> u64 {
+        self.test_games.unwrap_or(TUNING_GAMES)
     }
 
     fn wanted_test(&self, opponent: &str, games: u64) -> Result<WantedTest> {
@@ -190,7 +198,7 @@ impl TrainingSettings {
         contexts: tuning::RepeatContexts,
     ) -> Result<Tuning> {
         let opponent = self.against.as_deref().unwrap_or(USUAL_OPPONENT);
-        match self.tuning_games(context) {
+        match self.tuning_games() {
             0 => grid.tune(context, contexts, None),
             games => grid.tune(context, contexts, Some(&self.wanted_test(opponent, games)?)),
         }
@@ -244,18 +252,27 @@ impl TrainingSettings {
 
     fn run_several(&self, context: &Context) -> Result<TrainingOutcome> {
         let name = self.model_name();
-        let grid = Grid::new(self, Vec::new())?;
+        let mut grid = Grid::new(self, Vec::new())?;
         self.check_opponent(context, &[grid.stored_names(), vec![name.clone()]].concat())?;
         model_files::reserve(context, &name)?;
         grid.check_ready(context)?;
+        let is_picked_by_play = self.tuning_games() > 0 && grid.can_play(context)?;
+        let needs_test_rows = !is_picked_by_play && grid.trainings() > 1;
+        for variant in &mut grid.variants {
+            variant.request.settings.test_seed = needs_test_rows.then(|| context.seed());
+        }
         context.console.progress(format_args!("training {} models", grid.trainings()));
 
         let contexts = |repeat| match self.repeats {
             1 => context.clone(),
             _ => context.for_repeat(repeat),
         };
-        let tuning = self.tune(context, grid, &contexts)?;
-        let trained = trainer::store_again(context, &tuning.best_model, &name)?;
+        let mut tuning = self.tune(context, grid, &contexts)?;
+        if needs_test_rows {
+            let best = &tuning.grid.variants[tuning.best_variant].request.settings;
+            tuning.test_score = Some(best.test_score(context, &tuning.best_model)?);
+        }
+        let trained = trainer::store_again(context, &tuning.best_model, &name, tuning.test_score)?;
         let retest = tuning.contest.as_ref().and_then(|contest| contest.retest.clone());
         Ok(TrainingOutcome { trained, strengths: Vec::from_iter(retest), tuning: Some(tuning) })
     }
@@ -270,15 +287,13 @@ impl TrainingSettings {
             by_variant.push(verdict.map_err(|refusal| refusal.error.at(&variant.name))?);
         }
         grid.check_own_features(checks.context)?;
-        grid.check_games(self.tuning_games(checks.context))?;
+        grid.check_games(self.tuning_games())?;
 
         for unused in grid.unused(&by_variant)? {
             if grid.varies(unused.key) {
                 let key = unused.key;
                 let reason = unused.reason;
                 checks.context.console.warn(format_args!("`{key}` has no effect: {reason}"));
-            } else if unused.is_conflict {
-                checks.conflict(unused.key, unused.reason);
             } else {
                 checks.unused(unused.key, unused.reason);
             }
@@ -311,7 +326,13 @@ impl Stage for TrainingSettings {
         &[MODEL_KEYS, FEATURE_KEYS, GAME_KEYS, TUNING_KEYS, ROLE_KEYS, LEARNER_KEYS, NETWORK_KEYS];
 
     fn follow(&mut self, given: &GivenKeys) {
-        self.recipe.follow_side(given);
+        if !given.contains("games") {
+            self.recipe.games = match (self.recipe.columns.side, self.learner.kind) {
+                (FeatureSide::Paper, _) => Recipe::default().games,
+                (FeatureSide::Mover, LearnerKind::Mlp) => NETWORK_GAMES,
+                (FeatureSide::Mover, _) => SLOW_LEARNER_GAMES,
+            };
+        }
         self.given.clone_from(given);
     }
 
@@ -323,6 +344,7 @@ impl Stage for TrainingSettings {
 
         self.check_test(checks)?;
         check_learner(&self.learner, checks)?;
+        checks.unused("separate_columns", "it only changes a ranking");
         if self.roles.regression {
             checks.unused("monitor", "a regression has no accuracy, so its loss is watched");
         }

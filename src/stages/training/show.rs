@@ -13,18 +13,14 @@ pub struct ModelFigures {
     pub fit: Fit,
     pub columns: usize,
     pub predicts_number: bool,
-    /// About how many rows the validation figure rests on.
-    pub held_out_rows: usize,
     pub seconds: Option<f64>,
 }
 
 impl ModelFigures {
-    /// `validation` is the share of the rows that was held out.
-    pub fn new(model: &Model, fit: Fit, validation: f64, seconds: Option<f64>) -> Self {
+    pub fn new(model: &Model, fit: Fit, seconds: Option<f64>) -> Self {
         Self {
             columns: model.columns.len(),
             predicts_number: model.label.is_numeric(),
-            held_out_rows: (fit.rows as f64 * validation).ceil() as usize,
             fit,
             seconds,
         }
@@ -40,6 +36,8 @@ pub fn measure_name(predicts_number: bool) -> &'static str {
 pub struct Trainings {
     pub name: String,
     pub repeats: Vec<ModelFigures>,
+    /// Whether there are several, and each had a table of its own.
+    pub are_fresh: bool,
 }
 
 impl Trainings {
@@ -61,29 +59,16 @@ impl Trainings {
         self.mean(|training| training.seconds)
     }
 
-    /// The mean validation figure. Only repeats give it an interval.
+    /// The mean validation figure.
     pub fn score(&self) -> Estimate {
-        let scores: Vec<f64> = self.repeats.iter().map(|one| one.fit.validation_accuracy).collect();
-        let over_repeats = Estimate::of_shares(&scores);
-        match self.sampling_error() {
-            Some(least) if scores.len() > 1 => over_repeats.at_least_as_wide_as(least),
-            _ => over_repeats,
+        let scores: Vec<Estimate> = self.repeats.iter().map(|one| one.fit.validation()).collect();
+        let mut score = Estimate::over_repeats(&scores);
+        if !self.are_fresh && scores.len() > 1 {
+            // More splits of one table bring no new rows, so the mean is no surer than each.
+            let margin = Estimate::sampling_margin(&scores) * (scores.len() as f64).sqrt();
+            score = score.at_least_as_wide_as([score.value - margin, score.value + margin]);
         }
-    }
-
-    /// The interval that the number of held-out rows alone gives an accuracy. The rows of a game
-    /// are alike, so the true uncertainty is larger still.
-    pub fn sampling_error(&self) -> Option<[f64; 2]> {
-        if self.predicts_number() {
-            return None;
-        }
-        let mut right = 0.0;
-        let mut rows = 0;
-        for training in &self.repeats {
-            right += training.fit.validation_accuracy * training.held_out_rows as f64;
-            rows += training.held_out_rows;
-        }
-        Estimate::of_hits(right.round() as u64, rows as u64).ci95
+        score.cut_to(if self.predicts_number() { f64::MIN } else { 0.0 }, 1.0)
     }
 
     fn row(&self) -> Vec<Cell> {

@@ -1,24 +1,33 @@
 //! One training: from its settings to its table, and from there to the stored model.
 
 use std::path::Path;
+use std::path::PathBuf;
 
 use serde_json::json;
 
 use super::{Trained, Trainer, TrainingSettings};
 use crate::error::Result;
 use crate::features::FeatureSide;
+use crate::input::limits;
+use crate::learn::split::{Shuffle, Unit};
 use crate::stages::context::Context;
 use crate::stages::dataset::Destination;
-use crate::stages::games::{Origin, Recipe};
+use crate::stages::games::Observation;
+use crate::stages::games::Recipe;
+use crate::stages::learner_keys::for_table;
 use crate::stages::learner_keys::on_side;
+use crate::stages::table_input::LoadedTable;
 use crate::stages::{memory, model_files, ranking, table_input};
+use crate::stats::estimate::Estimate;
 use crate::store::digest;
 use crate::store::document::{Inputs, MODEL, Provenance, meta_path};
 use crate::store::finder::Product;
 use crate::tables::Roles;
 
-/// The rows of one game share their label, so this many are only some thirty games.
-const FEW_ROWS: usize = 500;
+/// The share of a table that a tuning without games keeps back, to test its best model.
+const TEST_SHARE: f64 = 0.2;
+/// Where there is no table, that model is tested on so many fresh games.
+const TEST_TABLE_GAMES: u64 = 1_000;
 
 /// Whether the table of the watched games is written to a file too.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,18 +37,63 @@ pub enum TableFate {
     Dropped,
 }
 
+fn write_dataset(context: &Context, observation: &Observation) -> Result<PathBuf> {
+    let announce = |path: &Path| {
+        context.console.progress(format_args!("making the dataset {} first", path.display()));
+    };
+    Ok(Destination::default().write(context, observation, announce)?.path)
+}
+
 impl TrainingSettings {
     /// Trains the model of this name and stores it, unless it is stored already.
     pub(super) fn train(&self, context: &Context, name: &str, fate: TableFate) -> Result<Trained> {
         model_files::reserve(context, name)?;
-        let trained = match &self.data {
-            Some(data) => {
-                self.on_file(context, name, &context.finder().product(Product::Dataset, data))?
-            }
+        let trained = match self.table_file(context)? {
+            Some(file) => self.on_file(context, name, &file)?,
             None => self.on_games(context, name, fate)?,
         };
-        self.advise(context, &trained);
+        if trained.was_still_gaining {
+            context.console.note(
+                "training was still gaining when it ended; raise --max-epochs or --learning-rate",
+            );
+        }
         Ok(trained)
+    }
+
+    /// The file that it learns from, unless it takes its rows straight from games.
+    fn table_file(&self, context: &Context) -> Result<Option<PathBuf>> {
+        if let Some(data) = &self.data {
+            return Ok(Some(context.finder().product(Product::Dataset, data)));
+        }
+        if self.roles == Roles::default() {
+            return Ok(None);
+        }
+        // Another label or group is picked from the table as from a user's own.
+        Ok(Some(write_dataset(context, &ranking::observe(context, &self.recipe)?)?))
+    }
+
+    /// Whether its model will be able to play.
+    pub(super) fn can_play(&self, context: &Context) -> Result<bool> {
+        let Some(file) = self.table_file(context)? else { return Ok(true) };
+        let LoadedTable { table, origin, side } = table_input::load(context, &file, &self.roles)?;
+        let has_its_functions = origin.extras.python.is_none() || context.feature_file.is_some();
+        let is_of_games = side.is_some() && !origin.has_unproven_columns && has_its_functions;
+        Ok(is_of_games && table.label.levels == ["0", "1"])
+    }
+
+    /// A stored model's score on rows that had no part in training it or in picking it.
+    pub(super) fn test_score(&self, context: &Context, name: &str) -> Result<Estimate> {
+        let model = model_files::read(context, name)?.body.model;
+        let Some(file) = self.table_file(context)? else {
+            let recipe = Recipe { games: TEST_TABLE_GAMES, ..self.recipe.clone() };
+            // No training has a repeat of this number.
+            let unseen = context.for_repeat(limits::REPEATS);
+            let table = ranking::observe(context, &recipe)?.table(&unseen)?;
+            return Ok(model.predictor()?.score(&table, &Vec::from_iter(0..table.len())));
+        };
+        let table = table_input::load(context, &file, &self.roles)?.table;
+        let split = Shuffle::new(&table, Unit::Game, context.seed())?.hold_out(TEST_SHARE);
+        Ok(model.predictor()?.score(&table, &split.held_out))
     }
 
     fn on_file(&self, context: &Context, name: &str, data: &Path) -> Result<Trained> {
@@ -50,16 +104,24 @@ impl TrainingSettings {
         }
 
         // It is read even for a stored model, so that the notes on its columns show each time.
-        let (table, meta) = table_input::load(context, data, &self.roles)?;
-        let side = table_input::side_of(&table, meta.as_ref());
-        let origin = meta.map(Origin::from);
-        if let Some(origin) = &origin {
-            context.note_other_rules("the table", origin.rules);
+        let LoadedTable { mut table, origin, side } =
+            table_input::load(context, data, &self.roles)?;
+        if let Some(seed) = self.test_seed {
+            table = table
+                .with_rows(&Shuffle::new(&table, Unit::Game, seed)?.hold_out(TEST_SHARE).training);
+        }
+        if origin.has_unproven_columns {
+            context.console.note(format_args!(
+                "the model will not play: without {}, nothing proves that the columns hold the \
+                 built-in features of their names",
+                meta_path(data).display()
+            ));
         }
 
-        let learner = &on_side(&self.learner, side, &self.given);
+        let learner = &for_table(&self.learner, &table, side, &self.given);
         let trainer = Trainer { context, name, learner };
-        let settings = json!({ "learner": learner, "roles": self.roles });
+        let settings =
+            json!({ "learner": learner, "roles": self.roles, "test_seed": self.test_seed });
         let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
         match trainer.finished(&provenance) {
             Some(trained) => Ok(trained),
@@ -70,17 +132,6 @@ impl TrainingSettings {
     fn on_games(&self, context: &Context, name: &str, fate: TableFate) -> Result<Trained> {
         let observation = ranking::observe(context, &self.recipe)?;
         let context = &observation.lineup.context(context);
-        let write_dataset = || {
-            Destination::default().write(context, &observation, |path| {
-                let path = path.display();
-                context.console.progress(format_args!("making the dataset {path} first"));
-            })
-        };
-        // Another label or group is picked from the table as from a user's own.
-        if self.roles != Roles::default() {
-            return self.on_file(context, name, &write_dataset()?.path);
-        }
-
         let side = observation.encoder.side();
         let learner = &on_side(&self.learner, side, &self.given);
         let trainer = Trainer { context, name, learner };
@@ -108,24 +159,8 @@ impl TrainingSettings {
             }
             observation.table(context)?
         } else {
-            table_input::load(context, &write_dataset()?.path, &self.roles)?.0
+            table_input::load(context, &write_dataset(context, &observation)?, &self.roles)?.table
         };
-        trainer.train(&table, Some(observation.origin()), &provenance)
-    }
-
-    /// Says what a reader of the figures should know.
-    fn advise(&self, context: &Context, trained: &Trained) {
-        let schedule = &self.learner.schedule;
-        if schedule.epochs.is_none() && trained.fit.epochs == schedule.max_epochs {
-            context.console.note(
-                "training was still gaining when it ended; raise --max-epochs or --learning-rate",
-            );
-        }
-        if trained.figures(self.learner.validation).held_out_rows < FEW_ROWS {
-            context.console.note(format_args!(
-                "fewer than {FEW_ROWS} rows are held out, so the validation figure is mostly \
-                 chance; use more data, or --cv"
-            ));
-        }
+        trainer.train(&table, observation.origin(), &provenance)
     }
 }

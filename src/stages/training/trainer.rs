@@ -18,6 +18,7 @@ use crate::stages::context::Context;
 use crate::stages::games::Origin;
 use crate::stages::memory::{self, TableSize};
 use crate::stages::model_files;
+use crate::stats::estimate::Estimate;
 use crate::store::document::{CURVE, Document, Provenance, TIMING, meta_path};
 use crate::store::model::{Fit, ModelFile, Training};
 use crate::store::staged::Staged;
@@ -27,6 +28,8 @@ use crate::tables::table::Table;
 #[derive(Serialize, Deserialize)]
 struct FitNotes {
     seconds: f64,
+    #[serde(default)]
+    was_still_gaining: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     guessing: Option<Guessing>,
 }
@@ -65,17 +68,26 @@ pub struct Trained {
     /// The time of the fit alone, without making or reading the table.
     pub seconds: f64,
     pub guessing: Option<Guessing>,
+    /// Whether only the limit on its epochs ended the training.
+    pub was_still_gaining: bool,
 }
 
 impl Trained {
     fn new(context: &Context, name: &str, model: Model, fit: Fit, notes: FitNotes) -> Self {
-        let FitNotes { seconds, guessing } = notes;
-        Self { name: name.into(), path: context.folder.model(name), model, fit, seconds, guessing }
+        let FitNotes { seconds, was_still_gaining, guessing } = notes;
+        Self {
+            name: name.into(),
+            path: context.folder.model(name),
+            model,
+            fit,
+            seconds,
+            guessing,
+            was_still_gaining,
+        }
     }
 
-    /// `validation` is the share of the rows that was held out.
-    pub fn figures(&self, validation: f64) -> ModelFigures {
-        ModelFigures::new(&self.model, self.fit.clone(), validation, Some(self.seconds))
+    pub fn figures(&self) -> ModelFigures {
+        ModelFigures::new(&self.model, self.fit.clone(), Some(self.seconds))
     }
 }
 
@@ -89,16 +101,23 @@ fn stored_notes(context: &Context, name: &str, model: &Provenance) -> Option<Fit
     Document::reusable(&path, TIMING, &model.for_format(TIMING))
 }
 
-/// Stores a model that was trained a moment ago under a second name.
-pub(super) fn store_again(context: &Context, stored: &str, name: &str) -> Result<Trained> {
-    let Document { provenance, body: file } = model_files::read(context, stored)?;
+/// Stores a model that was trained a moment ago under a second name, with its `test` score.
+pub(super) fn store_again(
+    context: &Context,
+    stored: &str,
+    name: &str,
+    test: Option<Estimate>,
+) -> Result<Trained> {
+    let Document { provenance, body: mut file } = model_files::read(context, stored)?;
     let (Some(notes), Training::Fitted(fit)) =
-        (stored_notes(context, stored, &provenance), &file.training)
+        (stored_notes(context, stored, &provenance), &mut file.training)
     else {
         return Err(failed!("the model `{stored}` was replaced meanwhile; train again"));
     };
+    fit.test = test;
+    let fit = fit.clone();
     store(context, name, &file, &fit.curve, &notes, &provenance)?;
-    Ok(Trained::new(context, name, file.model.clone(), fit.clone(), notes))
+    Ok(Trained::new(context, name, file.model, fit, notes))
 }
 
 fn curve_csv(curve: &[Epoch]) -> Vec<u8> {
@@ -126,13 +145,7 @@ impl Trainer<'_> {
         Some(Trained::new(self.context, self.name, stored.model, fit, notes))
     }
 
-    /// `origin` is absent for a table that did not come from our games.
-    pub fn train(
-        &self,
-        table: &Table,
-        origin: Option<Origin>,
-        provenance: &Provenance,
-    ) -> Result<Trained> {
+    pub fn train(&self, table: &Table, origin: Origin, provenance: &Provenance) -> Result<Trained> {
         let Self { context, name, learner } = *self;
         let bytes = TableSize::of(table).to_train_by(learner);
         memory::require(bytes)?;
@@ -149,6 +162,8 @@ impl Trainer<'_> {
             epochs: fitted.curve.len(),
             training_accuracy: fitted.training_accuracy,
             validation_accuracy: fitted.validation_accuracy,
+            validation_ci95: fitted.validation_ci95,
+            test: None,
             curve: fitted.curve,
             cv: None,
         };
@@ -157,15 +172,22 @@ impl Trainer<'_> {
             fit.cv = Some(cross_validate(learner, table, folds, context.seed(), threads)?);
         }
         let model = Model {
-            rules: origin.as_ref().map(|origin| origin.rules),
-            extras: origin.map(|origin| origin.extras).unwrap_or_default(),
+            rules: origin.rules,
+            extras: origin.extras,
+            has_unproven_columns: origin.has_unproven_columns,
             columns: table.columns.clone(),
             label: table.label.clone(),
             skill: Skill::Predicts(fitted.predictor),
         };
 
         let file = ModelFile { training: Training::Fitted(fit.clone()), model };
-        let notes = FitNotes { seconds, guessing: Guessing::of(table, learner, context.seed())? };
+        let was_still_gaining =
+            learner.schedule.epochs.is_none() && fit.epochs == learner.schedule.max_epochs;
+        let notes = FitNotes {
+            seconds,
+            was_still_gaining,
+            guessing: Guessing::of(table, learner, context.seed())?,
+        };
         store(context, name, &file, &fit.curve, &notes, provenance)?;
         Ok(Trained::new(context, name, file.model, fit, notes))
     }

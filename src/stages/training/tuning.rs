@@ -1,5 +1,6 @@
 //! Many trainings side by side, and the games that tell which of them is best.
 
+use super::grid::Variant;
 use super::grid::{Grid, repeat_name};
 use super::show::{ModelFigures, Trainings};
 use super::single::TableFate;
@@ -7,8 +8,9 @@ use crate::error::Result;
 use crate::features::Model;
 use crate::parallel;
 use crate::stages::context::Context;
-use crate::stages::strength::{DealWins, Lead, Strength, StrengthTest};
+use crate::stages::strength::{DealWins, Strength, StrengthTest};
 use crate::stages::{memory, model_files, players, python_files};
+use crate::stats::estimate::Estimate;
 
 /// Gives the context of a repeat, by its number.
 pub type RepeatContexts<'a> = &'a (dyn Fn(usize) -> Context + Sync);
@@ -30,9 +32,12 @@ struct Attempt {
 /// How one variant played.
 pub struct Standing {
     pub strength: Strength,
-    /// How far it lies behind the best, which itself has none. The p-value allows for the best
-    /// having been picked by these same games.
-    pub behind: Option<Lead>,
+    pub wins: DealWins,
+    /// How far it lies behind the best, which itself has none.
+    pub behind: Option<Estimate>,
+    /// The test of that gap. It allows for the best having been picked by these same games, and
+    /// needs repeated trainings, as the gap's interval does.
+    pub p_value: Option<f64>,
 }
 
 /// The games between the variants and their opponent.
@@ -52,6 +57,8 @@ pub struct Tuning {
     pub best_variant: usize,
     /// The stored name of the best of that variant's trainings.
     pub best_model: String,
+    /// If no games picked that model: its score on rows that did not pick it either.
+    pub test_score: Option<Estimate>,
 }
 
 /// The place of the first of the highest scores.
@@ -72,17 +79,26 @@ impl WantedTest {
 }
 
 /// Compares each variant with the best, deal by deal.
-fn standings(test: &StrengthTest, by_variant: &[DealWins], best: usize) -> Vec<Standing> {
+fn standings(
+    test: &StrengthTest,
+    by_variant: &[DealWins],
+    best: usize,
+    is_repeated: bool,
+) -> Vec<Standing> {
     // Any two variants could have come out as the best and another, so all pairs count as tests.
     let pairs = (by_variant.len() * (by_variant.len() - 1) / 2) as f64;
     let mut standings = Vec::new();
     for (index, wins) in by_variant.iter().enumerate() {
-        let mut behind = None;
-        if index != best {
-            let lead = by_variant[best].lead_over(wins);
-            behind = Some(Lead { p_value: (lead.p_value * pairs).min(1.0), ..lead });
-        }
-        standings.push(Standing { strength: test.strength(wins), behind });
+        let lead = (index != best).then(|| by_variant[best].lead_over(wins));
+        let tested = lead.filter(|_| is_repeated);
+        standings.push(Standing {
+            strength: test.strength(wins),
+            wins: wins.clone(),
+            behind: tested
+                .map(|lead| lead.estimate)
+                .or(lead.map(|lead| lead.estimate.value.into())),
+            p_value: tested.map(|lead| (lead.p_value * pairs).min(1.0)),
+        });
     }
     standings
 }
@@ -118,6 +134,19 @@ impl Grid {
         Ok(())
     }
 
+    /// Whether the models of all variants will be able to play.
+    pub(super) fn can_play(&self, context: &Context) -> Result<bool> {
+        let mut checked = Vec::new();
+        for Variant { request, .. } in &self.variants {
+            let source = (&request.settings.data, &request.settings.roles);
+            if !checked.contains(&source) && !request.settings.can_play(context)? {
+                return Ok(false);
+            }
+            checked.push(source);
+        }
+        Ok(true)
+    }
+
     fn attempts(
         &self,
         context: &Context,
@@ -142,7 +171,7 @@ impl Grid {
                 None => None,
             };
             bar.inc(1);
-            Ok(Attempt { figures: trained.figures(settings.learner.validation), wins })
+            Ok(Attempt { figures: trained.figures(), wins })
         })
     }
 
@@ -180,15 +209,21 @@ impl Grid {
                 let wins = test.on_fresh_deals().play(context, &best_model, &model)?;
                 retest = Some(test.strength(&wins));
             }
-            contest =
-                Some(Contest { standings: standings(test, by_variant, best_variant), retest });
+            contest = Some(Contest {
+                standings: standings(test, by_variant, best_variant, self.has_fresh_repeats()),
+                retest,
+            });
         }
 
         let mut models = Vec::new();
         for (variant, trainings) in self.variants.iter().zip(all_trainings) {
             let repeats = trainings.iter().map(|attempt| attempt.figures.clone()).collect();
-            models.push(Trainings { name: variant.name.clone(), repeats });
+            models.push(Trainings {
+                name: variant.name.clone(),
+                repeats,
+                are_fresh: self.has_fresh_repeats(),
+            });
         }
-        Ok(Tuning { grid: self, models, contest, best_variant, best_model })
+        Ok(Tuning { grid: self, models, contest, best_variant, best_model, test_score: None })
     }
 }

@@ -8,14 +8,19 @@ use super::tuning::{Standing, Tuning};
 use crate::report::page::Section;
 use crate::report::plot::{Axis, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
+use crate::stages::strength::ONE_TRAINING;
 use crate::stats::ALPHA;
+use crate::stats::open_verdict;
 
 impl Standing {
-    fn verdict(&self) -> &'static str {
-        match self.behind {
-            None => "the best here",
-            Some(lead) if lead.p_value < ALPHA => "weaker",
-            Some(_) => "no clear difference",
+    fn verdict(&self) -> String {
+        match (self.behind, self.p_value) {
+            (None, _) => "the best here".into(),
+            (Some(_), None) => ONE_TRAINING.into(),
+            (Some(_), Some(p)) if p < ALPHA => "weaker".into(),
+            (Some(gap), Some(_)) => {
+                open_verdict("no clear difference", gap.excludes(0.0), "Bonferroni")
+            }
         }
     }
 
@@ -24,9 +29,9 @@ impl Standing {
         row![
             Cell::Rate(self.strength.win_rate),
             Cell::RateRange(self.strength.ci95),
-            self.behind.map(|lead| Cell::Number(in_points(lead.estimate.value), 1)),
-            self.behind.map(|lead| Cell::Range(lead.estimate.ends().map(in_points), 1)),
-            self.behind.map(|lead| Cell::PValue(lead.p_value)),
+            self.behind.map(|gap| Cell::Number(in_points(gap.value), 1)),
+            self.behind.and_then(|gap| gap.ci95).map(|ends| Cell::Range(ends.map(in_points), 1)),
+            self.p_value.map(Cell::PValue),
         ]
     }
 }
@@ -70,11 +75,18 @@ impl Tuning {
     pub fn sentences(&self) -> Vec<String> {
         let best = &self.best_model;
         let Some(contest) = &self.contest else {
-            return vec![format!(
-                "No games were played, so {best} is picked for its validation {}. Picking the \
-                 best flatters that figure.",
-                self.measure()
-            )];
+            let measure = self.measure();
+            let mut text =
+                format!("No games were played, so {best} is picked for its validation {measure}.");
+            if let Some(test) = self.test_score {
+                text += &format!(
+                    " On rows that had no part in that, its {measure} is {} ({}). Report this \
+                     figure, because picking the best flatters the one in the table.",
+                    Cell::Rate(test.value),
+                    Cell::RateRange(test.ends())
+                );
+            }
+            return vec![text];
         };
 
         let first = &contest.standings[0].strength;
@@ -91,17 +103,16 @@ impl Tuning {
         }];
         if self.models.len() > 1 {
             sentences.push(
-                "`behind` is the gap to the best in percentage points, compared deal by deal; p \
-                 allows for picking the best."
+                "`behind` is the gap to the best in percentage points, compared deal by deal."
                     .into(),
             );
-            if repeats == 1 {
-                sentences.push(
-                    "One training is one draw of luck, so a verdict is about these models only. \
-                     To compare settings, use 5 repeats or more."
-                        .into(),
-                );
-            }
+            sentences.push(if self.grid.has_fresh_repeats() {
+                "p allows for picking the best.".into()
+            } else {
+                "Two trainings differ by luck, so a verdict on a setting needs --repeats 5 or so, \
+                 on fresh games and not on --data."
+                    .into()
+            });
         }
         if let Some(retest) = &contest.retest {
             sentences.push(format!(
@@ -143,8 +154,8 @@ impl Tuning {
             if let Some(contest) = &self.contest {
                 let standing = &contest.standings[index];
                 entry["strength"] = json!(standing.strength);
-                entry["behind"] = json!(standing.behind.map(|lead| lead.estimate));
-                entry["p_value"] = json!(standing.behind.map(|lead| lead.p_value));
+                entry["behind"] = json!(standing.behind);
+                entry["p_value"] = json!(standing.p_value);
                 entry["verdict"] = json!(standing.verdict());
             }
             variants.push(entry);

@@ -14,8 +14,7 @@ impl Step for StageStep<DatasetSettings> {
         if self.settings().shard.is_some() {
             return Ok(Makes::Nothing);
         }
-        let features = self.settings().recipe.columns.features.clone();
-        Ok(Makes::Dataset { features, out: self.settings().out.clone() })
+        Ok(Makes::Dataset { out: self.settings().out.clone() })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
@@ -37,7 +36,8 @@ impl Step for StageStep<DatasetSettings> {
             "{} rows of {} columns from {part}{} games of {}.",
             dataset.meta.rows, dataset.meta.columns, settings.recipe.games, settings.recipe.teacher
         ));
-        findings.add("rows", Figure::number(dataset.meta.rows as f64));
+        let rows = dataset.meta.rows as f64;
+        findings.add("rows", Figure::number(rows)).set_exact(rows);
         findings.file = Some(dataset.path);
         Ok(())
     }

@@ -29,7 +29,9 @@ impl Step for StageStep<EvolutionSettings> {
             findings.add(format!("{name}/weight"), Figure::number(weight));
         }
         if let Some(test) = &evolved.test {
-            findings.add("win_rate", Figure::rate(test.summary.body.pairings[0].estimate()));
+            findings
+                .add("win_rate", Figure::rate(test.summary.body.pairings[0].estimate()))
+                .set_single_training(&self.settings().name);
         }
         Ok(())
     }

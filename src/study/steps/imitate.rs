@@ -24,16 +24,14 @@ impl Step for StageStep<ImitationSettings> {
         let imitators = self.settings().run(&job.context)?;
         imitate::show(&imitators, &mut findings.section);
         for Imitated { name, agreement } in imitators {
-            let [forced_hits, forced] = agreement.forced;
-            let [unforced_hits, unforced] = agreement.unforced;
-            let shares = [
-                Estimate::of_hits(forced_hits + unforced_hits, forced + unforced),
-                Estimate::of_hits(forced_hits, forced),
-                Estimate::of_hits(unforced_hits, unforced),
-            ];
-            for (measure, share) in MEASURES.iter().zip(shares) {
-                let figure = Figure::rate(share.value).with_sampling_error(share.ci95);
-                findings.add(format!("{name}/{measure}"), figure);
+            let [_, forced] = agreement.forced;
+            let [_, unforced] = agreement.unforced;
+            let moves = [forced + unforced, forced, unforced];
+            for ((measure, share), moves) in MEASURES.iter().zip(agreement.shares()).zip(moves) {
+                // The moves of one game are alike, so together they count as one trial.
+                let trials = moves.min(self.settings().held_out_games());
+                let figure = Figure::rate(Estimate::of_share(share, trials as f64));
+                findings.add(format!("{name}/{measure}"), figure).set_single_training(&name);
             }
         }
         Ok(())

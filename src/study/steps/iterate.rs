@@ -15,7 +15,7 @@ impl Step for StageStep<IterationSettings> {
             let generation = models.len() + 1;
             models.push(PlannedModel { name, varied: Some(generation.to_string()) });
         }
-        Ok(Makes::Models { models, repeats: 1 })
+        Ok(Makes::Models { models, repeats: 1, has_fresh_repeats: false })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
@@ -33,20 +33,23 @@ impl Step for StageStep<IterationSettings> {
         let iterated = self.settings().run(&job.context)?;
         iterated.show(&mut findings.section);
 
-        let validation = self.settings().learning.learner.validation;
         for (index, generation) in iterated.lineage.body.generations.iter().enumerate() {
             let model = &generation.model;
-            let held_out = (generation.rows as f64 * validation).ceil();
-            let right = (held_out * generation.validation_accuracy).round();
-            let accuracy = Figure::rate(generation.validation_accuracy)
-                .with_sampling_error(Estimate::of_hits(right as u64, held_out as u64).ci95);
-            findings.add(format!("{model}/validation_accuracy"), accuracy);
+            let accuracy = Estimate {
+                value: generation.validation_accuracy,
+                ci95: generation.validation_ci95,
+            };
+            findings
+                .add(format!("{model}/validation_accuracy"), Figure::rate(accuracy))
+                .set_single_training(model);
             findings.add(format!("{model}/epochs"), Figure::number(generation.epochs as f64));
 
             // The last test is the one against `against`. Its first pairing is the teacher's.
             if let Some(test) = iterated.tests.last() {
                 let pairing = &test.played.summary.body.pairings[index + 1];
-                findings.add(format!("{model}/win_rate"), Figure::rate(pairing.estimate()));
+                findings
+                    .add(format!("{model}/win_rate"), Figure::rate(pairing.estimate()))
+                    .set_single_training(model);
             }
         }
         Ok(())

@@ -6,9 +6,12 @@ use serde_json::{Map, Value};
 
 use crate::error::{Result, bad_input};
 use crate::stages::checks::Unused;
+use crate::stages::training::TrainingOutcome;
 use crate::stages::training::{
     self, Grid, TrainingSettings, Trainings, Tuning, VariedKey, as_label,
 };
+use crate::stages::{Stage, strength};
+use crate::study::evidence::{Evidence, Sample};
 use crate::study::stage_step::StageStep;
 use crate::study::step::{Makes, PlannedModel};
 use crate::study::{Figure, Findings, Job, Outline, Step};
@@ -19,27 +22,68 @@ pub struct Variation {
     vary: Map<String, Value>,
 }
 
-fn add_figures(trainings: &Trainings, findings: &mut Findings) {
-    let name = &trainings.name;
-    let score = Figure::rate(trainings.score()).with_sampling_error(trainings.sampling_error());
-    findings.add(format!("{name}/validation_accuracy"), score);
-    if let Some(epochs) = trainings.epochs() {
-        findings.add(format!("{name}/epochs"), Figure::number(epochs));
+/// Adds a figure of one model.
+fn add<'a>(
+    findings: &'a mut Findings,
+    model: &Trainings,
+    measure: &str,
+    figure: Figure,
+) -> &'a mut Evidence {
+    let evidence = findings.add(format!("{}/{measure}", model.name), figure);
+    evidence.repeats = model.repeats.len();
+    evidence.models.insert(model.name.to_lowercase(), model.are_fresh);
+    evidence
+}
+
+fn add_figures(job: &Job, model: &Trainings, findings: &mut Findings) {
+    let evidence = add(findings, model, "validation_accuracy", Figure::rate(model.score()));
+    if model.are_fresh {
+        let scores = model.repeats.iter().map(|one| one.fit.validation_accuracy).collect();
+        let units = format!("the trainings of seed {}", job.context.seed());
+        evidence.sample = Some(Sample { units, scores: vec![scores], step: 0.0 });
     }
-    if let Some(seconds) = trainings.seconds() {
-        findings.add(format!("{name}/seconds"), Figure::timed(seconds));
+    if let Some(epochs) = model.epochs() {
+        // A few trainings may all take as many epochs by chance.
+        let least = [epochs.value - 1.0, epochs.value + 1.0];
+        add(findings, model, "epochs", Figure::number(epochs)).bounds =
+            epochs.ci95.and(Some(least));
+    }
+    if let Some(seconds) = model.seconds() {
+        add(findings, model, "seconds", Figure::timed(seconds));
     }
 }
 
-fn add_win_rates(tuning: &Tuning, findings: &mut Findings) {
+fn add_win_rates(job: &Job, tuning: &Tuning, findings: &mut Findings) {
     let Some(contest) = &tuning.contest else { return };
     for (model, standing) in tuning.models.iter().zip(&contest.standings) {
-        findings
-            .add(format!("{}/win_rate", model.name), Figure::rate(standing.strength.estimate()));
+        let units = format!("the test deals of seed {}", job.context.seed());
+        add(findings, model, "win_rate", Figure::rate(standing.strength.estimate())).sample =
+            Some(Sample { units, scores: standing.wins.shares(), step: 0.5 });
     }
     if let Some(retest) = &contest.retest {
-        findings.add("best_win_rate", Figure::rate(retest.estimate()));
+        findings
+            .add("best_win_rate", Figure::rate(retest.estimate()))
+            .set_single_training(&tuning.best_model);
     }
+}
+
+/// One model is trained and tested just as its command does it.
+fn run_one(job: &Job, settings: &TrainingSettings, findings: &mut Findings) -> Result<()> {
+    let TrainingOutcome { trained, strengths, .. } = settings.run(&job.context)?;
+    let model = Trainings {
+        name: trained.name.clone(),
+        repeats: vec![trained.figures()],
+        are_fresh: false,
+    };
+    add_figures(job, &model, findings);
+    if let Some(last) = strengths.last() {
+        add(findings, &model, "win_rate", Figure::rate(last.estimate()));
+    }
+    training::show(&[model], &mut findings.section);
+    if !strengths.is_empty() {
+        findings.section.table("strength", "How the model plays.", strength::sheet(&strengths));
+    }
+    Ok(())
 }
 
 impl StageStep<TrainingSettings, Variation> {
@@ -79,13 +123,14 @@ impl Step for StageStep<TrainingSettings, Variation> {
         job.at("repeats", grid.check_count())?;
         job.at("vary", grid.check_own_features(&job.context))?;
 
+        let has_fresh_repeats = grid.has_fresh_repeats();
         let mut models = Vec::new();
         for variant in grid.variants {
             let labels: Vec<String> = variant.values.iter().map(as_label).collect();
             let varied = if labels.is_empty() { None } else { Some(labels.join(" / ")) };
             models.push(PlannedModel { name: variant.name, varied });
         }
-        Ok(Makes::Models { models, repeats: grid.repeats })
+        Ok(Makes::Models { models, repeats: grid.repeats, has_fresh_repeats })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {
@@ -94,7 +139,7 @@ impl Step for StageStep<TrainingSettings, Variation> {
         let work = format!("{} × {}", grid.repeats, names.join(", "));
         let mut outline =
             Outline::new(work).measuring(&names, &["validation_accuracy", "epochs", "seconds"]);
-        let test_games = self.settings().tuning_games(&job.context);
+        let test_games = self.settings().tuning_games();
         if test_games > 0 {
             outline = outline.measuring(&names, &["win_rate"]);
             if grid.trainings() > 1 {
@@ -112,14 +157,18 @@ impl Step for StageStep<TrainingSettings, Variation> {
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let repeats = self.settings().repeats;
+        let grid = self.grid()?;
+        if grid.varied.is_empty() && grid.repeats == 1 {
+            return run_one(job, self.settings(), findings);
+        }
+        let repeats = grid.repeats;
         let contexts = |repeat| job.repeat(repeat, repeats);
-        let tuning = self.settings().tune(&job.context, self.grid()?, &contexts)?;
+        let tuning = self.settings().tune(&job.context, grid, &contexts)?;
 
         for trainings in &tuning.models {
-            add_figures(trainings, findings);
+            add_figures(job, trainings, findings);
         }
-        add_win_rates(&tuning, findings);
+        add_win_rates(job, &tuning, findings);
         training::show(&tuning.models, &mut findings.section);
         tuning.show(&mut findings.section);
         Ok(())

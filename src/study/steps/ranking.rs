@@ -9,6 +9,7 @@ use crate::input::names::unknown;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stages::Stage;
 use crate::stages::ranking::{Approach, Ranking, RankingSettings};
+use crate::stats::estimate::Estimate;
 use crate::stats::sample::{correlation, ranks};
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
@@ -57,7 +58,7 @@ impl Comparison {
             format!("Our ranks beside the paper's. Spearman's correlation is {spearman:.2}.");
         let sheet = Sheet::new(["feature", "our rank", "the paper's"], rows);
         findings.section.table("paper", caption, sheet);
-        findings.add("correlation", Figure::number(spearman));
+        findings.add("correlation", Figure::number(Estimate::of_correlation(spearman, ours.len())));
     }
 }
 
@@ -92,13 +93,16 @@ impl Step for StageStep<RankingSettings, Comparison> {
             findings.section.table("columns", "The columns, the best first.", sheet);
         }
         for place in &ranking.features {
-            findings.add(format!("{}/rank", place.name), Figure::number(ranking.estimate(place)));
+            findings
+                .add(format!("{}/rank", place.name), Figure::number(ranking.estimate(place)))
+                .repeats = ranking.repeats;
         }
         if let Some(with_all) = &ranking.with_all {
             findings.add("win_rate", Figure::rate(with_all.estimate()));
             for place in &ranking.features {
                 if let Some(loss) = place.importance {
-                    findings.add(format!("{}/loss", place.name), Figure::rate(loss));
+                    findings.add(format!("{}/loss", place.name), Figure::rate(loss)).repeats =
+                        ranking.repeats;
                 }
             }
         }

@@ -22,7 +22,9 @@ impl Step for StageStep<SelfPlaySettings> {
         let curve = self.settings().run(&job.context)?.curve;
         selfplay::show(&curve, &mut findings.section);
         if let Some(last) = curve.last() {
-            findings.add("win_rate", Figure::rate(Estimate::within(last.win_rate, last.ci95)));
+            findings
+                .add("win_rate", Figure::rate(Estimate::within(last.win_rate, last.ci95)))
+                .set_single_training(&self.settings().name);
         }
         Ok(())
     }

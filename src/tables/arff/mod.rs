@@ -224,7 +224,7 @@ mod tests {
                           @attribute kind {'a, b',c}\n@attribute class{p,q}\n@data\n";
 
     fn parse(text: &str) -> Result<Table> {
-        let lines = Lines::new(text.as_bytes(), "t.arff".into(), 1 << 20).unwrap();
+        let lines = Lines::new(text.as_bytes(), encoding_rs::UTF_8, "t.arff".into(), 1 << 20);
         Ok(read(lines, &Roles::default(), &|_| ())?.table)
     }
 

@@ -8,10 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::interpreter;
-use crate::bots::{ModelUse, Resources};
-use crate::error::{Result, bad_input, failed, require};
-use crate::features::Model;
-use crate::game::Rules;
+use crate::error::{Result, bad_input, require};
 
 /// The finder's modules, each of which may import those before it.
 const MODULES: [(&str, &str); 5] = [
@@ -60,34 +57,11 @@ pub struct Argument {
     pub default: Option<String>,
 }
 
-/// Just enough surroundings to choose the Python that a `py:` bot would get.
-struct ChosenPython(Option<String>);
-
-impl Resources for ChosenPython {
-    fn python(&self) -> Option<String> {
-        self.0.clone()
-    }
-
-    fn rules(&self) -> Rules {
-        Rules::default()
-    }
-
-    fn model(&self, name: &str, _: ModelUse) -> Result<Model> {
-        Err(failed!("the model {name} is not read while bots are listed"))
-    }
-
-    fn text(&self, path: &str) -> Result<String> {
-        Err(failed!("{path} is not read while bots are listed"))
-    }
-
-    fn note(&self, _: String) {}
-}
-
 /// The bots in a folder and its subfolders, or in one file.
 pub fn bots_in(folder: &Path, chosen_python: Option<String>) -> Result<Findings> {
     require!(folder.exists(), "there is no folder {}; check the path", folder.display());
 
-    let python = interpreter::python(&ChosenPython(chosen_python));
+    let python = interpreter::trusted_python(chosen_python);
     let unusable = |cause: String| {
         bad_input!(
             "{python} could not list the bots: {cause}. Name a Python of version 3.10 or later \

@@ -1,6 +1,6 @@
 //! Which Python runs a `py:` bot.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use crate::bots::Resources;
@@ -23,24 +23,32 @@ fn python_in(environment: &Path) -> Option<String> {
 /// The Python that the user chose. Else the one that we run in, else that of the active virtual
 /// environment, else of one in the working folder, else the one on the path.
 pub fn python(resources: &dyn Resources) -> String {
-    if let Some(given) = resources.python() {
+    chosen(resources.python())
+        .or_else(|| [".venv", "venv"].into_iter().find_map(|home| python_in(Path::new(home))))
+        .unwrap_or_else(programs::default_python)
+}
+
+/// The same for a command that only reads. An environment that merely lies in the folder came
+/// with the project, so its `python` could be any program.
+pub fn trusted_python(given: Option<String>) -> String {
+    chosen(given).unwrap_or_else(programs::default_python)
+}
+
+/// The Python that the user has named, is running, or has activated.
+fn chosen(given: Option<String>) -> Option<String> {
+    if let Some(given) = given {
         let folder = Path::new(&given);
         if !folder.is_dir() {
-            return programs::resolve(&given);
+            return Some(programs::resolve(&given));
         }
         // If there is none, the error at the start will name the usual place.
         let usual = folder.join(PYTHON_IN_ENVIRONMENT[0]);
-        return python_in(folder).unwrap_or_else(|| usual.to_string_lossy().into());
+        return python_in(folder).or_else(|| Some(usual.to_string_lossy().into()));
     }
 
     if let Some(python) = OWN_PYTHON.get() {
-        return python.clone();
+        return Some(python.clone());
     }
-    let active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
-    for home in active.map(PathBuf::from).chain([".venv", "venv"].map(PathBuf::from)) {
-        if let Some(python) = python_in(&home) {
-            return python;
-        }
-    }
-    programs::default_python()
+    let mut active = ["VIRTUAL_ENV", "CONDA_PREFIX"].into_iter().filter_map(std::env::var_os);
+    active.find_map(|home| python_in(Path::new(&home)))
 }

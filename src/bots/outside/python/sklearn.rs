@@ -16,7 +16,7 @@ use crate::bots::outside::exec::JsonBot;
 use crate::bots::outside::protocol;
 use crate::bots::outside::rows::{self, MoveRows};
 use crate::error::{Result, bad_input, failed, require};
-use crate::features::{Encoder, Extras, FeatureSide, sets};
+use crate::features::{Encoder, Extras, FeatureSide};
 use crate::game::{Deal, Game, Rules, Seat, Turn};
 use crate::input::names::echo;
 use crate::random::GameRng;
@@ -44,7 +44,7 @@ pub const SKLEARN: BotType = BotType {
         },
         BotOption {
             key: "side",
-            meaning: "the table's --side (default: told from the model's columns, else paper)",
+            meaning: "the table's --side (default: told from the model's columns)",
             ..WORD
         },
     ],
@@ -70,7 +70,7 @@ fn by_names(
              write the bot as sklearn:MODEL:feature_file=FILE)")
     })?;
     if let Some(list) = list {
-        let listed = rows::encoder_of_list(list, encoder.extras())?;
+        let listed = rows::encoder_of_list(list, encoder.extras(), Some(encoder.side()))?;
         let is_same = listed.columns().len() == names.len()
             && listed.columns().iter().all(|column| encoder.columns().contains(column));
         require!(
@@ -82,8 +82,13 @@ fn by_names(
     Ok(encoder)
 }
 
-fn by_list(list: &str, width: Option<usize>, extras: &Extras) -> Result<Encoder> {
-    let encoder = rows::encoder_of_list(list, extras)?;
+fn by_list(
+    list: &str,
+    width: Option<usize>,
+    extras: &Extras,
+    side: Option<FeatureSide>,
+) -> Result<Encoder> {
+    let encoder = rows::encoder_of_list(list, extras, side)?;
     let listed = encoder.columns().len();
     let width = width.unwrap_or(listed);
     require!(
@@ -95,65 +100,27 @@ fn by_list(list: &str, width: Option<usize>, extras: &Extras) -> Result<Encoder>
     Ok(encoder)
 }
 
-/// The name of the only built-in set with so many columns.
-fn set_of_width(width: Option<usize>, extras: &Extras) -> Result<&'static str> {
-    let advice = "Give the table's --features as features=, or fit the model on a DataFrame; \
-                  either way without `game` and `won`";
-    let Some(width) = width else {
-        return Err(bad_input!("the model does not tell which columns it takes. {advice}"));
-    };
-    let mut fitting = Vec::new();
-    for set in sets::FIXED {
-        if rows::encoder_of_list(set.name, extras)?.columns().len() == width {
-            fitting.push(set.name);
-        }
-    }
-    match fitting[..] {
-        [only] => Ok(only),
-        _ => Err(bad_input!(
-            "the model takes {width} columns without names, which does not tell its features. \
-             {advice}"
-        )),
-    }
-}
-
 fn encoder_for(table: &FittedOn, options: &Options, resources: &dyn Resources) -> Result<Encoder> {
     let sampled_world = options.flag("sampled_world")?;
     let side: Option<FeatureSide> = options.text("side").map(str::parse).transpose()?;
     let extras = rows::extras(options.text("feature_file"), sampled_world, side, resources)?;
-    if options.text("feature_file").is_none() && !sampled_world {
-        // A model does not remember how its columns were computed, so we cannot check this.
-        resources.note(format!(
-            "{} gets the built-in columns. If its table was made with --feature-file or \
-             --sampled-world, add :feature_file=FILE or :sampled_world=yes",
-            options.required("file")?
-        ));
-    }
-
     let list = options.text("features");
-    if let Some(names) = &table.names {
-        return by_names(names, list, &extras, side);
-    }
-
-    let file = options.required("file")?;
-    let list = match list {
-        Some(list) => list,
-        None => {
-            let set = set_of_width(table.width, &extras)?;
-            resources.warn(format!(
-                "the columns of {file} have no names. They are taken for `{set}`, which has as \
-                 many; features={set} confirms that"
-            ));
-            set
-        }
+    let Some(names) = &table.names else {
+        let list = list.ok_or_else(|| {
+            bad_input!(
+                "the model's columns have no names. Give the table's --features as features=, or \
+                 fit the model on a DataFrame; either way without `game` and `won`"
+            )
+        })?;
+        return by_list(list, table.width, &extras, side);
     };
-    let encoder = by_list(list, table.width, &extras)?;
-    if side.is_none() && encoder.has_two_sides() {
-        resources.warn(format!(
-            "the columns of {file} do not tell their side, so they are taken from the paper's; \
-             side=paper confirms that. If its table was made with --side mover, add :side=mover"
-        ));
-    }
+    let encoder = by_names(names, list, &extras, side)?;
+    let is_stated = list.or(options.text("feature_file")).is_some() || side.is_some();
+    require!(
+        is_stated || encoder.is_told_by_names(),
+        "columns of these names may hold features of your own. Add :feature_file=FILE if they do, \
+         or else :side=paper"
+    );
     Ok(encoder)
 }
 

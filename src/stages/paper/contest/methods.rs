@@ -250,7 +250,8 @@ impl Contest<'_> {
         } else {
             statistics.push(Sentence::citing(
                 "A win rate was tested against 50% with McNemar's test, in its exact form if fewer \
-                 than 25 deals were won twice by one bot.",
+                 than 25 deals were won twice by one bot; if that could not rule out 50%, the \
+                 interval was stretched to reach it.",
                 &[MCNEMAR],
             ));
             statistics.push("Tests are two-sided, at the 5% level.".into());

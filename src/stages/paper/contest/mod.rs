@@ -8,6 +8,7 @@ mod tables;
 use std::collections::BTreeMap;
 
 use super::labels::{Entry, Labels};
+use super::words::list;
 use super::words::{counted, thousands};
 use crate::bots::registry;
 use crate::bots::spec::Spec;
@@ -204,6 +205,11 @@ impl<'a> Contest<'a> {
         let forfeits = self.forfeits_in(|_| true);
         if forfeits > 0 {
             text += &format!(" They include {}.", counted(forfeits, "forfeited deal"));
+        }
+        if !self.summary.forfeiters.is_empty() {
+            let bots = list(self.summary.forfeiters.iter().map(|bot| self.called(bot)));
+            text +=
+                &format!(" Results with {bots} say nothing about strength: most were forfeits.");
         }
         text
     }

@@ -72,6 +72,29 @@ impl Contest<'_> {
         format!("{interval}, {}", p_value(p_holm, tests))
     }
 
+    fn has_forfeiter<'b>(&self, mut bots: impl Iterator<Item = &'b String>) -> bool {
+        bots.any(|bot| self.summary.forfeiters.contains(bot))
+    }
+
+    /// A pairing with a bot that hardly played gets its count, and no test.
+    fn about_forfeited_pairing(&self, pairing: &Pairing) -> Paragraph {
+        vec![Sentence::from(format!(
+            "The {} {} between {} and {} say nothing about their strength, because {} forfeited \
+             most games{}.",
+            thousands(pairing.games),
+            self.games(),
+            self.called(&pairing.a),
+            self.called(&pairing.b),
+            list(
+                [&pairing.a, &pairing.b]
+                    .into_iter()
+                    .filter(|bot| self.summary.forfeiters.contains(bot))
+                    .map(|bot| self.called(bot))
+            ),
+            self.who_forfeited(pairing)
+        ))]
+    }
+
     fn conclusion(&self, pairing: &Pairing) -> String {
         if let Some(test) = &pairing.sprt {
             return sequential_outcome(test);
@@ -136,6 +159,9 @@ impl Contest<'_> {
     }
 
     fn about_pairing(&self, pairing: &Pairing) -> Paragraph {
+        if self.has_forfeiter([&pairing.a, &pairing.b].into_iter()) {
+            return self.about_forfeited_pairing(pairing);
+        }
         let tests = self.summary.pairings.len();
         let [wins, _] = pairing.wins;
         let mut sentences = vec![Sentence::from(format!(
@@ -178,6 +204,9 @@ impl Contest<'_> {
     }
 
     fn about_together(&self, together: &Together) -> Paragraph {
+        if self.has_forfeiter(together.against.iter().chain([&together.bot])) {
+            return Vec::new();
+        }
         let tests = self.summary.together.len();
         let mut sentences = vec![Sentence::from(format!(
             "In {} {} against {}, {} won {}{}.",
@@ -215,6 +244,9 @@ impl Contest<'_> {
 
     fn about_difference(&self, difference: &Difference, tests: usize) -> Paragraph {
         let Difference { bot, baseline, against, .. } = difference;
+        if self.has_forfeiter(against.iter().chain([bot, baseline])) {
+            return Vec::new();
+        }
         let opening = match self.games().as_str() {
             "games" => "Against".into(),
             unusual => format!("In {unusual} against"),
@@ -242,13 +274,14 @@ impl Contest<'_> {
         rate: &str,
         tests: &EffectTests,
     ) -> Paragraph {
+        let options = self.summary.effects.len();
         let [between, within] = tests.overall.degrees_of_freedom;
         let test = format!(
             "F({between:.1},\u{a0}{within:.1})\u{a0}=\u{a0}{:.2}, {}",
             tests.overall.f,
-            p_value(tests.overall.p_value, 1)
+            p_value(tests.p_holm, options)
         );
-        let finding = if tests.overall.p_value < ALPHA {
+        let finding = if tests.p_holm < ALPHA {
             format!("{option} had a significant effect on the {rate} ({test})")
         } else {
             format!("the test over all values leaves undecided whether {option} matters ({test})")
@@ -257,7 +290,9 @@ impl Contest<'_> {
         let mut sentences = vec![Sentence::from(format!("{opening}, {finding}{forfeits}."))];
 
         if let Some(trend) = &tests.trend {
-            let conclusion = if trend.p_value >= ALPHA {
+            let trends =
+                self.summary.effects.iter().filter(|one| one.plain.trend.is_some()).count();
+            let conclusion = if trend.p_holm >= ALPHA {
                 "which leaves undecided whether there is a trend"
             } else if trend.slope > 0.0 {
                 "which is a significant rise"
@@ -269,7 +304,7 @@ impl Contest<'_> {
                  percentage points on average ({}), {conclusion}.",
                 self.swept_bot(),
                 signed(points(trend.slope), 1),
-                self.evidence(signed_interval(trend.ci95.map(points), 1), trend.p_value, 1)
+                self.evidence(signed_interval(trend.ci95.map(points), 1), trend.p_holm, trends)
             )));
         }
         sentences
@@ -277,6 +312,10 @@ impl Contest<'_> {
 
     fn about_effect(&self, effect: &Effect) -> Paragraph {
         let option = option_in_words(&effect.option);
+        if !self.summary.forfeiters.is_empty() {
+            let why = "because a bot forfeited most games";
+            return vec![format!("Whether {option} matters was not tested, {why}.").into()];
+        }
         if self.summary.is_sequential() {
             let why = "because a sequential test chose when to stop";
             return vec![format!("Whether {option} matters was not tested, {why}.").into()];
@@ -318,6 +357,7 @@ impl Contest<'_> {
         for comparisons in [wholes, parts, together, pairings] {
             results.extend(paragraphs(comparisons));
         }
+        results.retain(|paragraph| !paragraph.is_empty());
         results
     }
 }

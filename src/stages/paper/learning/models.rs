@@ -8,6 +8,7 @@ use crate::report::page::Section;
 use crate::report::paper::{Chapter, Paragraph, Sentence};
 use crate::report::sheet::Cell;
 use crate::stages::context::Context;
+use crate::stages::exploit;
 use crate::stages::iteration::Lineage;
 use crate::stages::paper::words::{
     counted, list, p_value, program, rate_interval, signed, signed_interval, thousands,
@@ -153,17 +154,27 @@ pub fn about_models(models: &[NamedModel]) -> Result<Paragraph> {
 }
 
 fn about_fit(NamedModel { name, file }: &NamedModel, fit: &Fit) -> String {
-    let score = if file.body.model.label.is_numeric() {
-        format!("an R² of {:.3}", fit.validation_accuracy).replace('-', "−")
-    } else {
-        format!("an accuracy of {}", Cell::Rate(fit.validation_accuracy))
+    let score = |value: f64| {
+        if file.body.model.label.is_numeric() {
+            format!("an R² of {value:.3}").replace('-', "−")
+        } else {
+            format!("an accuracy of {}", Cell::Rate(value))
+        }
     };
+    if let Some(test) = fit.test {
+        return format!(
+            "The model {name} was the best of several, and reached {} on test data that had no \
+             part in picking it.",
+            score(test.value)
+        );
+    }
     let is_split_by_row = file.provenance.settings["learner"]["split"] == Unit::Row.name();
     let caveat = if is_split_by_row {
         "rows, which overstates it if other rows of the same games were trained on"
     } else {
         "data"
     };
+    let score = score(fit.validation_accuracy);
     format!("In one training, the model {name} reached {score} on the held-out {caveat}.")
 }
 
@@ -171,8 +182,7 @@ fn about_response(name: &str, found: &Exploitation) -> String {
     let Exploitation { bot, response, net, gain, .. } = found;
     let text = format!(
         "In {} fresh games against {bot}, the model {name} won {} ({}), and net won {} ({}). The \
-         difference was {} percentage points ({}, {}). A better response may exist, so this is a \
-         lower bound on the bot's exploitability.",
+         difference was {} percentage points ({}, {}). {} {}",
         thousands(found.test_games),
         Cell::Rate(response.win_rate),
         rate_interval(response.ci95),
@@ -180,7 +190,9 @@ fn about_response(name: &str, found: &Exploitation) -> String {
         rate_interval(net.ci95),
         signed(100.0 * gain.win_rate, 1),
         signed_interval(gain.ci95.map(|end| 100.0 * end), 1),
-        p_value(gain.p_value, 1)
+        p_value(gain.p_value, 1),
+        found.verdict(),
+        exploit::show::about_bot(found).replace('\n', " ")
     );
     match found.about_forfeits() {
         Some(forfeits) => format!("{text} {forfeits}"),

@@ -17,13 +17,12 @@ use super::contest::{Contest, Stored};
 use super::labels::Labels;
 use super::learning;
 use super::words::program;
-use crate::error::{Result, require};
-use crate::report::page;
+use crate::error::Result;
 use crate::report::paper::references::NEWCOMBE;
 use crate::report::paper::{Chapter, PaperTable, Sentence};
 use crate::report::sheet::{Sheet, row};
 use crate::stages::context::Context;
-use crate::store::document::{BUILD, Document, Provenance, STUDY, TIMING};
+use crate::store::document::{Document, Provenance, STUDY, TIMING};
 use crate::store::folder::Folder;
 
 const SUMMARY: &str = "summary.json";
@@ -92,13 +91,6 @@ impl StoredStudy {
         let home = context.folder.study(name);
         let Document { provenance, body: mut found } =
             Document::<Found>::read(&home.join(SUMMARY), STUDY)?;
-        // Its figures do not say which release stored it, but its page does.
-        require!(
-            provenance.build == BUILD || page::is_from_later_release(&home.join("report.html")),
-            "the study `{name}` is from the first release, or its report.html is gone. That \
-             release's intervals could be too narrow and its verdicts too sure; run the study again"
-        );
-
         let timings = home.join("timings.json");
         if let Some(timed) =
             Document::<Found>::reusable(&timings, TIMING, &provenance.for_format(TIMING))
@@ -151,9 +143,18 @@ impl StoredStudy {
             return chapter;
         }
 
+        let comparison = if self.provenance.is_older() {
+            "two figures were compared with Newcombe's interval, and one without an interval was \
+             taken as exact"
+        } else {
+            "two figures from the same deals were compared deal by deal, and independent ones with \
+             Newcombe's interval"
+        };
         chapter.statistics.push(Sentence::citing(
-            "A claim is undecided while the 95% interval lies on both sides of it, or is too wide \
-             to have refuted it; two figures were compared with Newcombe's interval.",
+            format!(
+                "A claim is undecided while the 95% interval lies on both sides of it, or is too \
+                 wide to have refuted it; {comparison}."
+            ),
             &[NEWCOMBE],
         ));
         let mut sentences: Vec<_> = self.claims.iter().map(StoredClaim::sentence).collect();

@@ -12,11 +12,14 @@ use crate::report::sheet::{Sheet, row};
 use crate::stages::paper::contest::{Contest, Stored};
 use crate::stages::paper::labels::Labels;
 use crate::stages::paper::words::{NOT_A_TEST, counted, including, rate_interval, thousands};
+use crate::stages::tournament::summary::Summary;
 use crate::stats::estimate::Estimate;
 
-fn conclusion(win_rate: Estimate, is_sequential: bool) -> &'static str {
+fn conclusion(win_rate: Estimate, summary: &Summary) -> &'static str {
     let [low, high] = win_rate.ends();
-    if is_sequential {
+    if !summary.forfeiters.is_empty() {
+        "which says nothing about strength, since a bot forfeited most games"
+    } else if summary.is_sequential() {
         NOT_A_TEST
     } else if low > 0.5 {
         "an interval that lies above 50%"
@@ -75,13 +78,13 @@ pub fn chapter(step: &Step, repeats: &[Stored], labels: &Labels) -> Chapter {
             figure.value(),
             contest.games(),
             rate_interval(figure.estimate.ends()),
-            conclusion(figure.estimate, summary.is_sequential()),
+            conclusion(figure.estimate, summary),
             including(forfeits)
         )));
         table_rows.push(row![bot, opponent, figure.value(), figure.interval()]);
         plot_rows.push((contest.pairing_label(pairing), figure.estimate));
     }
-    if !summary.is_sequential() {
+    if !summary.is_sequential() && summary.forfeiters.is_empty() {
         sentences.push(about_tests(step, summary.pairings.len()));
     }
     chapter.results.push(sentences);
@@ -105,7 +108,7 @@ pub fn chapter(step: &Step, repeats: &[Stored], labels: &Labels) -> Chapter {
     let plot = Intervals { axis: Axis::win_rate("win rate"), rows: plot_rows };
     chapter.plot("win-rates", caption, Printable::Intervals(plot));
 
-    // These are the differences and the like, which a study has if it asks for them.
+    // These are the differences and the like, which an older study may lack.
     if step.has_measure("margin") {
         chapter.tables.extend(step.chapter(contest.name()).tables);
     }

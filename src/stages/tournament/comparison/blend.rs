@@ -85,10 +85,13 @@ impl<'a> Blend<'a> {
         control::adjusted_mean(self.wins(), &self.adjusted_shares())
     }
 
-    /// The margin of game points in a game.
+    /// Each deal's margin of game points in a game.
+    pub fn margins(&self) -> Vec<f64> {
+        self.by_deal(|scores, deal| STEP * f64::from(scores.margins[deal]))
+    }
+
     pub fn margin(&self) -> Mean {
-        let margins = self.by_deal(|scores, deal| STEP * f64::from(scores.margins[deal]));
-        Mean::of(&margins, self.step())
+        Mean::of(&self.margins(), self.step())
     }
 }
 

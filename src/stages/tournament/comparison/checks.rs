@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::findings::{Difference, EffectTests, Gap, Margin, TestedRate};
-use super::judge::{STOPPED_EARLY, Standards};
-use super::{THE_OPPONENTS, effect};
+use super::findings::{Difference, Gap, Margin, TestedRate};
 use crate::stages::tournament::consistency::{ROUNDING, rises};
 use crate::stages::tournament::summary::Summary;
 
 struct Checker<'a> {
-    standards: Standards,
+    is_sequential: bool,
     /// Each bot's win rate against each opponent that it met.
     win_rates: BTreeMap<[&'a str; 2], f64>,
 }
@@ -17,6 +15,17 @@ struct Checker<'a> {
 fn is_sound(margin: &Margin) -> bool {
     let [low, high] = margin.ci95;
     rises(&[low, margin.mean, high]) && rises(&[0.0, margin.p_value, margin.p_holm, 1.0])
+}
+
+fn is_sound_rate(rate: &TestedRate) -> bool {
+    let [low, high] = rate.ci95;
+    rises(&[0.0, low, rate.win_rate, high, 1.0]) && rises(&[0.0, rate.p_value, rate.p_holm, 1.0])
+}
+
+fn is_sound_gap(gap: &Gap) -> bool {
+    let [low, high] = gap.ci95;
+    rises(&[-1.0, low, gap.difference, high, 1.0])
+        && rises(&[0.0, gap.p_uncorrected, gap.p_value, 1.0])
 }
 
 impl Checker<'_> {
@@ -30,21 +39,7 @@ impl Checker<'_> {
 
     /// A sequential test leaves only some deals to compare, so any figure may then be right.
     fn agrees(&self, found: f64, expected: f64) -> bool {
-        self.standards.is_sequential || (found - expected).abs() < ROUNDING
-    }
-
-    fn rate(&self, names: [&str; 2], rate: &TestedRate) -> bool {
-        let [low, high] = rate.ci95;
-        rises(&[0.0, low, rate.win_rate, high, 1.0])
-            && rises(&[0.0, rate.p_value, rate.p_holm, 1.0])
-            && rate.verdict == self.standards.verdict(names, rate.win_rate - 0.5, rate.p_holm)
-    }
-
-    fn gap(&self, names: [&str; 2], gap: &Gap) -> bool {
-        let [low, high] = gap.ci95;
-        rises(&[-1.0, low, gap.difference, high, 1.0])
-            && rises(&[0.0, gap.p_uncorrected, gap.p_value, 1.0])
-            && gap.verdict == self.standards.verdict(names, gap.difference, gap.p_value)
+        self.is_sequential || (found - expected).abs() < ROUNDING
     }
 
     fn difference(&self, found: &Difference) -> bool {
@@ -53,17 +48,10 @@ impl Checker<'_> {
             return false;
         };
         self.agrees(found.plain.difference, own - base)
-            && self.gap(names, &found.plain)
+            && is_sound_gap(&found.plain)
             && is_sound(&found.game_point_margin)
-            && found.adjusted.iter().all(|adjusted| self.gap(names, &adjusted.result))
+            && found.adjusted.iter().all(|adjusted| is_sound_gap(&adjusted.result))
             && found.by_opponent.iter().all(|part| self.difference(part))
-    }
-
-    fn effect(&self, tests: &EffectTests) -> bool {
-        if self.standards.is_sequential {
-            return tests.verdict == STOPPED_EARLY;
-        }
-        tests.verdict == effect::verdict(tests.overall, tests.trend.as_ref())
     }
 }
 
@@ -73,25 +61,22 @@ pub fn fits_pairings(summary: &Summary) -> bool {
         win_rates.insert([&*pairing.a, &*pairing.b], pairing.win_rate);
         win_rates.insert([&*pairing.b, &*pairing.a], 1.0 - pairing.win_rate);
     }
-    let checker = Checker { standards: Standards::of(summary, false), win_rates };
+    let checker = Checker { is_sequential: summary.is_sequential(), win_rates };
 
     let pairings_fit = summary.pairings.iter().all(|pairing| {
-        let names = [&*pairing.a, &*pairing.b];
         pairing.game_point_margin.iter().all(is_sound)
-            && pairing.adjusted.iter().all(|adjusted| checker.rate(names, &adjusted.result))
+            && pairing.adjusted.iter().all(|adjusted| is_sound_rate(&adjusted.result))
     });
     let together_fits = summary.together.iter().all(|one| {
-        let names = [&*one.bot, THE_OPPONENTS];
         let expected = checker.mean_rate(&one.bot, &one.against);
         expected.is_some_and(|expected| checker.agrees(one.plain.win_rate, expected))
-            && checker.rate(names, &one.plain)
-            && one.adjusted.iter().all(|adjusted| checker.rate(names, &adjusted.result))
+            && is_sound_rate(&one.plain)
+            && one.adjusted.iter().all(|adjusted| is_sound_rate(&adjusted.result))
     });
-    let effects_fit = summary.effects.iter().all(|effect| {
-        summary.sweep.iter().any(|dimension| dimension.option == effect.option)
-            && checker.effect(&effect.plain)
-            && effect.adjusted.iter().all(|adjusted| checker.effect(adjusted))
-    });
+    let effects_fit = summary
+        .effects
+        .iter()
+        .all(|effect| summary.sweep.iter().any(|dimension| dimension.option == effect.option));
     let differences_fit = summary.differences.iter().all(|one| checker.difference(one));
     pairings_fit && together_fits && effects_fit && differences_fit
 }

@@ -2,11 +2,10 @@
 
 use super::blend::Blend;
 use super::findings::{Effect, EffectTests, Trend};
-use super::judge::{STOPPED_EARLY, Standards};
+use super::judge::Standards;
 use crate::stages::tournament::scores::Scores;
 use crate::stages::tournament::sweep::Dimension;
-use crate::stats::ALPHA;
-use crate::stats::levels::{RepeatedAnova, repeated_anova, trend_weights};
+use crate::stats::levels::{repeated_anova, trend_weights};
 use crate::stats::mean::Mean;
 
 /// A blend for each value of a dimension: the mean of the pairings that have that value.
@@ -28,23 +27,8 @@ fn slope<'a>(dimension: &Dimension, levels: &[Blend<'a>]) -> Option<Blend<'a>> {
     Some(slope)
 }
 
-pub fn verdict(overall: RepeatedAnova, trend: Option<&Trend>) -> &'static str {
-    let clear_trend = trend.filter(|trend| trend.p_value < ALPHA);
-    // If either test could give a finding, chance would have two tries at one.
-    if overall.p_value >= ALPHA {
-        return if clear_trend.is_some() { "only a hint of a trend" } else { "no clear effect" };
-    }
-    match clear_trend {
-        Some(trend) if trend.slope > 0.0 => "it matters: the win rate rises with it",
-        Some(_) => "it matters: the win rate falls with it",
-        None if trend.is_some() => "it matters, with no clear trend",
-        None => "it matters",
-    }
-}
-
 /// `shares` and `mean` read a blend with its luck or without it.
 fn tests<'a>(
-    standards: Standards,
     dimension: &Dimension,
     levels: &[Blend<'a>],
     shares: fn(&Blend<'a>) -> Vec<f64>,
@@ -63,11 +47,10 @@ fn tests<'a>(
 
     let trend = slope(dimension, levels).map(|slope| {
         let slope = mean(&slope);
-        Trend { slope: slope.value, ci95: slope.interval([-1.0, 1.0]), p_value: slope.p_value(0.0) }
+        let p_value = slope.p_value(0.0);
+        Trend { slope: slope.value, ci95: slope.interval([-1.0, 1.0]), p_value, p_holm: p_value }
     });
-    let verdict =
-        if standards.is_sequential { STOPPED_EARLY } else { verdict(overall, trend.as_ref()) };
-    Some(EffectTests { overall, trend, verdict: verdict.into() })
+    Some(EffectTests { overall, p_holm: overall.p_value, trend, verdict: String::new() })
 }
 
 /// The effect of each option that has several values.
@@ -80,11 +63,11 @@ pub fn effects(standards: Standards, sweep: &[Dimension], scores: &[Scores]) -> 
             continue;
         }
         let levels = levels(dimension, stride, scores);
-        let Some(plain) = tests(standards, dimension, &levels, Blend::shares, Blend::wins) else {
+        let Some(plain) = tests(dimension, &levels, Blend::shares, Blend::wins) else {
             continue;
         };
         let adjusted = if standards.has_luck {
-            tests(standards, dimension, &levels, Blend::adjusted_shares, Blend::adjusted_wins)
+            tests(dimension, &levels, Blend::adjusted_shares, Blend::adjusted_wins)
         } else {
             None
         };

@@ -100,6 +100,9 @@ pub struct Trend {
     pub slope: f64,
     pub ci95: [f64; 2],
     pub p_value: f64,
+    /// Corrected for the number of options.
+    #[serde(default)]
+    pub p_holm: f64,
 }
 
 /// Whether an option matters, and in which direction.
@@ -107,6 +110,9 @@ pub struct Trend {
 pub struct EffectTests {
     /// Whether any value differs from any other.
     pub overall: RepeatedAnova,
+    /// Its p-value, corrected for the number of options. The verdict goes by it.
+    #[serde(default)]
+    pub p_holm: f64,
     /// Absent unless all values are numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trend: Option<Trend>,

@@ -1,23 +1,13 @@
-//! Tests means in families, with Holm's correction within each, and puts the verdicts in words.
+//! Tests means in families, with Holm's correction within each.
 
 use super::blend::Blend;
 use super::findings::{Adjusted, GameUnit, Gap, Margin, TestedRate};
 use crate::game::match_chances::MATCH_POINTS;
-use crate::stages::tournament::summary::verdict;
 use crate::stats::mean::Mean;
 use crate::stats::{ALPHA, holm};
 
-/// Stopping when a result looks clear makes an ordinary p-value too small.
-pub const STOPPED_EARLY: &str = "no verdict: --sprt chose when to stop";
-
 /// The most game points that one deal gives.
 const MOST_POINTS: u8 = 3;
-
-/// A blend that tells whether the first of two names is stronger than the second.
-pub struct Question<'a> {
-    pub names: [&'a str; 2],
-    pub blend: Blend<'a>,
-}
 
 /// One mean's test within its family.
 struct Tested {
@@ -58,11 +48,6 @@ impl Standards {
         family
     }
 
-    /// The verdict when the first of the names is ahead by `lead`.
-    pub fn verdict(self, names: [&str; 2], lead: f64, p_holm: f64) -> String {
-        if self.is_sequential { STOPPED_EARLY.into() } else { verdict(names, 0.5 + lead, p_holm) }
-    }
-
     /// `sides` is 1 for a bot's own margin, and 2 for the difference of two margins.
     pub fn margins(self, means: Vec<Mean>, sides: u8) -> Vec<Margin> {
         let most_in_a_game = match self.unit {
@@ -80,53 +65,51 @@ impl Standards {
         self.test(means, 0.0).into_iter().map(margin).collect()
     }
 
-    pub fn rates(self, questions: &[Question], means: Vec<Mean>) -> Vec<TestedRate> {
+    pub fn rates(self, means: Vec<Mean>) -> Vec<TestedRate> {
         let mut rates = Vec::new();
-        for (question, tested) in questions.iter().zip(self.test(means, 0.5)) {
-            let Tested { mean, p_value, p_holm, more_games } = tested;
+        for Tested { mean, p_value, p_holm, more_games } in self.test(means, 0.5) {
             rates.push(TestedRate {
                 // Taking out luck can carry a rate just past what is possible.
                 win_rate: mean.value.clamp(0.0, 1.0),
                 ci95: mean.interval([0.0, 1.0]),
                 p_value,
                 p_holm,
-                verdict: self.verdict(question.names, mean.value - 0.5, p_holm),
+                verdict: String::new(),
                 more_games,
             });
         }
         rates
     }
 
-    pub fn gaps(self, questions: &[Question], means: Vec<Mean>) -> Vec<Gap> {
+    pub fn gaps(self, means: Vec<Mean>) -> Vec<Gap> {
         let mut gaps = Vec::new();
-        for (question, tested) in questions.iter().zip(self.test(means, 0.0)) {
-            let Tested { mean, p_value, p_holm, more_games } = tested;
+        for Tested { mean, p_value, p_holm, more_games } in self.test(means, 0.0) {
             gaps.push(Gap {
                 difference: mean.value.clamp(-1.0, 1.0),
                 ci95: mean.interval([-1.0, 1.0]),
                 p_value: p_holm,
                 p_uncorrected: p_value,
-                verdict: self.verdict(question.names, mean.value, p_holm),
+                verdict: String::new(),
                 more_games,
             });
         }
         gaps
     }
 
-    /// What `judge` makes of each question without the luck, or `None` for each if no luck was
+    /// What `judge` makes of each blend without the luck, or `None` for each if no luck was
     /// measured.
     pub fn adjusted<T>(
         self,
-        questions: &[Question],
-        judge: fn(Self, &[Question], Vec<Mean>) -> Vec<T>,
+        blends: &[Blend],
+        judge: fn(Self, Vec<Mean>) -> Vec<T>,
     ) -> Vec<Option<Adjusted<T>>> {
         if !self.has_luck {
-            return questions.iter().map(|_| None).collect();
+            return blends.iter().map(|_| None).collect();
         }
-        let means: Vec<Mean> = questions.iter().map(|one| one.blend.adjusted_wins()).collect();
+        let means: Vec<Mean> = blends.iter().map(Blend::adjusted_wins).collect();
         let mut adjusted = Vec::new();
-        for (index, result) in judge(self, questions, means.clone()).into_iter().enumerate() {
-            let factor = questions[index].blend.wins().variance() / means[index].variance();
+        for (index, result) in judge(self, means.clone()).into_iter().enumerate() {
+            let factor = blends[index].wins().variance() / means[index].variance();
             adjusted.push(Some(Adjusted { result, factor }));
         }
         adjusted

@@ -4,7 +4,7 @@
 //! Every pairing of a tournament plays the same deals. A deal that is hard for one variant is
 //! mostly hard for the other, so their difference in each deal varies less than their results do.
 
-mod blend;
+pub mod blend;
 mod checks;
 mod effect;
 pub mod findings;
@@ -17,7 +17,7 @@ use std::path::Path;
 use self::blend::{Blend, STEP};
 pub use self::checks::fits_pairings;
 use self::findings::{Difference, GameUnit, Together};
-use self::judge::{Question, Standards};
+use self::judge::Standards;
 use self::roster::Roster;
 use super::plan::Programme;
 use super::scores::{self, Scores};
@@ -26,9 +26,6 @@ use super::sweep::Dimension;
 use crate::error::Result;
 use crate::stats::ALPHA;
 use crate::stats::mean::Mean;
-
-/// What stands for several opponents in a verdict.
-const THE_OPPONENTS: &str = "the field of opponents";
 
 /// Which comparisons a tournament's settings ask for.
 pub struct Wanted<'a> {
@@ -104,25 +101,26 @@ impl<'a> Comparer<'a> {
         let variants = &self.roster.variants;
         // Scores are those of a pairing's first bot, and its loss is the second bot's gain.
         let sign = if self.roster.is_turned { -1.0 } else { 1.0 };
-        let mut questions = Vec::new();
+        let mut bots = Vec::new();
+        let mut blends = Vec::new();
         for variant in (0..variants.len()).filter(|&variant| variant != baseline) {
             for opponents in groups {
                 let blend = Blend::default()
                     .plus(sign, &self.blend(variant, opponents))
                     .plus(-sign, &self.blend(baseline, opponents));
-                questions.push(Question { names: [variants[variant], variants[baseline]], blend });
+                bots.push(variants[variant]);
+                blends.push(blend);
             }
         }
 
-        let gaps = self.standards.gaps(&questions, means(&questions, Blend::wins));
-        let margins = self.standards.margins(means(&questions, Blend::margin), 2);
-        let adjusted = self.standards.adjusted(&questions, Standards::gaps);
+        let gaps = self.standards.gaps(means(&blends, Blend::wins));
+        let margins = self.standards.margins(means(&blends, Blend::margin), 2);
+        let adjusted = self.standards.adjusted(&blends, Standards::gaps);
         let mut differences = Vec::new();
-        for (index, Question { names: [bot, baseline], blend }) in questions.into_iter().enumerate()
-        {
+        for (index, blend) in blends.iter().enumerate() {
             differences.push(Difference {
-                bot: bot.into(),
-                baseline: baseline.into(),
+                bot: bots[index].into(),
+                baseline: variants[baseline].into(),
                 against: self.names(&groups[index % groups.len()]),
                 deals: blend.deals() as u64,
                 plain: gaps[index].clone(),
@@ -148,21 +146,17 @@ impl<'a> Comparer<'a> {
 
     fn together(&self) -> Vec<Together> {
         let opponents = self.all_opponents();
-        let mut questions = Vec::new();
-        for (variant, name) in self.roster.variants.iter().enumerate() {
-            let blend = self.blend(variant, &opponents);
-            questions.push(Question { names: [name, THE_OPPONENTS], blend });
-        }
-
-        let rates = self.standards.rates(&questions, means(&questions, Blend::wins));
-        let margins = self.standards.margins(means(&questions, Blend::margin), 1);
-        let adjusted = self.standards.adjusted(&questions, Standards::rates);
+        let variants = 0..self.roster.variants.len();
+        let blends: Vec<Blend> = variants.map(|variant| self.blend(variant, &opponents)).collect();
+        let rates = self.standards.rates(means(&blends, Blend::wins));
+        let margins = self.standards.margins(means(&blends, Blend::margin), 1);
+        let adjusted = self.standards.adjusted(&blends, Standards::rates);
         let mut together = Vec::new();
-        for (index, question) in questions.iter().enumerate() {
+        for (index, blend) in blends.iter().enumerate() {
             together.push(Together {
                 bot: self.roster.variants[index].into(),
                 against: self.names(&opponents),
-                games: (2 * question.blend.deals() * opponents.len()) as u64,
+                games: (2 * blend.deals() * opponents.len()) as u64,
                 plain: rates[index].clone(),
                 game_point_margin: margins[index].clone(),
                 adjusted: adjusted[index].clone(),
@@ -172,8 +166,8 @@ impl<'a> Comparer<'a> {
     }
 }
 
-fn means<'a>(questions: &[Question<'a>], mean: fn(&Blend<'a>) -> Mean) -> Vec<Mean> {
-    questions.iter().map(|question| mean(&question.blend)).collect()
+fn means<'a>(blends: &[Blend<'a>], mean: fn(&Blend<'a>) -> Mean) -> Vec<Mean> {
+    blends.iter().map(mean).collect()
 }
 
 /// `squares` has each pairing's sum of the squared margins of its deals.
@@ -228,9 +222,8 @@ pub(super) fn add(
     add_games_needed(&mut summary.pairings);
 
     if standards.has_luck {
-        let question = |(&names, scores)| Question { names, blend: Blend::mean_of(&[scores]) };
-        let questions: Vec<Question> = names.iter().zip(&scores).map(question).collect();
-        let adjusted = standards.adjusted(&questions, Standards::rates);
+        let blends: Vec<Blend> = scores.iter().map(|one| Blend::mean_of(&[one])).collect();
+        let adjusted = standards.adjusted(&blends, Standards::rates);
         for (pairing, adjusted) in summary.pairings.iter_mut().zip(adjusted) {
             pairing.adjusted = adjusted;
         }

@@ -163,21 +163,23 @@ impl Writer<'_> {
     fn effects(&mut self, name: &str, words: &str, tests: fn(&Effect) -> Option<&EffectTests>) {
         let mut rows = Vec::new();
         for effect in &self.summary.effects {
-            let Some(EffectTests { overall, trend, verdict }) = tests(effect) else { continue };
+            let Some(EffectTests { p_holm, trend, verdict, .. }) = tests(effect) else { continue };
             let trend = trend.as_ref();
             rows.push(row![
                 &effect.option,
-                self.p_value(overall.p_value),
+                self.p_value(*p_holm),
                 trend.map(|trend| points(trend.slope)),
                 trend.map(|trend| range_of_points(trend.ci95)),
-                trend.map(|trend| self.p_value(trend.p_value)),
+                trend.map(|trend| self.p_value(trend.p_holm)),
                 verdict
             ]);
         }
         if !rows.is_empty() {
             let header =
                 ["option", "p (any effect)", "trend", "95% interval", "p (trend)", "verdict"];
-            self.table(name, words.into(), Sheet::new(header, rows));
+            let correction =
+                if rows.len() > 1 { " The p-values have Holm's correction." } else { "" };
+            self.table(name, format!("{words}{correction}"), Sheet::new(header, rows));
         }
     }
 

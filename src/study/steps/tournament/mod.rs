@@ -3,10 +3,15 @@
 
 mod comparisons;
 mod curve;
+mod figures;
 mod pooled;
+mod subject;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use self::figures::Recorder;
 use self::pooled::Pooled;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
@@ -16,9 +21,7 @@ use crate::stages::tournament::Played;
 use crate::stages::tournament::plan::Entrants;
 use crate::stages::tournament::settings::{TournamentOutcome, TournamentSettings};
 use crate::stages::tournament::summary::{Standing, Summary};
-use crate::stats::ALPHA;
 use crate::stats::estimate::Estimate;
-use crate::stats::paired::Pairs;
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
 use crate::study::{Figure, Findings, Job, Outline, Step};
@@ -29,8 +32,6 @@ pub struct Plots {
     curve: Option<String>,
     /// Plots each bot's rating against its time for a move.
     ladder: bool,
-    /// Makes figures of the differences, margins and trends too, so that claims can name them.
-    comparisons: bool,
 }
 
 /// The step's tournament, with the study's own names written out.
@@ -38,7 +39,6 @@ struct Settled {
     settings: TournamentSettings,
     entrants: Entrants,
     repeats: usize,
-    asks_for_comparisons: bool,
 }
 
 impl Settled {
@@ -78,11 +78,9 @@ impl Settled {
             return outline;
         }
 
-        let mut bot_measures = vec!["elo"];
+        let mut bot_measures = vec!["elo", "microseconds"];
         bot_measures.extend(Standing::default().counts().map(|(name, _)| name));
-        if self.settings.timing {
-            bot_measures.push("microseconds");
-        }
+
         outline = outline.measuring(names, &bot_measures);
         if self.entrants.baseline.is_some() && !self.settings.programme.has_several_opponents() {
             outline = outline.measuring(names, &["z"]).with_figures(&["anova_p"]);
@@ -90,50 +88,20 @@ impl Settled {
         outline
     }
 
-    fn add_bot_figures(&self, Played { summary, timing, .. }: &Played, findings: &mut Findings) {
-        for bot in &summary.body.bots {
-            let name = &bot.name;
-            let error = least_rating_error(&summary.body, bot);
-            findings.add(
-                format!("{name}/elo"),
-                Figure::number(bot.rating()).with_sampling_error(Some(error)),
-            );
-            for (counter, count) in bot.counts() {
-                findings.add(format!("{name}/{counter}"), Figure::number(count as f64));
-            }
-            if let Some(time) = timing.microseconds(name).filter(|_| self.settings.timing) {
-                findings.add(format!("{name}/microseconds"), Figure::timed(time));
-            }
-        }
-        if let Some(baseline) = &summary.body.baseline {
-            for test in &baseline.z_tests {
-                findings.add(format!("{}/z", test.bot), Figure::number(test.z));
-            }
-            let anova_p = baseline.anova.as_ref().map_or(1.0, |anova| anova.p_value);
-            findings.add("anova_p", Figure::number(anova_p));
-        }
+    /// The study's models in some of its bots, each with whether it is trained on several datasets.
+    fn models_in(&self, job: &Job, bots: &[&String]) -> BTreeMap<String, bool> {
+        let entrants = self.entrants.names.iter().zip(&self.entrants.specs);
+        let meant = entrants.filter(|(name, _)| bots.contains(name));
+        meant.flat_map(|(_, spec)| job.models_in(spec)).collect()
     }
 
-    fn add_pairing_figures(&self, pairings: &[Pooled], findings: &mut Findings) {
-        let mut wins = 0;
-        let mut losses = 0;
-        for pairing in pairings {
-            let item = self.item(&pairing.a, &pairing.b);
-            let [own_points, opponent_points] = pairing.game_points;
-            findings.add(format!("{item}/win_rate"), Figure::rate(pairing.win_rate));
-            findings.add(format!("{item}/game_points"), Figure::number(own_points));
-            findings.add(format!("{item}/opponent_points"), Figure::number(opponent_points));
-            if pairing.p_holm < ALPHA && pairing.win_rate.value > 0.5 {
-                wins += 1;
-            } else if pairing.p_holm < ALPHA {
-                losses += 1;
-            }
-        }
-        findings.add("significant_wins", Figure::number(f64::from(wins)));
-        findings.add("significant_losses", Figure::number(f64::from(losses)));
-    }
-
-    fn show_repeats(&self, pairings: &[Pooled], with_plot: bool, findings: &mut Findings) {
+    fn show_repeats(
+        &self,
+        recorder: &Recorder,
+        pairings: &[Pooled],
+        with_plot: bool,
+        findings: &mut Findings,
+    ) {
         let caption = format!(
             "Means of {} trainings, each with {} games a pairing on its own deals. Intervals are \
              over the trainings, and at least as wide as the games' own sampling error.",
@@ -144,7 +112,7 @@ impl Settled {
             let plot = Intervals { axis: self.axis(), rows: rows.collect() };
             findings.section.plot("win-rates", &caption, &plot);
         }
-        findings.section.table("pairings", caption, pooled::sheet(pairings));
+        findings.section.table("pairings", caption, pooled::sheet(recorder, pairings));
     }
 
     fn show_curve(&self, job: &Job, title: &str, pairings: &[Pooled], findings: &mut Findings) {
@@ -168,26 +136,6 @@ impl Settled {
         let plot = LinePlot::over_each(Axis::plain(title), self.axis(), curves);
         findings.section.plot("curve", caption, &plot);
     }
-}
-
-/// The interval that the uncertainty of a bot's own win rate gives its rating, at the least.
-fn least_rating_error(summary: &Summary, bot: &Standing) -> [f64; 2] {
-    /// Elo for a whole unit of win rate where that is fewest: at 50%, between just two bots.
-    const ELO_PER_WIN_RATE: f64 = 347.0;
-
-    let mut deals = Pairs::default();
-    for pairing in &summary.pairings {
-        let mut own = pairing.deals_by_wins.0;
-        if pairing.b == bot.name {
-            own.reverse();
-        } else if pairing.a != bot.name {
-            continue;
-        }
-        for (sum, count) in deals.0.iter_mut().zip(own) {
-            *sum += count;
-        }
-    }
-    deals.interval().map(|end| bot.elo + ELO_PER_WIN_RATE * (end - deals.win_rate()))
 }
 
 fn show_ladder(Played { summary, timing, .. }: &Played, findings: &mut Findings) {
@@ -229,16 +177,22 @@ impl StageStep<TournamentSettings, Plots> {
         let entrants = settings.programme.entrants(&job.context)?;
         let makers = job.makers_of(&entrants.specs);
         let repeats = makers.iter().map(|maker| maker.repeats).max().unwrap_or(1);
+        // Only an opponent that all bots share may stay the same from repeat to repeat.
+        let of_the_bots = job.makers_of(&Vec::from_iter(
+            entrants.pairings.iter().map(|&[a, _]| entrants.specs[a].clone()),
+        ));
         for maker in makers {
-            if 1 < maker.repeats && maker.repeats < repeats {
-                job.context.console.warn(format_args!(
-                    "`{}` is trained {} times but plays in {repeats} repeats, so its trainings \
-                     recur and its intervals are too narrow; give the models the same `repeats`",
-                    maker.step, maker.repeats
-                ));
-            }
+            let is_opponent = settings.programme.against.is_some()
+                && of_the_bots.iter().all(|other| other.step != maker.step);
+            require!(
+                maker.repeats == repeats || maker.repeats == 1 && is_opponent,
+                "`{}` has {} of the {repeats} trainings that other models here have, and playing one \
+                 again is no new training. Give the models the same `repeats`, or tournaments of their own",
+                maker.step,
+                maker.repeats
+            );
         }
-        Ok(Settled { settings, entrants, repeats, asks_for_comparisons: self.own.comparisons })
+        Ok(Settled { settings, entrants, repeats })
     }
 
     fn warn_of_unused_plots(&self, job: &Job, settled: &Settled) {
@@ -258,14 +212,6 @@ impl StageStep<TournamentSettings, Plots> {
             if settled.entrants.baseline.is_some() {
                 job.warn_of_unused("baseline", "a shard has no summary");
             }
-            if self.own.comparisons {
-                job.warn_of_unused("comparisons", "a shard has no summary");
-            }
-        } else if settled.repeats > 1 && settled.entrants.baseline.is_some() {
-            job.context.console.warn(
-                "with repeated trainings, `baseline` gives the differences, but no z-tests or \
-                 ANOVA",
-            );
         }
         if self.own.curve.is_some() && settled.settings.shard.is_some() {
             job.warn_of_unused("curve", "a shard has no summary");
@@ -303,7 +249,7 @@ impl Step for StageStep<TournamentSettings, Plots> {
         let repeats = settled.repeats;
         let name = settled.settings.name.as_deref().unwrap_or(job.name);
 
-        let mut summaries = Vec::new();
+        let mut all_played = Vec::new();
         for repeat in 0..repeats {
             let mut settings = settled.settings.clone();
             settings.name = Some(repeat_name(name, repeat, repeats));
@@ -320,7 +266,6 @@ impl Step for StageStep<TournamentSettings, Plots> {
             if repeats > 1 {
                 played.summary.body.warn_of_forfeits(&mut findings.section);
             } else {
-                settled.add_bot_figures(&played, findings);
                 if self.own.ladder {
                     show_ladder(&played, findings);
                 }
@@ -328,22 +273,29 @@ impl Step for StageStep<TournamentSettings, Plots> {
             }
             findings.forfeits +=
                 played.summary.body.bots.iter().map(|bot| bot.forfeits).sum::<u64>();
-            summaries.push(played.summary.body);
+            all_played.push(*played);
         }
         if settled.settings.shard.is_some() {
             return Ok(());
         }
 
+        let summaries: Vec<&Summary> =
+            all_played.iter().map(|played| &played.summary.body).collect();
+        let mut circumstances = summaries[0].circumstances();
+        circumstances.forfeiters =
+            summaries.iter().flat_map(|one| one.forfeiters.clone()).collect();
+        let recorder = Recorder { job, settled: &settled, repeats: &all_played, circumstances };
         let pairings = pooled::pool(&summaries);
         let curve = self.own.curve.as_ref().filter(|_| settled.can_have_curve());
         if let Some(title) = curve {
             settled.show_curve(job, title, &pairings, findings);
         }
         if repeats > 1 {
-            settled.show_repeats(&pairings, curve.is_none(), findings);
+            settled.show_repeats(&recorder, &pairings, curve.is_none(), findings);
         }
-        settled.add_pairing_figures(&pairings, findings);
-        settled.add_comparisons(&summaries, findings);
+        recorder.add_bots(findings)?;
+        recorder.add_pairings(&pairings, findings)?;
+        recorder.add_comparisons(&summaries, findings)?;
         if findings.forfeits > 0 {
             findings.add("forfeits", Figure::number(findings.forfeits as f64));
         }

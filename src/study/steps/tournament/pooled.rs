@@ -1,7 +1,9 @@
 //! A tournament that was played once for each training of its models, taken as one.
 
+use super::figures::Recorder;
 use crate::report::sheet::{Cell, Sheet, row};
-use crate::stages::tournament::summary::{Pairing, Summary, verdict};
+use crate::stages::tournament::summary::{Pairing, Summary};
+use crate::stats::NO_VERDICT;
 use crate::stats::estimate::Estimate;
 use crate::stats::paired::Pairs;
 use crate::stats::{holm, sample};
@@ -11,6 +13,7 @@ pub struct Pooled {
     pub a: String,
     pub b: String,
     pub win_rate: Estimate,
+    pub p_value: f64,
     /// Corrected for the number of pairings.
     pub p_holm: f64,
     /// The mean of each side.
@@ -37,7 +40,7 @@ fn win_rate_over(repeats: &[&Pairing]) -> (Estimate, f64) {
 }
 
 /// The summaries are those of the repeats, so all have the same pairings.
-pub fn pool(summaries: &[Summary]) -> Vec<Pooled> {
+pub fn pool(summaries: &[&Summary]) -> Vec<Pooled> {
     let mut pooled = Vec::new();
     let mut p_values = Vec::new();
     for (index, first) in summaries[0].pairings.iter().enumerate() {
@@ -52,6 +55,7 @@ pub fn pool(summaries: &[Summary]) -> Vec<Pooled> {
             a: first.a.clone(),
             b: first.b.clone(),
             win_rate,
+            p_value,
             p_holm: p_value,
             game_points: [mean_points(0), mean_points(1)],
         });
@@ -63,16 +67,18 @@ pub fn pool(summaries: &[Summary]) -> Vec<Pooled> {
     pooled
 }
 
-pub fn sheet(pairings: &[Pooled]) -> Sheet {
+pub fn sheet(recorder: &Recorder, pairings: &[Pooled]) -> Sheet {
     let mut rows = Vec::new();
-    for Pooled { a, b, win_rate, p_holm, .. } in pairings {
+    for Pooled { a, b, win_rate, p_value, p_holm, .. } in pairings {
+        let verdict = recorder.verdict([a, b], &[], win_rate.value - 0.5, [*p_value, *p_holm]);
+        let is_tested = !verdict.starts_with(NO_VERDICT);
         rows.push(row![
             a,
             b,
             Cell::Rate(win_rate.value),
             Cell::RateRange(win_rate.ends()),
-            Cell::PValue(*p_holm),
-            verdict([a, b], win_rate.value, *p_holm),
+            is_tested.then_some(Cell::PValue(*p_holm)),
+            verdict,
         ]);
     }
     Sheet::new(["a", "b", "a wins", "95% interval", "p (Holm)", "verdict"], rows)

@@ -1,0 +1,202 @@
+//! A tournament's figures, each with what a claim must know of it.
+
+use super::Settled;
+use super::pooled::Pooled;
+use super::subject::{Measure, Subject};
+use crate::error::Result;
+use crate::stages::strength::ONE_TRAINING;
+use crate::stages::tournament::Played;
+use crate::stages::tournament::summary::{Baseline, Sequential, Standing, Summary};
+use crate::stages::tournament::verdicts::Circumstances;
+use crate::stats::ALPHA;
+use crate::stats::normal::Z95;
+use crate::stats::paired::Pairs;
+use crate::stats::sprt::Decision;
+use crate::study::evidence::{Evidence, Sample};
+use crate::study::{Figure, Findings, Job};
+
+/// Adds the figures of one step.
+pub struct Recorder<'a> {
+    pub job: &'a Job<'a>,
+    pub settled: &'a Settled,
+    /// The tournament of each repeat.
+    pub repeats: &'a [Played],
+    /// Those of all repeats together.
+    pub circumstances: Circumstances,
+}
+
+/// The interval that the uncertainty of a bot's own win rate gives its rating, at the least.
+fn least_rating_error(summary: &Summary, bot: &Standing) -> [f64; 2] {
+    /// Elo for a whole unit of win rate where that is fewest: at 50%, between just two bots.
+    const ELO_PER_WIN_RATE: f64 = 347.0;
+    let mut deals = Pairs::default();
+    for pairing in &summary.pairings {
+        let mut own = pairing.deals_by_wins.0;
+        if pairing.b == bot.name {
+            own.reverse();
+        } else if pairing.a != bot.name {
+            continue;
+        }
+        for (sum, count) in deals.0.iter_mut().zip(own) {
+            *sum += count;
+        }
+    }
+    deals.interval().map(|end| bot.elo + ELO_PER_WIN_RATE * (end - deals.win_rate()))
+}
+
+/// The win rates that a sequential test leaves possible.
+fn bounds_after(test: &Sequential) -> [f64; 2] {
+    let [low, high] = test.win_rates;
+    match test.decision {
+        Decision::Accepted => [low.next_up(), 1.0],
+        Decision::Rejected => [0.0, high.next_down()],
+        Decision::Inconclusive => [0.0, 1.0],
+    }
+}
+
+impl Recorder<'_> {
+    fn sample(&self, subject: &Subject) -> Result<Option<Sample>> {
+        let programme = &self.settled.settings.programme;
+        let units = format!(
+            "the deals of seed {}, in matches: {}",
+            self.job.context.seed(),
+            programme.matches
+        );
+        let mut sample = Sample { units, scores: Vec::new(), step: 0.0 };
+        for played in self.repeats {
+            let Some(by_deal) = subject.by_deal(played)? else { return Ok(None) };
+            sample.scores.push(by_deal.scores);
+            sample.step = by_deal.step;
+        }
+        Ok(Some(sample))
+    }
+
+    pub fn add<'f>(
+        &self,
+        findings: &'f mut Findings,
+        name: String,
+        figure: Figure,
+        subject: &Subject,
+    ) -> Result<&'f mut Evidence> {
+        let bots = subject.bots(&self.settled.entrants.names);
+        let flaw = self.circumstances.obstacle(bots.iter().map(|bot| bot.as_str()));
+        let is_sampled = flaw.is_none() && self.job.is_claimed(&name);
+        let sample = if is_sampled { self.sample(subject)? } else { None };
+        let models = self.settled.models_in(self.job, &bots);
+        let evidence = findings.add(name, figure);
+        *evidence = Evidence { bounds: None, repeats: self.repeats.len(), models, sample, flaw };
+        Ok(evidence)
+    }
+
+    /// The verdict on a lead over all repeats, as [`Circumstances::verdict`] takes it.
+    pub fn verdict(
+        &self,
+        [a, b]: [&String; 2],
+        against: &[String],
+        lead: f64,
+        p_values: [f64; 2],
+    ) -> String {
+        let models = self.settled.models_in(self.job, &[a, b]);
+        if models.len() > 1 && models.values().any(|&is_repeated| !is_repeated) {
+            return ONE_TRAINING.into();
+        }
+        self.circumstances.verdict([a, b], against, lead, p_values)
+    }
+
+    /// Adds a test over all pairings.
+    fn add_overall<'f>(
+        &self,
+        findings: &'f mut Findings,
+        name: &str,
+        value: f64,
+    ) -> &'f mut Evidence {
+        let evidence = findings.add(name, Figure::number(value));
+        evidence.flaw =
+            self.circumstances.obstacle(self.settled.entrants.names.iter().map(String::as_str));
+        evidence
+    }
+
+    fn add_older_tests(&self, baseline: &Baseline, findings: &mut Findings) {
+        for test in &baseline.z_tests {
+            let evidence = self.add_overall(findings, &format!("{}/z", test.bot), test.z);
+            evidence.models = self.settled.models_in(self.job, &[&test.bot, &baseline.bot]);
+            evidence.bounds = Some([test.z - Z95, test.z + Z95]);
+        }
+        let anova_p = baseline.anova.as_ref().map_or(1.0, |anova| anova.p_value);
+        self.add_overall(findings, "anova_p", anova_p).set_p_value(anova_p);
+    }
+
+    /// The figures that only a single tournament has.
+    pub fn add_bots(&self, findings: &mut Findings) -> Result<()> {
+        let [Played { summary, timing, .. }] = self.repeats else { return Ok(()) };
+        for bot in &summary.body.bots {
+            let name = &bot.name;
+            let subject = Subject::Rating { bot: name.clone() };
+            self.add(findings, format!("{name}/elo"), Figure::number(bot.rating()), &subject)?
+                .bounds = Some(least_rating_error(&summary.body, bot));
+            for (column, count) in bot.counts() {
+                let subject = Subject::Total { column, bot: name.clone(), against: None };
+                self.add(
+                    findings,
+                    format!("{name}/{column}"),
+                    Figure::number(count as f64),
+                    &subject,
+                )?;
+            }
+            if let Some(time) = timing.microseconds(name) {
+                findings.add(format!("{name}/microseconds"), Figure::timed(time));
+            }
+        }
+        if let Some(baseline) = &summary.body.baseline {
+            self.add_older_tests(baseline, findings);
+        }
+        Ok(())
+    }
+
+    pub fn add_pairings(&self, pairings: &[Pooled], findings: &mut Findings) -> Result<()> {
+        let mut wins = 0.0;
+        let mut losses = 0.0;
+        for (index, Pooled { a, b, win_rate, p_holm, game_points, .. }) in
+            pairings.iter().enumerate()
+        {
+            let item = self.settled.item(a, b);
+            let subject = Subject::of_pairing(Measure::Wins, a, b);
+            let evidence =
+                self.add(findings, format!("{item}/win_rate"), Figure::rate(*win_rate), &subject)?;
+            let is_forfeited = self.circumstances.forfeit_of([&**a, &**b].into_iter()).is_some();
+            if let [only] = self.repeats
+                && let Some(test) = &only.summary.body.pairings[index].sprt
+                && !is_forfeited
+            {
+                evidence.flaw = None;
+                evidence.bounds = Some(bounds_after(test));
+            }
+
+            for (side, (measure, [bot, other])) in
+                [("game_points", [a, b]), ("opponent_points", [b, a])].into_iter().enumerate()
+            {
+                let subject = Subject::Total {
+                    column: "game_points",
+                    bot: bot.clone(),
+                    against: Some(other.clone()),
+                };
+                self.add(
+                    findings,
+                    format!("{item}/{measure}"),
+                    Figure::number(game_points[side]),
+                    &subject,
+                )?;
+            }
+            if *p_holm < ALPHA && !is_forfeited {
+                wins += f64::from(win_rate.value > 0.5);
+                losses += f64::from(win_rate.value < 0.5);
+            }
+        }
+        // Every open pairing may truly be a win, or a loss.
+        let all = pairings.len() as f64;
+        self.add_overall(findings, "significant_wins", wins).bounds = Some([wins, all - losses]);
+        self.add_overall(findings, "significant_losses", losses).bounds =
+            Some([losses, all - wins]);
+        Ok(())
+    }
+}
