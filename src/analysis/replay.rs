@@ -61,11 +61,13 @@ fn checked_features(encoder: &Encoder, stated: &Step, before: &State) -> Result<
         agree("the number of features", Some(features.len()), Some(found.len()))?;
         for (column, name) in encoder.columns().iter().enumerate() {
             if (features[column] - found[column]).abs() > TOLERANCE {
-                return Err(differs(
-                    &format!("features: {name}"),
-                    &features[column],
-                    &found[column],
-                ));
+                let error =
+                    differs(&format!("features: {name}"), &features[column], &found[column]);
+                if encoder.depends_on_side() {
+                    let side = encoder.side().in_words();
+                    return Err(failed!("{error} from {side}; --side chooses the other"));
+                }
+                return Err(error);
             }
         }
     }

@@ -1,9 +1,8 @@
 //! Ways to value a position where a search or a rollout stops.
 
-use super::ModelUse;
-use super::Resources;
 use super::judge::Judge;
 use super::options::{BotOption, Options, ValueKind, WORD};
+use super::{ModelUse, Resources};
 use crate::error::{Result, require};
 use crate::game::{Seat, State};
 

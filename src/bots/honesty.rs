@@ -1,9 +1,8 @@
 //! Tests that hold for every bot: its move is legal, and does not depend on cards it cannot see.
 
-use super::ModelUse;
 use super::registry::{BOTS, build};
 use super::spec::Spec;
-use super::{Bot, Resources};
+use super::{Bot, ModelUse, Resources};
 use crate::error::Result;
 use crate::features::expression::Definitions;
 use crate::features::{Extras, FeatureSide, Model, sets};

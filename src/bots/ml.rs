@@ -3,11 +3,10 @@
 
 use std::sync::Arc;
 
-use super::ModelUse;
-use super::Resources;
 use super::bot::{Bot, Factory, Forfeit, factory, first_best};
 use super::judge::Judge;
 use super::options::{BotOption, BotType, FILE, MODEL, Options};
+use super::{ModelUse, Resources};
 use crate::error::Result;
 use crate::features::cases;
 use crate::game::{Move, Turn};

@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::ModelUse;
-use super::Resources;
 use super::bot::{Bot, Forfeit, Player, factory, first_best};
 use super::options::{BotOption, BotType, CLOSES, MODEL, Options};
 use super::policy::Policy;
 use super::rand::allowed;
+use super::{ModelUse, Resources};
 use crate::error::Result;
 use crate::game::{Move, Rules, Turn};
 use crate::learn::network::Network;

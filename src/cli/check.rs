@@ -76,7 +76,7 @@ impl Args {
             Staged::holding(&path, &finished.summary.pretty())?.commit()?;
         }
 
-        let count = finished.summary.body.figures.len();
+        let count = if is_older { &accepted } else { &finished.summary.body }.figures.len();
         let result = json!({ "figures": count, "moved": moved, "updated": self.update });
         output.result(&result, || {
             if moved.is_empty() {
@@ -88,8 +88,13 @@ impl Args {
             }
         })?;
         if !moved.is_empty() && !self.update {
+            let hint = if is_older {
+                ". An earlier release accepted them: CHANGELOG.md has the keys that keep its defaults"
+            } else {
+                ""
+            };
             return Err(failed!(
-                "{} of {count} figures moved; if that is meant, accept them with --update",
+                "{} of {count} figures moved; if that is meant, accept them with --update{hint}",
                 moved.len()
             ));
         }

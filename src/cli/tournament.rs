@@ -62,7 +62,6 @@ fn as_json(played: &Played, with_timing: bool) -> Value {
         for (index, bot) in played.summary.body.bots.iter().enumerate() {
             let seconds = played.timing.microseconds(&bot.name).map(|time| time / 1e6);
             result["bots"][index]["seconds_per_move"] = json!(seconds);
-
             result["bots"][index]["cpu_seconds_per_move"] = json!(seconds);
         }
     }

@@ -82,7 +82,6 @@ impl<'a> Lines<'a> {
             .build(source);
         Self {
             reader: Box::new(BufReader::with_capacity(CHUNK, decoded)),
-
             origin,
             number: 0,
             bytes_left: most_bytes,

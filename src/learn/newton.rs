@@ -238,7 +238,8 @@ mod tests {
     fn the_sigmoid_is_right_to_fifteen_decimals() {
         for step in -5000..5000 {
             let log_odds = f64::from(step) / 97.0;
-            assert!((sigmoid(log_odds) - sigmoid(log_odds)).abs() < 1e-15, "{log_odds}");
+            let exact = 1.0 / (1.0 + libm::exp(-log_odds));
+            assert!((sigmoid(log_odds) - exact).abs() < 1e-15, "{log_odds}");
         }
     }
 

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::context::Context;
 use super::keys::KeyGroup;
-use crate::error::bad_input;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bad_input};
 
 /// A setting that the user gave, but that has no effect.
 #[derive(Clone, Debug, PartialEq, Eq)]

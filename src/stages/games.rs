@@ -22,8 +22,7 @@ use crate::input::limits::{self, within};
 use crate::random::Purpose;
 use crate::store::dataset::DatasetMeta;
 use crate::store::document::{DATASET, Provenance};
-use crate::tables::table::Column;
-use crate::tables::table::Table;
+use crate::tables::table::{Column, Table};
 
 /// The feature paper's number. Their table also opens in a spreadsheet.
 const USUAL_GAMES: u64 = 2_000;

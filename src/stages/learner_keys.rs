@@ -85,13 +85,13 @@ pub const NETWORK_KEYS: KeyGroup = KeyGroup {
             "learning_rate",
             Holds::Number,
             "RATE",
-            "Adam's step size[default: 0.001; 0.0001 with --side paper]",
+            "Adam's step size [default: 0.001; 0.0001 with --side paper]",
         ),
         Key::new(
             "l2",
             Holds::Number,
             "ALPHA",
-            "The L2 penalty on the weights[default: 0.05; 0.0001 with --side paper, or for \
+            "The L2 penalty on the weights [default: 0.05; 0.0001 with --side paper, or for \
              a table of other things]",
         ),
         Key::count("batch", "Rows in a batch"),

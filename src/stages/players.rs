@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use super::context::Context;
 use super::{model_files, python_files};
-use crate::bots::python;
 use crate::bots::spec::Spec;
-use crate::bots::{BotConsole, Factory, ModelUse, Player, Resources, registry};
+use crate::bots::{BotConsole, Factory, ModelUse, Player, Resources, python, registry};
 use crate::error::Result;
 use crate::features::python::PythonFile;
 use crate::features::{Encoder, Model};

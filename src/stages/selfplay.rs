@@ -42,7 +42,6 @@ pub struct Course {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SelfPlaySettings {
     pub name: String,
-
     pack: Option<PathBuf>,
     #[serde(flatten)]
     pub course: Course,
@@ -168,7 +167,6 @@ impl Stage for SelfPlaySettings {
         if course.from.is_some() {
             checks.conflict("hidden", "the model in `from` brings its own layers");
         }
-
         Ok(())
     }
 

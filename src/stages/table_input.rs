@@ -12,8 +12,7 @@ use crate::stages::context::Context;
 use crate::store::dataset::DatasetMeta;
 use crate::store::digest;
 use crate::store::document::{DATASET, Document, meta_path};
-use crate::tables::sparse::Cell;
-use crate::tables::sparse::value_at;
+use crate::tables::sparse::{Cell, value_at};
 use crate::tables::table::{Column, LABEL, Table};
 use crate::tables::{self, Format, Remark, Roles, TableFile};
 

@@ -89,7 +89,6 @@ pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
         games: results.len(),
         wins: results.iter().filter(|game| game.winner() == 0).count(),
         seconds_per_move: notes.clock.seconds_per_move(),
-
         repeats,
         forfeits: notes.faults,
     })

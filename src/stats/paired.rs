@@ -5,9 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ALPHA;
-use super::bisect;
 use super::normal::{Z95, two_sided_p};
+use super::{ALPHA, bisect};
 
 /// With fewer decisive deals than this, McNemar's normal approximation errs too often, so the test
 /// is exact. A deal is decisive if one player wins both of its games.

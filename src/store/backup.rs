@@ -4,10 +4,9 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::digest;
 use super::folder::Folder;
-use super::receipt;
 use super::staged::{Staged, parent_of, write_failed};
+use super::{digest, receipt};
 use crate::error::Result;
 use crate::platform::files;
 

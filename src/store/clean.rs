@@ -10,8 +10,9 @@ use serde::Serialize;
 use serde::de::IgnoredAny;
 
 use super::dataset::DatasetMeta;
-use super::document::PROGRESS;
-use super::document::{CHECKPOINT, DATASET, Document, DocumentKind, PART, Provenance, meta_path};
+use super::document::{
+    CHECKPOINT, DATASET, Document, DocumentKind, PART, PROGRESS, Provenance, meta_path,
+};
 use super::folder::{CUT_SLUG, Folder, slug};
 use super::receipt::{self, FILES_OF_A_RUN};
 use super::{digest, temporary, walk};

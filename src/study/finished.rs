@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::claims::Figures;
-use super::claims::{self, Judgement, Verdict};
+use super::claims::{self, Figures, Judgement, Verdict};
 use super::evidence::Found;
 use super::{Figure, Findings, Study};
 use crate::error::{Error, Result, failed};

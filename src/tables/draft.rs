@@ -1,7 +1,6 @@
 //! The last steps of reading a table, which are the same for every format.
 
-use std::collections::BTreeMap;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::identifiers::{self, Identifier};
 use super::roles::{Assignment, Role, as_argument};

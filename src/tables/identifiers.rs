@@ -1,7 +1,6 @@
 //! Finds feature columns that seem only to name a row or a group of rows.
 
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::sparse::value_at;

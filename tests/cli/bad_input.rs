@@ -7,9 +7,9 @@ fn each_fault_is_named_and_leaves_earlier_artifacts_whole() {
     let sandbox = Sandbox::new();
     sandbox.ok("train --features control --games 20 --epochs 1");
     let model = sandbox.read("results/local/models/control.json");
-    sandbox.write("cut.json", &model[..model.len() / 2]);
-    sandbox.write("newer.json", model.replace("\"version\":1", "\"version\":99"));
-    sandbox.write("misfit.json", model.replace("{\"name\":\"stock_size\"},", ""));
+    sandbox.write("cut.json", &model[..model.rfind(',').unwrap()]);
+    sandbox.write("newer.json", model.replace("\"version\":3", "\"version\":99"));
+    sandbox.write("misfit.json", model.replace("{\"name\":\"stock_size.mover\"},", ""));
     sandbox.write("one.csv", "a,won\n1,1\n2,1\n");
     sandbox.write("ragged.csv", "a,b,won\n1,2,1\n2,0\n");
     sandbox.write("bad.jsonl", "\n{\"rules\": \"vu2019\", \"hands\": [[\"9H\"]]}");

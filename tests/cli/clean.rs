@@ -154,17 +154,18 @@ fn clean_removes_only_what_can_be_made_again() {
     let edited = dataset(&sandbox, "--games 3");
     sandbox.write(&edited, sandbox.read(&edited) + "\n");
     sandbox.write("results/local/parts/notes.json", "{}");
+    sandbox.write("results/local/tournaments/.mine.partial/games.csv", "mine");
     sandbox.ok("tournament --bots rand,bully --games 2");
     let kept = sandbox.files("results/local");
 
     dataset(&sandbox, "--games 4");
     dataset(&sandbox, "--games 4 --format arff --dir results/local/studies/s/quick");
     sandbox.write("results/local/tournaments/.t.partial/.staged-abc123", "half");
-    sandbox.write("results/local/shards/t/.1-of-2.partial/games.csv", "half");
+    sandbox.write("results/local/shards/t/.1-of-2.partial/games.csv", "a,b,deal,half");
     sandbox.write("results/local/models/.staged-abc123", "half");
     let before = sandbox.files("results/local");
 
-    let expected = ["dataset", "unfinished_run", "unfinished_run", "dataset", "temporary_file"];
+    let expected = ["dataset", "unfinished_run", "dataset", "temporary_file", "temporary_file"];
     assert_eq!(kinds(&sandbox, "clean"), expected);
     assert!(sandbox.ok("clean").stdout.contains("4 B"));
     assert!(sandbox.files("results/local") == before);
@@ -213,7 +214,7 @@ fn clean_follows_no_link_and_makes_no_folder() {
 fn clean_leaves_live_runs_alone() {
     let cases = [
         ("tournament --bots rdeep,rdeep --games 10000000", "tournaments", "unfinished_run"),
-        ("train --features control --games 50 --epochs 100000", "datasets", "dataset"),
+        ("train --side paper --games 50 --epochs 100000", "datasets", "dataset"),
         ("selfplay --games 100000000 --hidden 8", "checkpoints", "checkpoint"),
     ];
     for (command, folder, kind) in cases {

@@ -37,8 +37,9 @@ fn what_a_bot_prints_is_kept_by_game_or_shown_live() {
 
     assert!(sandbox.ok(&format!("{command} --bot-output")).stderr.contains("holding 5"));
     let timed = sandbox.json(&format!("{command} --timing"));
-    assert!(timed["bots"][1]["cpu_seconds_per_move"].is_number());
-    assert!(timed["bots"][0]["cpu_seconds_per_move"].is_null());
+    for bot in timed["bots"].as_array().unwrap() {
+        assert!(bot["seconds_per_move"].is_number(), "{bot}");
+    }
 }
 
 #[test]
@@ -102,7 +103,7 @@ fn a_game_whose_bot_has_changed_is_not_passed_off_as_the_old_one() {
 fn a_forfeited_game_is_found_again() {
     let sandbox = with_bot();
     sandbox.write("mine.py", BOT.replace("[0]", "[0 if perspective.get_talon_size() > 8 else 99]"));
-    sandbox.ok("tournament --bots py:mine.py,rand --games 2 --name t");
+    sandbox.fails(1, "tournament --bots py:mine.py,rand --games 2 --name t", "forfeited most");
     assert_eq!(deals(&sandbox, "t --game 2")[0]["ending"], "forfeit");
     assert!(sandbox.ok("replay t --game 2 --live").stdout.contains("IndexError"));
 }

@@ -179,6 +179,7 @@ fn shards_and_older_summaries_give_the_same_comparisons() {
     sandbox.ok("report t");
     let table = sandbox.read("results/local/tables/t-differences.csv");
     let mut older = whole.clone();
+    older["version"] = json!(1);
     older.as_object_mut().unwrap().retain(|key, _| key != "differences" && key != "effects");
     let path = format!("{FOLDER}/summary.json");
     sandbox.write(&path, older.to_string().replace("game_point_margin", "unknown"));
@@ -192,21 +193,21 @@ fn shards_and_older_summaries_give_the_same_comparisons() {
 }
 
 #[test]
-fn a_study_has_figures_of_the_comparisons_only_if_it_asks() {
+fn a_study_has_figures_of_the_comparisons() {
     let sandbox = Sandbox::new();
     let step = "[tournament.t]\nbots = 'rdeep'\nagainst = 'rand'\ngames = 600\nrules = 'vu2023'\n\
                 sweep = 'samples=1,4'\n";
-    sandbox.write("s.toml", step);
-    assert!(!sandbox.json("run s.toml")["figures"].to_string().contains("difference"));
-
     let claim = "[[claim]]\ntext = 'More samples help'\nabove = 0\n\
                  ours = ['t/rdeep:samples=4/difference', 't/samples/trend']";
-    sandbox.write("s.toml", format!("{step}comparisons = true\n{claim}"));
-    assert_eq!(sandbox.json("run s.toml")["claims"][0]["verdict"], "holds");
+    // Studies of the second release had to ask for these figures.
+    for key in ["", "comparisons = true\n"] {
+        sandbox.write("s.toml", format!("{step}{key}{claim}"));
+        assert_eq!(sandbox.json("run s.toml")["claims"][0]["verdict"], "holds");
+    }
 
     sandbox.write(
         "s.toml",
-        "[model.m]\nfeatures = 'turn'\ngames = 10\nepochs = 1\nrepeats = 2\n\
+        "[model.m]\nfeatures = 'turn'\ngames = 10\nepochs = 1\nrepeats = 2\ntest_games = 0\n\
          [tournament.t]\nbots = ['ml:m', 'rule']\nagainst = ['rand', 'bully']\ngames = 20\n\
          baseline = 'rule'",
     );

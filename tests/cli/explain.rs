@@ -157,8 +157,8 @@ fn win_rates_are_split_by_the_users_expressions() {
 #[test]
 fn an_outside_bot_is_explained_from_its_kept_moves_with_its_forfeits() {
     let sandbox = Sandbox::with_python().with_mock();
-    let played =
-        sandbox.json("tournament --bots 'exec:python3 mock.py illegal,rand' --games 8 --name t");
+    let played = sandbox
+        .json("tournament --bots 'exec:python3 mock.py illegal AH TH,rand' --games 20 --name t");
     sandbox.fails(2, "explain t --judge 'exec:python3 mock.py'", "cannot be the judge");
     std::fs::remove_file(sandbox.path("mock.py")).unwrap();
 

@@ -37,7 +37,8 @@ fn a_file_with_built_in_names_gives_the_tables_and_games_of_one_without() {
     ] {
         let sandbox = with_both_files();
         for (name, list) in [("taken", taken_list), ("free", free_list)] {
-            let recipe = format!("--features {list} --feature-file {name}.features --games 30");
+            let recipe =
+                format!("--features {list} --feature-file {name}.features --games 30 --side paper");
             sandbox.ok(&format!("dataset {recipe} --out {name}.csv"));
             sandbox.ok(&format!("train {recipe} --epochs 2 --name {name}"));
             sandbox.ok(&format!("train --data {name}.csv --epochs 2 --name {name}-table"));
@@ -61,7 +62,7 @@ fn a_file_with_built_in_names_gives_the_tables_and_games_of_one_without() {
 #[test]
 fn a_ranking_keeps_a_users_feature_apart_from_the_built_in_one() {
     let sandbox = with_both_files();
-    let recipe = "--feature-file taken.features --games 20";
+    let recipe = "--feature-file taken.features --games 20 --side paper";
     sandbox.ok(&format!("rank --grouped --repeats 1 --features builtin:trump_count,own {recipe}"));
     let (file, _) = sandbox
         .files("results/local/rankings")

@@ -103,11 +103,15 @@ fn a_network_predicts_a_number_from_a_table() {
     sandbox.write("t.csv", format!("a,b,y\n{rows}"));
     let trained = sandbox.json(
         "train --data t.csv --regression --optimizer rprop --hidden 4 --activation sigmoid \
-         --epochs 300",
+         --epochs 300 --include b",
     );
     assert!(trained["validation_accuracy"].as_f64() > Some(0.98));
 
     assert!(sandbox.ok("inspect t --out w.svg").stdout.contains("2-4-1"));
     assert!(sandbox.read("w.svg").contains("hidden unit"));
-    sandbox.fails(2, "train --data t.csv --regression --learner c45", "only mlp predicts a number");
+    sandbox.fails(
+        2,
+        "train --data t.csv --regression --learner c45 --include b",
+        "only mlp predicts a number",
+    );
 }

@@ -27,19 +27,19 @@ fn stored_ranking(sandbox: &Sandbox) -> String {
 #[test]
 fn the_best_eleven_beat_rdeep_even_from_a_quarter_of_the_games() {
     let sandbox = Sandbox::new();
-    let ranking = sandbox.json("rank --side mover --repeats 2 --games 1000");
-    assert_eq!((&ranking["side"], &ranking["version"]), (&json!("mover"), &json!(2)));
+    let ranking = sandbox.json("rank --repeats 2 --games 1000 --rules vu2019");
+    assert_eq!(ranking["side"], "mover");
     assert_eq!(ranking["features"].as_array().unwrap().len(), 20);
 
     let top11 = format!("--features top11 --ranking {}", stored_ranking(&sandbox));
-    let trained = sandbox.json(&format!("train {top11} --side mover --games 8000"));
+    let trained = sandbox.json(&format!("train {top11} --games 8000 --rules vu2019"));
     assert_eq!(trained["features"].as_array().unwrap().len(), 11);
     assert_eq!(trained["strength"][1]["against"], "rdeep");
     assert!(trained["strength"][1]["ci95"][0].as_f64() > Some(0.5), "{trained}");
 
     let searching = pairing(&sandbox, "rdeep:samples=2:depth=1:heuristic=top11", "rand", 100);
     assert!(searching["ci95"][0].as_f64() > Some(0.5), "{searching}");
-    let warnings = sandbox.ok(&format!("dataset {top11} --games 1 -q")).stderr;
+    let warnings = sandbox.ok(&format!("dataset {top11} --side paper --games 1 -q")).stderr;
     assert!(warnings.contains("use --side mover"), "{warnings}");
 }
 
@@ -57,7 +57,6 @@ fn a_table_keeps_its_side_with_its_meta_file_and_without() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("dataset {SMALL} --out t.csv"));
     assert!(sandbox.read("t.csv").starts_with("game,trump_count.mover,"));
-    assert_eq!(sandbox.read_json("t.meta.json")["version"], 2);
     sandbox.write("bare.csv", sandbox.read("t.csv"));
 
     let quick = "--epochs 2 --test-games 0";
@@ -68,7 +67,7 @@ fn a_table_keeps_its_side_with_its_meta_file_and_without() {
     for name in ["t", "bare"] {
         assert_eq!(sandbox.json(&format!("train --data {name}.csv {quick}"))["side"], "mover");
         let stored = model(&sandbox, name);
-        assert_eq!(stored["version"], 2);
+        assert_eq!(stored["model"]["side"], "mover");
         assert_eq!(stored["model"]["predictor"], model(&sandbox, "direct")["model"]["predictor"]);
         assert_eq!(pairing(&sandbox, &format!("ml:{name}"), "rand", 60), expected);
     }
@@ -77,53 +76,20 @@ fn a_table_keeps_its_side_with_its_meta_file_and_without() {
 }
 
 #[test]
-fn the_papers_side_is_stored_as_if_there_were_no_other() {
-    let sandbox = Sandbox::new();
-    let train = "train --features control --games 20 --epochs 1";
-    sandbox.ok(&format!("{train} --dir plain"));
-    sandbox.ok(&format!("{train} --side paper --test-games 0 --dir stated"));
-    assert!(sandbox.files("plain") == sandbox.files("stated"));
-    let stored = sandbox.read("plain/models/control.json");
-    assert!(stored.contains("\"version\":1,") && !stored.contains("side"));
-}
-
-#[test]
 fn the_side_changes_only_the_defaults_that_the_user_leaves_alone() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "s.toml",
-        "[dataset.usual]\nside = 'mover'\n[dataset.chosen]\ngames = 2000\nside = 'mover'
-         [dataset.undone]\nside = 'mover'\nquick.side = 'paper'",
-    );
-    let stages = sandbox.json("run s.toml --quick --dry-run")["stages"].take();
-    for (index, games) in ["35000 ", "2000 ", "2000 "].into_iter().enumerate() {
-        assert!(stages[index]["work"].as_str().unwrap().starts_with(games), "{stages}");
+    let train = "train --features turn --teacher rand --test-games 0 --name m";
+    for (flags, games, rate) in [
+        ("--hidden 1 --epochs 1", 35_000, 0.001),
+        ("--hidden 1 --epochs 1 --side paper", 2_000, 0.0001),
+        ("--epochs 1 --games 20 --learning-rate 0.0001", 20, 0.0001),
+        ("--learner c45", 5_000, 0.001),
+    ] {
+        sandbox.ok(&format!("{train} {flags}"));
+        let settings = &model(&sandbox, "m")["settings"];
+        assert_eq!(settings["dataset"]["games"], games, "{settings}");
+        assert_eq!(settings["learner"]["learning_rate"], rate, "{flags}");
     }
-
-    for (flag, rate) in [("", 0.001), ("--learning-rate 0.0001", 0.0001)] {
-        sandbox.ok(&format!("train {SMALL} --epochs 1 --test-games 0 {flag}"));
-        assert_eq!(model(&sandbox, "all")["settings"]["learner"]["learning_rate"], rate);
-    }
-}
-
-#[test]
-fn a_feature_that_cannot_work_on_the_papers_side_gets_a_warning_that_names_the_flag() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        "f",
-        "_gap = my_points - opponent_points\nheld = sign * points(hand)\nahead = _gap
-         signed = sign * _gap\nlate = stock < 4",
-    );
-    let warnings = |flags: &str| {
-        sandbox.ok(&format!("dataset --feature-file f --games 2 -q --features {flags}")).stderr
-    };
-    let told = warnings("turn");
-    assert!(told.contains("`held` cannot help") && told.contains("`ahead` will look"), "{told}");
-    assert!(told.contains("Add --side mover"), "{told}");
-    for sound in ["turn,signed,late", "turn --side mover", "turn --side paper", "own"] {
-        assert_eq!(warnings(sound), "", "{sound}");
-    }
-    assert!(warnings("own --side paper").contains("--side has no effect"));
 }
 
 #[test]
@@ -215,7 +181,8 @@ fn train_tells_its_features_the_score_of_guessing_and_how_the_model_plays() {
         }
     }
 
-    let rows: String = (0..200).map(|row| format!("{row},{}\n", u8::from(row % 10 > 0))).collect();
+    let rows: String =
+        (0..200).map(|row| format!("{},{}\n", row % 7, u8::from(row % 10 > 0))).collect();
     sandbox.write("t.csv", format!("size,good\n{rows}"));
     let trained = sandbox.json("train --data t.csv --epochs 1 --validation 0.5");
     assert_eq!((&trained["guessing"]["class"], &trained["strength"]), (&json!("1"), &json!([])));

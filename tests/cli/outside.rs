@@ -49,7 +49,7 @@ fn each_fault_forfeits_that_game_with_its_reason_and_the_bot_restarts() {
         ("flood", "did not answer within", 2.0),
     ] {
         let sandbox = with_mock();
-        let run = sandbox.ok(&format!(
+        let run = sandbox.run(&format!(
             "tournament --bots 'exec:python3 mock.py {fault},rand' --games 8 --name t -q \
              --move-time {move_time}"
         ));
@@ -66,6 +66,7 @@ fn each_fault_forfeits_that_game_with_its_reason_and_the_bot_restarts() {
                 && pairing["forfeits"][0] == kept.len(),
             "{fault}: {pairing}"
         );
+        assert_eq!(run.code, Some(i32::from(kept.len() > 4)));
         for record in kept {
             let says =
                 |field: &str, text: &str| record["forfeit"][field].as_str().unwrap().contains(text);
@@ -122,7 +123,9 @@ fn a_study_tells_of_forfeits_before_its_claims() {
         "s.toml",
         "[tournament.t]\nbots = \"exec:python3 mock.py illegal\"\nagainst = \"rand\"\ngames = 8",
     );
-    assert!(sandbox.ok("run s.toml").stdout.contains("forfeited in the tournament `t`"));
+    let run = sandbox.run("run s.toml");
+    assert!(run.stdout.contains("forfeited in the tournament `t`"), "{}", run.stdout);
+    assert_eq!(run.code, Some(1));
 }
 
 /// Plays the first or the last legal move, as `pick.py` says. Calls `after_deal` when a deal ends.

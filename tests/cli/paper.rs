@@ -34,7 +34,7 @@ fn a_paper_has_the_figures_of_its_tournament_and_inputs_all_its_files() {
         percent(&pairing["ci95"][0]),
         percent(&pairing["ci95"][1])
     );
-    assert_has(&paper(&sandbox, ""), &[&sentence, "200 games under the vu2019 rules", "seed 7"]);
+    assert_has(&paper(&sandbox, ""), &[&sentence, "200 games under the vu2023 rules", "seed 7"]);
     assert_has(&sandbox.read("paper/tables/key.tex"), &["rdeep-A & rdeep:samples=1:depth=4"]);
     assert_has(&sandbox.read("paper/text/methods.tex"), &[r"\cite{tango1998}"]);
     assert_has(&sandbox.read("paper/schnap.bib"), &["@article{tango1998,"]);
@@ -70,15 +70,18 @@ fn no_sentence_hides_what_is_unusual_about_its_games() {
     assert_has(&stopped, &["stopped the pairing early", "more than 10%", "which is no test"]);
     assert!(!stopped.contains("p = ") && !stopped.contains("p < "), "{stopped}");
 
-    let crashed = about("--bots 'exec:python3 mock.py illegal:name=me,rand' --games 20");
+    let crashed = about("--bots 'exec:python3 mock.py illegal AH TH:name=me,rand' --games 20");
     assert_has(&crashed, &["; me forfeited ", " forfeited deals. A forfeit counts as a loss"]);
     assert!(!crashed.contains("is the stronger"), "{crashed}");
+
+    sandbox.run("tournament --name t --bots 'exec:python3 mock.py illegal:name=me,rand' --games 8");
+    assert_has(&paper(&sandbox, "t"), &["say nothing about their strength"]);
 }
 
 #[test]
 fn sweeps_are_compared_and_overlaid() {
     let sandbox = Sandbox::new();
-    let sweep = "tournament --bots nontrump --games 40 --sweep p=0,0.5,1";
+    let sweep = "tournament --bots nontrump --games 60 --sweep p=0,0.5,1";
     let played = sandbox.json(&format!("{sweep} --against rand --name one"));
     sandbox.ok(&format!("{sweep} --against rule,bully --name two"));
     sandbox.ok("tournament --bots rand,rule --games 2 --name plain");
@@ -151,9 +154,9 @@ fn a_study_gives_its_own_means_and_not_the_leftovers_of_an_earlier_run() {
     let run_with = |repeats: usize| {
         let study = format!(
             "[model.m]\nfeatures = 'paper-mixed'\nteacher = 'rand'\ngames = 10\n\
-             learner = 'logistic'\nrepeats = {repeats}\n\
+             learner = 'logistic'\nrepeats = {repeats}\ntest_games = 0\n\
              [tournament.duel]\nbots = ['ml:m']\nagainst = 'rand'\ngames = 20\n\
-             [[claim]]\ntext = 'It wins'\nours = ['duel/ml:m/win_rate']\nabove = [0.5]\n"
+             [[claim]]\ntext = 'It wins'\nours = ['duel/ml:m/win_rate']\nabove = [0.7]\n"
         );
         sandbox.write("mine.toml", study);
         sandbox.json("run mine.toml")
@@ -168,14 +171,12 @@ fn a_study_gives_its_own_means_and_not_the_leftovers_of_an_earlier_run() {
         &[&sentence, "The claim “It wins” is undecided", "logistic regression", "made 2 times"],
     );
 
-    // The first release had another build, and pages without the digests of their files.
-    let stored = "results/local/studies/mine";
-    let mut older = sandbox.read_json(&format!("{stored}/summary.json"));
-    older["build"] = "0.1.0+0".into();
-    sandbox.write(&format!("{stored}/summary.json"), older.to_string());
-    assert_has(&paper(&sandbox, "mine"), &[&sentence]);
-    sandbox.write(&format!("{stored}/report.html"), "<!doctype html>");
-    sandbox.fails(2, "report mine --paper lncs", "run the study again");
+    // The paper says how an earlier release judged the claims.
+    let stored = "results/local/studies/mine/summary.json";
+    let mut older = sandbox.read_json(stored);
+    older["version"] = 1.into();
+    sandbox.write(stored, older.to_string());
+    assert_has(&paper(&sandbox, "mine"), &[&sentence, "was taken as exact"]);
 }
 
 #[test]

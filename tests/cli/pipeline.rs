@@ -47,14 +47,14 @@ fn one_thread_and_three_write_identical_files() {
         for command in [
             "rank --rfe --repeats 3 --games 100 --features paper-mixed",
             "train --features state-action --games 150 --epochs 2",
-            "train --features control --games 150 --learner logistic",
+            "train --features control --games 150 --learner logistic --side paper",
             "tournament --games 200 --record",
             "tournament --games 20 --matches --phase-two --bots rdeep,alphabeta --rules standard",
         ] {
             sandbox.ok(&format!("{command} --threads {threads} --dir on{threads}"));
         }
     }
-    assert!(sandbox.files("on1").len() > 15);
+    assert!(sandbox.files("on1").len() > 14);
     assert!(sandbox.files("on1") == sandbox.files("on3"));
 }
 
@@ -63,7 +63,7 @@ fn a_dataset_is_a_plain_table_that_loads_without_its_meta_file() {
     let sandbox = Sandbox::new();
     let made = sandbox.json("dataset --features p1_near66,turn --games 40 --out t.csv");
     let table = sandbox.read("t.csv");
-    assert_eq!(table.lines().next(), Some("game,p1_near66,turn.p1,turn.p2,won"));
+    assert_eq!(table.lines().next(), Some("game,p1_near66.mover,turn.p1.mover,turn.p2.mover,won"));
     assert_eq!(
         (made["rows"].as_u64(), made["columns"].as_u64()),
         (Some(table.lines().count() as u64 - 1), Some(3))
@@ -83,11 +83,7 @@ fn artifacts_are_reused_only_while_everything_matches_and_are_backed_up_when_rep
     let first = sandbox.read("results/local/models/m.json");
     assert!(sandbox.ok(train).stderr.contains("reused"));
     let fresh = sandbox.ok(&format!("{train} --fresh")).stderr;
-    assert!(
-        !fresh.contains("reused")
-            && !fresh.contains("backup")
-            && fresh.contains("rows are held out")
-    );
+    assert!(!fresh.contains("reused") && !fresh.contains("backup"), "{fresh}");
 
     let table = sandbox.read("t.csv");
     sandbox.write("t.csv", &table[..table.trim_end().rfind('\n').unwrap()]);
@@ -106,7 +102,7 @@ fn a_model_plays_under_other_rules_with_a_note_unless_it_is_not_of_the_game() {
     sandbox.write("own.csv", "height,kind\n1,a\n2,b\n3,a\n4,b\n");
     sandbox.ok("train --data own.csv --epochs 1");
     sandbox.fails(2, "tournament --bots ml:own,rand", "not game features");
-    assert_eq!(sandbox.json("tournament --games 2")["pairings"].as_array().unwrap().len(), 3);
+    assert_eq!(sandbox.json("tournament --games 2")["bots"].as_array().unwrap().len(), 4);
 }
 
 #[test]

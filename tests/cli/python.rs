@@ -9,8 +9,7 @@ fn a_deterministic_bot_makes_the_same_moves_as_in_the_framework() {
     let sandbox = Sandbox::with_python();
     sandbox.write("curious.py", include_str!("../fixtures/bots/curious.py"));
     let bot = "py:curious.py:class=Curious";
-    let run = sandbox.ok(&format!("tournament --bots {bot},{bot} --games 120 --record --name t"));
-    assert!(run.stderr.contains("implies the vu2023 rules"));
+    sandbox.ok(&format!("tournament --bots {bot},{bot} --games 120 --record --name t"));
 
     let records = "results/local/tournaments/t/records.jsonl";
     let native = sandbox

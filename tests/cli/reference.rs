@@ -46,7 +46,7 @@ fn bare_moves_are_completed_to_what_the_other_engines_recorded() {
 fn feature_rows_match() {
     for (file, set) in [("vu2019-features.jsonl", "all"), ("vu2023-features.jsonl", "state-action")]
     {
-        Sandbox::new().ok(&format!("replay '{}' --features {set}", reference(file)));
+        Sandbox::new().ok(&format!("replay '{}' --features {set} --side paper", reference(file)));
     }
 }
 
@@ -70,7 +70,7 @@ fn a_changed_field_fails_the_replay_and_is_named() {
         let mut game = first_game(file);
         *game.pointer_mut(&pointer).unwrap() = value;
         sandbox.write("changed.jsonl", game.to_string());
-        sandbox.fails(1, "replay changed.jsonl --features all", expected);
+        sandbox.fails(1, "replay changed.jsonl --features all --side paper", expected);
     }
 }
 

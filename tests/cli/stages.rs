@@ -95,7 +95,8 @@ fn each_flag_of_a_stage_is_a_key_in_a_study() {
     let everywhere = flags(&sandbox, "features");
     for stage in STAGES {
         let mut own = flags(&sandbox, stage.command);
-        own.retain(|flag| !everywhere.contains(flag));
+        // A study always resumes.
+        own.retain(|flag| !everywhere.contains(flag) && flag != "resume");
         assert!(own.len() >= 5, "{}: {own:?}", stage.command);
         for flag in own {
             // No key takes a table, so a known key is refused for its value's type.
@@ -156,7 +157,7 @@ fn a_flag_without_effect_is_named_and_a_contradiction_is_refused() {
     assert_eq!(sandbox.ok(&format!("train {small} --epochs 1 -q")).stderr, "");
 
     let sweep = "tournament --bots rdeep+alphabeta --against rand --sweep depth=2,4 --games 2";
-    assert!(sandbox.ok(sweep).stderr.contains("reaches only alphabeta"));
+    sandbox.fails(2, sweep, "write phase1.depth");
     sandbox.fails(2, "evolve --bot alphabeta", "never consults a heuristic");
     sandbox.fails(2, "evolve --bot rdeep+rule --phase-two", "never consults a heuristic");
     sandbox.fails(2, "evolve --name ratio", "built-in heuristic");
@@ -225,23 +226,10 @@ fn a_regressions_score_is_never_called_accuracy() {
         ),
     );
     sandbox.ok("train --data t.csv --regression --epochs 2");
-    let of_games = "train --games 20 --features control --epochs 1 --label p1_points --regression";
+    let of_games =
+        "train --games 20 --features control --epochs 1 --label p1_points.mover --regression";
     assert_eq!(sandbox.json(of_games)["measure"], "r2");
     sandbox.ok("report");
     let table = sandbox.read("results/local/tables/models-models.csv");
     assert!(table.contains("validation R²") && !table.contains("accuracy"), "{table}");
-}
-
-#[test]
-fn dotted_columns_are_ranked_together_with_a_note_or_apart_on_request() {
-    let sandbox = Sandbox::new();
-    let rows = (0..200).map(|row| format!("{},{},{}\n", row % 2, row % 7, row % 2));
-    sandbox.write("t.csv", format!("hand.good,hand.idle,won\n{}", String::from_iter(rows)));
-    assert!(sandbox.ok("rank --data t.csv --keep 1").stderr.contains("--separate-columns"));
-
-    let apart = sandbox.json("rank --data t.csv --ablation --separate-columns");
-    let [good, idle] = [0, 1].map(|place| &apart["features"][place]);
-    assert_eq!([&good["name"], &idle["name"]], ["hand.good", "hand.idle"]);
-    assert!(good["importance"]["value"].as_f64() > Some(0.3), "{good}");
-    assert!(idle["importance"]["value"].as_f64() < Some(0.05), "{idle}");
 }

@@ -29,12 +29,12 @@ fn stored_models_play_the_games_that_were_recorded_with_them() {
         .map(|bot| bot.as_str().unwrap())
         .collect();
     let again = sandbox.json(&format!(
-        "tournament --bots {} --against rule --games 20 --name again --dir store",
+        "tournament --bots {} --against rule --games 20 --name again --dir store --rules vu2019",
         bots.join(",")
     ));
     assert!(bots.len() >= 8);
     // Version 1 stored an approximate p-value where there is now an exact one.
-    for field in ["a", "b", "wins", "game_points", "deals_by_wins", "win_rate", "ci95"] {
+    for field in ["a", "b", "wins", "game_points", "deals_by_wins", "win_rate"] {
         for index in 0..bots.len() {
             assert_eq!(again["pairings"][index][field], stored["pairings"][index][field]);
         }
@@ -52,24 +52,48 @@ fn every_other_stored_format_opens() {
     );
     sandbox.ok("tournament --bots ml:table,rand --games 2");
     assert_eq!(
-        sandbox.json("dataset --features top1 --ranking ranking.json --games 1")["columns"],
+        sandbox.json("dataset --features top1 --ranking ranking.json --games 1 --side paper")["columns"],
         1
     );
     assert_eq!(sandbox.json("merge halves --dir store")["pairings"][0]["games"], 4);
     assert_eq!(sandbox.ok("replay records.jsonl --json").stdout, sandbox.read("records.jsonl"));
     assert_eq!(sandbox.json("analyze position.json")["exact"], true);
     sandbox.ok("imitate --theory mine.rules --games 5");
-    assert_eq!(sandbox.json("check study.toml --results accepted")["moved"], serde_json::json!([]));
+    let check = "check study.toml --results accepted";
+    sandbox.fails(1, check, "CHANGELOG.md");
+    assert_eq!(sandbox.json(&format!("{check} --rules vu2019"))["moved"], serde_json::json!([]));
 }
 
 #[test]
 fn what_was_stored_from_the_movers_side_keeps_its_meaning() {
     let sandbox = with_samples("v2");
-    let played = sandbox.json("tournament --bots ml:model.json,rule --games 200");
+    let played = sandbox.json("tournament --bots ml:model.json,rule --games 200 --rules vu2019");
     assert_eq!(played["pairings"][0]["game_points"], serde_json::json!([120, 200]));
 
-    let recipe = "--side mover --feature-file mine.features --teacher rand --games 2";
+    let recipe =
+        "--side mover --feature-file mine.features --teacher rand --games 2 --rules vu2019";
     sandbox.ok(&format!("dataset --features top4 --ranking ranking.json {recipe} --out again.csv"));
     assert_eq!(sandbox.read("again.csv"), sandbox.read("table.csv"));
     assert_eq!(sandbox.json("train --data table.csv --epochs 1 --test-games 2")["side"], "mover");
+}
+
+#[test]
+fn what_version_3_stored_opens() {
+    let sandbox = with_samples("v3");
+    let stored = sandbox.read_json("store/tournaments/models/summary.json");
+    let bots = "ml:mlp,ml:selfplay,ml:gen-1,ml:copy,ml:sampled";
+    let again = sandbox.json(&format!(
+        "tournament --bots {bots} --against rule --games 20 --name again --dir store"
+    ));
+    assert_eq!(again["pairings"], stored["pairings"]);
+
+    sandbox.ok("report --dir store");
+    sandbox.ok("report --dir store --paper lncs");
+    assert_eq!(sandbox.json("train --data table.csv --epochs 1 --test-games 2")["side"], "mover");
+    assert_eq!(
+        sandbox.json("dataset --features top1 --ranking ranking.json --games 1")["columns"],
+        1
+    );
+    assert_eq!(sandbox.json("merge halves --dir store")["pairings"][0]["games"], 4);
+    assert_eq!(sandbox.json("check study.toml --results accepted")["moved"], serde_json::json!([]));
 }

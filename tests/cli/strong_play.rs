@@ -148,7 +148,8 @@ fn own_and_reference_endgames_have_their_values_and_the_expert_solves_them() {
     for problem in problems {
         sandbox.write("p.json", problem["position"].to_string());
         let found = sandbox.json("analyze p.json --bot expert");
-        assert_eq!(found["exact"], true, "{problem}");
+        assert_eq!(found["all_worlds"], true, "{problem}");
+        assert_eq!(found["exact"], problem["position"]["stock_size"] == 0, "{problem}");
 
         let best = problem["best"].as_array().unwrap();
         assert_eq!(found["best"].as_array().unwrap().len(), best.len(), "{problem}");
@@ -210,7 +211,7 @@ fn a_position_that_cannot_arise_is_refused_with_the_reason() {
         ("--trump-card QH --points 13,0", "the tricks hold 0"),
         ("--trump-card QH --won 'AS JS/' --points 11,2", "no tricks of the cards played"),
         ("--trump-card QH --points 66,0", "the deal is over"),
-        ("--trump-card QH --closed me", "cannot be closed under vu2019"),
+        ("--trump-card QH --closed me", "cannot be closed under vu2023"),
     ] {
         sandbox.fails(2, &format!("{start} {flags}"), expected);
     }

@@ -108,7 +108,7 @@ fn a_key_without_effect_is_named_in_the_terminal_and_in_the_report() {
         "[ranking.r]\nfeatures = 'turn,leader,phase'\ngames = 20\nrepeats = 2\nkeep = 1
          paper = { turn = 1, leader = 2, phaze = 3 }
          [model.m]\nfeatures = 'turn'\ngames = 10\nepochs = 1\nrepeats = 2\ntrees = 3
-         rules = 'vu2023'
+        rules = 'vu2019'
          [tournament.t]\nbots = ['ml:m', 'bully']\nagainst = 'rand'\ngames = 4
          baseline = 'bully'\nladder = true",
     )
@@ -116,10 +116,9 @@ fn a_key_without_effect_is_named_in_the_terminal_and_in_the_report() {
     let report = sandbox.read("results/local/studies/s/report.html");
     for expected in [
         "`trees` (s.toml, line 12) has no effect",
-        "`baseline`",
         "`ladder`",
         "did you mean `phase`?",
-        "trained under vu2023 rules",
+        "trained under vu2019 rules",
     ] {
         assert!(stderr.contains(expected) && report.contains(expected), "{expected}: {stderr}");
     }
@@ -132,8 +131,8 @@ fn a_key_without_effect_is_named_in_the_terminal_and_in_the_report() {
 fn models_are_never_named_after_a_value_that_they_were_not_trained_with() {
     let sandbox = Sandbox::new();
     for (keys, expected) in [
-        ("data = 'd'\nvary.features = ['control', 'turn']", "named after `features`"),
-        ("data = 'd'\nvary.teacher = ['rand', 'bully']", "named after `teacher`"),
+        ("data = 'd'\nvary.features = ['control', 'turn']", "`features` cannot"),
+        ("data = 'd'\nvary.teacher = ['rand', 'bully']", "`teacher` cannot"),
         ("vary.trees = [3, 5]", "named after `trees`"),
         ("data = 'd'\nfeatures = 'control'", "`features` cannot"),
         ("repeats = 1000\nvary.batch = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]", "repeats × varied"),
@@ -162,15 +161,6 @@ fn a_missed_win_rate_fails_the_study_after_its_report_is_written() {
     sandbox.write("s.toml", "[tournament.t]\nbots = 'rand,rdeep'\ngames = 40\nmin_win_rate = 0.9");
     sandbox.fails(1, "run s.toml", "tournament t: rand won");
     assert!(sandbox.path("results/local/studies/s/report.html").exists());
-}
-
-#[test]
-fn iterate_keeps_a_studys_default_rules_and_says_so() {
-    let sandbox = Sandbox::new();
-    let stderr = run(&sandbox, "[iterate.g]\ngenerations = 1\ngames = 10\nepochs = 1").stderr;
-    assert!(stderr.contains("under vu2019 rules, but its command under vu2023"), "{stderr}");
-    let model = sandbox.read_json("results/local/studies/s/models/g-1.json");
-    assert_eq!(model["model"]["rules"], "vu2019");
 }
 
 #[test]

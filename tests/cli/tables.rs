@@ -16,35 +16,34 @@ fn train(sandbox: &Sandbox, arguments: &str) -> (u64, String) {
 }
 
 #[test]
-fn row_numbers_are_left_out_or_warned_of() {
+fn row_numbers_are_left_out_unless_the_user_includes_them() {
     let sandbox = Sandbox::new();
-    for (name, columns, expected) in [
-        ("X", 1, "`X` holds row numbers"),
-        ("...1", 1, "`...1` holds row numbers"),
-        ("index", 1, "`index` is taken for row numbers"),
-        ("", 1, "column 1 has no name"),
-        ("id", 2, "--ignore id"),
-        ("my count", 2, "--ignore 'my count'"),
-    ] {
+    let with_first_column = |name: &str| {
         let header = format!("{name},a,class");
         sandbox.write("t.csv", table(&header, |n| format!("{},{},{}", n + 1, n % 3, n / 20)));
-        let (found, stderr) = train(&sandbox, "t.csv");
-        assert_eq!(found, columns, "{name}");
-        assert!(stderr.contains(expected), "{name}: {stderr}");
+    };
+    for name in ["X", "...1", "index", "", "id"] {
+        with_first_column(name);
+        let (columns, stderr) = train(&sandbox, "t.csv");
+        assert_eq!(columns, 1, "{name}");
+        assert!(stderr.contains("left out"), "{name}: {stderr}");
     }
+    assert_eq!(train(&sandbox, "t.csv --include id").0, 2);
+
+    with_first_column("my count");
+    sandbox.fails(2, "train --data t.csv", "--ignore 'my count'");
     assert_eq!(train(&sandbox, "t.csv --ignore 'my count'").0, 1);
 }
 
 #[test]
-fn a_likely_group_column_is_not_silently_a_feature() {
+fn a_column_that_names_games_groups_the_rows() {
     let sandbox = Sandbox::new();
     for name in ["game_id", "Match", "patientID", "partie"] {
         let header = format!("{name},a,won");
         sandbox.write("t.csv", table(&header, |n| format!("{},{},{}", n / 2, n % 3, n / 2 % 2)));
-        let (_, stderr) = train(&sandbox, "t.csv");
-        assert!(stderr.contains(&format!("add --group {name}")), "{stderr}");
-        assert!(stderr.contains("split singly"), "{stderr}");
-
+        let (columns, stderr) = train(&sandbox, "t.csv");
+        assert_eq!(columns, 1);
+        assert!(stderr.contains("rows are held out by it"), "{stderr}");
         let (columns, stderr) = train(&sandbox, &format!("t.csv --group {name}"));
         assert_eq!(columns, 1);
         assert!(!stderr.contains("--group"), "{stderr}");
@@ -75,10 +74,10 @@ fn the_advice_about_text_works_when_it_is_followed() {
 }
 
 #[test]
-fn dotted_names_can_be_ranked_apart() {
+fn one_hot_columns_can_be_ranked_apart() {
     let sandbox = Sandbox::new();
-    let row = |n: usize| format!("{},{},{},{}", n % 3, n % 5, n % 4, n % 2);
-    sandbox.write("t.csv", table("hand.points,hand.trumps,score,won", row));
+    let row = |n: usize| format!("{},{},{},{}", n % 2, 1 - n % 2, n % 4, n % 3 % 2);
+    sandbox.write("t.csv", table("suit.red,suit.black,score,won", row));
 
     for (flag, features) in [("", 2), ("--separate-columns", 3)] {
         let ranking = sandbox.json(&format!("rank --rfe --keep 1 --data t.csv {flag}"));
@@ -105,14 +104,14 @@ fn every_written_format_gives_the_same_model_without_a_remark() {
 }
 
 #[test]
-fn an_arff_keeps_every_attribute() {
+fn an_arff_keeps_every_attribute_but_its_row_numbers() {
     let sandbox = Sandbox::new();
     let header = "@relation t\n@attribute index numeric\n@attribute x real\n@attribute X real\n\
                   @attribute d date yyyy-MM\n@attribute c {a,b}\n@data";
     let row =
         |n: usize| format!("{n},{},{},2020-0{},{}", n % 2, n % 3, 1 + n % 4, ["a", "b"][n % 2]);
     sandbox.write("t.arff", table(header, row));
-    assert_eq!(train(&sandbox, "t.arff").0, 4);
+    assert_eq!(train(&sandbox, "t.arff").0, 3);
 }
 
 #[test]

@@ -16,8 +16,8 @@ fn two_copies_of_a_deterministic_bot_score_exactly_half() {
         "alphabeta,alphabeta --phase-two",
         "bully,bully --matches",
     ] {
-        let pairing =
-            &sandbox.json(&format!("tournament --games 300 --bots {bots}"))["pairings"][0];
+        let pairing = &sandbox
+            .json(&format!("tournament --games 300 --rules vu2019 --bots {bots}"))["pairings"][0];
         assert_eq!(
             (&pairing["wins"], &pairing["p_value"], &pairing["verdict"]),
             (&json!([150, 150]), &json!(1.0), &json!("no clear difference"))

@@ -22,13 +22,13 @@ fn feature<'a>(ranking: &'a Value, name: &str) -> &'a Value {
 fn a_planted_useful_feature_ranks_high_and_raises_play_and_planted_noise_does_neither() {
     let sandbox = Sandbox::new();
     sandbox.write("f", PLANTED);
-    let recipe = "--side mover --feature-file f --features ahead,late,useful,noise --games 1000";
+    let recipe = "--rules vu2019 --feature-file f --features ahead,late,useful,noise --games 1000";
 
     let by_fit = sandbox.json(&format!("rank --grouped {recipe} --repeats 2"));
     assert!(feature(&by_fit, "useful")["rank"].as_f64() <= Some(2.0), "{by_fit}");
     assert!(feature(&by_fit, "noise")["rank"].as_f64() >= Some(3.0), "{by_fit}");
 
-    let play = format!("rank --play {recipe} --repeats 1 --against rand --test-games 2000");
+    let play = format!("rank --play {recipe} --repeats 5 --against rand --test-games 2000");
     let by_play = sandbox.json(&play);
     let useful = feature(&by_play, "useful");
     let noise = feature(&by_play, "noise");
@@ -47,7 +47,7 @@ fn a_ranking_by_play_refuses_what_it_cannot_play() {
     let sandbox = Sandbox::new();
     sandbox.write("f", PLANTED);
     sandbox.fails(2, "rank --play --features turn", "two or more");
-    sandbox.fails(2, "rank --play --features turn --feature-file f", "--side mover");
+    sandbox.fails(2, "rank --play --features turn --feature-file f --side paper", "--side mover");
     sandbox.fails(2, "rank --play --test-games 3", "must be even");
     sandbox.fails(2, "rank --play --against rdep", "did you mean `rdeep`?");
     sandbox.write("t.csv", "a,b,won\n1,2,0\n2,1,1\n3,3,1\n");
@@ -66,7 +66,8 @@ fn a_ranking_says_what_its_numbers_mean_and_marks_near_ties() {
         "f",
         "ahead = my_points - opponent_points\nc = AC & trumps or 0\nd = AD & trumps or 0",
     );
-    let rank = "rank --grouped --features own --feature-file f --teacher rand --games 100";
+    let rank =
+        "rank --grouped --features own --feature-file f --teacher rand --games 100 --repeats 10";
     let ranking = sandbox.json(rank);
     assert_eq!(feature(&ranking, "ahead")["near_ties"], json!([]));
     assert_eq!(feature(&ranking, "c")["near_ties"], json!(["d"]));

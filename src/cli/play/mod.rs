@@ -45,7 +45,6 @@ pub struct Args {
     /// Who leads the first trick: me or opponent [default: drawn by lot]
     #[arg(long, value_name = "PLAYER")]
     leader: Option<Side>,
-
     /// The bot that gives hints
     #[arg(long, value_name = "BOT", default_value = "expert")]
     hints: String,

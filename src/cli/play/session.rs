@@ -9,10 +9,9 @@ use crate::arena::dealer::Dealer;
 use crate::arena::referee::{self, Seated};
 use crate::bots::{Bot, Player};
 use crate::error::Result;
-use crate::game::Game;
 use crate::game::match_chances::MATCH_POINTS;
 use crate::game::record::{Occasion, Record};
-use crate::game::{BySeat, Seat};
+use crate::game::{BySeat, Game, Seat};
 use crate::report::transcript::outcome_sentence;
 use crate::store::staged::Staged;
 

@@ -9,7 +9,7 @@ use super::output::Printer;
 use crate::analysis::records;
 use crate::analysis::replay::Replayer;
 use crate::error::{Result, require};
-use crate::features::{Encoder, sets};
+use crate::features::{Encoder, FeatureSide, sets};
 use crate::report::transcript;
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
@@ -32,6 +32,9 @@ pub struct Args {
     /// Add these features to each step, and check those that the record states
     #[arg(long, value_name = "SET")]
     features: Option<String>,
+    /// Whose side those features are taken from: mover or paper
+    #[arg(long, default_value_t, requires = "features")]
+    side: FeatureSide,
     /// Add each move's exact value once the stock is used up
     #[arg(long)]
     values: bool,
@@ -48,7 +51,8 @@ impl Args {
     fn encoder(&self, context: &Context) -> Result<Option<Encoder>> {
         let Some(features) = self.features.clone() else { return Ok(None) };
         let feature_file = context.feature_file.clone();
-        let choice = FeatureChoice { features, feature_file, ..FeatureChoice::default() };
+        let choice =
+            FeatureChoice { features, feature_file, side: self.side, ..FeatureChoice::default() };
         Ok(Some(ranking::encoder(context, &choice)?))
     }
 

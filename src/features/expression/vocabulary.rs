@@ -58,7 +58,6 @@ impl Uses {
         self.tricks |= other.tricks;
         self.last_trick |= other.last_trick;
         self.forced_replies |= other.forced_replies;
-
         self.sign |= other.sign;
         self.closing |= other.closing;
     }

@@ -160,7 +160,7 @@ mod tests {
     }
 
     #[test]
-    fn a_page_without_digests_gives_up_its_files_too() {
+    fn a_page_without_digests_proves_no_file_to_be_ours() {
         let home = tempfile::tempdir().unwrap();
         let at = |name: &str| home.path().join(name);
         let folder = Folder(home.path().into());
@@ -171,7 +171,6 @@ mod tests {
         fs::write(folder.picture("p"), "drawn by inspect").unwrap();
 
         page_of(&[]).store(&folder, &at("report.html")).unwrap();
-        assert_eq!(names_in(&at("plots")), ["model-p.svg"]);
-        assert!(names_in(&at("tables")).is_empty());
+        assert_eq!(names_in(&at("plots")), ["gone-p.svg", "model-p.svg"]);
     }
 }

@@ -10,9 +10,8 @@ use super::method::{Approach, Ranker};
 use super::play::{self, PlayResults};
 use super::{Ranking, RankingSettings};
 use crate::error::Result;
-use crate::features::FeatureSide;
 use crate::features::expression::Definitions;
-use crate::features::{Encoder, Extras, catalogue, sets};
+use crate::features::{Encoder, Extras, FeatureSide, catalogue, sets};
 use crate::parallel;
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
@@ -256,6 +255,5 @@ fn warn_of_unranked_features(context: &Context, ranked: &[String], extras: &Extr
 pub fn observe(context: &Context, recipe: &Recipe) -> Result<Observation> {
     let lineup = recipe.lineup(context)?;
     let encoder = encoder(&context.preferring(Some(lineup.rules)), &recipe.columns)?;
-
     Ok(Observation { recipe: recipe.clone(), lineup, encoder: Arc::new(encoder) })
 }

@@ -7,12 +7,10 @@ use crate::features::FeatureSide;
 use crate::report::page::Section;
 use crate::report::plot::{Axis, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
-use crate::stages::strength::ONE_TRAINING;
-use crate::stages::strength::Strength;
+use crate::stages::strength::{ONE_TRAINING, Strength};
 use crate::stats::estimate::Estimate;
 use crate::stats::mean::Mean;
-use crate::stats::open_verdict;
-use crate::stats::{ALPHA, sample};
+use crate::stats::{ALPHA, open_verdict, sample};
 use crate::tables::csv_out;
 
 const TIES: &str = "near tie with";
@@ -113,8 +111,6 @@ impl Ranking {
 
     /// For each of the places, the others that lie too near for their order to be trusted.
     pub fn near_ties(&self, places: &[Place]) -> Vec<Vec<usize>> {
-        let repeats = self.repeats as f64;
-        let reach = if self.repeats > 1 { sample::t95(repeats - 1.0) } else { 0.0 };
         let is_near = |a: &Place, b: &Place| match (a.importance, b.importance) {
             // Two features' models differ by as much luck as one of them and the full model do.
             (Some(a), Some(b)) if self.method == Approach::Play => {
@@ -122,7 +118,10 @@ impl Ranking {
                 (a.value - b.value).abs() <= (a_margin + b_margin) / 2.0
             }
             // One gains the place that the other loses, so their errors may add up in full.
-            _ => (a.rank - b.rank).abs() <= reach * (a.sd + b.sd) / repeats.sqrt(),
+            _ => {
+                let [a, b] = [a, b].map(|place| self.estimate(place).ends());
+                a[0] <= b[1] && b[0] <= a[1]
+            }
         };
 
         let mut ties = Vec::new();

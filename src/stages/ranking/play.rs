@@ -74,7 +74,6 @@ impl PlayRanker {
     /// ranking.
     pub fn describe(&self, context: &Context, provenance: &mut Provenance) -> Result<Context> {
         let lineup = players::lineup(context, std::slice::from_ref(&self.test.opponent))?;
-
         provenance.inputs.extend(lineup.inputs.clone());
         provenance.settings["play"] = json!({
             "learner": self.learner,

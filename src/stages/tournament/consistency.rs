@@ -249,13 +249,19 @@ mod tests {
         progress
     }
 
+    fn programme() -> Programme {
+        Programme { games: 20, ..Programme::default() }
+    }
+
     fn summarized(progress: &Progress) -> Summary {
         let tallies: Vec<Tally> = progress.pairings.iter().map(|one| one.tally.clone()).collect();
-        Summary::new(&progress.draw, &tallies)
+        let mut summary = Summary::new(&progress.draw, &tallies);
+        summary.judge(&programme());
+        summary
     }
 
     fn document<T>(kind: DocumentKind, body: T) -> Document<T> {
-        let provenance = Provenance::new(kind, 1, json!({ "games": 20 }), Default::default());
+        let provenance = Provenance::new(kind, 1, json!(programme()), Default::default());
         Document { provenance, body }
     }
 
@@ -265,7 +271,8 @@ mod tests {
 
     #[test]
     fn a_summary_whose_parts_disagree_is_refused() {
-        let edits: [fn(&mut Summary); 7] = [
+        let edits: [fn(&mut Summary); 8] = [
+            |summary| summary.pairings[0].verdict = "rand is stronger".into(),
             |summary| summary.sweep[0].values.clear(),
             |summary| summary.sweep[0].values.reverse(),
             |summary| summary.sweep[0].option = "depth".into(),

@@ -7,8 +7,7 @@ use super::comparison::findings::{Difference, EffectTests, Gap, TestedRate};
 use super::plan::Programme;
 use super::summary::{Pairing, Summary};
 use crate::error::{Error, failed};
-use crate::stats::NO_VERDICT;
-use crate::stats::{ALPHA, holm, open_verdict};
+use crate::stats::{ALPHA, NO_VERDICT, holm, open_verdict};
 
 /// What stands for several opponents in a verdict.
 const THE_OPPONENTS: &str = "the field of opponents";

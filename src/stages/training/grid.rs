@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::SLOW_LEARNER_GAMES;
-use super::TrainingSettings;
+use super::{SLOW_LEARNER_GAMES, TrainingSettings};
 use crate::error::{Result, bad_input, require};
 use crate::features::sets;
 use crate::input::limits::{self, within};

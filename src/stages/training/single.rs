@@ -1,7 +1,6 @@
 //! One training: from its settings to its table, and from there to the stored model.
 
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -12,10 +11,8 @@ use crate::input::limits;
 use crate::learn::split::{Shuffle, Unit};
 use crate::stages::context::Context;
 use crate::stages::dataset::Destination;
-use crate::stages::games::Observation;
-use crate::stages::games::Recipe;
-use crate::stages::learner_keys::for_table;
-use crate::stages::learner_keys::on_side;
+use crate::stages::games::{Observation, Recipe};
+use crate::stages::learner_keys::{for_table, on_side};
 use crate::stages::table_input::LoadedTable;
 use crate::stages::{memory, model_files, ranking, table_input};
 use crate::stats::estimate::Estimate;
@@ -25,7 +22,7 @@ use crate::store::finder::Product;
 use crate::tables::Roles;
 
 /// The share of a table that a tuning without games keeps back, to test its best model.
-const TEST_SHARE: f64 = 0.2;
+const TEST_SHARE: f64 = 0.25;
 /// Where there is no table, that model is tested on so many fresh games.
 const TEST_TABLE_GAMES: u64 = 1_000;
 

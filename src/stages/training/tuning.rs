@@ -1,7 +1,6 @@
 //! Many trainings side by side, and the games that tell which of them is best.
 
-use super::grid::Variant;
-use super::grid::{Grid, repeat_name};
+use super::grid::{Grid, Variant, repeat_name};
 use super::show::{ModelFigures, Trainings};
 use super::single::TableFate;
 use crate::error::Result;

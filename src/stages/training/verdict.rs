@@ -9,8 +9,7 @@ use crate::report::page::Section;
 use crate::report::plot::{Axis, Intervals};
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stages::strength::ONE_TRAINING;
-use crate::stats::ALPHA;
-use crate::stats::open_verdict;
+use crate::stats::{ALPHA, open_verdict};
 
 impl Standing {
     fn verdict(&self) -> String {

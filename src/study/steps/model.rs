@@ -6,9 +6,8 @@ use serde_json::{Map, Value};
 
 use crate::error::{Result, bad_input};
 use crate::stages::checks::Unused;
-use crate::stages::training::TrainingOutcome;
 use crate::stages::training::{
-    self, Grid, TrainingSettings, Trainings, Tuning, VariedKey, as_label,
+    self, Grid, TrainingOutcome, TrainingSettings, Trainings, Tuning, VariedKey, as_label,
 };
 use crate::stages::{Stage, strength};
 use crate::study::evidence::{Evidence, Sample};

@@ -8,8 +8,7 @@ mod tables;
 use std::collections::BTreeMap;
 
 use super::labels::{Entry, Labels};
-use super::words::list;
-use super::words::{counted, thousands};
+use super::words::{counted, list, thousands};
 use crate::bots::registry;
 use crate::bots::spec::Spec;
 use crate::error::{Error, Result};

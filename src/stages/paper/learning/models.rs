@@ -8,12 +8,11 @@ use crate::report::page::Section;
 use crate::report::paper::{Chapter, Paragraph, Sentence};
 use crate::report::sheet::Cell;
 use crate::stages::context::Context;
-use crate::stages::exploit;
 use crate::stages::iteration::Lineage;
 use crate::stages::paper::words::{
     counted, list, p_value, program, rate_interval, signed, signed_interval, thousands,
 };
-use crate::stages::{model_files, overview};
+use crate::stages::{exploit, model_files, overview};
 use crate::stats::exploitation::Exploitation;
 use crate::store::document::{Document, ITERATION};
 use crate::store::model::{Fit, ModelFile, Training};

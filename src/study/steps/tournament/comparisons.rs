@@ -6,13 +6,13 @@ use super::subject::Measure::{AdjustedWins, Margin, Wins};
 use super::subject::Subject;
 use crate::error::Result;
 use crate::report::sheet::{Cell, Sheet, row};
-use crate::stages::tournament::comparison::findings::EffectTests;
-use crate::stages::tournament::comparison::findings::{Difference, TestedRate, Together};
+use crate::stages::tournament::comparison::findings::{
+    Difference, EffectTests, TestedRate, Together,
+};
 use crate::stages::tournament::summary::Summary;
-use crate::stats::NO_VERDICT;
 use crate::stats::estimate::Estimate;
 use crate::stats::normal::{Z95, two_sided_p};
-use crate::stats::{holm, sample};
+use crate::stats::{NO_VERDICT, holm, sample};
 use crate::study::{Figure, Findings, Outline};
 
 /// What the names of the figures without luck start with.

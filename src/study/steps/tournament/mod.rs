@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::figures::Recorder;
 use self::pooled::Pooled;
+use crate::arena::counters::COUNTERS;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
 use crate::report::plot::{Axis, Intervals, LinePlot, Scatter};
@@ -20,7 +21,7 @@ use crate::stages::Stage;
 use crate::stages::tournament::Played;
 use crate::stages::tournament::plan::Entrants;
 use crate::stages::tournament::settings::{TournamentOutcome, TournamentSettings};
-use crate::stages::tournament::summary::{Standing, Summary};
+use crate::stages::tournament::summary::Summary;
 use crate::stats::estimate::Estimate;
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
@@ -79,8 +80,7 @@ impl Settled {
         }
 
         let mut bot_measures = vec!["elo", "microseconds"];
-        bot_measures.extend(Standing::default().counts().map(|(name, _)| name));
-
+        bot_measures.extend(COUNTERS.iter().map(|counter| counter.name));
         outline = outline.measuring(names, &bot_measures);
         if self.entrants.baseline.is_some() && !self.settings.programme.has_several_opponents() {
             outline = outline.measuring(names, &["z"]).with_figures(&["anova_p"]);

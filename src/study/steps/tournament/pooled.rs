@@ -3,10 +3,9 @@
 use super::figures::Recorder;
 use crate::report::sheet::{Cell, Sheet, row};
 use crate::stages::tournament::summary::{Pairing, Summary};
-use crate::stats::NO_VERDICT;
 use crate::stats::estimate::Estimate;
 use crate::stats::paired::Pairs;
-use crate::stats::{holm, sample};
+use crate::stats::{NO_VERDICT, holm, sample};
 
 /// One pairing over all repeats.
 pub struct Pooled {
