@@ -89,7 +89,7 @@ class Comparison:
         self.binary = binary
         self.folder = folder
         self.table = str(folder / "table.csv")
-        self.schnap("dataset", "--out", self.table)
+        self.schnap("dataset", "--side", "paper", "--rules", "vu2019", "--out", self.table)
         frame = pandas.read_csv(self.table)
         self.features = frame.drop(columns=["game", "won"]).astype(float)
         self.labels = frame["won"].to_numpy()

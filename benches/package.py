@@ -32,7 +32,7 @@ def vec_env(features: str) -> int:
     """Counts only the learner's decisions, not those of its opponent."""
     deals = 1024
     steps = 500
-    env = schnap.VecEnv(deals, opponent="rand", features=features, rules="vu2023", threads=1)
+    env = schnap.VecEnv(deals, opponent="rand", features=features, side="paper", threads=1)
     noise = np.random.default_rng(1).integers(1, 256, (16, deals, len(schnap.MOVES)), dtype=np.uint8)
     _, masks = env.reset()
     for step in range(steps):

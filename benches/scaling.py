@@ -33,8 +33,8 @@ def cores() -> None:
     for job in [
         "tournament --bots rand,rand --games 2000000",
         "tournament --bots rdeep,rand --games 30000",
-        "dataset --games 10000",
-        "rank --rfe",
+        "dataset --side paper --games 10000",
+        "rank --rfe --side paper",
         "selfplay --games 300000 --test-games 2",
     ]:
         one, two = (measure(f"{job} --threads {threads}")[0] for threads in (1, 2))
@@ -42,7 +42,7 @@ def cores() -> None:
 
 
 def growth(tables: dict[int, Path]) -> None:
-    for job in ["tournament --bots bully,rand --games {games}00", "dataset --teacher bully --games {games}"]:
+    for job in ["tournament --bots bully,rand --games {games}00", "dataset --side paper --teacher bully --games {games}"]:
         report(job, [measure(job.format(games=games) + " --threads 1") for games in (5000, 50000)])
     for job in ["train --data {table} --epochs 10", "rank --rfe --data {table}", "train --data {table} --learner c45"]:
         report(job, [measure(job.format(table=table) + " --threads 1") for table in tables.values()])
@@ -66,7 +66,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tables = {games: Path(folder) / f"{games}.csv" for games in (2000, 20000)}
         for games, table in tables.items():
-            measure(f"dataset --games {games} --out {table}", runs=1)
+            measure(f"dataset --side paper --games {games} --out {table}", runs=1)
         growth(tables)
     outside()
 

@@ -11,7 +11,7 @@ use crate::stages::dataset::{Dataset, DatasetSettings};
 const EXAMPLES: &str = "\
 Examples:
   schnap dataset --features all --teacher rdeep --games 2000
-  schnap dataset --features all --side mover --games 5000
+  schnap dataset --features all --games 5000
   schnap dataset --features p1_near66,perspective --teacher bully --games 500 --out mine.csv
   schnap dataset --features state-action --rules vu2023 --format memory --out replay_memory.txt";
 

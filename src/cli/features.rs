@@ -77,8 +77,8 @@ fn readable(listed: &[ListedSet]) -> String {
     format!(
         "{features}\n\
          The first twenty are taken from one of two sides:\n  \
-         --side mover  The hand and p1 are the player who has just moved, and suit 0 is trumps.\n  \
-         --side paper  The hand is that of the player to move, and p1 is seat 0 (the default).\n\n\
+         --side mover  The hand and p1 are the player who has just moved, and suit 0 is trumps (the default).\n  \
+         --side paper  The hand is that of the player to move, and p1 is seat 0.\n\n\
          {sets}\n\
          --features takes sets and features, comma-separated: control,p1_near66\n\n\
          A --feature-file has lines such as `trump_aces = count(hand & trumps & aces)`, \

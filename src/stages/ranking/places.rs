@@ -117,11 +117,9 @@ impl Ranking {
                 let [a_margin, b_margin] = [a, b].map(|loss| loss.ends()[1] - loss.value);
                 (a.value - b.value).abs() <= (a_margin + b_margin) / 2.0
             }
+            _ if self.repeats <= 1 => a.rank == b.rank,
             // One gains the place that the other loses, so their errors may add up in full.
-            _ => {
-                let [a, b] = [a, b].map(|place| self.estimate(place).ends());
-                a[0] <= b[1] && b[0] <= a[1]
-            }
+            _ => self.mean_over_datasets(a.rank - b.rank, a.sd + b.sd).p_value(0.0) >= ALPHA,
         };
 
         let mut ties = Vec::new();
@@ -269,15 +267,18 @@ impl Ranking {
         lines
     }
 
+    /// A few datasets may all give the same rank by chance, which the step of one rank allows for.
+    fn mean_over_datasets(&self, value: f64, sd: f64) -> Mean {
+        let count = self.repeats as u64;
+        Mean { value, count, squares: sd * sd * (count - 1) as f64, step: 1.0 }
+    }
+
     /// A feature's mean rank with its interval, cut to the ranks that are possible.
     pub fn estimate(&self, place: &Place) -> Estimate {
         if self.repeats <= 1 {
             return place.rank.into();
         }
-        let repeats = self.repeats as f64;
-        let squares = place.sd * place.sd * (repeats - 1.0);
-        // A few datasets may all give the same rank by chance, which the step allows for.
-        let mean = Mean { value: place.rank, count: self.repeats as u64, squares, step: 1.0 };
+        let mean = self.mean_over_datasets(place.rank, place.sd);
         let ranked = if self.method == Approach::Rfe { &self.columns } else { &self.features };
         Estimate::within(place.rank, mean.interval([1.0, ranked.len() as f64]))
     }
