@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import re
 import runpy
 import sys
 import venv
@@ -80,6 +81,12 @@ def outcome(bot, against="rand", games=40, **settings):
     return pairing.wins, pairing.game_points, pairing.forfeits
 
 
+def assert_forfeits_all(bot, against="rand"):
+    with pytest.warns(schnap.SchnapWarning) as told, pytest.raises(schnap.RunError, match="4 deals were forfeited"):
+        outcome(bot, against, games=4)
+    assert re.search("ZeroDivisionError|illegal move <None>", str(told[0].message))
+
+
 def table(features, games=300, **settings):
     frame = schnap.dataset(features, teacher="rand", games=games, **settings).to_dataframe()
     return frame.drop(columns=["game", "won"]), frame["won"]
@@ -121,7 +128,7 @@ def test_a_model_plays_well_from_both_seats_however_it_was_given_its_columns(fea
     assert by_names[0][0] > 58 and by_names[2] == [0, 0]
 
     Path("plain.pkl").write_bytes(pickle.dumps(LinearRegression().fit(rows.to_numpy(), won)))
-    assert outcome(f"sklearn:plain.pkl:features={features}", games=100, threads=1)[0][0] > 58
+    assert outcome(f"sklearn:plain.pkl:features={features}:side=mover", games=100, threads=1)[0][0] > 58
 
 
 def test_a_model_plays_by_python_features_and_a_failing_one_ends_the_run():
@@ -134,11 +141,13 @@ def test_a_model_plays_by_python_features_and_a_failing_one_ends_the_run():
         outcome(bot, games=4, threads=1)
 
 
-def test_the_width_tells_the_features_with_a_warning():
-    rows, won = table("state-action", games=20)
+def test_the_columns_of_an_array_are_never_guessed():
+    rows, won = table("all", games=20)
     bot = saved(LogisticRegression(max_iter=2000).fit(rows.to_numpy(), won == 1))
-    with pytest.warns(schnap.SchnapWarning, match="taken for `state-action`"):
-        assert outcome(bot, games=4)[2] == [0, 0]
+    for options, cause in [("", "have no names"), (":features=all", "whose side")]:
+        with pytest.raises(schnap.InputError, match=cause):
+            outcome(bot + options)
+    assert outcome(bot + ":features=all:side=mover", games=4)[2] == [0, 0]
 
 
 def test_a_model_that_cannot_play_is_an_error_before_any_game():
@@ -149,8 +158,7 @@ def test_a_model_that_cannot_play_is_an_error_before_any_game():
         (RidgeClassifier().fit(rows.assign(height=1), won), "", "columns of `schnap dataset`.*height"),
         (RidgeClassifier().fit(rows.assign(game=1), won), "", "without `game`"),
         (RidgeClassifier().fit(rows, won), ":features=all", "not those of `all`"),
-        (RidgeClassifier().fit(rows.to_numpy()[:, :3], won), "", "3 columns without names"),
-        (RidgeClassifier().fit(rows.to_numpy()[:, :3], won), ":features=all", "`all` has 167"),
+        (RidgeClassifier().fit(rows.to_numpy()[:, :3], won), ":features=all:side=mover", "`all` has 167"),
         (RidgeClassifier().fit(rows, won + 1), "", "not 0 and 1"),
         (RidgeClassifier(), "", "not fitted"),
         ({"model": 1}, "", "holds a dict"),
@@ -174,8 +182,7 @@ def test_a_bot_plays_the_same_games_from_its_file(rules):
 
 def test_a_faulty_bot_in_a_file_forfeits_or_is_refused():
     Path("mine.py").write_text(NATIVE)
-    with pytest.warns(schnap.SchnapWarning, match="ZeroDivisionError|illegal move <None>"):
-        assert outcome("py:mine.py:class=Clumsy", "py:mine.py:class=Mixed", games=4)[2] == [4, 0]
+    assert_forfeits_all("py:mine.py:class=Clumsy", "py:mine.py:class=Mixed")
     with pytest.raises(schnap.InputError, match="class=NAME.*Mixed, Clumsy"):
         outcome("py:mine.py")
 
@@ -216,5 +223,4 @@ def test_a_course_object_keeps_its_name_and_state_and_implies_its_rules():
 
 def test_a_faulty_course_object_forfeits():
     Path("course.py").write_text(COURSE)
-    with pytest.warns(schnap.SchnapWarning, match="ZeroDivisionError|illegal move <None>"):
-        assert outcome(runpy.run_path("course.py")["Clumsy"](), games=4)[2] == [4, 0]
+    assert_forfeits_all(runpy.run_path("course.py")["Clumsy"]())

@@ -134,9 +134,10 @@ def test_a_bot_object_and_the_user_keep_their_own_random_numbers():
     assert run(1) == run(2)
 
 
-def test_pettingzoo_deals_are_not_those_of_a_tournament():
+def test_deals_to_learn_from_are_not_those_of_a_tournament():
     env = schnap.pettingzoo_env()
-    tested_on = [schnap.deal(number=number).hands for number in range(20)]
-    for _ in range(20):
+    tested_on = [schnap.deal(number=number, of_tournament=True).hands for number in range(20)]
+    for number in range(20):
         env.reset()
         assert env.game.hands not in tested_on
+        assert schnap.deal(number=number).hands not in tested_on

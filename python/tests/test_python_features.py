@@ -64,7 +64,7 @@ def test_a_function_of_a_move_gets_the_view_before_it():
     rows = schnap.Features("own", feature_file="mine.py").move_rows(view)
     assert np.array_equal(rows, [[1, move[0] == "A"] for move in view.legal_moves])
     with pytest.raises(schnap.InputError, match="`legal` takes a move"):
-        table("control")
+        table("control", side="paper")
 
 
 @pytest.mark.parametrize(

@@ -114,9 +114,8 @@ def test_a_bots_fault_is_a_forfeit_with_a_warning(answer, reason):
         def choose(self, turn):
             return answer()
 
-    with pytest.warns(schnap.SchnapWarning) as warnings:
-        result = schnap.tournament([Faulty(), "rand"], games=4)
-    assert result.pairings[0].forfeits == [4, 0]
+    with pytest.warns(schnap.SchnapWarning) as warnings, pytest.raises(schnap.RunError, match="gets no verdict"):
+        schnap.tournament([Faulty(), "rand"], games=4)
     with pytest.raises(schnap.SchnapWarning, match=reason):
         raise warnings[0].message
     assert warnings[0].filename == __file__

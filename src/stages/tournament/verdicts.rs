@@ -60,6 +60,7 @@ impl Circumstances {
     fn judge_rate(&self, names: [&str; 2], opponents: &[String], rate: &mut TestedRate) {
         rate.verdict =
             self.verdict(names, opponents, rate.win_rate - 0.5, [rate.p_value, rate.p_holm]);
+        forget_if_untested(&mut rate.more_games, &rate.verdict);
     }
 
     fn judge_pairing(&self, pairing: &mut Pairing) {
@@ -70,6 +71,7 @@ impl Circumstances {
                 self.verdict(names, &[], pairing.win_rate - 0.5, [pairing.p_value, pairing.p_holm])
             }
         };
+        forget_if_untested(&mut pairing.more_games, &pairing.verdict);
         if let Some(adjusted) = &mut pairing.adjusted {
             self.judge_rate(names, &[], &mut adjusted.result);
         }
@@ -84,6 +86,7 @@ impl Circumstances {
                 gap.difference,
                 [gap.p_uncorrected, gap.p_value],
             );
+            forget_if_untested(&mut gap.more_games, &gap.verdict);
         };
         judge(plain);
         if let Some(adjusted) = adjusted {
@@ -111,6 +114,13 @@ impl Circumstances {
                 None => effect_verdict(tests),
             };
         }
+    }
+}
+
+/// More games do not help where no test applies.
+fn forget_if_untested(more_games: &mut Option<u64>, verdict: &str) {
+    if verdict.starts_with(NO_VERDICT) {
+        *more_games = None;
     }
 }
 
