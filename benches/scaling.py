@@ -42,7 +42,10 @@ def cores() -> None:
 
 
 def growth(tables: dict[int, Path]) -> None:
-    for job in ["tournament --bots bully,rand --games {games}00", "dataset --side paper --teacher bully --games {games}"]:
+    for job in [
+        "tournament --bots bully,rand --games {games}00",
+        "dataset --side paper --teacher bully --games {games}",
+    ]:
         report(job, [measure(job.format(games=games) + " --threads 1") for games in (5000, 50000)])
     for job in ["train --data {table} --epochs 10", "rank --rfe --data {table}", "train --data {table} --learner c45"]:
         report(job, [measure(job.format(table=table) + " --threads 1") for table in tables.values()])

@@ -95,7 +95,7 @@ enum Command {
     /// Rank features by how much they tell about who wins
     Rank(rank::Args),
     /// Train a model that can play as ml:NAME
-    Train(train::Args),
+    Train(Box<train::Args>),
     /// Play bots against each other and test the differences
     Tournament(tournament::Args),
     /// Measure how much a bot loses to an opponent that has learned its habits

@@ -19,7 +19,7 @@ mod state_action;
 
 pub use encoder::{Encoder, Extras};
 pub use feature::Feature;
-pub use model::Model;
+pub use model::{Model, UNPROVEN_COLUMNS};
 pub use side::FeatureSide;
 
 /// Every built-in feature.

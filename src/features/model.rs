@@ -12,6 +12,10 @@ use crate::learn::scaling::Scaling;
 use crate::learn::skill::Skill;
 use crate::tables::table::Column;
 
+/// Why a model with [`Model::has_unproven_columns`] does not play, and the remedy.
+pub const UNPROVEN_COLUMNS: &str = "nothing proves what its table's columns hold. Keep the table's \
+    .meta.json beside it and call its label `won`, and train again";
+
 /// What a model file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
@@ -20,8 +24,7 @@ pub struct Model {
     pub columns: Vec<Column>,
     #[serde(flatten)]
     pub extras: Extras,
-    /// Whether its columns only bear the names of our features, with nothing to prove that they
-    /// hold the same.
+    /// Whether we had to guess what its label means, or what columns with our names hold.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_unproven_columns: bool,
     pub label: Column,
@@ -100,11 +103,7 @@ impl Model {
                  Train on a table from `schnap dataset`"
             )
         })?;
-        require!(
-            !self.has_unproven_columns,
-            "it cannot play, because its table had no .meta.json, and columns of these names may \
-             hold features of your own. Put the table's .meta.json beside it, and train again"
-        );
+        require!(!self.has_unproven_columns, "it cannot play, because {UNPROVEN_COLUMNS}");
         self.predictor()?;
         require!(
             self.label.levels == ["0", "1"],

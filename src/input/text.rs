@@ -36,7 +36,8 @@ fn encoding_of(path: &Path) -> io::Result<&'static Encoding> {
         let chunk = reader.fill_buf()?;
         let length = chunk.len();
         if detector.feed(chunk, length == 0) || length == 0 {
-            return Ok(detector.guess(None, true));
+            // A few letters prove little, so it is told to expect those of western Europe.
+            return Ok(detector.guess(Some(b"nl"), true));
         }
         reader.consume(length);
     }
@@ -216,5 +217,12 @@ mod tests {
     fn binary_and_oversized_input_is_refused() {
         assert!(lines(b"PK\x03\x04\x00\x00").unwrap_err().to_string().contains("not a text file"));
         assert!(lines(&b"line\n".repeat(300)).unwrap_err().to_string().contains("the limit"));
+    }
+
+    #[test]
+    fn a_single_sign_from_excel_is_read_as_windows_1252() {
+        for text in ["µs,won", "cost (£),won", "Ø Punkte,won", "naïve,won", "±sd,won"] {
+            assert_eq!(lines(&encoding_rs::WINDOWS_1252.encode(text).0).unwrap(), [text]);
+        }
     }
 }

@@ -16,11 +16,12 @@ use crate::arena::watch::Tabulator;
 use crate::bots::Player;
 use crate::bots::spec::Spec;
 use crate::error::Result;
-use crate::features::{Encoder, Extras, FeatureSide};
+use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::random::Purpose;
 use crate::store::dataset::DatasetMeta;
+use crate::store::digest;
 use crate::store::document::{DATASET, Provenance};
 use crate::tables::table::{Column, Table};
 
@@ -170,7 +171,14 @@ impl Observation {
             "opponent": self.recipe.opponent,
             "games": self.recipe.games,
         });
-        Provenance::new(DATASET, seed, settings, self.lineup.inputs.clone())
+        let mut inputs = self.lineup.inputs.clone();
+        let FeatureChoice { features, ranking, .. } = &self.recipe.columns;
+        if ranking.is_some() && sets::is_ranked(features, self.encoder.extras()) {
+            // All that counts of a ranking is which features it picks.
+            let picked = self.encoder.features().join(",");
+            inputs.insert("ranking".into(), digest::of_bytes(picked.as_bytes()));
+        }
+        Provenance::new(DATASET, seed, settings, inputs)
     }
 
     pub fn tabulator(&self, seed: u64) -> Tabulator<'_> {

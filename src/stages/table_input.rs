@@ -28,10 +28,12 @@ pub struct LoadedTable {
 pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable> {
     let meta = read_meta(path)?;
     let mut file = read_table(context, path, roles, meta.as_ref())?;
-    let origin = match meta {
+    let mut origin = match meta {
         Some(meta) => Origin::from(meta),
         None => Origin::by_names(&file.table.columns),
     };
+    let is_label_guessed =
+        roles.label.is_none() && !file.table.label.name.eq_ignore_ascii_case(LABEL);
     if let Some(rules) = origin.rules {
         context.note_other_rules("the table", rules);
     }
@@ -40,6 +42,7 @@ pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable
         encoder.is_ok() || Encoder::of_columns(std::slice::from_ref(column), &origin.extras).is_ok()
     });
     let side = encoder.ok().map(|encoder| encoder.side());
+    origin.has_unproven_columns |= side.is_some() && is_label_guessed;
     Ok(LoadedTable { table: file.table, origin, side })
 }
 

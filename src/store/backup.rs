@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::staged::{Staged, parent_of, write_failed};
-use super::{digest, receipt};
+use super::{digest, receipt, walk};
 use crate::error::Result;
 use crate::platform::files;
 
@@ -43,8 +43,13 @@ impl Folder {
 
     /// The same for the folder of a tournament or a shard, but not for what the user put into it.
     fn note_run_as_ours(&self, folder: &Path) {
-        for name in receipt::FILES_OF_A_RUN {
-            self.note_as_ours(&folder.join(name));
+        let mut files = receipt::proven_files(folder);
+        // An unfinished run has no receipt yet, and is in a hidden folder.
+        if walk::name_of(folder).ends_with(".partial") {
+            files.extend(receipt::FILES_OF_A_RUN.map(|name| folder.join(name)));
+        }
+        for file in files {
+            self.note_as_ours(&file);
         }
     }
 

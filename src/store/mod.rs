@@ -10,7 +10,7 @@ pub mod folder;
 mod library;
 pub mod lock;
 pub mod model;
-mod receipt;
+pub mod receipt;
 pub mod shard;
 pub mod staged;
 pub mod temporary;

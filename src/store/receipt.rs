@@ -1,7 +1,8 @@
-//! Proof that a file in the backups is one that schnap wrote, and that schnap put there.
+//! Proof that schnap wrote a file, and that nobody has changed it since.
 //!
-//! A folder `backups/2024` may be the user's own, and so may a file that a run has replaced. So
-//! each numbered folder has a receipt, with a line for each of our files: its digest and its path.
+//! A folder `backups/2024` may be the user's own, and so may a file that a run has replaced. So a
+//! numbered backup and a finished run each have a receipt, with a line for each of our files: its
+//! digest and its path.
 
 use std::fs::{self, File};
 use std::io::Write as _;
@@ -12,7 +13,7 @@ use super::{dataset, digest, walk};
 
 const RECEIPT: &str = ".schnap-receipt";
 
-/// The files in which a tournament or a shard keeps its games and its progress.
+/// The files in which an unfinished tournament or shard keeps its games and its progress.
 pub const FILES_OF_A_RUN: [&str; 10] = [
     "games.csv",
     "games.meta.json",
@@ -34,30 +35,30 @@ pub fn is_stamped(file: &Path) -> bool {
     }
 }
 
-/// Adds a file to the receipt of the numbered folder that it is in.
-pub fn note(backup: &Path, file: &Path) {
-    let (Ok(inside), Ok(digest)) = (file.strip_prefix(backup), digest::of_file(file)) else {
+/// Adds a file to the receipt of a folder that it is in.
+pub fn note(folder: &Path, file: &Path) {
+    let (Ok(inside), Ok(digest)) = (file.strip_prefix(folder), digest::of_file(file)) else {
         return;
     };
     let line = format!("{digest} {}\n", inside.display());
     // A file that the receipt lacks is only never removed.
-    if let Ok(mut receipt) = File::options().create(true).append(true).open(backup.join(RECEIPT)) {
+    if let Ok(mut receipt) = File::options().create(true).append(true).open(folder.join(RECEIPT)) {
         receipt.write_all(line.as_bytes()).ok();
     }
 }
 
-/// The files of a numbered folder that are still as its receipt lists them, and the receipt last.
-pub fn proven_files(backup: &Path) -> Vec<PathBuf> {
-    let receipt = backup.join(RECEIPT);
+/// The files of a folder that are still as its receipt lists them, and the receipt last.
+pub fn proven_files(folder: &Path) -> Vec<PathBuf> {
+    let receipt = folder.join(RECEIPT);
     let Ok(lines) = fs::read_to_string(&receipt) else { return Vec::new() };
     let is_listed = |file: &PathBuf| {
-        let inside = file.strip_prefix(backup).unwrap_or(file).display().to_string();
+        let inside = file.strip_prefix(folder).unwrap_or(file).display().to_string();
         let mut listed = lines.lines().filter_map(|line| line.split_once(' '));
         listed.any(|(noted, path)| {
             path == inside && digest::of_file(file).is_ok_and(|now| now == noted)
         })
     };
-    let mut files = walk::files_below(backup);
+    let mut files = walk::files_below(folder);
     files.retain(is_listed);
     files.push(receipt);
     files

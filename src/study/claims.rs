@@ -244,6 +244,9 @@ impl Claim {
         if let [Part { basis: Ok(estimate), is_difference: true, .. }] = parts[..] {
             evidence += &format!(", a difference of {}", ours[0].figure.as_difference(estimate));
         }
+        if named.iter().any(|found| found.evidence.is_of_one_deal) {
+            evidence += ", on a single deal";
+        }
         if verdict == Verdict::Undecided
             && let Some(obstacle) = parts.iter().find_map(Part::obstacle)
         {

@@ -27,6 +27,8 @@ pub struct Evidence {
     /// The study's models that it is about, each with whether it was trained on several datasets.
     pub models: BTreeMap<String, bool>,
     pub sample: Option<Sample>,
+    /// Whether all its games had the same cards.
+    pub is_of_one_deal: bool,
     /// Why no claim can rest on it.
     pub flaw: Option<String>,
 }

@@ -26,6 +26,7 @@ pub struct Draft {
     /// The columns that the user has called features.
     included: Vec<String>,
     has_groups: bool,
+    is_group_given: bool,
 }
 
 impl Draft {
@@ -56,6 +57,7 @@ impl Draft {
             first_non_numbers,
             included,
             has_groups,
+            is_group_given: wanted.group.is_some(),
         })
     }
 
@@ -111,7 +113,7 @@ impl Draft {
         let mut found = identifiers::find(&self.table, self.has_groups);
         found.retain(|&(place, _)| !self.included.contains(&self.table.columns[place].name));
 
-        let group = if self.has_groups { None } else { self.choose_group(&found)? };
+        let group = self.choose_group(&found)?;
         if let Some(place) = group {
             self.table.groups = identifiers::groups_by(&self.table, place);
             self.has_groups = true;
@@ -148,6 +150,10 @@ impl Draft {
     fn choose_group(&self, found: &[(usize, Identifier)]) -> Result<Option<usize>> {
         let groups = found.iter().filter(|(_, identifier)| *identifier == Identifier::Group);
         let places: Vec<usize> = groups.map(|&(place, _)| place).collect();
+        if self.has_groups {
+            let is_wider = |&place: &usize| identifiers::joins_groups(&self.table, place);
+            return Ok(places.into_iter().find(is_wider).filter(|_| !self.is_group_given));
+        }
         let keeps_all_whole = |&place: &usize| {
             places.iter().all(|&other| identifiers::keeps_whole(&self.table, place, other))
         };

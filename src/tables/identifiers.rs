@@ -54,6 +54,9 @@ pub fn find(table: &Table, has_groups: bool) -> Vec<(usize, Identifier)> {
         let values: Vec<f64> = table.rows.iter().map(|row| value_at(row, place as u32)).collect();
         let has_gaps = values.iter().any(|value| value.is_nan());
         let identifier = match judge(column, &values, has_groups.then_some(&table.groups[..])) {
+            None if !has_groups && gives_labels_away(&values, &table.labels) => {
+                Some(Identifier::Unclear)
+            }
             // A row without its game could belong to any.
             Some(Identifier::Group) if has_gaps && !has_groups => Some(Identifier::Unclear),
             other => other,
@@ -61,6 +64,35 @@ pub fn find(table: &Table, has_groups: bool) -> Vec<(usize, Identifier)> {
         found.extend(identifier.map(|identifier| (place, identifier)));
     }
     found
+}
+
+/// Whether rows that share a value always share their label, though near values do not. So it is
+/// with the name of a game, whatever its column is called and however the rows are shuffled.
+fn gives_labels_away(values: &[f64], labels: &[f64]) -> bool {
+    let mut rows: Vec<(f64, f64)> = values.iter().copied().zip(labels.iter().copied()).collect();
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut shared_labels = Vec::new();
+    for alike in rows.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+        if alike.iter().any(|row| row.1 != alike[0].1) {
+            return false;
+        }
+        shared_labels.push(alike[0].1.to_bits());
+    }
+    let changes = shared_labels.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    // A number that is computed from the column has about as many values as the column.
+    let has_few_labels = 2 * count_distinct(&shared_labels) <= shared_labels.len();
+    shared_labels.len() >= MANY_VALUES
+        && has_few_labels
+        && changes >= 5.max(shared_labels.len() / 10)
+}
+
+/// Whether a column joins the table's groups into larger ones, as `deal` does with the games of both
+/// seats, and still leaves enough of them.
+pub fn joins_groups(table: &Table, place: usize) -> bool {
+    let larger = groups_by(table, place);
+    let groups = count_distinct(&table.groups);
+    (MANY_VALUES..groups).contains(&count_distinct(&larger))
+        && count_distinct(table.groups.iter().zip(&larger)) == groups
 }
 
 /// For each row, a number that stands for its value in a column.

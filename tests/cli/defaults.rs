@@ -128,6 +128,10 @@ fn a_model_does_not_play_on_columns_that_only_bear_our_names() {
     sandbox.write("copy.csv", sandbox.read("t.csv"));
     assert_eq!(sandbox.json("train --data copy.csv --epochs 1")["strength"], json!([]));
     sandbox.fails(2, "tournament --bots ml:copy,rand --games 2", ".meta.json");
+
+    sandbox.ok("dataset --features turn --games 20 --out t.csv");
+    sandbox.write("lost.csv", sandbox.read("t.csv").replace("won", "lost"));
+    assert_eq!(sandbox.json("train --data lost.csv --epochs 1")["strength"], json!([]));
 }
 
 #[test]
@@ -138,11 +142,14 @@ fn clean_leaves_the_users_backups_and_what_cannot_be_made_again() {
     sandbox.ok(&format!("{train} --games 10"));
     let only_copy = sandbox.json("dataset --teacher ml:m --games 4 --dir .")["path"].clone();
     sandbox.ok(&format!("{train} --games 12"));
-    sandbox.write("backups/2025/notes.txt", "mine too");
+    sandbox.write("backups/2026/notes.txt", "mine too");
+    sandbox.ok("tournament --bots rand,bully --games 2 --name t --dir .");
+    sandbox.write("tournaments/t/games.csv", "my notes on the games");
+    sandbox.ok("tournament --bots rand,bully --games 4 --name t --dir .");
 
     sandbox.ok("clean --dir . --backups --yes");
     let left: Vec<String> = sandbox.files("backups").into_iter().map(|(name, _)| name).collect();
-    assert_eq!(left, ["2024/thesis.tex", "2025/notes.txt"]);
+    assert_eq!(left, ["2024/thesis.tex", "2026/notes.txt", "2027/tournaments/t/games.csv"]);
     assert!(sandbox.path(only_copy.as_str().unwrap()).exists());
 }
 
@@ -196,4 +203,27 @@ fn the_first_lead_at_the_table_is_drawn_by_lot() {
     let led = (0..40).filter(|seed| bot_leads(&format!("--seed {seed}"))).count();
     assert!((10..=30).contains(&led), "{led}");
     assert!((0..5).all(|seed| !bot_leads(&format!("--seed {seed} --leader me"))));
+}
+
+#[test]
+fn a_column_that_gives_the_labels_away_is_refused_under_any_name() {
+    let sandbox = Sandbox::new();
+    let winner = |game: usize| ChaCha8Rng::seed_from_u64(game as u64).random_range(0..2);
+    let row = |number, rng: &mut ChaCha8Rng| {
+        format!("{},{},{}", number % 100, rng.random::<f64>(), winner(number % 100))
+    };
+    sandbox.write("t.csv", table("Spiel,x,won", 500, row));
+    sandbox.fails(2, "train --data t.csv --learner id3", "--group Spiel");
+}
+
+#[test]
+fn the_games_of_one_deal_are_held_out_together() {
+    let sandbox = Sandbox::new();
+    let both_games = |deal: usize, rng: &mut ChaCha8Rng| {
+        let rest = format!("{deal},{:.4},{}", rng.random::<f64>(), rng.random_range(0..2));
+        [0, 0, 1, 1].map(|seat| format!("{},{rest}", 2 * deal + seat)).join("\n")
+    };
+    sandbox.write("t.csv", table("game,deal,x,won", 1000, both_games));
+    let result = sandbox.json("train --data t.csv --learner id3");
+    assert!(result["validation_accuracy"].as_f64().unwrap() < 0.65, "{result}");
 }

@@ -7,7 +7,7 @@ use super::lock;
 use crate::arena::dealer::Dealer;
 use crate::arena::episodes::BatchShare;
 use crate::bots::{Bot, Forfeit, Player};
-use crate::error::{Error, Result, bad_input};
+use crate::error::{Error, Result, failed};
 use crate::game::Seat;
 use crate::interrupt;
 use crate::learn::network::Network;
@@ -87,7 +87,7 @@ impl<'a> Rival<'a> {
         if let Some((_, first)) = forfeits.iter().min_by_key(|(number, _)| number)
             && 2 * *count > games
         {
-            return Err(bad_input!(
+            return Err(failed!(
                 "`{}` forfeited {count} of {games} games, so there is no play to learn \
                  from. Mend it first; `schnap bots --check` helps. The first fault: {first}",
                 self.player.name()

@@ -17,9 +17,9 @@ use super::{Played, SUMMARY, comparison};
 use crate::arena::tally::Tally;
 use crate::error::Result;
 use crate::stages::context::Context;
-use crate::store::digest;
 use crate::store::document::{Document, PROGRESS, Provenance, TIMING, TOURNAMENT, meta_path};
 use crate::store::staged::{self, Staged, unwritable, write_failed};
+use crate::store::{digest, receipt};
 
 const CHECKPOINT_TIME: Duration = Duration::from_secs(1);
 
@@ -110,6 +110,9 @@ impl Ledger {
             }
         }
 
+        for name in wanted {
+            receipt::note(&self.workshop, &self.workshop.join(name));
+        }
         let is_redundant = holds_all_of(&self.workshop, &self.destination);
         match context.folder.replace_folder(&self.workshop, &self.destination, is_redundant) {
             Ok(backup) => context.tell_of_backup(backup),

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Trained, Trainer, TrainingSettings};
 use crate::error::Result;
-use crate::features::FeatureSide;
+use crate::features::{FeatureSide, UNPROVEN_COLUMNS};
 use crate::input::limits;
 use crate::learn::split::{Shuffle, Unit};
 use crate::stages::context::Context;
@@ -108,11 +108,7 @@ impl TrainingSettings {
                 .with_rows(&Shuffle::new(&table, Unit::Game, seed)?.hold_out(TEST_SHARE).training);
         }
         if origin.has_unproven_columns {
-            context.console.note(format_args!(
-                "the model will not play: without {}, nothing proves that the columns hold the \
-                 built-in features of their names",
-                meta_path(data).display()
-            ));
+            context.console.note(format_args!("the model will not play: {UNPROVEN_COLUMNS}"));
         }
 
         let learner = &for_table(&self.learner, &table, side, &self.given);

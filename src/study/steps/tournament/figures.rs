@@ -1,5 +1,7 @@
 //! A tournament's figures, each with what a claim must know of it.
 
+use std::collections::BTreeMap;
+
 use super::Settled;
 use super::pooled::Pooled;
 use super::subject::{Measure, Subject};
@@ -55,6 +57,10 @@ fn bounds_after(test: &Sequential) -> [f64; 2] {
 }
 
 impl Recorder<'_> {
+    fn all_models(&self) -> BTreeMap<String, bool> {
+        self.settled.models_in(self.job, &Vec::from_iter(&self.settled.entrants.names))
+    }
+
     fn sample(&self, subject: &Subject) -> Result<Option<Sample>> {
         let programme = &self.settled.settings.programme;
         let units = format!(
@@ -82,9 +88,20 @@ impl Recorder<'_> {
         let flaw = self.circumstances.obstacle(bots.iter().map(|bot| bot.as_str()));
         let is_sampled = flaw.is_none() && self.job.is_claimed(&name);
         let sample = if is_sampled { self.sample(subject)? } else { None };
-        let models = self.settled.models_in(self.job, &bots);
+        let mut models = self.settled.models_in(self.job, &bots);
+        if matches!(subject, Subject::Rating { .. }) && !models.is_empty() {
+            // A rating sets a model against all the others.
+            models = self.all_models();
+        }
         let evidence = findings.add(name, figure);
-        *evidence = Evidence { bounds: None, repeats: self.repeats.len(), models, sample, flaw };
+        *evidence = Evidence {
+            bounds: None,
+            repeats: self.repeats.len(),
+            models,
+            sample,
+            is_of_one_deal: self.circumstances.is_one_deal,
+            flaw,
+        };
         Ok(evidence)
     }
 
@@ -113,6 +130,7 @@ impl Recorder<'_> {
         let evidence = findings.add(name, Figure::number(value));
         evidence.flaw =
             self.circumstances.obstacle(self.settled.entrants.names.iter().map(String::as_str));
+        evidence.is_of_one_deal = self.circumstances.is_one_deal;
         evidence
     }
 
@@ -123,7 +141,15 @@ impl Recorder<'_> {
             evidence.bounds = Some([test.z - Z95, test.z + Z95]);
         }
         let anova_p = baseline.anova.as_ref().map_or(1.0, |anova| anova.p_value);
-        self.add_overall(findings, "anova_p", anova_p).set_p_value(anova_p);
+        let evidence = self.add_overall(findings, "anova_p", anova_p);
+        evidence.set_p_value(anova_p);
+        evidence.models = self.all_models();
+    }
+
+    /// Whether several of the study's models play, and one of them had a single training.
+    pub fn has_single_trainings(&self) -> bool {
+        let models = self.all_models();
+        models.len() > 1 && models.values().any(|&is_repeated| !is_repeated)
     }
 
     /// The figures that only a single tournament has.
@@ -194,9 +220,20 @@ impl Recorder<'_> {
         }
         // Every open pairing may truly be a win, or a loss.
         let all = pairings.len() as f64;
-        self.add_overall(findings, "significant_wins", wins).bounds = Some([wins, all - losses]);
-        self.add_overall(findings, "significant_losses", losses).bounds =
-            Some([losses, all - wins]);
+        let mut compared = BTreeMap::new();
+        for Pooled { a, b, .. } in pairings {
+            let models = self.settled.models_in(self.job, &[a, b]);
+            if models.len() > 1 {
+                compared.extend(models);
+            }
+        }
+        for (name, count, against) in
+            [("significant_wins", wins, losses), ("significant_losses", losses, wins)]
+        {
+            let evidence = self.add_overall(findings, name, count);
+            evidence.bounds = Some([count, all - against]);
+            evidence.models.clone_from(&compared);
+        }
         Ok(())
     }
 }

@@ -208,10 +208,8 @@ impl StageStep<TournamentSettings, Plots> {
         {
             job.warn_of_unused("ladder", reason);
         }
-        if settled.settings.shard.is_some() {
-            if settled.entrants.baseline.is_some() {
-                job.warn_of_unused("baseline", "a shard has no summary");
-            }
+        if settled.settings.shard.is_some() && settled.entrants.baseline.is_some() {
+            job.warn_of_unused("baseline", "a shard has no summary");
         }
         if self.own.curve.is_some() && settled.settings.shard.is_some() {
             job.warn_of_unused("curve", "a shard has no summary");
@@ -292,6 +290,12 @@ impl Step for StageStep<TournamentSettings, Plots> {
         }
         if repeats > 1 {
             settled.show_repeats(&recorder, &pairings, curve.is_none(), findings);
+        }
+        if recorder.has_single_trainings() {
+            findings.section.text(
+                "These results are about the very models that played. Two trainings differ by \
+                 luck, so they do not show that one setting is better.",
+            );
         }
         recorder.add_bots(findings)?;
         recorder.add_pairings(&pairings, findings)?;
