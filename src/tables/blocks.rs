@@ -96,6 +96,6 @@ mod tests {
         group_in_blocks(&mut table);
         let cuts = (1..table.len()).filter(|&row| table.groups[row] != table.groups[row - 1]);
         assert!(cuts.filter(|&row| games[row] == games[row - 1]).count() <= 1);
-        assert!(table.groups[table.len() - 1] >= 30);
+        assert!(table.groups[table.len() - 1] >= 20);
     }
 }

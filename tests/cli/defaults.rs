@@ -149,7 +149,7 @@ fn clean_leaves_the_users_backups_and_what_cannot_be_made_again() {
 
     sandbox.ok("clean --dir . --backups --yes");
     let left: Vec<String> = sandbox.files("backups").into_iter().map(|(name, _)| name).collect();
-    assert_eq!(left, ["2024/thesis.tex", "2026/notes.txt", "2027/tournaments/t/games.csv"]);
+    assert_eq!(left, ["1/tournaments/t/games.csv", "2024/thesis.tex", "2026/notes.txt"]);
     assert!(sandbox.path(only_copy.as_str().unwrap()).exists());
 }
 

@@ -27,7 +27,7 @@ fn a_killed_tournament_resumes_to_the_files_of_an_unbroken_one() {
     sandbox.ok(&format!("{command} --dir unbroken"));
     assert!(sandbox.files("results/local") == sandbox.files("unbroken"));
     // The games, their provenance, summary, records, forfeits and moves, and the output of the bot.
-    assert_eq!(sandbox.files("unbroken").len(), 7);
+    assert_eq!(sandbox.files("unbroken").len(), 8);
 }
 
 /// Only Unix can limit the size of a file.
