@@ -27,6 +27,7 @@ mod python;
 mod reference;
 mod sandbox;
 mod simd;
+mod snapshots;
 mod stages;
 mod stored;
 mod strong_play;
