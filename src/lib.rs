@@ -39,16 +39,21 @@ pub mod game;
 mod input;
 mod interrupt;
 mod learn;
-#[cfg(feature = "cli")]
-mod papers;
+mod library;
+mod outside;
 mod parallel;
 mod platform;
 #[cfg(feature = "python")]
 mod python;
 mod random;
 #[cfg(feature = "cli")]
-mod report;
+mod render;
+#[cfg(feature = "cli")]
+mod replications;
+mod results;
 mod search;
+#[cfg(feature = "cli")]
+mod selfplay;
 mod simd;
 #[cfg(feature = "cli")]
 mod stages;
@@ -57,6 +62,8 @@ mod store;
 #[cfg(feature = "cli")]
 mod study;
 mod tables;
+#[cfg(feature = "cli")]
+mod views;
 
 pub use arena::tally::Tally;
 pub use arena::tournament::Tournament;

@@ -5,7 +5,6 @@ pub mod counters;
 pub mod dealer;
 #[cfg(feature = "python")]
 pub mod environment;
-pub mod episodes;
 pub mod referee;
 pub mod round;
 pub mod tally;

@@ -241,3 +241,12 @@ impl Conditions {
         }
     }
 }
+
+/// What changes the meaning of a tournament's figures.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct SpecialConditions {
+    pub is_one_deal: bool,
+    pub starts_in_phase_two: bool,
+    /// Whether a sequential test chose when to stop.
+    pub is_sequential: bool,
+}

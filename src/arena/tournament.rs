@@ -27,13 +27,13 @@ pub fn rounds_for(games: u64) -> Result<u64> {
 }
 
 /// The players of a tournament, and how they play.
-pub struct Hall<'a> {
+pub struct Arena<'a> {
     conditions: Conditions,
     players: &'a [Player],
     threads: usize,
 }
 
-impl<'a> Hall<'a> {
+impl<'a> Arena<'a> {
     pub fn new(conditions: Conditions, players: &'a [Player], threads: usize) -> Self {
         Self { conditions, players, threads }
     }
@@ -143,7 +143,7 @@ impl Tournament {
         let rounds = rounds_for(games)?;
         let dealer = Dealer::new(self.rules, self.seed, Purpose::Tournament);
         let players = [a.clone(), b.clone()];
-        Hall::new(Conditions::of_deals(dealer), &players, self.threads).tally([0, 1], rounds)
+        Arena::new(Conditions::of_deals(dealer), &players, self.threads).tally([0, 1], rounds)
     }
 }
 
@@ -186,9 +186,9 @@ mod tests {
                 Diarist { number: lists.len() - 1, hands: shared.clone() }
             });
             let players = vec![diarist; 3];
-            let hall = Hall::new(Conditions { dealer, matches, record: false }, &players, 1);
+            let arena = Arena::new(Conditions { dealer, matches, record: false }, &players, 1);
             for pairing in [[0, 1], [0, 2], [1, 2]] {
-                hall.tally(pairing, 2).unwrap();
+                arena.tally(pairing, 2).unwrap();
             }
 
             let deal_with = |hand: &CardSet| {

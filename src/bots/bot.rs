@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::outside::OutsideBot;
-use super::outside::code::BotFiles;
+use super::programs::OutsideCode;
 use crate::error::{Error, Result};
 use crate::features::python::PythonFile;
 use crate::game::{History, Move, Turn};
@@ -110,8 +109,8 @@ pub trait Bot: Send {
 #[derive(Clone)]
 pub struct Factory {
     pub make: Arc<dyn Fn() -> Result<Box<dyn Bot>> + Send + Sync>,
-    /// The files of each other program that the bot plays through.
-    pub outside: Vec<Arc<OutsideBot>>,
+    /// Each other program that the bot plays through.
+    pub outside: Vec<Arc<dyn OutsideCode>>,
 }
 
 /// The factory of a bot that runs inside this process.
@@ -186,8 +185,8 @@ impl Player {
         !self.factory.outside.is_empty()
     }
 
-    pub(crate) fn outside_files(&self) -> impl Iterator<Item = &BotFiles> {
-        self.factory.outside.iter().map(|bot| &bot.files)
+    pub(crate) fn outside_code(&self) -> &[Arc<dyn OutsideCode>] {
+        &self.factory.outside
     }
 
     /// Fails if a Python feature has failed during its games.

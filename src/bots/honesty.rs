@@ -1,9 +1,12 @@
 //! Tests that hold for every bot: its move is legal, and does not depend on cards it cannot see.
 
+use super::bot::Factory;
+use super::options::Options;
+use super::programs::ProgramKind;
 use super::registry::{BOTS, build};
 use super::spec::Spec;
 use super::{Bot, ModelUse, Resources};
-use crate::error::Result;
+use crate::error::{Result, bad_input};
 use crate::features::expression::Definitions;
 use crate::features::{Extras, FeatureSide, Model, sets};
 use crate::game::testing::{rearranged, unfinished_games};
@@ -31,6 +34,10 @@ impl Resources for Untrained {
 
     fn text(&self, _: &str) -> Result<String> {
         unreachable!()
+    }
+
+    fn program(&self, _: ProgramKind, _: &Options) -> Result<Factory> {
+        Err(bad_input!("only built-in bots are tested here"))
     }
 
     fn note(&self, _: String) {}

@@ -1,6 +1,6 @@
 //! The players: a file for each bot, and a registry that parses, documents and builds them.
 
-mod bot;
+pub mod bot;
 mod bully;
 pub mod champion;
 mod expert;
@@ -13,11 +13,11 @@ mod kb;
 mod minimax;
 mod ml;
 pub mod net;
-mod options;
-mod outside;
+pub mod options;
 mod phases;
 mod pimc;
 pub mod policy;
+pub mod programs;
 mod rand;
 mod rdeep;
 pub mod registry;
@@ -27,8 +27,4 @@ pub mod spec;
 mod traps;
 
 pub use bot::{Bot, Factory, Forfeit, Player};
-#[cfg(feature = "python")]
-pub use outside::OutsideBot;
-pub use outside::code::is_code;
-pub use outside::{BotConsole, python};
-pub use resources::{DEFAULT_MOVE_TIME, ModelUse, Resources};
+pub use resources::{ModelUse, Resources};

@@ -4,8 +4,8 @@ use super::bot::Factory;
 use super::options::{BotType, Duty, Options};
 use super::spec::{Spec, SpecPart};
 use super::{
-    Player, Resources, bully, champion, expert, ismcts, kb, minimax, ml, net, outside, phases,
-    pimc, rand, rdeep, rule,
+    Player, Resources, bully, champion, expert, ismcts, kb, minimax, ml, net, phases, pimc,
+    programs, rand, rdeep, rule,
 };
 use crate::error::{Result, require};
 use crate::input::names::{echo, unknown};
@@ -25,9 +25,9 @@ pub const BOTS: &[BotType] = &[
     net::NET,
     expert::EXPERT,
     champion::CHAMPION,
-    outside::EXEC,
-    outside::PY,
-    outside::SKLEARN,
+    programs::EXEC,
+    programs::PY,
+    programs::SKLEARN,
 ];
 
 pub(super) fn find(name: &str) -> Option<&'static BotType> {

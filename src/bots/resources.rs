@@ -1,16 +1,14 @@
 //! What building a bot may ask of its surroundings.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
-use super::{BotConsole, Factory};
+use super::Factory;
+use super::options::Options;
+use super::programs::ProgramKind;
 use crate::error::{Result, bad_input};
 use crate::features::Model;
 use crate::game::Rules;
 use crate::input::{limits, text};
-
-/// In seconds.
-pub const DEFAULT_MOVE_TIME: f64 = 10.0;
 
 /// What a bot does with a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,34 +50,13 @@ pub trait Resources {
         path.into()
     }
 
-    /// Records a file that an outside bot reads.
-    fn depends_on(&self, _file: &Path) {}
-
-    /// How long an outside bot may take for a move.
-    fn move_time(&self) -> Duration {
-        Duration::from_secs_f64(DEFAULT_MOVE_TIME)
-    }
-
     /// The bot object of this name, if a Python program that calls us has one.
     fn guest(&self, _name: &str) -> Option<Factory> {
         None
     }
 
-    /// What becomes of what an outside bot prints.
-    fn bot_console(&self) -> BotConsole {
-        BotConsole::Captured
-    }
-
-    /// The Python that the user chose, if any.
-    fn python(&self) -> Option<String> {
-        None
-    }
-
-    /// Whether a process that was started as a trial may wait for its games. Too many would
-    /// fill the memory.
-    fn keeps_processes(&self) -> bool {
-        true
-    }
+    /// Starts a bot in another process.
+    fn program(&self, kind: ProgramKind, options: &Options) -> Result<Factory>;
 
     /// Tells the user something that is not an error.
     fn note(&self, message: String);

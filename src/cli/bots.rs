@@ -7,12 +7,13 @@ use serde_json::json;
 
 use super::global::GlobalFlag;
 use super::output::Printer;
-use crate::bots::python::find::{self, Argument, FoundBot};
+use crate::bots::Forfeit;
 use crate::bots::registry::BOTS;
 use crate::bots::spec::Spec;
-use crate::bots::{BotConsole, Forfeit};
 use crate::error::{Result, failed};
-use crate::report::sheet::{Sheet, row};
+use crate::outside::process::BotConsole;
+use crate::outside::python::find::{self, Argument, FoundBot};
+use crate::render::sheet::{Sheet, row};
 use crate::stages::context::Context;
 use crate::stages::trial::{Fault, Trial, trial};
 
@@ -60,7 +61,8 @@ impl Args {
         };
         GlobalFlag::Fresh.warn_if_given(context, "test games are never reused");
 
-        let echoing = Context { bot_console: BotConsole::Echoed, ..context.clone() };
+        let mut echoing = context.clone();
+        echoing.outside.bot_console = BotConsole::Echoed;
         let found = trial(&echoing, Spec::parse(spec)?, self.games)?;
         output.result(&found, || trial_text(&found))?;
         if !found.forfeits.is_empty() {
@@ -72,8 +74,8 @@ impl Args {
 }
 
 fn show_project(folder: &Path, context: &Context, output: &Printer) -> Result<()> {
-    context.bot_flags_used.python.store(true, Ordering::Relaxed);
-    let found = find::bots_in(folder, context.python.clone())?;
+    context.outside.flags_used.python.store(true, Ordering::Relaxed);
+    let found = find::bots_in(folder, context.outside.python.clone())?;
     for note in &found.notes {
         context.console.note(format_args!("{note}"));
     }

@@ -6,13 +6,17 @@ use serde_json::json;
 
 use super::output::Printer;
 use crate::error::{Result, failed, require};
-use crate::report::sheet::{Sheet, row};
+use crate::render::sheet::{Sheet, row};
+use crate::replications::shipped::load;
+use crate::results::figure::Figure;
+use crate::results::study::StudySummary;
+use crate::results::tournament::SUMMARY;
 use crate::stages::context::Context;
 use crate::store::document::{Document, STUDY};
 use crate::store::folder::Folder;
 use crate::store::staged::{Staged, unwritable};
+use crate::study::Agenda;
 use crate::study::check::{Moved, moved};
-use crate::study::{Agenda, Figure, SUMMARY, StudySummary};
 
 const EXAMPLES: &str = "\
 Nothing is reused, and nothing is written but by --update.
@@ -59,7 +63,7 @@ impl Args {
     }
 
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
-        let (study, context) = super::run::load(context, &self.study, false)?;
+        let (study, context) = load(context, &self.study, false)?;
         let path = self.results.join(&study.name).join(SUMMARY);
         let (accepted, is_older) = self.accepted(&path)?;
         if self.update {
@@ -71,12 +75,13 @@ impl Args {
         let mut agenda = Agenda::new(&study, &context)?;
         agenda.work_afresh_in(Folder(scratch.path().into()));
         let finished = agenda.run()?;
-        let moved = moved(&accepted, is_older, &finished.summary.body);
+        let summary = finished.summary();
+        let moved = moved(&accepted, is_older, &summary.body);
         if self.update && !moved.is_empty() {
-            Staged::holding(&path, &finished.summary.pretty())?.commit()?;
+            Staged::holding(&path, &summary.pretty())?.commit()?;
         }
 
-        let count = if is_older { &accepted } else { &finished.summary.body }.figures.len();
+        let count = if is_older { &accepted } else { &summary.body }.figures.len();
         let result = json!({ "figures": count, "moved": moved, "updated": self.update });
         output.result(&result, || {
             if moved.is_empty() {
@@ -89,7 +94,8 @@ impl Args {
         })?;
         if !moved.is_empty() && !self.update {
             let hint = if is_older {
-                ". An earlier release accepted them: CHANGELOG.md has the keys that keep its defaults"
+                ". An earlier release accepted them: CHANGELOG.md has the keys that keep its \
+                 defaults"
             } else {
                 ""
             };

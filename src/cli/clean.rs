@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::output::Printer;
 use crate::error::{Result, failed};
-use crate::report::sheet::{Sheet, row};
+use crate::render::sheet::Sheet;
+use crate::render::sheet::row;
 use crate::stages::context::Context;
 use crate::store::clean::{Cleaned, Cleaning, Clutter, Removable};
 

@@ -6,7 +6,8 @@ use super::output::Printer;
 use crate::error::Result;
 use crate::features::expression::{FUNCTIONS, vocabulary};
 use crate::features::{Encoder, FeatureSide, catalogue, sets};
-use crate::report::sheet::{Sheet, row};
+use crate::render::sheet::Sheet;
+use crate::render::sheet::row;
 
 /// A set of features, as it is listed.
 struct ListedSet {
@@ -75,19 +76,14 @@ fn readable(listed: &[ListedSet]) -> String {
     let functions = FUNCTIONS.iter().map(|function| row![function.usage(), function.about]);
 
     format!(
-        "{features}\n\
-         The first twenty are taken from one of two sides:\n  \
-         --side mover  The hand and p1 are the player who has just moved, and suit 0 is trumps (the default).\n  \
-         --side paper  The hand is that of the player to move, and p1 is seat 0.\n\n\
-         {sets}\n\
-         --features takes sets and features, comma-separated: control,p1_near66\n\n\
-         A --feature-file has lines such as `trump_aces = count(hand & trumps & aces)`, \
-         over cards (AH) and these words:\n\n\
-         {words}\n\
-         {functions}\n\
-         A line whose name starts with _ is a helper for later lines, and no column.\n\
-         With the Python package, it may be a .py file of functions that take (view) or \
-         (view, move).\n",
+        "{features}\nThe first twenty are taken from one of two sides:\n  --side mover  The hand \
+         and p1 are the player who has just moved, and suit 0 is trumps (the default).\n  --side \
+         paper  The hand is that of the player to move, and p1 is seat 0.\n\n{sets}\n--features \
+         takes sets and features, comma-separated: control,p1_near66\n\nA --feature-file has \
+         lines such as `trump_aces = count(hand & trumps & aces)`, over cards (AH) and these \
+         words:\n\n{words}\n{functions}\nA line whose name starts with _ is a helper for later \
+         lines, and no column.\nWith the Python package, it may be a .py file of functions that \
+         take (view) or (view, move).\n",
         features = Sheet::new(["feature", "columns", "meaning"], features),
         sets = Sheet::new(["set", "columns", "meaning"], sets),
         words = Sheet::new(["word", "meaning"], words),

@@ -1,16 +1,17 @@
 //! The flags that every subcommand takes.
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
-use crate::bots::{BotConsole, DEFAULT_MOVE_TIME};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::input::limits::{self, within};
+use crate::outside::DEFAULT_MOVE_TIME;
+use crate::outside::process::BotConsole;
 use crate::parallel;
 use crate::simd::{self, Instructions};
 use crate::stages::console::Console;
 use crate::stages::context::Context;
+use crate::stages::outside_settings::OutsideSettings;
 use crate::store::folder::Folder;
 
 #[derive(clap::Args)]
@@ -61,10 +62,17 @@ impl Global {
             threads: within("--threads", threads, 1, limits::THREADS)?,
             chosen_rules: self.rules,
             reuse: !self.fresh,
-            move_time: within("--move-time", self.move_time, 0.001, limits::MOVE_SECONDS)?,
-            python: self.python.clone(),
-            feature_file: self.feature_file.as_ref().map(PathBuf::from),
-            bot_console: if self.bot_output { BotConsole::Echoed } else { BotConsole::Captured },
+            outside: OutsideSettings {
+                move_time: within("--move-time", self.move_time, 0.001, limits::MOVE_SECONDS)?,
+                python: self.python.clone(),
+                feature_file: self.feature_file.as_ref().map(PathBuf::from),
+                bot_console: if self.bot_output {
+                    BotConsole::Echoed
+                } else {
+                    BotConsole::Captured
+                },
+                ..OutsideSettings::default()
+            },
             console: Console::new(self.quiet),
             ..Context::plain()
         };
@@ -80,23 +88,6 @@ impl Global {
 /// Tells the user that a flag which they gave changes nothing, and why.
 pub fn warn_of_no_effect(context: &Context, flag: &str, reason: &str) {
     context.console.warn(format_args!("{flag} has no effect: {reason}"));
-}
-
-/// Only after a command is it known whether any bot needed a flag such as `--python`.
-pub fn warn_of_unused_bot_flags(context: &Context) {
-    let used = &context.bot_flags_used;
-    if context.python.is_some() && !used.python.load(Ordering::Relaxed) {
-        warn_of_no_effect(context, "--python", "no py: bot played");
-    }
-    if context.feature_file.is_some() && !used.feature_file.load(Ordering::Relaxed) {
-        warn_of_no_effect(context, "--feature-file", "no feature was taken from it");
-    }
-    if context.bot_console == BotConsole::Echoed && !used.move_time.load(Ordering::Relaxed) {
-        warn_of_no_effect(context, "--bot-output", "only exec: and py: bots print");
-    }
-    if context.move_time != DEFAULT_MOVE_TIME && !used.move_time.load(Ordering::Relaxed) {
-        warn_of_no_effect(context, "--move-time", "only exec: and py: bots are timed");
-    }
 }
 
 /// The flags that every command accepts but only some can use.

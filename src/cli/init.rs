@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::output::Printer;
-use super::run::shipped;
 use crate::error::{Result, require};
+use crate::replications::shipped::shipped;
 use crate::store::staged::Staged;
 
 const EXAMPLES: &str = "\

@@ -8,10 +8,11 @@ use super::global::warn_of_no_effect;
 use super::output::Printer;
 use crate::error::{Result, require};
 use crate::features::Model;
-use crate::report::model::{MOST_DRAWN_INPUTS, Portrait};
+use crate::results::model;
 use crate::stages::context::Context;
-use crate::stages::players;
 use crate::store::staged::Staged;
+use crate::views::portrait::{MOST_DRAWN_INPUTS, Portrait};
+use crate::views::training::add_tree_sizes;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,8 +34,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
-        let path = players::model_path(context, &self.model)?;
-        let model = crate::store::model::read(&path)?.body.model;
+        let path = context.finder().model_file(&self.model)?;
+        let model = model::read(&path)?.body.model;
         let portrait = Portrait::of(&model, &self.columns)?;
         require!(
             portrait.svg.is_some() || self.out.is_none(),
@@ -76,13 +77,5 @@ impl Args {
                 .console
                 .warn(format_args!("the picture is SVG, though --out ends in .{ending}"));
         }
-    }
-}
-
-/// Adds `leaves` and `size` to the JSON of a tree. For several trees they are sums.
-pub fn add_tree_sizes(model: &Model, result: &mut serde_json::Value) {
-    if let Some(trees) = model.skill.trees() {
-        result["leaves"] = json!(trees.iter().map(|tree| tree.leaves()).sum::<usize>());
-        result["size"] = json!(trees.iter().map(|tree| tree.0.len()).sum::<usize>());
     }
 }

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
 use super::global::warn_of_no_effect;
 use super::output::Printer;
 use crate::error::{Result, require};
@@ -11,8 +9,8 @@ use crate::stages::context::Context;
 use crate::stages::dataset;
 use crate::stages::tournament::merge::{is_shard, merge};
 use crate::store::folder::check_name;
-use crate::store::shard::{self, Shard};
-use crate::store::staged::parent_of;
+use crate::store::shard;
+use crate::views::outcomes::{of_dataset, of_tournament};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,17 +33,6 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-/// Tells where a finished shard is, and how to merge it.
-pub fn print_shard(shard: Shard, path: &Path, output: &Printer) -> Result<()> {
-    output.result(&json!({ "shard": shard, "path": path.to_string_lossy() }), || {
-        format!(
-            "Shard {shard} is in {}. When all are done: schnap merge {}\n",
-            path.display(),
-            parent_of(path).display()
-        )
-    })
-}
-
 impl Args {
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
         let name = self.name.as_deref();
@@ -66,7 +53,7 @@ impl Args {
                 warn_of_no_effect(context, "--name", "a merged dataset is named with --out");
             }
             let dataset = dataset::merge(context, &shards, self.out.as_deref())?;
-            return super::dataset::print(&dataset, output);
+            return output.show(of_dataset(&dataset));
         }
 
         require!(
@@ -75,7 +62,6 @@ impl Args {
         );
         require!(self.out.is_none(), "--out is for datasets; a tournament takes --name and --dir");
         let played = merge(context, &shards, name)?;
-        super::tournament::print(&played, false, output)?;
-        played.summary.body.failure().map_or(Ok(()), Err)
+        output.show(of_tournament(&played, false))
     }
 }

@@ -1,50 +1,50 @@
-//! The command line: a file for each subcommand, which parses, calls a stage and prints.
+//! The command line: it parses, calls a stage and prints. A stage's flags come from its keys, and
+//! each other command has a file.
 
 mod analyze;
 mod bots;
-#[cfg(feature = "python")]
-mod call;
-mod champion;
 mod check;
 mod clean;
 mod completions;
-mod critic;
-mod dataset;
-mod evolve;
-mod explain;
-mod exploit;
+mod examples;
 mod features;
 mod global;
-mod imitate;
 mod init;
 mod inspect;
-mod iterate;
 mod merge;
 mod output;
 mod play;
 mod power;
-mod rank;
 mod replay;
 mod report;
 mod run;
-mod selfplay;
 mod signals;
 mod stage_flags;
-mod tournament;
-mod train;
 
+use self::stage_flags::without_flag;
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-#[cfg(feature = "python")]
-pub use self::call::call;
 use self::global::{Global, GlobalFlag};
 use self::output::Printer;
+use self::stage_flags::StageFlags;
 use crate::error::{Error, Result};
+use crate::stages::champion::ChampionSettings;
 use crate::stages::context::Context;
+use crate::stages::critic::CriticSettings;
+use crate::stages::dataset::DatasetSettings;
+use crate::stages::evolve::EvolutionSettings;
+use crate::stages::explain::ExplanationSettings;
+use crate::stages::exploit::ExploitSettings;
+use crate::stages::imitate::ImitationSettings;
+use crate::stages::iteration::IterationSettings;
+use crate::stages::ranking::RankingSettings;
+use crate::stages::selfplay::SelfPlaySettings;
+use crate::stages::tournament::settings::TournamentSettings;
+use crate::stages::training::TrainingSettings;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -91,29 +91,41 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Watch games and write a table of features
-    Dataset(dataset::Args),
+    #[command(after_help = examples::DATASET)]
+    Dataset(StageFlags<DatasetSettings>),
     /// Rank features by how much they tell about who wins
-    Rank(rank::Args),
+    #[command(after_help = examples::RANK)]
+    Rank(Box<StageFlags<RankingSettings>>),
     /// Train a model that can play as ml:NAME
-    Train(Box<train::Args>),
+    #[command(after_help = examples::TRAIN)]
+    Train(Box<StageFlags<TrainingSettings>>),
     /// Play bots against each other and test the differences
-    Tournament(tournament::Args),
+    #[command(after_help = examples::TOURNAMENT)]
+    Tournament(StageFlags<TournamentSettings>),
     /// Measure how much a bot loses to an opponent that has learned its habits
-    Exploit(exploit::Args),
+    #[command(after_help = examples::EXPLOIT, mut_arg("bot", without_flag))]
+    Exploit(StageFlags<ExploitSettings>),
     /// Say why a bot of a tournament wins or loses, and show its worst decisions
-    Explain(explain::Args),
+    #[command(after_help = examples::EXPLAIN, mut_arg("tournament", without_flag))]
+    Explain(StageFlags<ExplanationSettings>),
     /// Train generations of models, each on the games of those before
-    Iterate(iterate::Args),
+    #[command(after_help = examples::ITERATE)]
+    Iterate(Box<StageFlags<IterationSettings>>),
     /// Train a network by playing against itself
-    Selfplay(selfplay::Args),
+    #[command(after_help = examples::SELFPLAY)]
+    Selfplay(StageFlags<SelfPlaySettings>),
     /// Train the network by which `tournament --luck` judges positions
-    Critic(critic::Args),
+    #[command(after_help = examples::CRITIC)]
+    Critic(StageFlags<CriticSettings>),
     /// Train the networks of the bot `champion`
-    Champion(champion::Args),
+    #[command(after_help = examples::CHAMPION)]
+    Champion(StageFlags<ChampionSettings>),
     /// Learn which card a teacher plays, as trees or rules
-    Imitate(imitate::Args),
+    #[command(after_help = examples::IMITATE)]
+    Imitate(StageFlags<ImitationSettings>),
     /// Breed a search bot's heuristic with a genetic algorithm
-    Evolve(evolve::Args),
+    #[command(after_help = examples::EVOLVE)]
+    Evolve(StageFlags<EvolutionSettings>),
     /// Print a model's tree or rules, and draw its tree or weights
     Inspect(inspect::Args),
     /// Tell how many games it takes to show a difference
@@ -149,9 +161,12 @@ impl Command {
     fn resume_hint(&self) -> &'static str {
         match self {
             Self::Tournament(_) => "; go on with the same command and --resume",
-            Self::Run(_) | Self::Selfplay(_) | Self::Exploit(_) | Self::Iterate(_) => {
-                "; the same command goes on from here"
-            }
+            Self::Run(_)
+            | Self::Critic(_)
+            | Self::Champion(_)
+            | Self::Selfplay(_)
+            | Self::Exploit(_)
+            | Self::Iterate(_) => "; the same command goes on from here",
             _ => "",
         }
     }
@@ -177,19 +192,19 @@ impl Command {
 
     fn run(self, context: &Context, output: &Printer) -> Result<()> {
         match self {
-            Self::Dataset(args) => args.run(context, output),
-            Self::Rank(args) => args.run(context, output),
-            Self::Train(args) => args.run(context, output),
-            Self::Tournament(args) => args.run(context, output),
-            Self::Explain(args) => args.run(context, output),
-            Self::Exploit(args) => args.run(context, output),
+            Self::Dataset(flags) => flags.run(context, output),
+            Self::Rank(flags) => flags.run(context, output),
+            Self::Train(flags) => flags.run(context, output),
+            Self::Tournament(flags) => flags.run(context, output),
+            Self::Explain(flags) => flags.run(context, output),
+            Self::Exploit(flags) => flags.run(context, output),
             Self::Replay(args) => args.run(context, output),
-            Self::Iterate(args) => args.run(context, output),
-            Self::Selfplay(args) => args.run(context, output),
-            Self::Critic(args) => args.run(context, output),
-            Self::Champion(args) => args.run(context, output),
-            Self::Imitate(args) => args.run(context, output),
-            Self::Evolve(args) => args.run(context, output),
+            Self::Iterate(flags) => flags.run(context, output),
+            Self::Selfplay(flags) => flags.run(context, output),
+            Self::Critic(flags) => flags.run(context, output),
+            Self::Champion(flags) => flags.run(context, output),
+            Self::Imitate(flags) => flags.run(context, output),
+            Self::Evolve(flags) => flags.run(context, output),
             Self::Inspect(args) => args.run(context, output),
             Self::Power(args) => args.run(context, output),
             Self::Run(args) => args.run(context, output),
@@ -245,11 +260,14 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
             flag.warn_if_given(&context, "this command plays no games and trains nothing");
         }
     }
+    if matches!(command, Command::Explain(_)) {
+        GlobalFlag::Fresh.warn_if_given(&context, "an explanation is always made anew");
+    }
     if command.sweeps() {
         context.folder.sweep();
     }
     command.run(&context, &Printer::new(global.json))?;
-    global::warn_of_unused_bot_flags(&context);
+    context.outside.warn_of_unused(&context.console);
     Ok(())
 }
 

@@ -1,24 +1,15 @@
 //! Results on stdout, for people or as JSON.
 
-use std::cell::RefCell;
 use std::io::{ErrorKind, Write, stdout};
 
 use serde::Serialize;
 
 use crate::error::{Result, failed};
 use crate::platform;
+use crate::views::outcomes::Shown;
 
 pub struct Printer {
     pub json: bool,
-    /// If present, the result is put here instead of being printed.
-    kept: Option<RefCell<Option<Shown>>>,
-}
-
-/// Both forms of a result.
-#[cfg_attr(not(feature = "python"), allow(dead_code))]
-pub struct Shown {
-    pub json: serde_json::Value,
-    pub text: String,
 }
 
 /// It is no error if the reader has stopped reading, as `head` does.
@@ -39,18 +30,13 @@ fn print_json(json: serde_json::Result<String>) -> Result<()> {
 
 impl Printer {
     pub fn new(json: bool) -> Self {
-        Self { json, kept: None }
+        Self { json }
     }
 
-    /// One that keeps the result for `into_kept`.
-    #[cfg(feature = "python")]
-    pub fn keeping() -> Self {
-        Self { json: true, kept: Some(RefCell::default()) }
-    }
-
-    #[cfg(feature = "python")]
-    pub fn into_kept(self) -> Option<Shown> {
-        self.kept?.into_inner()
+    /// Prints a result, and then fails if it says so.
+    pub fn show(&self, Shown { json, text, failure }: Shown) -> Result<()> {
+        self.result(&json, || text)?;
+        failure.map_or(Ok(()), Err)
     }
 
     /// Prints text for people.
@@ -70,10 +56,6 @@ impl Printer {
 
     /// Prints one of the two forms of a result.
     pub fn result(&self, value: &impl Serialize, readable: impl FnOnce() -> String) -> Result<()> {
-        if let Some(kept) = &self.kept {
-            kept.replace(Some(Shown { json: serde_json::json!(value), text: readable() }));
-            return Ok(());
-        }
         if !self.json {
             return self.text(&readable());
         }

@@ -7,7 +7,9 @@ use super::global::warn_of_no_effect;
 use super::output::Printer;
 use crate::error::{Result, require};
 use crate::input::limits::within;
-use crate::report::sheet::{Cell, Sheet, row};
+use crate::render::sheet::Cell;
+use crate::render::sheet::Sheet;
+use crate::render::sheet::row;
 use crate::stages::context::Context;
 use crate::stats::power::games_needed;
 

@@ -6,12 +6,13 @@ use serde_json::json;
 
 use super::output::Printer;
 use crate::error::{Result, require};
-use crate::report::paper::{Layout, Paper, PaperFiles, SAMPLE, WORD_PAGE};
-use crate::report::sheet::{Sheet, row};
+use crate::render::paper::{Layout, PaperFiles, SAMPLE, WORD_PAGE};
+use crate::render::section::Section;
+use crate::render::sheet::{Sheet, row};
 use crate::stages::context::Context;
-use crate::stages::overview;
-use crate::stages::paper::PaperSettings;
+use crate::store::bundle::is_web_page;
 use crate::store::staged::parent_of;
+use crate::views::collection::Selection;
 
 const EXAMPLES: &str = "\
 Beside the page go plots/ (SVG) and tables/ (CSV, Markdown and LaTeX).
@@ -29,8 +30,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The tournaments, rankings and models to show, and with --paper also studies [default: all
-    /// in DIR]
+    /// The tournaments, rankings, models and studies to show [default: all in DIR, but studies
+    /// only with --paper]
     names: Vec<String>,
     /// The page to write, or with --paper the folder [default: DIR/report.html, or DIR/paper]
     #[arg(long, value_name = "PATH")]
@@ -52,10 +53,6 @@ pub struct Args {
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|one| own.eq_ignore_ascii_case(one)))
-}
-
-fn is_web_page(path: &Path) -> bool {
-    ends_in(path, &["html", "htm"])
 }
 
 /// Where a paper goes.
@@ -94,7 +91,8 @@ fn warn_of_unprintable(context: &Context, files: &PaperFiles) {
 
 /// `choices` has the columns that each table could show.
 fn describe(destination: &Destination, files: &PaperFiles, choices: &[Vec<String>]) -> String {
-    let count = |ending: &str| files.contents.keys().filter(|name| name.ends_with(ending)).count();
+    let count =
+        |ending: &str| files.bundle.files.keys().filter(|name| name.ends_with(ending)).count();
     let parts = [
         row![SAMPLE, "a paper that has all the rest; compile it with pdflatex and bibtex"],
         row!["text/", "the methods, and the results in sentences"],
@@ -115,40 +113,34 @@ fn describe(destination: &Destination, files: &PaperFiles, choices: &[Vec<String
     text
 }
 
-fn column_choices(paper: &Paper) -> Vec<Vec<String>> {
-    let tables = paper.chapters.iter().flat_map(|chapter| &chapter.tables);
-    tables.map(|table| table.column_names().split_off(table.naming_columns)).collect()
-}
-
 impl Args {
     fn write_paper(self, layout: Layout, context: &Context, output: &Printer) -> Result<()> {
         let out = self.out.unwrap_or_else(|| context.folder.0.join("paper"));
         let destination = Destination::of(out)?;
-        let settings =
-            PaperSettings { layout, names: self.names, labels: self.label, overlays: self.overlay };
-        let mut paper = settings.paper(context)?;
-        let choices = column_choices(&paper);
+        let selection = Selection { names: self.names, labels: self.label, overlays: self.overlay };
+        let mut paper = selection.paper(context, layout)?;
+        let tables = paper.sections.iter_mut().flat_map(Section::tables);
+        let choices: Vec<_> =
+            tables.map(|table| table.column_names().split_off(table.naming_columns())).collect();
         paper.choose_columns(&self.columns)?;
 
         let files = paper.files(&destination.page);
         warn_of_unprintable(context, &files);
-        let replaced = files.store(&context.folder, &destination.folder)?;
-        if replaced > 0 {
-            context.console.progress(format_args!(
-                "{replaced} files of the earlier paper are kept as backups in {}",
-                context.folder.backups().display()
-            ));
-        }
-
-        let titles: Vec<&String> = paper.chapters.iter().map(|chapter| &chapter.title).collect();
+        let titles: Vec<&String> = paper.sections.iter().map(|section| &section.title).collect();
         let result = json!({
             "report": destination.folder.join(&destination.page).to_string_lossy(),
             "sections": titles,
             "paper": destination.folder.join(SAMPLE).to_string_lossy(),
             "layout": layout,
-            "files": files.contents.keys().collect::<Vec<_>>(),
+            "files": files.bundle.files.keys().collect::<Vec<_>>(),
         });
-        output.result(&result, || describe(&destination, &files, &choices))
+        let text = describe(&destination, &files, &choices);
+        context.tell_of_backups(files.bundle.store(
+            &context.folder,
+            &destination.folder,
+            "paper",
+        )?);
+        output.result(&result, || text)
     }
 
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
@@ -156,7 +148,7 @@ impl Args {
             return self.write_paper(layout, context, output);
         }
 
-        let page = overview::page(context, &self.names)?;
+        let page = Selection { names: self.names, ..Selection::default() }.page(context)?;
         let path = self.out.unwrap_or_else(|| context.folder.0.join("report.html"));
         if let Some(ending) = path.extension()
             && !is_web_page(&path)
@@ -165,7 +157,7 @@ impl Args {
             context.console.warn(format_args!("the page is HTML, though --out ends in .{ending}"));
         }
 
-        context.store_page(&page, &path)?;
+        context.tell_of_backups(page.store(&context.folder, &path)?);
 
         let titles: Vec<&String> = page.sections.iter().map(|section| &section.title).collect();
         output.result(&json!({ "report": path.to_string_lossy(), "sections": titles }), || {

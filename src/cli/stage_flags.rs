@@ -5,41 +5,18 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use serde_json::Value;
 
-use crate::error::{Result, bad_input};
-use crate::input::names::echo;
+use super::output::Printer;
+use crate::error::Result;
 use crate::stages::context::Context;
-use crate::stages::keys::{Holds, Key};
+use crate::stages::keys::{Holds, Key, number};
 use crate::stages::{Request, Stage};
+use crate::views::outcomes::{self, Show};
 
 pub struct StageFlags<S>(Request<S>);
 
-impl<S: Stage> StageFlags<S> {
-    /// From keys and their values, as a study has them. `others` only go into a hint.
-    #[cfg(feature = "python")]
-    pub fn of_keys(keys: &serde_json::Map<String, Value>, others: &[&str]) -> Result<Self> {
-        let mut request = Request::new(S::default());
-        for (name, value) in keys {
-            let Some(key) = S::keys().find(|key| key.name == name) else {
-                let known = S::keys().map(|key| key.name).chain(others.iter().copied());
-                return Err(crate::input::names::unknown("argument", name, known));
-            };
-            request.set(key, value).map_err(|error| error.at(format_args!("`{name}`")))?;
-        }
-        Ok(Self(request))
-    }
-
-    pub fn settings(&self) -> &S {
-        &self.0.settings
-    }
-
-    /// Checks the settings, warns of flags that have no effect, and runs the stage.
-    pub fn run(&self, context: &Context) -> Result<S::Outcome> {
-        let unused = self.0.check(context).map_err(|refusal| refusal.error)?;
-        for unused in unused {
-            let flag = flag_name(unused.key);
-            context.console.warn(format_args!("--{flag} has no effect: {}", unused.reason));
-        }
-        self.settings().run(context)
+impl<S: Show> StageFlags<S> {
+    pub fn run(&self, context: &Context, output: &Printer) -> Result<()> {
+        output.show(outcomes::run(&self.0, context)?)
     }
 }
 
@@ -79,16 +56,6 @@ fn flag(key: &Key, default: &Value) -> Arg {
 /// Lets a key's value stand by itself, without a flag in front.
 pub fn without_flag(value: Arg) -> Arg {
     value.long(None).index(1).required(true).help_heading(None)
-}
-
-fn number(text: &str) -> Result<Value> {
-    if let Ok(whole) = text.trim().parse::<u64>() {
-        return Ok(whole.into());
-    }
-    match text.trim().parse::<f64>() {
-        Ok(number) if number.is_finite() => Ok(number.into()),
-        _ => Err(bad_input!("`{}` is not a number", echo(text))),
-    }
 }
 
 /// What the user typed after a flag, as a study would hold it.

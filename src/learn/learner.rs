@@ -93,6 +93,8 @@ pub struct Fitted {
     pub training_accuracy: f64,
     pub validation_accuracy: f64,
     pub validation_ci95: Option<[f64; 2]>,
+    /// Whether other rows than those for validation told it when to stop.
+    pub stopped_by_other_rows: bool,
 }
 
 impl Learner {
@@ -131,7 +133,15 @@ impl Learner {
             predictor = self.fit_rows(table, &split.training, seed)?;
         }
         let training_accuracy = predictor.accuracy(table, &split.training);
-        Ok(Fitted { predictor, curve, training_accuracy, validation_accuracy, validation_ci95 })
+        let stopped_by_other_rows = split.held_out != validation_rows;
+        Ok(Fitted {
+            predictor,
+            curve,
+            training_accuracy,
+            validation_accuracy,
+            validation_ci95,
+            stopped_by_other_rows,
+        })
     }
 
     /// Trains on the given rows alone. A network holds some of them out to stop early.

@@ -8,11 +8,12 @@ use pyo3::types::PyBytes;
 
 use super::guests::as_forfeit;
 use super::job;
-use crate::bots::python::adapter::MODULES;
-use crate::bots::python::bot::{Channel, PythonBot};
-use crate::bots::python::framework::{Framework, KING_SCRIPT, QUEEN_SCRIPT};
-use crate::bots::{Bot, Factory, Forfeit, OutsideBot};
+use crate::bots::{Bot, Factory, Forfeit};
 use crate::error::{Error, Result, bad_input, failed};
+use crate::outside::connection::OutsideBot;
+use crate::outside::python::adapter::MODULES;
+use crate::outside::python::bot::{Channel, PythonBot};
+use crate::outside::python::framework::{Framework, KING_SCRIPT, QUEEN_SCRIPT};
 use crate::stages::context::Context;
 
 /// The name and the source of each of the adapter's modules.

@@ -250,7 +250,7 @@ impl VecEnv {
         let mut threads = within("threads", threads, 1, limits::THREADS as i64)? as usize;
         let mut context = job::context(dir);
         context.chosen_rules = Some(rules.parse()?);
-        context.feature_file.clone_from(&feature_file);
+        context.outside.feature_file.clone_from(&feature_file);
 
         let mut player = None;
         let mut generators = None;
@@ -261,7 +261,7 @@ impl VecEnv {
             let build = || players::lineup(&context, std::slice::from_ref(&spec));
             player = job::run(py, &context.console, build)?.players.pop();
         }
-        if !context.guests.is_empty() {
+        if !context.outside.guests.is_empty() {
             threads = 1;
         } else if player.as_ref().is_some_and(Player::is_outside) {
             within("against an outside bot, the number of deals", count as u64, 1, MOST_PROCESSES)?;

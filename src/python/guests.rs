@@ -8,11 +8,12 @@ use pyo3::types::PyString;
 
 use super::view::{PyTurn, PyView};
 use super::{course, job};
-use crate::bots::{Bot, Factory, Forfeit, OutsideBot};
+use crate::bots::{Bot, Factory, Forfeit};
 use crate::error::{Result, bad_input};
 use crate::game::{History, Move, Turn};
 use crate::input::names::echo;
 use crate::interrupt::{self, Interrupt};
+use crate::outside::connection::OutsideBot;
 use crate::random::GameRng;
 use crate::stages::context::Context;
 
@@ -96,7 +97,7 @@ pub fn admit_as(context: &mut Context, name: &str, make: &Bound<'_, PyAny>) -> P
         } else {
             factory(make, outside)
         };
-    context.guests.insert(name.into(), factory);
+    context.outside.guests.insert(name.into(), factory);
     // Python runs one thread at a time, and its bots share the generators that we seed.
     context.threads = 1;
     Ok(())

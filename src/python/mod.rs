@@ -27,7 +27,7 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 /// Makes `py:` bots run on this Python, unless the user names another.
 #[pyfunction]
 fn set_usual_python(path: String) {
-    crate::bots::python::interpreter::set_usual(path);
+    crate::outside::python::interpreter::set_usual(path);
 }
 
 #[pymodule]

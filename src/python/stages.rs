@@ -8,14 +8,29 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{guests, job};
-use crate::bots::BotConsole;
-use crate::cli;
 use crate::error::{Result, bad_input};
 use crate::game::Rules;
 use crate::input::json::from_loose_value;
 use crate::input::limits::{self, within};
+use crate::input::names::unknown;
+use crate::outside::process::BotConsole;
+use crate::replications::shipped::StudyRun;
+use crate::stages::Request;
+use crate::stages::champion::ChampionSettings;
 use crate::stages::console::Console;
 use crate::stages::context::Context;
+use crate::stages::critic::CriticSettings;
+use crate::stages::dataset::DatasetSettings;
+use crate::stages::evolve::EvolutionSettings;
+use crate::stages::explain::ExplanationSettings;
+use crate::stages::exploit::ExploitSettings;
+use crate::stages::imitate::ImitationSettings;
+use crate::stages::iteration::IterationSettings;
+use crate::stages::ranking::RankingSettings;
+use crate::stages::selfplay::SelfPlaySettings;
+use crate::stages::tournament::settings::TournamentSettings;
+use crate::stages::training::TrainingSettings;
+use crate::views::outcomes::{self, Show, Shown};
 
 /// The flags that every command takes.
 #[derive(Default, Deserialize)]
@@ -44,19 +59,53 @@ fn take_context(keys: &mut Map<String, Value>) -> Result<Context> {
     let mut context = job::context(given.dir);
     context.chosen_seed = given.seed;
     context.chosen_rules = given.rules;
-    context.python = given.python;
+    context.outside.python = given.python;
     context.reuse = !given.fresh;
     context.console = Console::holding_remarks(given.quiet);
     if let Some(threads) = given.threads {
         context.threads = within("threads", threads, 1, limits::THREADS)?;
     }
     if let Some(seconds) = given.move_time {
-        context.move_time = within("move_time", seconds, 0.001, limits::MOVE_SECONDS)?;
+        context.outside.move_time = within("move_time", seconds, 0.001, limits::MOVE_SECONDS)?;
     }
     if given.bot_output {
-        context.bot_console = BotConsole::Echoed;
+        context.outside.bot_console = BotConsole::Echoed;
     }
     Ok(context)
+}
+
+fn run_stage<S: Show>(keys: &Map<String, Value>, context: &Context) -> Result<Shown> {
+    let mut request = Request::new(S::default());
+    for (name, value) in keys {
+        let Some(key) = S::keys().find(|key| key.name == name) else {
+            return Err(unknown(
+                "argument",
+                name,
+                S::keys().map(|key| key.name).chain(GLOBAL_KEYS),
+            ));
+        };
+        request.set(key, value).map_err(|error| error.at(format_args!("`{name}`")))?;
+    }
+    outcomes::run(&request, context)
+}
+
+fn run_command(command: &str, keys: &Map<String, Value>, context: &Context) -> Result<Shown> {
+    match command {
+        "dataset" => run_stage::<DatasetSettings>(keys, context),
+        "rank" => run_stage::<RankingSettings>(keys, context),
+        "train" => run_stage::<TrainingSettings>(keys, context),
+        "tournament" => run_stage::<TournamentSettings>(keys, context),
+        "exploit" => run_stage::<ExploitSettings>(keys, context),
+        "explain" => run_stage::<ExplanationSettings>(keys, context),
+        "iterate" => run_stage::<IterationSettings>(keys, context),
+        "selfplay" => run_stage::<SelfPlaySettings>(keys, context),
+        "critic" => run_stage::<CriticSettings>(keys, context),
+        "champion" => run_stage::<ChampionSettings>(keys, context),
+        "imitate" => run_stage::<ImitationSettings>(keys, context),
+        "evolve" => run_stage::<EvolutionSettings>(keys, context),
+        "run" => from_loose_value::<StudyRun>(keys.clone().into())?.run(context),
+        other => Err(bad_input!("there is no stage `{other}`")),
+    }
 }
 
 /// Runs a command's stage. `keys` is a JSON object, and `bots` has the bot objects that its
@@ -71,16 +120,20 @@ pub fn call(
     let mut keys = serde_json::from_str(keys).map_err(|cause| bad_input!("{cause}"))?;
     let mut context = take_context(&mut keys)?;
     // These have no features of their own to choose, so the file is only for their models.
-    if matches!(command, "tournament" | "exploit" | "run")
+    if !matches!(command, "dataset" | "rank" | "train" | "iterate" | "evolve")
         && let Some(file) = keys.shift_remove("feature_file")
     {
-        context.feature_file =
+        context.outside.feature_file =
             from_loose_value(file).map_err(|error| error.at("`feature_file`"))?;
     }
     for (name, bot) in &bots {
         guests::admit_as(&mut context, name, bot)?;
     }
-    let shown =
-        job::run(py, &context.console, || cli::call(command, &keys, &GLOBAL_KEYS, &context))?;
+    let shown = job::run(py, &context.console, || {
+        context.folder.sweep();
+        let shown = run_command(command, &keys, &context)?;
+        context.outside.warn_of_unused(&context.console);
+        Ok(shown)
+    })?;
     Ok((shown.json.to_string(), shown.text, shown.failure.map(|error| error.to_string())))
 }

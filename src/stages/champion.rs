@@ -4,21 +4,25 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::Stage;
 use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key, KeyGroup};
-use super::practice::{CURVE_POINTS, check_learning_rate, milestone};
+use super::learning::{PlayTraining, check_learning_rate, milestone};
 use crate::arena::tournament::rounds_for;
 use crate::bots::champion::networks::Networks;
-use crate::bots::champion::training::Regimen;
 use crate::bots::{champion, net};
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
-use crate::report::sheet::Cell;
-use crate::store::model::Milestone;
+use crate::results::model::Milestone;
+use crate::selfplay::champion::{ACTOR, CRITIC, ChampionExercise};
+use crate::selfplay::trainer::{Budget, Learning};
+use crate::store::document::{CHECKPOINT, Inputs, Provenance};
+use crate::store::folder::slug;
 use crate::store::staged::Staged;
+use crate::store::walk;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChampionSettings {
@@ -61,21 +65,6 @@ pub struct TrainedChampion {
     pub curve: Vec<Milestone>,
 }
 
-impl ChampionSettings {
-    fn measure(&self, context: &Context, networks: &Networks, games: u64) -> Result<Milestone> {
-        let players = [
-            champion::without_search(Arc::new(networks.clone())),
-            net::player("net", net::built_in(context.rules())),
-        ];
-        let point = milestone(context, &players, self.test_games, games)?;
-        context.console.progress(format_args!(
-            "after {games} games the actor wins {} against net",
-            Cell::Rate(point.win_rate)
-        ));
-        Ok(point)
-    }
-}
-
 impl Stage for ChampionSettings {
     type Outcome = TrainedChampion;
 
@@ -100,27 +89,34 @@ impl Stage for ChampionSettings {
         }
 
         let seed = context.seed();
-        let mut networks = Networks::untrained(&self.actor, &self.critic, seed)?;
-        let mut curve = Vec::new();
-        let mut points_passed = 0;
-        let bar = context.console.bar("self-play", self.games, "games");
-        let regimen = Regimen { games: self.games, learning_rate: self.learning_rate, seed };
-        regimen.train(&mut networks, context.threads, |networks, games| {
-            bar.set_position(games);
-            let points_due = games * CURVE_POINTS / self.games;
-            if points_due > points_passed {
-                curve.push(self.measure(context, networks, games)?);
-                points_passed = points_due;
-            }
-            Ok(())
-        })?;
+        let Networks { actor, critic } = Networks::untrained(&self.actor, &self.critic, seed)?;
+        let settings = json!({ "champion": self, "rules": context.rules() });
+        let name = slug(walk::name_of(&path));
+        let training = PlayTraining::claim(
+            context,
+            &name,
+            &Provenance::new(CHECKPOINT, seed, settings, Inputs::new()),
+        )?;
+        let both = |now: &Learning| Networks {
+            actor: now.networks[ACTOR].clone(),
+            critic: now.networks[CRITIC].clone(),
+        };
+        let budget = Budget { games: self.games, learning_rate: self.learning_rate };
+        let (learned, curve) =
+            training.run(&ChampionExercise { seed }, budget, vec![actor, critic], |now| {
+                let players = [
+                    champion::without_search(Arc::new(both(now))),
+                    net::player("net", net::built_in(context.rules())),
+                ];
+                milestone(context, &players, self.test_games, now.games)
+            })?;
 
-        let bytes = networks.pack();
+        let bytes = both(&learned).pack();
         require!(
             Networks::unpack(&bytes).is_some(),
             "the weights grew out of bounds; choose a lower learning rate"
         );
-        context.store(vec![Staged::holding(&path, &bytes)?])?;
+        training.store(Staged::holding(&path, &bytes)?)?;
         Ok(TrainedChampion { path, curve })
     }
 }

@@ -1,31 +1,18 @@
 //! What all stages share: the folder, the seed, the rules, the threads and the console.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use serde::de::DeserializeOwned;
 
 use super::console::Console;
-use crate::bots::{BotConsole, Factory};
+use super::outside_settings::OutsideSettings;
 use crate::error::Result;
-use crate::features::python::PythonFiles;
 use crate::game::Rules;
 use crate::random::{DEFAULT_SEED, repeat_seed};
-use crate::report::page::Page;
 use crate::store::document::{Document, DocumentKind, Provenance};
 use crate::store::finder::{Finder, ModelPlace, StudyNames};
 use crate::store::folder::Folder;
 use crate::store::staged::Staged;
-
-/// Whether any bot has needed these settings, so that the user can be told if none did.
-#[derive(Default)]
-pub struct BotFlagsUsed {
-    pub move_time: AtomicBool,
-    pub python: AtomicBool,
-    pub feature_file: AtomicBool,
-}
 
 #[derive(Clone)]
 pub struct Context {
@@ -40,18 +27,10 @@ pub struct Context {
     /// Whether finished artifacts may be reused.
     pub reuse: bool,
     pub console: Console,
-    /// The seconds that an outside bot may take for a move.
-    pub move_time: f64,
-    pub python: Option<String>,
-    /// The `--feature-file`, which serves the models that have Python features.
-    pub feature_file: Option<PathBuf>,
-    pub python_files: Arc<PythonFiles>,
-    pub bot_console: BotConsole,
-    pub bot_flags_used: Arc<BotFlagsUsed>,
+    pub outside: OutsideSettings,
     /// Where a relative path is looked for before the current folder: beside the study's file.
     pub home: PathBuf,
-    /// The bot objects of a calling Python program, which specs name as `object:NAME`.
-    pub guests: BTreeMap<String, Factory>,
+
     /// Present for a stage that runs in a study.
     pub study: Option<StudyNames>,
 }
@@ -67,14 +46,9 @@ impl Context {
             chosen_rules: None,
             reuse: true,
             console: Console::new(true),
-            move_time: crate::bots::DEFAULT_MOVE_TIME,
-            python: None,
-            feature_file: None,
-            python_files: Arc::default(),
-            bot_console: BotConsole::Captured,
-            bot_flags_used: Arc::default(),
+            outside: OutsideSettings::default(),
             home: PathBuf::new(),
-            guests: BTreeMap::new(),
+
             study: None,
         }
     }
@@ -94,6 +68,11 @@ impl Context {
     /// The same context with these rules, unless the user chose some.
     pub fn preferring(&self, rules: Option<Rules>) -> Self {
         Self { chosen_rules: self.chosen_rules.or(rules), ..self.clone() }
+    }
+
+    /// The same context with these rules, whichever the user chose.
+    pub fn under(&self, rules: Rules) -> Self {
+        Self { chosen_rules: Some(rules), ..self.clone() }
     }
 
     /// The context of one repeat of this context's work.
@@ -147,16 +126,14 @@ impl Context {
         Ok(())
     }
 
-    /// Stores a page with its plots and tables, and says where replaced ones went.
-    pub fn store_page(&self, page: &Page, path: &Path) -> Result<()> {
-        let replaced = page.store(&self.folder, path)?;
+    /// Says where the files went that a page or a paper has replaced.
+    pub fn tell_of_backups(&self, replaced: usize) {
         if replaced > 0 {
             self.console.progress(format_args!(
                 "{replaced} replaced files are kept as backups in {}",
                 self.folder.backups().display()
             ));
         }
-        Ok(())
     }
 
     /// Warns if the user chose other rules than those that an input has.

@@ -3,30 +3,28 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key, KeyGroup};
+use super::learning::PlayTraining;
 use super::{Stage, players};
-use crate::analysis::luck::learning::{Lessons, untrained};
 use crate::arena::dealer::Dealer;
-use crate::arena::round::{Conditions, Opponents};
+use crate::arena::round::Conditions;
 use crate::arena::tournament::rounds_for;
-use crate::bots::Player;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
 use crate::game::Rules;
 use crate::input::limits::within;
-use crate::learn::network::{Adam, Network};
-use crate::parallel;
 use crate::random::Purpose;
+use crate::selfplay::critic::{CriticExercise, Teachers, untrained};
+use crate::selfplay::trainer::Budget;
+use crate::store::document::{CHECKPOINT, Inputs, Provenance};
+use crate::store::folder::slug;
 use crate::store::staged::Staged;
+use crate::store::walk;
 
-/// A batch is cut into the same shares at any thread count, so that its sums are the same.
-const SHARES: usize = 2;
-const SHARE_ROUNDS: u64 = 16;
-const BATCH_ROUNDS: u64 = SHARES as u64 * SHARE_ROUNDS;
-const CURVE_POINTS: u64 = 10;
 const MOST_TEACHERS: usize = 8;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -63,8 +61,7 @@ const CRITIC_KEYS: KeyGroup = KeyGroup {
         ),
         Key::count(
             "games",
-            "The games to learn from, shared among the rule sets unless --rules \
-                             names one",
+            "The games to learn from, shared among the rule sets unless --rules names one",
         ),
         Key::new("hidden", Holds::Numbers, "SIZES", "The sizes of the hidden layers"),
         Key::new("learning_rate", Holds::Number, "RATE", "The first step size; it falls to 0"),
@@ -79,7 +76,7 @@ const CRITIC_KEYS: KeyGroup = KeyGroup {
 };
 
 /// How well the critic foretold a stretch of games, before it learned from them.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct CriticError {
     /// The games up to the end of the stretch.
     pub games: u64,
@@ -92,37 +89,6 @@ pub struct TrainedCritic {
     pub curve: Vec<CriticError>,
 }
 
-/// Two teachers under one rule set.
-struct Fixture {
-    conditions: Conditions,
-    teachers: [Player; 2],
-}
-
-/// One share of each batch, with its own bots for each fixture.
-struct Share {
-    opponents: Vec<Opponents>,
-    lessons: Lessons,
-}
-
-impl Share {
-    fn new(fixtures: &[Fixture], critic: &Network) -> Result<Self> {
-        let mut opponents = Vec::new();
-        for Fixture { teachers: [a, b], .. } in fixtures {
-            opponents.push(Opponents::new(a, b)?);
-        }
-        Ok(Self { opponents, lessons: Lessons::new(critic) })
-    }
-
-    /// The fixtures take turns.
-    fn learn_round(&mut self, fixtures: &[Fixture], critic: &Network, round: u64, lambda: f64) {
-        let turn = (round % fixtures.len() as u64) as usize;
-        let played = fixtures[turn].conditions.play(round, &mut self.opponents[turn]);
-        for kept in played.kept.iter().filter(|kept| kept.forfeit.is_none()) {
-            self.lessons.learn_from(critic, &kept.game, lambda);
-        }
-    }
-}
-
 impl CriticSettings {
     fn teacher_specs(&self) -> Result<Vec<Spec>> {
         let specs = Spec::parse_list(&self.teachers.join(","))?;
@@ -130,15 +96,18 @@ impl CriticSettings {
         Ok(specs)
     }
 
-    fn fixtures(&self, context: &Context) -> Result<Vec<Fixture>> {
+    /// The files that the teachers play by are added to `inputs`.
+    fn exercise(&self, context: &Context, inputs: &mut Inputs) -> Result<CriticExercise> {
         let rule_sets = match context.chosen_rules {
             Some(rules) => vec![rules],
             None => vec![Rules::Vu2019, Rules::Vu2023, Rules::Standard],
         };
-        let mut fixtures = Vec::new();
+        let mut pairs = Vec::new();
         for rules in rule_sets {
-            let context = Context { chosen_rules: Some(rules), ..context.clone() };
-            let teachers = players::lineup(&context, &self.teacher_specs()?)?.players;
+            let context = context.under(rules);
+            let lineup = players::lineup(&context, &self.teacher_specs()?)?;
+            inputs.extend(lineup.inputs);
+            let teachers = lineup.players;
             let dealer = Dealer::new(rules, context.seed(), Purpose::SelfPlay);
             let conditions = Conditions { dealer, matches: false, record: true };
             for (index, first) in teachers.iter().enumerate() {
@@ -149,60 +118,11 @@ impl CriticSettings {
                     first.name()
                 );
                 for second in &teachers[index..] {
-                    fixtures
-                        .push(Fixture { conditions, teachers: [first.clone(), second.clone()] });
+                    pairs.push(Teachers { conditions, players: [first.clone(), second.clone()] });
                 }
             }
         }
-        Ok(fixtures)
-    }
-
-    fn train(&self, context: &Context, critic: &mut Network) -> Result<Vec<CriticError>> {
-        let rounds = rounds_for(self.games)?;
-        let fixtures = self.fixtures(context)?;
-        let mut shares = Vec::new();
-        for _ in 0..SHARES {
-            shares.push(Share::new(&fixtures, critic)?);
-        }
-        let mut adam = Adam::new(critic);
-        let bar = context.console.bar("training the critic", self.games, "games");
-
-        let mut curve = Vec::new();
-        let mut stretch_error = 0.0;
-        let mut stretch_positions = 0;
-        for start in (0..rounds).step_by(BATCH_ROUNDS as usize) {
-            let end = rounds.min(start + BATCH_ROUNDS);
-            parallel::for_each(context.threads, &mut shares, |index, share| {
-                let first = start + index as u64 * SHARE_ROUNDS;
-                for round in first..end.min(first + SHARE_ROUNDS) {
-                    share.learn_round(&fixtures, critic, round, self.lambda);
-                }
-            })?;
-
-            let (first, others) = shares.split_first_mut().expect("there are shares");
-            let lessons = &mut first.lessons;
-            for other in others {
-                lessons.absorb(&mut other.lessons);
-            }
-            let positions = std::mem::take(&mut lessons.positions);
-            let rate = self.learning_rate * (1.0 - start as f64 / rounds as f64);
-            adam.step(critic, &mut lessons.gradient, positions.max(1), rate as f32, 0.0);
-
-            stretch_positions += positions;
-            stretch_error += std::mem::take(&mut lessons.squared_error);
-            if end * CURVE_POINTS / rounds > start * CURVE_POINTS / rounds {
-                let mean_squared_error = stretch_error / stretch_positions.max(1) as f64;
-                curve.push(CriticError { games: 2 * end, mean_squared_error });
-                stretch_error = 0.0;
-                stretch_positions = 0;
-            }
-            bar.set_position(2 * end);
-        }
-
-        for teacher in fixtures.iter().flat_map(|fixture| &fixture.teachers) {
-            teacher.require_sound()?;
-        }
-        Ok(curve)
+        Ok(CriticExercise { teachers: pairs, lambda: self.lambda })
     }
 }
 
@@ -225,9 +145,21 @@ impl Stage for CriticSettings {
         // A file that cannot be written should show before the training, not after it.
         Staged::new(&path)?;
 
-        let mut critic = untrained(&self.hidden, context.seed())?;
-        let curve = self.train(context, &mut critic)?;
-        context.store(vec![Staged::holding(&path, &critic.pack())?])?;
+        let mut inputs = Inputs::new();
+        let exercise = self.exercise(context, &mut inputs)?;
+        let settings = json!({ "critic": self, "rules": context.chosen_rules });
+        let name = slug(walk::name_of(&path));
+        let training = PlayTraining::claim(
+            context,
+            &name,
+            &Provenance::new(CHECKPOINT, context.seed(), settings, inputs),
+        )?;
+        let budget = Budget { games: self.games, learning_rate: self.learning_rate };
+        let critic = untrained(&self.hidden, context.seed())?;
+        let (learned, curve) = training.run(&exercise, budget, vec![critic], |now| {
+            Ok(CriticError { games: now.games, mean_squared_error: now.take_mean_error() })
+        })?;
+        training.store(Staged::holding(&path, &learned.networks[0].pack())?)?;
         Ok(TrainedCritic { path, curve })
     }
 }

@@ -5,15 +5,15 @@ use std::sync::atomic::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::checks::Checks;
-use super::context::Context;
-use super::keys::{Holds, Key, KeyGroup};
-use super::python_files;
 use crate::error::{Result, require};
 use crate::features::expression::Definitions;
 use crate::features::python::is_python;
 use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::input::{limits, text};
+use crate::stages::checks::Checks;
+use crate::stages::context::Context;
+use crate::stages::keys::{Holds, Key, KeyGroup};
+use crate::stages::python_files;
 use crate::store::finder::Product;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,8 +76,8 @@ impl FeatureChoice {
         let mut extras =
             Extras { sampled_world: self.sampled_world, side: self.side, ..Extras::default() };
         let Some(path) = &self.feature_file else { return Ok(extras) };
-        if self.feature_file == context.feature_file {
-            context.bot_flags_used.feature_file.store(true, Ordering::Relaxed);
+        if self.feature_file == context.outside.feature_file {
+            context.outside.flags_used.feature_file.store(true, Ordering::Relaxed);
         }
 
         if is_python(path) {

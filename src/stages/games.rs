@@ -20,6 +20,8 @@ use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::random::Purpose;
+use crate::results::making::Watched;
+use crate::results::model::SplitUnit;
 use crate::store::dataset::DatasetMeta;
 use crate::store::digest;
 use crate::store::document::{DATASET, Provenance};
@@ -116,25 +118,39 @@ pub struct Origin {
     pub extras: Extras,
     /// Whether its columns only bear the names of our features.
     pub has_unproven_columns: bool,
+    /// What its groups of rows are.
+    pub groups: SplitUnit,
+    /// Whether a part of it was kept back for a test.
+    pub is_partial: bool,
 }
 
 impl From<DatasetMeta> for Origin {
     fn from(meta: DatasetMeta) -> Self {
-        Self { rules: Some(meta.rules), extras: meta.extras, has_unproven_columns: false }
+        Self::of_games(Some(meta.rules), meta.extras)
     }
 }
 
 impl Origin {
+    fn of_games(rules: Option<Rules>, extras: Extras) -> Self {
+        Self {
+            rules,
+            extras,
+            has_unproven_columns: false,
+            groups: SplitUnit::Games,
+            is_partial: false,
+        }
+    }
+
     /// What the names of its columns tell of a table without a `.meta.json`.
     pub fn by_names(columns: &[Column]) -> Self {
         let Ok(encoder) = Encoder::of_columns(columns, &Extras::default()) else {
-            return Self { rules: None, extras: Extras::default(), has_unproven_columns: false };
+            return Self::of_games(None, Extras::default());
         };
         let mut extras = encoder.extras().clone();
         if !encoder.has_two_sides() {
             extras.side = FeatureSide::default();
         }
-        Self { rules: None, extras, has_unproven_columns: !encoder.is_told_by_names() }
+        Self { has_unproven_columns: !encoder.is_told_by_names(), ..Self::of_games(None, extras) }
     }
 }
 
@@ -151,11 +167,7 @@ impl Observation {
     }
 
     pub fn origin(&self) -> Origin {
-        Origin {
-            rules: Some(self.lineup.rules),
-            extras: self.encoder.extras().clone(),
-            has_unproven_columns: false,
-        }
+        Origin::of_games(Some(self.lineup.rules), self.encoder.extras().clone())
     }
 
     pub fn expected_size(&self) -> Result<TableSize> {
@@ -163,13 +175,15 @@ impl Observation {
     }
 
     pub fn provenance(&self, seed: u64) -> Provenance {
-        let settings = json!({
-            "rules": self.lineup.rules,
-            "features": self.encoder.features(),
-            "extras": self.encoder.extras(),
-            "teacher": self.recipe.teacher,
-            "opponent": self.recipe.opponent,
-            "games": self.recipe.games,
+        let Recipe { teacher, opponent, games, .. } = self.recipe.clone();
+        let features = self.encoder.features().into_iter().map(String::from).collect();
+        let settings = json!(Watched {
+            rules: self.lineup.rules,
+            features,
+            extras: self.encoder.extras().clone(),
+            teacher,
+            opponent,
+            games
         });
         let mut inputs = self.lineup.inputs.clone();
         let FeatureChoice { features, ranking, .. } = &self.recipe.columns;

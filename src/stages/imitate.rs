@@ -21,12 +21,10 @@ use crate::input::text;
 use crate::learn::imitation::{Agreement, Lesson, Method, Pupil, Theory};
 use crate::learn::skill::Skill;
 use crate::random::Purpose;
-use crate::report::page::Section;
-use crate::report::sheet::{Cell, Sheet, row};
+use crate::results::model::{ModelFile, Training};
 use crate::store::digest;
 use crate::store::document::{MODEL, Provenance};
 use crate::store::folder::check_name;
-use crate::store::model::{ModelFile, Training};
 
 /// One game in so many is held out.
 const HELD_OUT: usize = 5;
@@ -79,22 +77,6 @@ const IMITATION_KEYS: KeyGroup = KeyGroup {
 pub struct Imitated {
     pub name: String,
     pub agreement: Agreement,
-}
-
-pub fn show(models: &[Imitated], section: &mut Section) {
-    let mut rows = Vec::new();
-    for Imitated { name, agreement } in models {
-        let [_, forced_moves] = agreement.forced;
-        let [_, unforced_moves] = agreement.unforced;
-        let mut row = row![name, forced_moves, unforced_moves];
-        row.extend(agreement.shares().map(Cell::Rate));
-        rows.push(row);
-    }
-    let header =
-        ["model", "forced moves", "unforced moves", "agreement", "on forced", "on unforced"];
-    let caption = "On held-out games. A forced move has one legal card, which a tree must have \
-                   learned to find.";
-    section.table("agreement", caption, Sheet::new(header, rows));
 }
 
 /// A lesson for each move that plays a card.

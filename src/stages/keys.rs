@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::error::{Result, bad_input};
+use crate::input::names::echo;
 use crate::store::finder::Product;
 
 /// What a key's value is. From this, the command line knows how to read it, and a study knows
@@ -103,4 +104,15 @@ pub fn with_field<T: Serialize + DeserializeOwned>(
         fields[field] = value.clone();
     }
     T::deserialize(&fields).map_err(|cause| bad_input!("{cause}"))
+}
+
+/// A number as the user typed it.
+pub fn number(text: &str) -> Result<Value> {
+    if let Ok(whole) = text.trim().parse::<u64>() {
+        return Ok(whole.into());
+    }
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number.into()),
+        _ => Err(bad_input!("`{}` is not a number", echo(text))),
+    }
 }

@@ -1,14 +1,14 @@
 //! The keys that say what is learned from a table, which several stages share.
 
-use super::GivenKeys;
-use super::checks::Checks;
-use super::features::FEATURE_KEYS;
-use super::games::GAME_KEYS;
-use super::keys::{Holds, Key, KeyGroup};
 use crate::error::Result;
 use crate::features::FeatureSide;
 use crate::learn::learner::Learner;
 use crate::learn::network::{Optimizer, Schedule};
+use crate::stages::GivenKeys;
+use crate::stages::checks::Checks;
+use crate::stages::features::FEATURE_KEYS;
+use crate::stages::games::GAME_KEYS;
+use crate::stages::keys::{Holds, Key, KeyGroup};
 use crate::tables::table::Table;
 
 pub const LEARNER_KEYS: KeyGroup = KeyGroup {
@@ -112,7 +112,8 @@ pub const ROLE_KEYS: KeyGroup = KeyGroup {
             "group",
             Holds::Text,
             "COLUMN",
-            "The column whose rows belong together [default: one that names games, else runs of rows]",
+            "The column whose rows belong together [default: one that names games, else runs of \
+             rows]",
         ),
         Key::switch("regression", "Take the label as a number to predict, not as a class"),
         Key::new("ignore", Holds::Words, "COLUMNS", "Columns to leave out"),

@@ -1,10 +1,10 @@
 //! The models in the working folder, for every stage that makes one.
 
-use super::context::Context;
 use crate::error::{Result, bad_input, require};
+use crate::results::model::{self, ModelFile};
+use crate::stages::context::Context;
 use crate::store::document::{Document, MODEL, Provenance};
 use crate::store::folder::check_name;
-use crate::store::model::{self, ModelFile};
 use crate::store::staged::Staged;
 
 /// A model that was found in the folder.

@@ -7,16 +7,22 @@ use std::time::Duration;
 
 use super::context::Context;
 use super::{model_files, python_files};
+use crate::bots::options::Options;
+use crate::bots::programs::{PY, ProgramKind};
 use crate::bots::spec::Spec;
-use crate::bots::{BotConsole, Factory, ModelUse, Player, Resources, python, registry};
+use crate::bots::{Factory, ModelUse, Player, Resources, registry};
 use crate::error::Result;
 use crate::features::python::PythonFile;
 use crate::features::{Encoder, Model};
 use crate::game::Rules;
 use crate::input::{limits, text};
+use crate::outside::process::BotConsole;
+use crate::outside::{self, Host};
+use crate::results::making::ModelRecord;
+use crate::results::model;
+use crate::store::digest;
 use crate::store::document::Inputs;
 use crate::store::finder::ModelPlace;
-use crate::store::{digest, model};
 
 /// With more entrants, their processes would fill the memory while they wait for their games.
 const MOST_WAITING: usize = 4;
@@ -26,6 +32,7 @@ pub struct Lineup {
     pub players: Vec<Player>,
     pub rules: Rules,
     pub inputs: Inputs,
+    pub models: Vec<ModelRecord>,
 }
 
 impl Lineup {
@@ -56,13 +63,20 @@ struct RecordedFiles<'a> {
     context: &'a Context,
     occasion: BuiltFor<'a>,
     inputs: RefCell<Inputs>,
+    models: RefCell<Vec<ModelRecord>>,
     /// The Python features of the models that were handed out.
     python_files: RefCell<Vec<PythonFile>>,
 }
 
 impl<'a> RecordedFiles<'a> {
     fn new(context: &'a Context, occasion: BuiltFor<'a>) -> Self {
-        Self { context, occasion, inputs: RefCell::default(), python_files: RefCell::default() }
+        Self {
+            context,
+            occasion,
+            inputs: RefCell::default(),
+            models: RefCell::default(),
+            python_files: RefCell::default(),
+        }
     }
 
     fn record(&self, input: String, digest: String) {
@@ -77,8 +91,14 @@ impl<'a> RecordedFiles<'a> {
     fn stored_model(&self, name: &str) -> Result<Model> {
         let path = self.context.finder().model_file(name)?;
         self.warn_if_left_over(name, &path);
-        self.record(format!("model {name}"), digest::of_file(&path)?);
-        Ok(model::read(&path)?.body.model)
+        let digest = digest::of_file(&path)?;
+        self.record(format!("model {name}"), digest.clone());
+        let file = model::read(&path)?;
+        let mut models = self.models.borrow_mut();
+        if models.iter().all(|model| model.name != name) {
+            models.push(ModelRecord::new(name, digest, &file));
+        }
+        Ok(file.body.model)
     }
 
     fn hand_out(&self, model: Model) -> Model {
@@ -156,37 +176,12 @@ impl Resources for RecordedFiles<'_> {
         self.context.locate(path)
     }
 
-    fn depends_on(&self, file: &Path) {
-        // By content and bare name, so that a copy of the project elsewhere counts as the same.
-        if file.is_file()
-            && let Some(name) = file.file_name()
-            && let Ok(digest) = digest::of_file(file)
-        {
-            self.record(format!("file {} {}", name.to_string_lossy(), &digest[..4]), digest);
-        }
-    }
-
-    fn move_time(&self) -> Duration {
-        self.context.bot_flags_used.move_time.store(true, Ordering::Relaxed);
-        self.record("move time".into(), self.context.move_time.to_string());
-        Duration::from_secs_f64(self.context.move_time)
-    }
-
     fn guest(&self, name: &str) -> Option<Factory> {
-        self.context.guests.get(name).cloned()
+        self.context.outside.guests.get(name).cloned()
     }
 
-    fn bot_console(&self) -> BotConsole {
-        self.context.bot_console
-    }
-
-    fn python(&self) -> Option<String> {
-        self.context.bot_flags_used.python.store(true, Ordering::Relaxed);
-        self.context.python.clone()
-    }
-
-    fn keeps_processes(&self) -> bool {
-        matches!(self.occasion, BuiltFor::Play { entrants, .. } if entrants <= MOST_WAITING)
+    fn program(&self, kind: ProgramKind, options: &Options) -> Result<Factory> {
+        outside::start(kind, options, self)
     }
 
     fn note(&self, message: String) {
@@ -198,9 +193,35 @@ impl Resources for RecordedFiles<'_> {
     }
 }
 
-/// The file of a model that is given by its name or by its path.
-pub fn model_path(context: &Context, name: &str) -> Result<PathBuf> {
-    context.finder().model_file(name)
+impl Host for RecordedFiles<'_> {
+    fn depends_on(&self, file: &Path) {
+        // By content and bare name, so that a copy of the project elsewhere counts as the same.
+        if file.is_file()
+            && let Some(name) = file.file_name()
+            && let Ok(digest) = digest::of_file(file)
+        {
+            self.record(format!("file {} {}", name.to_string_lossy(), &digest[..4]), digest);
+        }
+    }
+
+    fn move_time(&self) -> Duration {
+        self.context.outside.flags_used.move_time.store(true, Ordering::Relaxed);
+        self.record("move time".into(), self.context.outside.move_time.to_string());
+        Duration::from_secs_f64(self.context.outside.move_time)
+    }
+
+    fn bot_console(&self) -> BotConsole {
+        self.context.outside.bot_console
+    }
+
+    fn python(&self) -> Option<String> {
+        self.context.outside.flags_used.python.store(true, Ordering::Relaxed);
+        self.context.outside.python.clone()
+    }
+
+    fn keeps_processes(&self) -> bool {
+        matches!(self.occasion, BuiltFor::Play { entrants, .. } if entrants <= MOST_WAITING)
+    }
 }
 
 /// The rules of each `py:` bot's own engine, without repeats.
@@ -209,8 +230,8 @@ fn rules_of_engines(context: &Context, specs: &[Spec]) -> Vec<Rules> {
     let mut found = Vec::new();
     for part in specs.iter().flat_map(|spec| &spec.parts) {
         // Building the bot reports whatever goes wrong here.
-        if part.kind == python::PY.name
-            && let Ok(rules) = python::own_rules(part, &files)
+        if part.kind == PY.name
+            && let Ok(rules) = outside::python::own_rules(part, &files)
             && !found.contains(&rules)
         {
             found.push(rules);
@@ -260,7 +281,12 @@ pub fn lineup_for(context: &Context, specs: &[Spec], starts_in_phase_two: bool) 
     for player in &mut players {
         files.guard(player);
     }
-    Ok(Lineup { players, rules, inputs: files.inputs.into_inner() })
+    Ok(Lineup {
+        players,
+        rules,
+        inputs: files.inputs.into_inner(),
+        models: files.models.into_inner(),
+    })
 }
 
 /// Finds what is wrong with some bots, even if a study has yet to train their models.

@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
-use super::context::Context;
 use crate::error::{Error, Result, bad_input};
 use crate::features::Model;
 use crate::features::python::{PythonFile, is_python};
 use crate::input::names::echo;
+use crate::stages::context::Context;
 use crate::store::digest;
 
 /// Runs a file that the user named, unless this command has done so.
 pub fn load(context: &Context, path: &Path) -> Result<PythonFile> {
     let path = context.locate(path);
-    let mut loaded = context.python_files.lock();
+    let mut loaded = context.outside.python_files.lock();
     if let Some(file) = loaded.get(&path) {
         return Ok(file.clone());
     }
@@ -48,18 +48,18 @@ pub fn supply_from(context: &Context, model: &mut Model, path: &Path) -> Result<
 /// Gives a model its functions from whichever file the user has named, if it needs any.
 pub fn supply(context: &Context, model: &mut Model) -> Result<()> {
     let Some(wanted) = model.python_file() else { return Ok(()) };
-    if let Some(path) = context.feature_file.as_ref().filter(|path| is_python(path)) {
+    if let Some(path) = context.outside.feature_file.as_ref().filter(|path| is_python(path)) {
         load(context, path)?;
-        context.bot_flags_used.feature_file.store(true, Ordering::Relaxed);
+        context.outside.flags_used.feature_file.store(true, Ordering::Relaxed);
     }
 
-    let named = context.python_files.lock().clone();
+    let named = context.outside.python_files.lock().clone();
     if let Some(file) = named.values().find(|file| *file == wanted) {
         model.extras.python = Some(file.clone());
         return Ok(());
     }
     let namesake = named.iter().find(|(_, file)| file.file == wanted.file).map(|(path, _)| path);
-    match namesake.or(context.feature_file.as_ref()) {
+    match namesake.or(context.outside.feature_file.as_ref()) {
         Some(path) => Err(mismatch(path, wanted)),
         None => wanted.require_loaded(),
     }

@@ -1,6 +1,7 @@
 //! The self-play stage: a network learns from games against itself.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -9,23 +10,25 @@ use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key, KeyGroup};
 use super::learner_keys::HIDDEN;
-use super::practice::{self, Partner, Practice};
+use super::learning::{EXPLORATION, PlayTraining, check_learning_rate, milestone};
 use super::{Stage, model_files, players};
+use crate::arena::dealer::Dealer;
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::Spec;
-use crate::error::Result;
-use crate::features::relative;
+use crate::bots::{Player, net};
+use crate::error::{Result, require};
+use crate::features::{Model, relative};
 use crate::input::limits::{self, within};
 use crate::learn::network::{Network, Shape};
-use crate::report::page::Section;
-use crate::report::plot::{Axis, LinePlot};
-use crate::report::sheet::{Cell, Sheet, row};
-use crate::stats::estimate::Estimate;
+use crate::random::Purpose;
+use crate::results::model::{self, Milestone, ModelFile, Training};
+use crate::selfplay::policy::PolicyExercise;
+use crate::selfplay::trainer::Budget;
 use crate::store::digest;
 use crate::store::document::{CURVE, Document, Inputs, MODEL, Provenance, meta_path};
 use crate::store::folder::check_name;
-use crate::store::model::{self, Milestone, ModelFile, Training};
 use crate::store::staged::Staged;
+use crate::tables::csv_out;
 
 /// The settings that decide what the network learns, and how that is measured.
 #[derive(Clone, Serialize, Deserialize)]
@@ -81,7 +84,7 @@ const SELF_PLAY_KEYS: KeyGroup = KeyGroup {
             "RATE",
             "Adam's first step size, which falls evenly to 0",
         ),
-        practice::EXPLORATION,
+        EXPLORATION,
         Key::bot(
             "against",
             "The opponent that the curve is measured against; the network never learns from it",
@@ -94,30 +97,6 @@ const SELF_PLAY_KEYS: KeyGroup = KeyGroup {
     ],
 };
 
-pub struct Learned {
-    pub path: PathBuf,
-    pub curve: Vec<Milestone>,
-}
-
-pub fn sheet(curve: &[Milestone]) -> Sheet {
-    let rows = curve
-        .iter()
-        .map(|point| row![point.games, Cell::Rate(point.win_rate), Cell::RateRange(point.ci95)]);
-    Sheet::new(["games", "win rate", "95% interval"], rows)
-}
-
-pub fn show(curve: &[Milestone], section: &mut Section) {
-    let mut points = Vec::new();
-    for point in curve {
-        let millions = point.games as f64 / 1e6;
-        points.push((millions.to_string(), Estimate::within(point.win_rate, point.ci95)));
-    }
-    let x = Axis::plain("million games of self-play");
-    let plot = LinePlot::over(x, Axis::win_rate("wins against the test opponent"), points);
-    section.plot("strength", "Strength during self-play, with 95% intervals.", &plot);
-    section.table("strength", "The same as a table.", sheet(curve));
-}
-
 impl Course {
     fn shape(&self) -> Shape {
         Shape { hidden: self.hidden.clone(), ..Shape::default() }
@@ -128,13 +107,63 @@ impl Course {
         let Some(from) = &self.from else {
             return Network::random(relative::COLUMNS, &self.shape(), 2, context.seed());
         };
-        let path = players::model_path(context, from)?;
+        let path = context.finder().model_file(from)?;
         inputs.insert("from".into(), digest::of_file(&path)?);
         model::read(&path)?.body.model.into_policy().map_err(|error| error.at(path.display()))
     }
 }
 
+/// A point of the curve. An outside opponent's files may change before a run resumes, so the
+/// network is then kept, and measured once the training is over.
+#[derive(Serialize, Deserialize)]
+enum CurvePoint {
+    Measured(Milestone),
+    Kept(u64, Network),
+}
+
 impl SelfPlaySettings {
+    fn train(
+        &self,
+        context: &Context,
+        provenance: &Provenance,
+        opponent: &Player,
+        network: Network,
+    ) -> Result<(Model, Vec<Milestone>)> {
+        let Course { games, learning_rate, exploration, test_games, .. } = self.course;
+        let measure = |network: Network, games: u64| {
+            let players = [net::player("self-play", Arc::new(network)), opponent.clone()];
+            milestone(context, &players, test_games, games)
+        };
+        let dealer = Dealer::new(context.rules(), context.seed(), Purpose::SelfPlay);
+        let exercise = PolicyExercise { dealer, exploration, rival: None };
+        let training = PlayTraining::claim(context, &self.name, provenance)?;
+        let (mut learned, points) =
+            training.run(&exercise, Budget { games, learning_rate }, vec![network], |now| {
+                let network = now.networks[0].clone();
+                if opponent.is_outside() {
+                    return Ok(CurvePoint::Kept(now.games, network));
+                }
+                measure(network, now.games).map(CurvePoint::Measured)
+            })?;
+
+        let mut curve = Vec::new();
+        for point in points {
+            curve.push(match point {
+                CurvePoint::Measured(milestone) => milestone,
+                CurvePoint::Kept(games, network) => {
+                    require!(
+                        network.fits(relative::COLUMNS, 2),
+                        "the checkpoint is damaged; add --fresh"
+                    );
+                    measure(network, games)?
+                }
+            });
+        }
+        let file =
+            training.store_model(learned.networks.remove(0), Training::SelfPlay(curve.clone()))?;
+        Ok((file.model, curve))
+    }
+
     fn store_curve(
         &self,
         context: &Context,
@@ -143,15 +172,20 @@ impl SelfPlaySettings {
     ) -> Result<()> {
         let path = context.folder.curve(&self.name);
         let meta = Document { provenance: provenance.for_format(CURVE), body: () };
+        let mut text =
+            csv_out::line(["games", "win rate", "95% interval low", "95% interval high"]);
+        for &Milestone { games, win_rate, ci95: [low, high], .. } in curve {
+            text.extend(format!("{games},{win_rate:?},{low:?},{high:?}\n").bytes());
+        }
         context.store(vec![
-            Staged::holding(&path, &sheet(curve).csv())?,
+            Staged::holding(&path, &text)?,
             Staged::holding(meta_path(&path), &meta.pretty())?,
         ])
     }
 }
 
 impl Stage for SelfPlaySettings {
-    type Outcome = Learned;
+    type Outcome = Vec<Milestone>;
 
     const KEYS: &[KeyGroup] = &[SELF_PLAY_KEYS];
 
@@ -162,7 +196,7 @@ impl Stage for SelfPlaySettings {
         checks.at("exploration", within("the exploration", course.exploration, 0.0, 1.0))?;
         checks.at("test_games", rounds_for(course.test_games))?;
         checks.at("hidden", course.shape().validate())?;
-        checks.at("learning_rate", practice::check_learning_rate(course.learning_rate))?;
+        checks.at("learning_rate", check_learning_rate(course.learning_rate))?;
 
         if course.from.is_some() {
             checks.conflict("hidden", "the model in `from` brings its own layers");
@@ -170,7 +204,7 @@ impl Stage for SelfPlaySettings {
         Ok(())
     }
 
-    fn run(&self, context: &Context) -> Result<Learned> {
+    fn run(&self, context: &Context) -> Result<Vec<Milestone>> {
         if let Some(pack) = &self.pack {
             Staged::new(pack)?;
         }
@@ -181,38 +215,19 @@ impl Stage for SelfPlaySettings {
         let first_network = self.course.first_network(context, &mut inputs)?;
         let settings = json!({ "selfplay": self.course, "rules": opponent.rules });
         let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
-        let Course { games, learning_rate, exploration, test_games, ref against, .. } = self.course;
-        let practice = Practice {
-            context,
-            name: &self.name,
-            provenance: &provenance,
-            partner: Partner::Itself {
-                yardstick: &opponent.players[0],
-                label: against,
-                test_games,
-            },
-            games,
-            learning_rate,
-            exploration,
-        };
-
         let stored = model_files::reusable(&opponent.context(context), &self.name, &provenance);
         let (model, curve) = match stored {
             Some(ModelFile { training: Training::SelfPlay(curve), model }) => {
                 context.console.reused("model");
                 (model, curve)
             }
-            _ => {
-                let trained = practice.train(first_network)?;
-                let curve = trained.progress.curve.clone();
-                (trained.store(Training::SelfPlay(curve.clone()))?, curve)
-            }
+            _ => self.train(context, &provenance, &opponent.players[0], first_network)?,
         };
 
         self.store_curve(context, &curve, &provenance)?;
         if let Some(pack) = &self.pack {
             context.store(vec![Staged::holding(pack, &model.into_policy()?.pack())?])?;
         }
-        Ok(Learned { path: context.folder.model(&self.name), curve })
+        Ok(curve)
     }
 }

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::context::Context;
 use super::games::Origin;
 use crate::error::{Result, require};
 use crate::features::expression::Definitions;
 use crate::features::{Encoder, Extras, FeatureSide};
 use crate::input::limits::{self, within};
 use crate::input::names::echo;
-use crate::stages::context::Context;
+use crate::results::model::SplitUnit;
 use crate::store::dataset::DatasetMeta;
 use crate::store::digest;
 use crate::store::document::{DATASET, Document, meta_path};
@@ -28,9 +29,15 @@ pub struct LoadedTable {
 pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable> {
     let meta = read_meta(path)?;
     let mut file = read_table(context, path, roles, meta.as_ref())?;
+    let are_games = roles.group.is_none() && (meta.is_some() || file.format == Format::Memory);
     let mut origin = match meta {
         Some(meta) => Origin::from(meta),
         None => Origin::by_names(&file.table.columns),
+    };
+    origin.groups = match (file.has_groups, are_games) {
+        (false, _) => SplitUnit::Runs,
+        (true, false) => SplitUnit::Groups,
+        (true, true) => SplitUnit::Games,
     };
     let is_label_guessed =
         roles.label.is_none() && !file.table.label.name.eq_ignore_ascii_case(LABEL);

@@ -4,16 +4,16 @@ use std::ops::{ControlFlow, Range};
 
 use serde::Serialize;
 
-use super::context::Context;
-use super::players::{self, Lineup};
 use crate::arena::clock::Clock;
 use crate::arena::dealer::Dealer;
 use crate::arena::round::{Conditions, GameResult};
-use crate::arena::tournament::{Hall, rounds_for};
+use crate::arena::tournament::{Arena, rounds_for};
 use crate::bots::spec::Spec;
 use crate::error::Result;
 use crate::game::{Move, Rules};
 use crate::random::Purpose;
+use crate::stages::context::Context;
+use crate::stages::players::{self, Lineup};
 
 /// After so many forfeits the point is made.
 const ENOUGH_FAULTS: usize = 3;
@@ -49,9 +49,9 @@ struct Notes {
 }
 
 /// Plays rounds with new bots, until they are done or there are enough faults.
-fn play(hall: &Hall, rounds: Range<u64>, notes: &mut Notes) -> Result<Vec<GameResult>> {
+fn play(arena: &Arena, rounds: Range<u64>, notes: &mut Notes) -> Result<Vec<GameResult>> {
     let mut results = Vec::new();
-    hall.play([0, 1], rounds, |rounds, [own_clock, _]| {
+    arena.play([0, 1], rounds, |rounds, [own_clock, _]| {
         notes.clock.add(own_clock);
         for round in rounds {
             results.extend(round.games);
@@ -77,12 +77,12 @@ pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
     let rounds = rounds_for(games)?;
     let Lineup { players, rules, .. } = players::lineup(context, &[spec, Spec::parse("rand")?])?;
     let dealer = Dealer::new(rules, context.seed(), Purpose::Tuning);
-    let hall = Hall::new(Conditions::of_deals(dealer), &players, 1);
+    let arena = Arena::new(Conditions::of_deals(dealer), &players, 1);
 
     let mut notes = Notes::default();
-    let results = play(&hall, 0..rounds, &mut notes)?;
-    let repeats =
-        notes.faults.is_empty() && results.ends_with(&play(&hall, rounds / 2..rounds, &mut notes)?);
+    let results = play(&arena, 0..rounds, &mut notes)?;
+    let repeats = notes.faults.is_empty()
+        && results.ends_with(&play(&arena, rounds / 2..rounds, &mut notes)?);
     notes.clock.add_processes_of(&players[0]);
     Ok(Trial {
         rules,

@@ -30,18 +30,6 @@ impl Estimate {
         estimate.cut_to(estimate.value.min(0.0), 1.0)
     }
 
-    /// The mean of repeats that each have games or rows of their own. It is never surer than all of
-    /// those together make it.
-    pub fn over_repeats(repeats: &[Self]) -> Self {
-        if let [only] = repeats {
-            return *only;
-        }
-        let values: Vec<f64> = repeats.iter().map(|repeat| repeat.value).collect();
-        let estimate = Self::of_repeats(&values);
-        let margin = Self::sampling_margin(repeats);
-        estimate.at_least_as_wide_as([estimate.value - margin, estimate.value + margin])
-    }
-
     /// Half the width of the interval that the repeats' own intervals give their mean.
     pub fn sampling_margin(repeats: &[Self]) -> f64 {
         let mut squares = 0.0;

@@ -3,8 +3,8 @@
 //! Functions such as `exp` and `log` come from `libm`, so that every machine gives the same bits.
 
 pub mod control;
+pub mod deals;
 pub mod estimate;
-pub mod exploitation;
 pub mod groups;
 pub mod holm;
 pub mod levels;
@@ -16,6 +16,7 @@ pub mod power;
 pub mod rating;
 pub mod sample;
 pub mod sprt;
+pub mod tested;
 
 /// The significance level of every verdict.
 pub const ALPHA: f64 = 0.05;

@@ -17,7 +17,7 @@ fn replaces_another(file: &Staged) -> bool {
 }
 
 /// A rename that also takes a file to another disk.
-fn move_to(path: &Path, place: &Path) -> io::Result<()> {
+pub(super) fn move_to(path: &Path, place: &Path) -> io::Result<()> {
     match files::rename(path, place) {
         Err(cause) if cause.kind() == ErrorKind::CrossesDevices && path.is_file() => {
             fs::copy(path, place)?;
@@ -33,7 +33,7 @@ impl Folder {
     }
 
     /// Lets `schnap clean --backups` remove a file that is in the backups.
-    fn note_as_ours(&self, file: &Path) {
+    pub(super) fn note_as_ours(&self, file: &Path) {
         if let Some(numbered) =
             file.ancestors().find(|above| above.parent() == Some(&self.backups()))
         {
@@ -66,7 +66,7 @@ impl Folder {
         Ok(free)
     }
 
-    fn copy_to_backups(&self, file: &Path) -> Result<PathBuf> {
+    pub(super) fn copy_to_backups(&self, file: &Path) -> Result<PathBuf> {
         let place = self.backup_place(file)?;
         // A second name for the file costs no time and no space, but not every disk allows one.
         if fs::hard_link(file, &place).is_err() {
@@ -83,16 +83,7 @@ impl Folder {
 
     /// Puts an artifact (the first file) and its companions in place. If that replaces a different
     /// artifact, the old files are kept, and the place of the first is returned.
-    pub fn replace(&self, files: Vec<Staged>) -> Result<Option<PathBuf>> {
-        self.replace_known(files, receipt::is_stamped)
-    }
-
-    /// The same for files without a stamp. `is_ours` tells whether schnap wrote the old one.
-    pub fn replace_known(
-        &self,
-        mut files: Vec<Staged>,
-        is_ours: impl Fn(&Path) -> bool,
-    ) -> Result<Option<PathBuf>> {
+    pub fn replace(&self, mut files: Vec<Staged>) -> Result<Option<PathBuf>> {
         for file in &mut files {
             file.settle()?;
         }
@@ -103,7 +94,7 @@ impl Folder {
             for file in &files {
                 if file.destination().exists() {
                     let backup = self.copy_to_backups(file.destination())?;
-                    if is_ours(file.destination()) {
+                    if receipt::is_stamped(file.destination()) {
                         self.note_as_ours(&backup);
                     }
                     backups.push(backup);
@@ -118,15 +109,11 @@ impl Folder {
         Ok(backups.into_iter().next())
     }
 
-    /// Moves one of our files, or the folder of a run, to the backups, and returns its new place.
+    /// Moves the folder of a run to the backups, and returns its new place.
     pub fn set_aside(&self, path: &Path) -> Result<PathBuf> {
         let _lock = self.exclusive()?;
         let place = self.move_to_backups(path)?;
-        if place.is_dir() {
-            self.note_run_as_ours(&place);
-        } else {
-            self.note_as_ours(&place);
-        }
+        self.note_run_as_ours(&place);
         Ok(place)
     }
 

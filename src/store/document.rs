@@ -1,5 +1,6 @@
 //! JSON files that begin with their format, its version, and all that went into making them.
 
+use super::migrations;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -14,12 +15,12 @@ use crate::input::{json, limits, text};
 /// The release, and a digest of the sources that this program was built from.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SCHNAP_SOURCE_HASH"));
 
-/// The version of all formats. Raise it when older releases would misread a file, and keep reading
-/// the older versions.
+/// The version of all formats. Raise it when older releases would misread a file, and teach
+/// `migrations` the older version.
 pub const VERSION: u32 = 3;
 
 /// A kind of file, by the name in its field `format`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DocumentKind(&'static str);
 
 pub const DATASET: DocumentKind = DocumentKind("schnap-dataset");
@@ -32,6 +33,7 @@ pub const CHECKPOINT: DocumentKind = DocumentKind("schnap-checkpoint");
 pub const ITERATION: DocumentKind = DocumentKind("schnap-iteration");
 pub const PROGRESS: DocumentKind = DocumentKind("schnap-progress");
 pub const PART: DocumentKind = DocumentKind("schnap-part");
+pub const STRENGTH: DocumentKind = DocumentKind("schnap-strength");
 pub const TIMING: DocumentKind = DocumentKind("schnap-timing");
 
 /// The digest of each input, by a name that does not depend on the working folder.
@@ -181,10 +183,17 @@ impl<T: DeserializeOwned> Document<T> {
             "{origin} has format version {version}, newer than {VERSION}; upgrade schnap to read it"
         );
 
-        Ok(Self {
-            provenance: serde_json::from_str(text).map_err(damaged)?,
-            body: serde_json::from_str(text).map_err(damaged)?,
-        })
+        let provenance = serde_json::from_str(text).map_err(damaged)?;
+        if version == u64::from(VERSION) {
+            return Ok(Self { provenance, body: serde_json::from_str(text).map_err(damaged)? });
+        }
+
+        let mut fields = serde_json::from_str(text).map_err(damaged)?;
+        migrations::bring_up_to_date(format, &mut fields);
+        let body = serde_json::from_value(Value::Object(fields)).map_err(|error| {
+            bad_input!("{origin}: {}. The file is damaged; make it again", json::cause(&error))
+        })?;
+        Ok(Self { provenance, body })
     }
 
     pub fn read(path: &Path, format: DocumentKind) -> Result<Self> {

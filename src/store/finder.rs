@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::folder::{Folder, check_name};
+use super::python_model::refuse_python_model;
 use crate::error::{Error, Result, bad_input};
 use crate::features::{Extras, sets};
 use crate::game::Rules;
@@ -85,7 +86,7 @@ impl Finder<'_> {
         } else if stored.exists() {
             Ok(ModelPlace::Stored(stored))
         } else {
-            super::model::refuse_python_model(&self.file(Path::new(name)))?;
+            refuse_python_model(&self.file(Path::new(name)))?;
             Err(self.missing_model(name))
         }
     }

@@ -19,7 +19,7 @@ const SLUG_DIGEST: usize = 8;
 pub(super) const CUT_SLUG: usize = KEPT_OF_SLUG + SLUG_DIGEST;
 
 /// The folders that schnap writes to. Any other folder in DIR is the user's.
-const OWN_FOLDERS: [&str; 15] = [
+const OWN_FOLDERS: [&str; 16] = [
     "paper",
     "checkpoints",
     "curves",
@@ -31,6 +31,7 @@ const OWN_FOLDERS: [&str; 15] = [
     "plots",
     "rankings",
     "shards",
+    "strengths",
     "studies",
     "tables",
     "timings",
@@ -69,6 +70,17 @@ pub fn slug(text: &str) -> String {
     format!("{start}{}", &digest::of_bytes(text.as_bytes())[..SLUG_DIGEST])
 }
 
+/// The same, with a digest if one of the `others` would get that name too, in any letter case.
+pub fn distinct_slug<'a>(text: &str, others: impl IntoIterator<Item = &'a String>) -> String {
+    let plain = slug(text);
+    let is_shared =
+        others.into_iter().any(|other| other != text && slug(other).eq_ignore_ascii_case(&plain));
+    if is_shared && plain != text.to_lowercase() {
+        return format!("{plain}-{}", &digest::of_bytes(text.as_bytes())[..SLUG_DIGEST]);
+    }
+    plain
+}
+
 /// The folder that `--dir` names.
 #[derive(Clone, Debug)]
 pub struct Folder(pub PathBuf);
@@ -88,6 +100,11 @@ impl Folder {
 
     pub fn model(&self, name: &str) -> PathBuf {
         self.0.join("models").join(format!("{name}.json"))
+    }
+
+    /// How a model did in its test games.
+    pub fn strength(&self, model: &str) -> PathBuf {
+        self.0.join("strengths").join(format!("{model}.json"))
     }
 
     pub fn curve(&self, model: &str) -> PathBuf {
@@ -118,6 +135,11 @@ impl Folder {
 
     pub fn study(&self, name: &str) -> PathBuf {
         self.0.join("studies").join(name)
+    }
+
+    /// Where the steps of a study write. Its quick form has a place of its own.
+    pub fn of_study(&self, name: &str, is_quick: bool) -> Self {
+        Self(if is_quick { self.study(name).join("quick") } else { self.study(name) })
     }
 
     /// Where `inspect` draws a model.

@@ -1,15 +1,16 @@
 //! Artifacts: where they go, what they say of their origin, and how they are written without loss.
 
 mod backup;
+pub mod bundle;
 pub mod clean;
 pub mod dataset;
 pub mod digest;
 pub mod document;
 pub mod finder;
 pub mod folder;
-mod library;
 pub mod lock;
-pub mod model;
+mod migrations;
+pub mod python_model;
 pub mod receipt;
 pub mod shard;
 pub mod staged;

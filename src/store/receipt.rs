@@ -1,12 +1,14 @@
 //! Proof that schnap wrote a file, and that nobody has changed it since.
 //!
 //! A folder `backups/2024` may be the user's own, and so may a file that a run has replaced. So a
-//! numbered backup and a finished run each have a receipt, with a line for each of our files: its
-//! digest and its path.
+//! numbered backup, a finished run, a page and a paper each have a receipt, with the digest of each
+//! of our files.
 
-use std::fs::{self, File};
-use std::io::Write as _;
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::document::{is_document, meta_path};
 use super::{dataset, digest, walk};
@@ -35,31 +37,52 @@ pub fn is_stamped(file: &Path) -> bool {
     }
 }
 
+/// The digest of each of our files, by its path from their folder.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Receipt(pub BTreeMap<String, String>);
+
+/// A file's path from a folder, with the slashes that every system reads.
+pub fn name_in(folder: &Path, file: &Path) -> String {
+    let parts: Vec<_> = file
+        .strip_prefix(folder)
+        .unwrap_or(file)
+        .iter()
+        .map(|part| part.to_string_lossy())
+        .collect();
+    parts.join("/")
+}
+
+impl Receipt {
+    /// One that is missing or damaged proves nothing.
+    pub fn read(path: &Path) -> Self {
+        serde_json::from_slice(&fs::read(path).unwrap_or_default()).unwrap_or_default()
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(self).expect("its keys are text")
+    }
+
+    pub fn proves(&self, folder: &Path, file: &Path) -> bool {
+        let noted = self.0.get(&name_in(folder, file));
+        noted.is_some_and(|noted| digest::of_file(file).is_ok_and(|now| now == *noted))
+    }
+}
+
 /// Adds a file to the receipt of a folder that it is in.
 pub fn note(folder: &Path, file: &Path) {
-    let (Ok(inside), Ok(digest)) = (file.strip_prefix(folder), digest::of_file(file)) else {
-        return;
-    };
-    let line = format!("{digest} {}\n", inside.display());
+    let Ok(digest) = digest::of_file(file) else { return };
+    let mut receipt = Receipt::read(&folder.join(RECEIPT));
+    receipt.0.insert(name_in(folder, file), digest);
     // A file that the receipt lacks is only never removed.
-    if let Ok(mut receipt) = File::options().create(true).append(true).open(folder.join(RECEIPT)) {
-        receipt.write_all(line.as_bytes()).ok();
-    }
+    fs::write(folder.join(RECEIPT), receipt.bytes()).ok();
 }
 
 /// The files of a folder that are still as its receipt lists them, and the receipt last.
 pub fn proven_files(folder: &Path) -> Vec<PathBuf> {
-    let receipt = folder.join(RECEIPT);
-    let Ok(lines) = fs::read_to_string(&receipt) else { return Vec::new() };
-    let is_listed = |file: &PathBuf| {
-        let inside = file.strip_prefix(folder).unwrap_or(file).display().to_string();
-        let mut listed = lines.lines().filter_map(|line| line.split_once(' '));
-        listed.any(|(noted, path)| {
-            path == inside && digest::of_file(file).is_ok_and(|now| now == noted)
-        })
-    };
+    let path = folder.join(RECEIPT);
+    let receipt = Receipt::read(&path);
     let mut files = walk::files_below(folder);
-    files.retain(is_listed);
-    files.push(receipt);
+    files.retain(|file| receipt.proves(folder, file));
+    files.extend((!receipt.0.is_empty()).then_some(path));
     files
 }

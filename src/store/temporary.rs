@@ -137,3 +137,9 @@ pub fn remove_abandoned(paths: Vec<PathBuf>) {
         }
     }
 }
+
+/// Does work that Ctrl-C must not cut off halfway. It must make no temporary file.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    let _register = register();
+    work()
+}

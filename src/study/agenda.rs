@@ -12,7 +12,6 @@ use super::toml_file::joined;
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
 use crate::input::names::unknown;
-use crate::report::page::Section;
 use crate::stages::console::Console;
 use crate::stages::context::Context;
 use crate::store::finder::StudyNames;
@@ -53,14 +52,13 @@ fn fits(promised: &str, name: &str) -> bool {
 impl<'a> Agenda<'a> {
     /// Finds every fault that can be found before any work.
     pub fn new(study: &'a Study, outer: &Context) -> Result<Self> {
-        let home = outer.folder.study(&study.name);
         let names = StudyNames {
             models: BTreeMap::new(),
             products: BTreeMap::new(),
             outer: outer.folder.clone(),
         };
         let context = Context {
-            folder: Folder(if study.quick { home.join("quick") } else { home }),
+            folder: outer.folder.of_study(&study.name, study.quick),
             chosen_seed: outer.chosen_seed.or(study.header.seed),
             study: Some(names),
             ..outer.preferring(study.header.rules)
@@ -209,11 +207,7 @@ impl<'a> Agenda<'a> {
 
     fn run_step(&self, index: usize) -> Result<Findings> {
         let named = &self.study.steps[index];
-        let title = named.common.title.clone().unwrap_or_else(|| named.label());
-        let mut findings = Findings::new(Section::new(&named.name, title));
-        if let Some(about) = &named.common.about {
-            findings.section.text(about);
-        }
+        let mut findings = Findings::default();
         self.with_job(index, |named, job| named.step.run(job, &mut findings))?;
 
         // Whoever reads only the report must hear what the console was told.

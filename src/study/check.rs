@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Figure, StudySummary};
+use crate::results::figure::Figure;
+use crate::results::study::StudySummary;
 
 #[derive(Serialize)]
 pub struct Moved {

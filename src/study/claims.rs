@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::{Basis, Found};
 use crate::error::{Result, require};
-use crate::input::names::{named, unknown};
-use crate::report::sheet::{Sheet, row};
+use crate::input::names::unknown;
+use crate::results::figure::Figure;
+use crate::results::study::{Judgement, NamedFigure, Threshold, Verdict};
 use crate::stats::estimate::Estimate;
 use crate::stats::mean::MOST_FREEDOM;
 use crate::stats::sample;
@@ -33,30 +34,6 @@ pub struct Claim {
     near: Option<f64>,
     /// How far from `near` still agrees: the source's own uncertainty.
     within: f64,
-}
-
-/// From the worst to the best, so that the least of several is their joint verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Fails,
-    Undecided,
-    Holds,
-}
-
-named!(Verdict, "verdict", {
-    Fails => "does not hold",
-    Undecided => "undecided",
-    Holds => "holds",
-});
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Judgement {
-    pub claim: String,
-    pub paper: String,
-    pub ours: String,
-    pub verdict: Verdict,
-    #[serde(skip)]
-    pub is_timed: bool,
 }
 
 /// What a claim says of one estimate.
@@ -151,21 +128,18 @@ fn find<'a>(figures: &'a Figures, name: &str) -> Result<&'a Found> {
     }
 }
 
-/// More than two figures are listed without their intervals, to keep the line short.
-fn listed(figures: &[&Found]) -> String {
-    let mut texts = Vec::new();
-    for found in figures {
-        let mut shown = found.figure;
-        if figures.len() > 2 {
-            shown = shown.without_interval();
-        } else if let Ok(estimate) = found.estimate()
-            && estimate.ends() != [estimate.value; 2]
-        {
-            shown.estimate = estimate;
-        }
-        texts.push(shown.to_string());
-    }
-    texts.join(", ")
+/// A figure with the interval that a claim goes by.
+fn shown(name: &str, figures: &Figures) -> Result<NamedFigure> {
+    let found = find(figures, name)?;
+    let estimate = found.estimate().ok().filter(|estimate| estimate.ends() != [estimate.value; 2]);
+    Ok(NamedFigure {
+        name: name.into(),
+        figure: found.figure.like(estimate.unwrap_or(found.figure.estimate)),
+    })
+}
+
+fn listed<'a>(figures: impl Iterator<Item = &'a NamedFigure>) -> String {
+    figures.map(|named| named.figure.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 impl Claim {
@@ -224,12 +198,33 @@ impl Claim {
         Ok(parts)
     }
 
+    /// `kind` is one of its own figures. A plain number is shown as that is.
+    fn thresholds(&self, kind: Figure, figures: &Figures) -> Result<Vec<Threshold>> {
+        let near = Vec::from_iter(self.near.map(Bound::Number));
+        let mut thresholds = Vec::new();
+        for (relation, bounds) in [("above", &self.above), ("below", &self.below), ("near", &near)]
+        {
+            for bound in bounds {
+                let bound = match bound {
+                    Bound::Figure(name) => shown(name, figures)?,
+                    Bound::Number(number) => {
+                        NamedFigure { name: String::new(), figure: kind.like(*number) }
+                    }
+                };
+                let within =
+                    (relation == "near" && self.within != 0.0).then_some(self.within.abs());
+                thresholds.push(Threshold { relation: relation.into(), bound, within });
+            }
+        }
+        Ok(thresholds)
+    }
+
     pub fn judge(&self, figures: &Figures) -> Result<Judgement> {
         let mut named = Vec::new();
         for (_, name) in self.figures() {
             named.push(find(figures, name)?);
         }
-        let (ours, others) = named.split_at(self.ours.len());
+        let ours = &named[..self.ours.len()];
         let mut parts = Vec::new();
         for found in ours {
             parts.extend(self.parts(found, figures)?);
@@ -237,44 +232,42 @@ impl Claim {
         let verdicts = parts.iter().map(|part| part.verdict(parts.len()));
         let verdict = verdicts.min().unwrap_or(Verdict::Undecided);
 
-        let mut evidence = listed(ours);
-        if !others.is_empty() {
-            evidence += &format!(" against {}", listed(others));
-        }
+        let mut remark = String::new();
         if let [Part { basis: Ok(estimate), is_difference: true, .. }] = parts[..] {
-            evidence += &format!(", a difference of {}", ours[0].figure.as_difference(estimate));
+            remark += &format!(", a difference of {}", ours[0].figure.as_difference(estimate));
         }
         if named.iter().any(|found| found.evidence.is_of_one_deal) {
-            evidence += ", on a single deal";
+            remark += ", on a single deal";
         }
         if verdict == Verdict::Undecided
             && let Some(obstacle) = parts.iter().find_map(Part::obstacle)
         {
-            evidence += &format!("; {obstacle}");
+            remark += &format!("; {obstacle}");
         }
+
+        let own: Vec<NamedFigure> =
+            self.ours.iter().map(|name| shown(name, figures)).collect::<Result<_>>()?;
+        let thresholds = self.thresholds(ours[0].figure, figures)?;
+        let others =
+            listed(thresholds.iter().map(|one| &one.bound).filter(|bound| !bound.name.is_empty()));
+        let against = if others.is_empty() { "" } else { " against " };
         Ok(Judgement {
             claim: self.text.clone(),
             paper: self.paper.clone(),
-            ours: evidence,
+            ours: format!("{}{against}{others}{remark}", listed(own.iter())),
             verdict,
+            figures: own,
+            thresholds,
+            remark,
             is_timed: named.iter().any(|found| found.figure.is_timed),
         })
     }
 }
 
-pub fn sheet(judgements: &[Judgement]) -> Sheet {
-    let mut rows = Vec::new();
-    for Judgement { claim, paper, ours, verdict, .. } in judgements {
-        rows.push(row![claim, (!paper.is_empty()).then_some(paper), ours, verdict.name()]);
-    }
-    Sheet::new(["claim", "the paper", "ours (95% interval)", "verdict"], rows)
-        .without_empty_columns()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::study::Figure;
+    use crate::results::figure::Figure;
     use crate::study::evidence::{Evidence, Sample};
 
     fn rate(value: f64, half_width: f64) -> Figure {

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::claims::Claim;
-use super::step::{KeyTable, Step, StepKind};
-use super::toml_file::{Fields, TomlFile, joined};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
 use crate::input::limits::{self, within};
 use crate::store::digest;
 use crate::store::folder::{check_name, slug};
+use crate::study::claims::Claim;
+use crate::study::step::{KeyTable, Step, StepKind};
+use crate::study::toml_file::{Fields, TomlFile, joined};
 
 const VERSION: u32 = 1;
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::figure::Figure;
+use crate::results::figure::Figure;
 use crate::stats::ALPHA;
 use crate::stats::estimate::Estimate;
-use crate::stats::mean::Mean;
+use crate::stats::tested::Tested;
 
 /// The independent scores whose mean a figure is.
 pub struct Sample {
@@ -62,12 +62,7 @@ impl Evidence {
 
 impl Sample {
     fn mean(&self) -> Estimate {
-        let mut repeats = Vec::new();
-        for scores in &self.scores {
-            let mean = Mean::of(scores, self.step);
-            repeats.push(Estimate::within(mean.value, mean.interval([-1e100, 1e100])));
-        }
-        Estimate::over_repeats(&repeats)
+        Tested::pooled_scores(&self.scores, self.step).estimate
     }
 
     /// The difference in each unit, if both have scores for the same ones.

@@ -1,39 +1,27 @@
-//! A study that has run: its claims judged, its summary and its report.
+//! A study that has run: its claims judged, and its summary.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::claims::{self, Figures, Judgement, Verdict};
+use super::claims::Figures;
 use super::evidence::Found;
-use super::{Figure, Findings, Study};
+use super::{Findings, Study};
 use crate::error::{Error, Result, failed};
-use crate::report::page::{Page, Section};
+use crate::render::section::Section;
+use crate::results::study::{Judgement, StepRecord, StudySettings, StudySummary, TIMINGS, Verdict};
+use crate::results::tournament::SUMMARY;
 use crate::stages::context::Context;
 use crate::store::document::{Document, Inputs, Provenance, STUDY, TIMING};
 use crate::store::staged::Staged;
 
-pub const SUMMARY: &str = "summary.json";
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct StudySummary {
-    pub name: String,
-    pub claims: Vec<Judgement>,
-    pub figures: BTreeMap<String, Figure>,
-}
-
 pub struct Finished {
-    pub summary: Document<StudySummary>,
-    /// The claims and figures that depend on a clock, and so differ from run to run.
-    timings: Document<StudySummary>,
-    page: Page,
-    /// The steps' tables, for a terminal.
-    tables: String,
-    /// In the file's order.
-    judgements: Vec<Judgement>,
-    forfeit_warnings: Vec<String>,
+    /// With the claims and figures that depend on a clock.
+    pub whole: Document<StudySummary>,
+    pub title: String,
+    pub about: String,
+    /// For each step, its [`Findings::section`].
+    pub extras: Vec<Section>,
     shortfall: Option<Error>,
 }
 
@@ -46,101 +34,69 @@ fn judge(study: &Study, figures: &Figures) -> Result<Vec<Judgement>> {
     Ok(judgements)
 }
 
-fn page(study: &Study, seed: u64, judgements: &[Judgement], mut sections: Vec<Section>) -> Page {
-    if !judgements.is_empty() {
-        let mut verdicts = Section::new("study", "Claims");
-        let caption = "A claim is undecided while the 95% interval lies on both sides of it, or \
-                       is too wide to have refuted it.";
-        verdicts.table("claims", caption, claims::sheet(judgements));
-        sections.insert(0, verdicts);
-    }
-    let mut about = format!("{} Seed {seed}.", study.header.about.trim());
-    if study.quick {
-        about += " This is the quick form, too small to decide much.";
-    }
-    let title = study.header.title.clone().unwrap_or_else(|| study.name.clone());
-    Page { title, about, sections }
-}
-
 impl Finished {
     /// `found` has the findings of each of the study's steps, in the file's order.
     pub(super) fn new(study: &Study, context: &Context, found: Vec<Findings>) -> Result<Self> {
         let mut figures = BTreeMap::new();
-        let mut sections = Vec::new();
-        let mut tables = String::new();
-        let mut forfeit_warnings = Vec::new();
+        let mut steps = Vec::new();
+        let mut extras = Vec::new();
         let mut shortfall = None;
         for (step, findings) in study.steps.iter().zip(found) {
             for (name, figure, evidence) in findings.figures {
                 let found = Found { step: step.name.clone(), figure, evidence };
                 figures.insert(format!("{}/{name}", step.name), found);
             }
-            if findings.forfeits > 0 {
-                forfeit_warnings.push(format!(
-                    "WARNING: {} deals were forfeited in the tournament `{}`; the report says by \
-                     whom.",
-                    findings.forfeits, step.name
-                ));
-            }
+            steps.push(StepRecord {
+                kind: step.kind.into(),
+                name: step.name.clone(),
+                title: step.common.title.clone(),
+                about: step.common.about.clone(),
+                forfeits: findings.forfeits,
+                made: findings.made,
+            });
             shortfall = shortfall.or(findings.shortfall.map(|error| error.at(step.label())));
-            tables += &format!("{}\n\n{}\n", findings.section.title, findings.section.plain());
-            sections.push(findings.section);
+            extras.push(findings.section);
         }
-        let judgements = judge(study, &figures)?;
 
-        let only = |timed: bool| {
-            let mut summary = StudySummary {
-                name: study.name.clone(),
-                claims: judgements.clone(),
-                figures: figures.iter().map(|(name, found)| (name.clone(), found.figure)).collect(),
-            };
-            summary.claims.retain(|claim| claim.is_timed == timed);
-            summary.figures.retain(|_, figure| figure.is_timed == timed);
-            summary
+        let body = StudySummary {
+            name: study.name.clone(),
+            claims: judge(study, &figures)?,
+            figures: figures.into_iter().map(|(name, found)| (name, found.figure)).collect(),
+            steps,
         };
-        let settings = json!({ "quick": study.quick, "rules": context.chosen_rules });
+        let settings = json!(StudySettings { quick: study.quick, rules: context.chosen_rules });
         let inputs = Inputs::from([("study".into(), study.digest.clone())]);
         let provenance = Provenance::new(STUDY, context.seed(), settings, inputs);
+        let title = study.header.title.clone().unwrap_or_else(|| study.name.clone());
         Ok(Self {
-            timings: Document { provenance: provenance.for_format(TIMING), body: only(true) },
-            summary: Document { provenance, body: only(false) },
-            page: page(study, context.seed(), &judgements, sections),
-            tables,
-            judgements,
-            forfeit_warnings,
+            whole: Document { provenance, body },
+            title,
+            about: study.header.about.trim().into(),
+            extras,
             shortfall,
         })
     }
 
-    /// Writes the summary and the report, and returns the report's place.
-    pub fn store(&self, context: &Context) -> Result<PathBuf> {
-        let folder = context.folder.study(&self.summary.body.name);
-        context.store(vec![
-            Staged::holding(folder.join(SUMMARY), &self.summary.pretty())?,
-            Staged::holding(folder.join("timings.json"), &self.timings.pretty())?,
-        ])?;
-        let report = folder.join("report.html");
-        context.store_page(&self.page, &report)?;
-        Ok(report)
+    fn only(&self, is_timed: bool) -> StudySummary {
+        let mut summary = self.whole.body.clone();
+        summary.claims.retain(|claim| claim.is_timed == is_timed);
+        summary.figures.retain(|_, figure| figure.is_timed == is_timed);
+        summary
     }
 
-    /// For a terminal: the steps' tables, and then the claims, which so stay on the screen.
-    pub fn plain(&self) -> String {
-        let mut text = format!("{}\n\n{}", self.page.title, self.tables);
-        if !self.judgements.is_empty() {
-            text += "Claims\n\n";
-        }
-        for Judgement { claim, paper, ours, verdict, .. } in &self.judgements {
-            text += &format!("{verdict:<13}  {claim}\n{:17}", "");
-            if !paper.is_empty() {
-                text += &format!("paper: {paper}; ");
-            }
-            text += &format!("ours: {ours}\n");
-        }
-        for warning in &self.forfeit_warnings {
-            text += &format!("\n{warning}\n");
-        }
-        text
+    /// All that is the same in every run.
+    pub fn summary(&self) -> Document<StudySummary> {
+        Document { provenance: self.whole.provenance.clone(), body: self.only(false) }
+    }
+
+    pub fn store(&self, context: &Context) -> Result<()> {
+        let folder = context.folder.study(&self.whole.body.name);
+        let body = StudySummary { steps: Vec::new(), ..self.only(true) };
+        let timings = Document { provenance: self.whole.provenance.for_format(TIMING), body };
+        context.store(vec![
+            Staged::holding(folder.join(SUMMARY), &self.summary().pretty())?,
+            Staged::holding(folder.join(TIMINGS), &timings.pretty())?,
+        ])
     }
 
     /// Fails if a bot forfeited most games of a tournament, or stayed below its `min_win_rate`.
@@ -151,7 +107,7 @@ impl Finished {
     /// Fails unless every claim holds.
     pub fn require_claims(&self) -> Result<()> {
         let mut others = Vec::new();
-        for judgement in &self.judgements {
+        for judgement in &self.whole.body.claims {
             if judgement.verdict != Verdict::Holds {
                 others.push(format!("\n  {}: {}", judgement.verdict, judgement.claim));
             }
@@ -162,7 +118,7 @@ impl Finished {
         Err(failed!(
             "{} of {} claims are not shown to hold:{}",
             others.len(),
-            self.judgements.len(),
+            self.whole.body.claims.len(),
             others.concat()
         ))
     }

@@ -7,10 +7,6 @@ use std::sync::OnceLock;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Outline;
-use super::config::Study;
-use super::step::{Makes, Need, PlannedModel};
-use super::toml_file::joined;
 use crate::bots::spec::Spec;
 use crate::error::{Error, Result, bad_input};
 use crate::input::names::unknown;
@@ -21,6 +17,10 @@ use crate::store::document::{Document, Inputs, PART, Provenance};
 use crate::store::finder::{ModelPlace, Product};
 use crate::store::folder::slug;
 use crate::store::staged::Staged;
+use crate::study::Outline;
+use crate::study::config::Study;
+use crate::study::step::{Makes, Need, PlannedModel};
+use crate::study::toml_file::joined;
 
 /// What the study knows of one step.
 pub struct Maker {

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Job;
 use super::evidence::Evidence;
 use super::stage_step::StageStep;
 use super::toml_file::{Fields, TomlFile};
-use super::{Figure, Job};
 use crate::error::{Error, Result};
-use crate::report::page::Section;
+use crate::render::section::Section;
+use crate::results::figure::Figure;
+use crate::results::study::Made;
 use crate::stages::Stage;
 use crate::store::finder::Product;
 
@@ -166,7 +168,11 @@ impl Outline {
 }
 
 /// What a step found.
+#[derive(Default)]
 pub struct Findings {
+    pub made: Made,
+    /// What the report shows beyond the record: warnings, and the tables of a step that only one
+    /// paper needs.
     pub section: Section,
     pub figures: Vec<(String, Figure, Evidence)>,
     /// The file that later steps may read.
@@ -178,10 +184,6 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub(super) fn new(section: Section) -> Self {
-        Self { section, figures: Vec::new(), file: None, forfeits: 0, shortfall: None }
-    }
-
     /// Returns what a claim will know of the figure, for the step to fill in.
     pub fn add(&mut self, name: impl Into<String>, figure: Figure) -> &mut Evidence {
         &mut self.figures.push_mut((name.into(), figure, Evidence::default())).2

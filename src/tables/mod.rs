@@ -5,7 +5,7 @@ mod blocks;
 mod builder;
 mod csv_in;
 pub mod csv_out;
-mod dialect;
+pub mod dialect;
 mod dots;
 mod draft;
 mod format;

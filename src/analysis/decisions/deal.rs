@@ -1,5 +1,6 @@
 //! A deal of a tournament, and one bot's part in it.
 
+use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Ending, Game, Move, Seat, State, View};
 
 /// A finished deal, with its place in the tournament.
@@ -112,5 +113,14 @@ impl<'a> Appearance<'a> {
         let mut moves = self.deal.chosen_moves();
         moves.retain(|it| it.before.to_move() == self.seat && it.before.legal_moves().len() > 1);
         moves
+    }
+}
+
+impl From<&PlayedDeal> for Record {
+    fn from(deal: &PlayedDeal) -> Self {
+        Self::of(
+            &deal.game,
+            Occasion { bots: Some(deal.bots.clone()), match_score: deal.match_score },
+        )
     }
 }

@@ -11,6 +11,7 @@ use super::hands::{Grouping, WinRates};
 use super::jury::JudgedDeal;
 use super::rounds::ByRound;
 use super::worst::WorstDecision;
+use crate::arena::round::SpecialConditions;
 use crate::game::Rules;
 
 /// The figures of one bot.
@@ -72,7 +73,7 @@ pub struct Explanation {
     pub rules: Rules,
     /// How many games of the bot the tournament has. Fewer may have been looked at.
     pub stored_games: u64,
-    pub starts_in_phase_two: bool,
+    pub conditions: SpecialConditions,
     pub judging: Judging,
     pub profile: Profile,
     /// The bot that it is compared with.

@@ -7,7 +7,6 @@
 //! The events are the dealing, each draw, and each move of a bot that can be asked again.
 
 pub mod critic;
-pub mod learning;
 
 use std::sync::Arc;
 

@@ -1,21 +1,19 @@
 //! `champion`: an actor names the candidates, and a search in the likely worlds decides.
 //!
 //! The actor is a network that sees only a player's view. The critic is one that sees all cards of
-//! a made-up world. `training` teaches both by self-play.
+//! a made-up world. `selfplay::champion` teaches both.
 
-mod actor;
+pub mod actor;
 mod belief;
-mod chances;
-mod critic;
+pub mod chances;
+pub mod critic;
 mod critic_inputs;
-mod lessons;
 mod lookahead;
 pub mod networks;
-mod prospects;
+pub mod prospects;
 mod search;
 #[cfg(test)]
 mod tests;
-pub mod training;
 
 use std::sync::Arc;
 

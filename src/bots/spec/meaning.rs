@@ -3,7 +3,7 @@
 use super::{Spec, SpecPart, is_key, quoted, split};
 use crate::bots::heuristic::HEURISTIC;
 use crate::bots::options::{BotType, Duty, Options};
-use crate::bots::outside::{EXEC, PY, SKLEARN};
+use crate::bots::programs::{EXEC, PY, SKLEARN};
 use crate::bots::registry;
 use crate::error::{Result, require};
 use crate::game::Rules;

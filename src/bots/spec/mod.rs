@@ -71,6 +71,15 @@ fn parse_part(text: &str) -> Result<SpecPart> {
             && is_key(key.trim())
         {
             let key = key.trim().to_owned();
+            let bare = value
+                .trim()
+                .strip_prefix('"')
+                .and_then(|rest| rest.strip_suffix('"'))
+                .unwrap_or(value);
+            require!(
+                !key.eq_ignore_ascii_case("name") || !bare.contains('"'),
+                "a name cannot hold a double quote; use single ones, or leave them out"
+            );
             let is_new = part.options.iter().all(|(other, _)| *other != key);
             require!(is_new, "`{key}` is given twice; keep one");
             part.options.push((key, unquoted(value)));

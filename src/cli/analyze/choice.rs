@@ -5,6 +5,7 @@ use crate::error::{Result, failed, require};
 use crate::game::position::Position;
 use crate::game::{Game, Move, Turn, View};
 use crate::random::GameRng;
+use crate::results::model;
 use crate::stages::context::Context;
 use crate::stages::players;
 
@@ -21,8 +22,8 @@ fn require_no_need_of_the_past(
     let tells_tricks = position.won.is_some() || view.stock_size() == FULL_STOCK;
     for name in spec.models() {
         // A missing model is reported when the bot is built.
-        let Ok(path) = players::model_path(context, name) else { continue };
-        let Ok(encoder) = crate::store::model::read(&path)?.body.model.encoder() else { continue };
+        let Ok(path) = context.finder().model_file(name) else { continue };
+        let Ok(encoder) = model::read(&path)?.body.model.encoder() else { continue };
         encoder.require_history(view).map_err(|error| error.at(path.display()))?;
         require!(
             tells_tricks || !encoder.needs_tricks(),
@@ -41,7 +42,7 @@ pub fn ask(
     view: &View,
     game: Option<&Game>,
 ) -> Result<Move> {
-    let context = &Context { chosen_rules: Some(view.rules()), ..context.clone() };
+    let context = &context.under(view.rules());
     let spec = Spec::parse(spec)?;
     if game.is_none() {
         let is_python = spec.parts.iter().any(|part| part.kind == "py");

@@ -18,8 +18,9 @@ use crate::game::position::Position;
 use crate::game::record::Record;
 use crate::input::json::from_loose_value;
 use crate::input::limits::{self, within};
-use crate::report::analysis::{game_text, position_text};
 use crate::stages::context::Context;
+use crate::views::analysis::game_text;
+use crate::views::analysis::position_text;
 
 const WORLDS_FOR_A_POSITION: u32 = 400;
 const WORLDS_FOR_EACH_MOVE: u32 = 100;

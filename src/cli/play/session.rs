@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::game::match_chances::MATCH_POINTS;
 use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Game, Seat};
-use crate::report::transcript::outcome_sentence;
 use crate::store::staged::Staged;
+use crate::views::transcript::outcome_sentence;
 
 pub struct Session {
     pub person: Person,

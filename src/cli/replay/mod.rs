@@ -10,10 +10,10 @@ use crate::analysis::records;
 use crate::analysis::replay::Replayer;
 use crate::error::{Result, require};
 use crate::features::{Encoder, FeatureSide, sets};
-use crate::report::transcript;
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
 use crate::stages::ranking;
+use crate::views::transcript;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +50,7 @@ pub struct Args {
 impl Args {
     fn encoder(&self, context: &Context) -> Result<Option<Encoder>> {
         let Some(features) = self.features.clone() else { return Ok(None) };
-        let feature_file = context.feature_file.clone();
+        let feature_file = context.outside.feature_file.clone();
         let choice =
             FeatureChoice { features, feature_file, side: self.side, ..FeatureChoice::default() };
         Ok(Some(ranking::encoder(context, &choice)?))

@@ -7,48 +7,60 @@ use serde_json::json;
 use super::Args;
 use crate::analysis::difference::{Difference, first_difference};
 use crate::analysis::replay::Replayer;
-use crate::bots::{BotConsole, Forfeit};
+use crate::bots::Forfeit;
 use crate::cli::global::{GlobalFlag, warn_of_no_effect};
 use crate::cli::output::Printer;
 use crate::error::Result;
 use crate::game::Move;
 use crate::game::record::Record;
 use crate::input::names::unknown;
-use crate::report::transcript;
+use crate::outside::process::BotConsole;
+use crate::results::tournament::SUMMARY;
+use crate::results::tournament::archive::Archive;
+use crate::results::tournament::rows::GameFile;
+use crate::results::tournament::summary::Pairing;
 use crate::stages::context::Context;
-use crate::stages::tournament::replay::{GamePlace, StoredTournament};
-use crate::store::folder::{Folder, check_name};
-use crate::store::staged::parent_of;
+use crate::stages::tournament::again;
+use crate::store::folder::check_name;
+use crate::views::transcript;
 
 /// How many lost games of each pairing are listed.
 const LOSSES_SHOWN: usize = 10;
 
 /// The tournament that is meant by a name or by its folder. `None` if a file of records is meant.
-pub fn find(context: &Context, given: &Path) -> Result<Option<StoredTournament>> {
+pub fn find(context: &Context, given: &Path) -> Result<Option<Archive>> {
     let name = given.to_string_lossy();
-    if given.join("summary.json").is_file() && parent_of(given).ends_with("tournaments") {
-        let folder = Folder(parent_of(parent_of(given)).into());
-        let name = given.file_name().unwrap_or_default().to_string_lossy();
-        return StoredTournament::open(&Context { folder, ..context.clone() }, &name).map(Some);
+    let is_name = check_name(&name).is_ok() && (!given.exists() || given.is_dir());
+    if given.join(SUMMARY).is_file() || is_name && context.folder.tournament(&name).is_dir() {
+        return Archive::open(&context.folder, &name).map(Some);
     }
-    if (given.exists() && !given.is_dir()) || check_name(&name).is_err() {
-        return Ok(None);
-    }
-    if context.folder.tournament(&name).is_dir() {
-        return StoredTournament::open(context, &name).map(Some);
-    }
-    if given.extension().is_some() {
+    if !is_name || given.extension().is_some() {
         return Ok(None);
     }
     Err(unknown("tournament or file", &name, context.folder.names("tournaments", "")))
 }
 
-fn list_losses(stored: &StoredTournament, output: &Printer) -> Result<()> {
+/// A game as it was played, if its moves were kept. Only a record has the reason for a forfeit.
+fn kept(stored: &Archive, number: u64) -> Result<Option<Vec<Record>>> {
+    let Some(deals) = stored.kept(&[stored.game(number)?])? else { return Ok(None) };
+    if !stored.path(GameFile::Records).exists() {
+        return Ok(Some(deals.iter().map(Record::from).collect()));
+    }
+    let mut records = Vec::new();
+    stored.each_record(|game, record| {
+        records.extend((game == number).then_some(record));
+        Ok(())
+    })?;
+    Ok(Some(records))
+}
+
+fn list_losses(stored: &Archive, output: &Printer) -> Result<()> {
     let losses = stored.first_losses(LOSSES_SHOWN)?;
     let mut text = format!("It has {} games. Show one with --game N.\n", stored.games());
-    for lost in &losses {
-        let Some(&first) = lost.first() else { continue };
-        let [a, b] = stored.names(stored.place(first)?);
+    for (Pairing { a, b, .. }, lost) in stored.pairings().iter().zip(&losses) {
+        if lost.is_empty() {
+            continue;
+        }
         let numbers: Vec<String> = lost.iter().map(u64::to_string).collect();
         text += &format!("The first that {a} lost to {b}: {}\n", numbers.join(", "));
     }
@@ -109,13 +121,14 @@ impl Args {
     fn play_live(
         &self,
         context: &Context,
-        stored: &StoredTournament,
-        place: GamePlace,
+        stored: &Archive,
+        number: u64,
         output: &Printer,
     ) -> Result<()> {
-        let before = stored.kept(place)?;
-        let attached = Context { bot_console: BotConsole::Attached, ..context.clone() };
-        let again = stored.play_again(&attached, place)?;
+        let before = kept(stored, number)?;
+        let mut attached = context.clone();
+        attached.outside.bot_console = BotConsole::Attached;
+        let again = again::live(&attached, stored, number)?;
         let difference = before.as_ref().and_then(|before| first_difference(before, &again.deals));
 
         let mut finding = match &difference {
@@ -146,12 +159,11 @@ impl Args {
     pub(super) fn of_tournament(
         &self,
         context: &Context,
-        stored: &StoredTournament,
+        stored: &Archive,
         output: &Printer,
     ) -> Result<()> {
-        if self.game.is_none()
-            && let Some(records) = stored.records()
-        {
+        let records = stored.path(GameFile::Records);
+        if self.game.is_none() && records.exists() {
             return self.of_file(context, &records, output);
         }
         for flag in GlobalFlag::ALL {
@@ -166,14 +178,24 @@ impl Args {
         }
         let Some(number) = self.game else { return list_losses(stored, output) };
 
-        let place = stored.place(number as u64)?;
+        let number = number as u64;
+        let stretch = stored.game(number)?;
         if !output.json {
-            let [a, b] = stored.names(place);
-            output.text(&format!("Game {number}: {a} against {b}, on deal {}.\n", place.round))?;
+            let [a, b] = stretch.names();
+            output.text(&format!(
+                "Game {number}: {a} against {b}, on deal {}.\n",
+                stretch.round_of(number)
+            ))?;
         }
         if self.live {
-            return self.play_live(context, stored, place, output);
+            return self.play_live(context, stored, number, output);
         }
-        self.show(context, stored.original(context, place)?, None, output)
+        let deals = match kept(stored, number)? {
+            Some(deals) => deals,
+            None => {
+                again::original(context, stored, &[stretch])?.iter().map(Record::from).collect()
+            }
+        };
+        self.show(context, deals, None, output)
     }
 }

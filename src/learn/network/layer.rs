@@ -148,3 +148,17 @@ impl TryFrom<StoredLayer> for Layer {
         Ok(Self::new(&Array2::from_shape_fn(shape, |(input, output)| rows[input][output])))
     }
 }
+
+/// The sum of the slopes of some rows, for each layer of a network.
+pub struct Gradient {
+    pub layers: Vec<Layer>,
+    pub rows: usize,
+}
+
+impl Gradient {
+    /// Adds the other's sums, and clears those.
+    pub fn absorb(&mut self, other: &mut Self) {
+        Layer::absorb_each(&mut self.layers, &mut other.layers);
+        self.rows += std::mem::take(&mut other.rows);
+    }
+}

@@ -7,7 +7,7 @@ mod activation;
 mod adam;
 #[allow(clippy::needless_range_loop, reason = "loops over constant indices unroll into registers")]
 mod kernels;
-mod layer;
+pub mod layer;
 mod output;
 mod packed;
 mod pass;
@@ -18,9 +18,9 @@ use ndarray::Array2;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
+pub use self::layer::{Gradient, Layer};
 pub use activation::Activation;
 pub use adam::Adam;
-pub use layer::Layer;
 pub use output::{Output, Score};
 pub use pass::Pass;
 pub use train::{Epoch, Examples, Optimizer, Schedule, train};
@@ -154,6 +154,12 @@ impl Network {
     pub fn fits(&self, inputs: usize, classes: usize) -> bool {
         self.output == Output::for_classes(classes)
             && self.leads_from(inputs, self.output.units(classes))
+    }
+
+    /// Whether it is sound, and takes and gives as many numbers as the other.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let outputs = other.layers.last().map_or(0, Layer::outputs);
+        self.output == other.output && self.leads_from(other.layers[0].inputs(), outputs)
     }
 
     /// Whether the layers lead from `inputs` columns to one number.

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::write::{Dataset, store};
 use crate::error::{Result, bad_input, require};
 use crate::stages::context::Context;
+use crate::stages::dataset::write::{Dataset, store};
 use crate::store::dataset::{DatasetMeta, Part};
 use crate::store::digest;
 use crate::store::document::{DATASET, Document, meta_path};

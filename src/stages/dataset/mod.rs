@@ -1,7 +1,7 @@
 //! The dataset stage: watched games as a table in a file.
 
 mod merge;
-mod write;
+pub mod write;
 
 use std::path::{Path, PathBuf};
 
@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::merge::merge;
 pub use self::write::{Dataset, Destination};
-use super::checks::Checks;
-use super::context::Context;
-use super::features::FEATURE_KEYS;
-use super::games::{GAME_KEYS, Recipe};
-use super::keys::{Holds, Key, KeyGroup};
-use super::{Stage, ranking};
 use crate::error::{Result, require};
+use crate::stages::checks::Checks;
+use crate::stages::context::Context;
+use crate::stages::features::FEATURE_KEYS;
+use crate::stages::games::{GAME_KEYS, Recipe};
+use crate::stages::keys::{Holds, Key, KeyGroup};
+use crate::stages::{Stage, ranking};
 use crate::store::shard::Shard;
 use crate::store::staged::Staged;
 use crate::tables::Format;

@@ -33,10 +33,10 @@ impl NamedNumber {
 
 /// The definitions of `--feature-file`. A Python file only serves the models that play.
 fn feature_file(context: &Context) -> Result<Definitions> {
-    let Some(path) = context.feature_file.as_ref().filter(|path| !is_python(path)) else {
+    let Some(path) = context.outside.feature_file.as_ref().filter(|path| !is_python(path)) else {
         return Ok(Definitions::default());
     };
-    context.bot_flags_used.feature_file.store(true, Ordering::Relaxed);
+    context.outside.flags_used.feature_file.store(true, Ordering::Relaxed);
     let text = text::read(&context.locate(path), limits::SOURCE_BYTES)?;
     Definitions::parse(&text, &path.display().to_string())
 }

@@ -1,17 +1,15 @@
 //! The explanation stage: why a bot of a stored tournament wins or loses.
 
-mod archive;
 mod expressions;
-mod rows;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use self::archive::Archive;
 use super::checks::Checks;
 use super::context::Context;
 use super::keys::{Holds, Key, KeyGroup};
+use super::tournament::again;
 use super::{Stage, players};
 use crate::analysis::decisions::costs::{Costs, Phase, costliest};
 use crate::analysis::decisions::deal::{Appearance, PlayedDeal};
@@ -22,8 +20,8 @@ use crate::analysis::decisions::worst;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
 use crate::input::limits::{self, within};
-use crate::report::explanation::page;
-use crate::store::folder::slug;
+use crate::results::tournament::archive::{Archive, Stretch};
+use crate::store::folder::distinct_slug;
 use crate::store::staged::Staged;
 
 /// It plays tens of moves for each decision that is judged, so only this fast bot will do.
@@ -104,6 +102,7 @@ const JUDGE_KEYS: KeyGroup = KeyGroup {
 
 pub struct Explained {
     pub explanation: Explanation,
+    /// Where its page is to be written.
     pub page: PathBuf,
 }
 
@@ -142,7 +141,7 @@ impl ExplanationSettings {
             Some(name) => Ok(Some(archive.bot_named(name)?)),
             None => Result::<_>::Ok(None),
         };
-        let bot = find(&self.bot)?.unwrap_or_else(|| archive.first_bot());
+        let bot = find(&self.bot)?.unwrap_or_else(|| archive.pairings()[0].a.clone());
         let mut beside = find(&self.beside)?;
         let against = find(&self.against)?;
         require!(
@@ -191,7 +190,12 @@ impl ExplanationSettings {
             "this needs --games {games_a_round} or more, for one deal from both seats against \
              each opponent"
         );
-        archive.deals(context, &pairings, self.games / games_a_round)
+        let mut stretches = archive.stretches();
+        stretches.retain(|stretch| pairings.contains(&stretch.place));
+        for Stretch { numbers, .. } in &mut stretches {
+            numbers.end = numbers.end.min(numbers.start + 2 * (self.games / games_a_round));
+        }
+        again::original(context, archive, &stretches)
     }
 
     fn explain(
@@ -222,6 +226,7 @@ impl ExplanationSettings {
             worst.extend(worst::in_phase(&mut jury, own, phase, self.worst)?);
         }
 
+        let pairings = subjects.pairings_of(&subjects.bot, archive)?;
         let profile = Profile::new(&subjects.bot, own, &groupings, rules);
         let other_name = match (&subjects.beside, &profile.opponents[..]) {
             (Some(name), _) | (None, [name]) => name.as_str(),
@@ -230,8 +235,8 @@ impl ExplanationSettings {
         Ok(Explanation {
             tournament: archive.name().into(),
             rules,
-            stored_games: archive.games_in(&subjects.pairings_of(&subjects.bot, archive)?),
-            starts_in_phase_two: archive.starts_in_phase_two(),
+            stored_games: pairings.iter().map(|&place| archive.pairings()[place].games).sum(),
+            conditions: archive.played.setup.special(),
             judging: Judging {
                 bot: self.judge.clone(),
                 stand_in: STAND_IN,
@@ -251,12 +256,14 @@ impl ExplanationSettings {
         if let Some(path) = &self.out {
             return path.clone();
         }
-        let name = format!("explain-{}-{}.html", slug(archive.name()), slug(&subjects.bot));
+        let bots = archive.played.summary.body.bots.iter().map(|bot| &bot.name);
+        let tournament = distinct_slug(archive.name(), &archive.home.names("tournaments", ""));
+        let name = format!("explain-{tournament}-{}.html", distinct_slug(&subjects.bot, bots));
         context.folder.0.join(name)
     }
 
     fn archive(&self, context: &Context) -> Result<Archive> {
-        Archive::open(context, self.tournament.as_deref().unwrap_or_default())
+        Archive::open(&context.folder, self.tournament.as_deref().unwrap_or_default())
     }
 }
 
@@ -275,7 +282,7 @@ impl Stage for ExplanationSettings {
         if checks.at("by", expressions::parse(checks.context, &self.by))?.is_empty() {
             checks.unused("trick", "it says when --by is computed, and there is no --by");
         }
-        if checks.at("tournament", self.archive(checks.context))?.starts_in_phase_two() {
+        if checks.at("tournament", self.archive(checks.context))?.played.setup.phase_two {
             checks.unused("worlds", "these deals start in phase two, which is solved");
         }
         Ok(())
@@ -284,17 +291,13 @@ impl Stage for ExplanationSettings {
     fn run(&self, context: &Context) -> Result<Explained> {
         let archive = self.archive(context)?;
         context.note_other_rules(&format!("`{}`", archive.name()), archive.rules());
-        let context = &Context { chosen_rules: Some(archive.rules()), ..context.clone() };
+        let context = &context.under(archive.rules());
         let subjects = self.subjects(&archive)?;
 
         // A place that cannot be written should show before the work, not after it.
-        let path = self.page_path(context, &archive, &subjects);
-        let mut file = Staged::new(&path)?;
+        let page = self.page_path(context, &archive, &subjects);
+        Staged::new(&page)?;
         let explanation = self.explain(context, &archive, &subjects)?;
-        archive.note_caveats(context);
-
-        file.write(page::html(&explanation).as_bytes())?;
-        context.store(vec![file])?;
-        Ok(Explained { explanation, page: path })
+        Ok(Explained { explanation, page })
     }
 }

@@ -10,9 +10,7 @@ use crate::error::Result;
 use crate::features::Encoder;
 use crate::input::names::named;
 use crate::learn::learner::Learner;
-use crate::report::page::Section;
-use crate::report::plot::{Axis, LinePlot};
-use crate::report::sheet::{Cell, Sheet, row};
+use crate::results::generations::{Generation, Lineage};
 use crate::stages::context::Context;
 use crate::stages::games::{Observation, Recipe};
 use crate::stages::training::Trainer;
@@ -39,21 +37,6 @@ pub struct Generations {
     pub recipe: Recipe,
     #[serde(flatten)]
     pub learner: Learner,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Generation {
-    pub model: String,
-    pub parents: [String; 2],
-    pub rows: usize,
-    pub epochs: usize,
-    pub validation_accuracy: f64,
-    pub validation_ci95: Option<[f64; 2]>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Lineage {
-    pub generations: Vec<Generation>,
 }
 
 /// The games of all generations so far. They are played only when a model must really be trained,
@@ -163,29 +146,5 @@ impl Generations {
         context
             .store(vec![Staged::holding(context.folder.iteration(name), &document.pretty())?])?;
         Ok(document)
-    }
-}
-
-impl Lineage {
-    pub fn show(&self, section: &mut Section) {
-        let mut points = Vec::new();
-        let mut rows = Vec::new();
-        for (index, generation) in self.generations.iter().enumerate() {
-            points.push(((index + 1).to_string(), generation.validation_accuracy.into()));
-            rows.push(row![
-                &generation.model,
-                generation.parents.join(" vs "),
-                generation.rows,
-                generation.epochs,
-                Cell::Rate(generation.validation_accuracy),
-            ]);
-        }
-
-        let plot =
-            LinePlot::over(Axis::plain("generation"), Axis::rate("validation accuracy"), points);
-        let caption = "Each generation's accuracy on the games held out from its own data.";
-        section.plot("accuracy", caption, &plot);
-        let header = ["model", "new games", "rows", "epochs", "validation accuracy"];
-        section.table("generations", "All earlier games are kept.", Sheet::new(header, rows));
     }
 }

@@ -5,7 +5,6 @@ mod lineage;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::lineage::Lineage;
 use self::lineage::{Generations, Parents};
 use super::checks::Checks;
 use super::context::Context;
@@ -13,8 +12,7 @@ use super::features::FEATURE_KEYS;
 use super::games::Recipe;
 use super::keys::{Holds, Key, KeyGroup};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, check_learner, on_side};
-use super::tournament::plan::Programme;
-use super::tournament::{self, Played, Start};
+use super::tournament::{self, Start};
 use super::{GivenKeys, Stage, memory, players};
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::Spec;
@@ -22,7 +20,9 @@ use crate::error::Result;
 use crate::input::limits::{self, within};
 use crate::learn::learner::Learner;
 use crate::learn::network::Activation;
-use crate::report::page::Section;
+use crate::results::generations::Lineage;
+use crate::results::tournament::Played;
+use crate::results::tournament::setup::Setup;
 use crate::store::document::Document;
 use crate::store::folder::check_name;
 
@@ -86,16 +86,6 @@ pub struct Iterated {
     pub tests: Vec<TestTournament>,
 }
 
-impl Iterated {
-    pub fn show(&self, section: &mut Section) {
-        self.lineage.body.show(section);
-        for test in &self.tests {
-            section.text(format!("Tournament {}", test.played.summary.body.name));
-            test.played.summary.body.show(&test.played.timing, section, false);
-        }
-    }
-}
-
 impl IterationSettings {
     pub fn model_names(&self) -> Result<Vec<String>> {
         let count = self.learning.generations;
@@ -112,22 +102,22 @@ impl IterationSettings {
             bots.push(Spec::of_model(model).text);
         }
         let teacher = &self.learning.recipe.teacher;
-        let each_other = Programme { bots, games: self.test_games, ..Programme::default() };
-        let their_teacher = Programme { against: Some(teacher.clone()), ..each_other.clone() };
-        let mut the_opponent = Programme {
+        let each_other = Setup { bots, games: self.test_games, ..Setup::default() };
+        let their_teacher = Setup { against: Some(teacher.clone()), ..each_other.clone() };
+        let mut the_opponent = Setup {
             against: Some(self.against.clone()),
             baseline: Some(Spec::parse(teacher)?.label().into()),
             ..each_other.clone()
         };
         the_opponent.bots.insert(0, teacher.clone());
 
-        let mut programmes = vec![("teacher", their_teacher), ("against", the_opponent)];
+        let mut setups = vec![("teacher", their_teacher), ("against", the_opponent)];
         if models.len() > 1 {
-            programmes.insert(0, ("round-robin", each_other));
+            setups.insert(0, ("round-robin", each_other));
         }
         let mut tests = Vec::new();
-        for (name, programme) in programmes {
-            let plan = programme.plan(&context, Some(&format!("{}-{name}", self.name)))?;
+        for (name, setup) in setups {
+            let plan = setup.plan(&context, Some(&format!("{}-{name}", self.name)))?;
             let played = tournament::play(&context, &plan, Start::ResumeIfSame)?;
             if let Some(failure) = played.summary.body.failure() {
                 return Err(failure);

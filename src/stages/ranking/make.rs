@@ -6,19 +6,21 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::method::{Approach, Ranker};
+use super::RankingSettings;
+use super::method::Ranker;
 use super::play::{self, PlayResults};
-use super::{Ranking, RankingSettings};
 use crate::error::Result;
 use crate::features::expression::Definitions;
 use crate::features::{Encoder, Extras, FeatureSide, catalogue, sets};
 use crate::parallel;
+use crate::results::model::SplitUnit;
+use crate::results::ranking::{Approach, Ranking};
 use crate::stages::context::Context;
 use crate::stages::features::FeatureChoice;
 use crate::stages::games::{Observation, Recipe};
 use crate::stages::memory::{self, TableSize};
-use crate::stages::table_input::LoadedTable;
-use crate::stages::{GivenKeys, Stage, table_input};
+use crate::stages::table_input::{self, LoadedTable};
+use crate::stages::{GivenKeys, Stage};
 use crate::store::document::{Document, Inputs, Provenance, RANKING, meta_path};
 use crate::store::finder::Product;
 use crate::store::folder::slug;
@@ -104,14 +106,14 @@ impl RankingSettings {
                 let bar = progress_bar(context, &ranker, &table, 1);
                 let mut results = PlayResults::default();
                 by_play.add_table(context, &table, &encoder, &bar, &mut results)?;
-                Ok(by_play.ranking(&table, side, &results))
+                Ok(by_play.ranking(&table, side, origin.groups, &results))
             });
         }
         reuse_or_store(context, &title, &ranker, provenance, || {
             memory::require(ranker.bytes(TableSize::of(&table)))?;
             let bar = progress_bar(context, &ranker, &table, 1);
             let ranks = ranker.rank(table, context.seed(), || bar.inc(1))?;
-            Ok(Ranking::new(ranker.method, side, &[ranks]))
+            Ok(Ranking::new(ranker.method, side, origin.groups, &[ranks]))
         })
     }
 
@@ -141,7 +143,7 @@ impl RankingSettings {
                 let context = context.for_repeat(repeat).shared_by(at_once);
                 ranker.rank(observation.table(&context)?, context.seed(), || bar.inc(1))
             })?;
-            Ok(Ranking::new(ranker.method, side, &ranks))
+            Ok(Ranking::new(ranker.method, side, SplitUnit::Games, &ranks))
         })
     }
 
@@ -172,7 +174,7 @@ impl RankingSettings {
                 let table = observation.table(context)?;
                 by_play.add_table(context, &table, encoder, &bar, &mut results)?;
             }
-            Ok(by_play.ranking(&columns_only, encoder.side(), &results))
+            Ok(by_play.ranking(&columns_only, encoder.side(), SplitUnit::Games, &results))
         })
     }
 }

@@ -3,44 +3,22 @@
 use serde::Serialize;
 
 use crate::error::{Result, require};
+use crate::features::FeatureSide;
 use crate::input::limits::{self, within};
-use crate::input::names::named;
 use crate::learn::importance;
 use crate::learn::learner::{Learner, LearnerKind};
 use crate::learn::rfe::{self, LogisticSolver};
 use crate::learn::scaling::Scaling;
 use crate::learn::split::{Shuffle, Unit};
+use crate::results::model::SplitUnit;
+use crate::results::ranking::{Approach, Place, Ranking};
 use crate::stages::memory::TableSize;
+use crate::stats::estimate::Estimate;
 use crate::stats::sample;
 use crate::tables::table::{A_RANKING, Table};
 
 /// The share of the games on which a feature's importance is measured.
 const HELD_OUT: f64 = 0.2;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Approach {
-    #[default]
-    Rfe,
-    Grouped,
-    Permutation,
-    Ablation,
-    Play,
-}
-
-named!(Approach, "method", {
-    Rfe => "rfe",
-    Grouped => "grouped",
-    Permutation => "permutation",
-    Ablation => "ablation",
-    Play => "play",
-});
-
-impl Approach {
-    /// Whether it drops the weakest again and again, rather than measuring each feature once.
-    pub fn eliminates(self) -> bool {
-        matches!(self, Self::Rfe | Self::Grouped)
-    }
-}
 
 /// How a table is ranked, with every default written out.
 #[derive(Serialize)]
@@ -185,5 +163,58 @@ impl TableRanks {
         let named = table.names().into_iter().zip(ranks);
         let columns = named.map(|(name, rank)| NamedRank { name, rank }).collect();
         Self { features, columns, importances: None }
+    }
+}
+
+impl Place {
+    /// From the rank that one feature or column got in each repeat.
+    fn over_repeats(repeats: Vec<&NamedRank>) -> Self {
+        let ranks: Vec<f64> = repeats.iter().map(|repeat| repeat.rank).collect();
+        Self {
+            name: repeats[0].name.clone(),
+            rank: sample::mean(&ranks),
+            sd: sample::deviation(&ranks),
+            best: ranks.iter().copied().fold(f64::MAX, f64::min),
+            worst: ranks.iter().copied().fold(0.0, f64::max),
+            importance: None,
+            p_holm: None,
+        }
+    }
+}
+
+impl Ranking {
+    pub(super) fn new(
+        method: Approach,
+        side: FeatureSide,
+        groups: SplitUnit,
+        repeats: &[TableRanks],
+    ) -> Self {
+        let mut features = Vec::new();
+        for index in 0..repeats[0].features.len() {
+            let ranks = repeats.iter().map(|repeat| &repeat.features[index]).collect();
+            let rises: Option<Vec<f64>> =
+                repeats.iter().map(|repeat| Some(repeat.importances.as_ref()?[index])).collect();
+            let importance = rises.map(|rises| Estimate::of_repeats(&rises));
+            features.push(Place { importance, ..Place::over_repeats(ranks) });
+        }
+
+        let mut columns = Vec::new();
+        for index in 0..repeats[0].columns.len() {
+            let ranks = repeats.iter().map(|repeat| &repeat.columns[index]).collect();
+            columns.push(Place::over_repeats(ranks));
+        }
+
+        features.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        columns.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        Self {
+            method,
+            side,
+            repeats: repeats.len(),
+            held_out: (!method.eliminates()).then_some(groups),
+            with_all: None,
+            forfeits: 0,
+            features,
+            columns,
+        }
     }
 }

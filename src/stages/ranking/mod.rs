@@ -1,18 +1,14 @@
 //! The ranking stage: which columns and features tell most about who wins.
 
 mod make;
-mod method;
-mod places;
+pub mod method;
 mod play;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::make::{Ranked, encoder, observe};
-pub use self::method::Approach;
 use self::method::Ranker;
-pub use self::places::Ranking;
 use self::play::PlayRanker;
 use super::checks::Checks;
 use super::context::Context;
@@ -29,9 +25,12 @@ use crate::features::{Encoder, FeatureSide, sets};
 use crate::input::limits::{self, within};
 use crate::learn::learner::{Learner, LearnerKind};
 use crate::learn::rfe::LogisticSolver;
+use crate::results::ranking::Approach;
 use crate::store::finder::Product;
 use crate::tables::Roles;
 use crate::tables::table::Table;
+
+pub use self::make::{Ranked, encoder, observe};
 
 /// A ranking by play trains a network for each feature and repeat, so it takes fewer of these.
 const PLAY_REPEATS: usize = 3;
@@ -117,8 +116,8 @@ const RANKING_KEYS: KeyGroup = KeyGroup {
             "keep",
             Holds::Number,
             "K",
-            "What remains at the end of an elimination, all with rank 1 [default: 1; the paper's 12 \
-             columns for all twenty features on its side]",
+            "What remains at the end of an elimination, all with rank 1 [default: 1; the paper's \
+             12 columns for all twenty features on its side]",
         ),
         Key::word(
             "solver",

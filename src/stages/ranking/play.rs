@@ -3,18 +3,19 @@
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::Ranking;
-use super::method::{Approach, TableRanks};
+use super::method::TableRanks;
 use crate::error::{Result, bad_input, require};
 use crate::features::{Encoder, FeatureSide, Model};
 use crate::learn::learner::Learner;
 use crate::learn::skill::Skill;
 use crate::parallel;
+use crate::results::model::SplitUnit;
+use crate::results::ranking::{Approach, Ranking};
 use crate::stages::context::Context;
 use crate::stages::games::Origin;
 use crate::stages::memory::{self, TableSize};
 use crate::stages::players;
-use crate::stages::strength::{DealWins, StrengthTest};
+use crate::stages::strength::{StrengthTest, TestGames};
 use crate::stats::holm;
 use crate::store::document::Provenance;
 use crate::tables::table::{Column, Table};
@@ -28,9 +29,9 @@ pub struct PlayRanker {
 /// What the models of one table, or of several, won.
 #[derive(Default)]
 pub struct PlayResults {
-    with_all: DealWins,
+    with_all: TestGames,
     /// In the order of the table's features.
-    without: Vec<DealWins>,
+    without: Vec<TestGames>,
     ranks: Vec<TableRanks>,
 }
 
@@ -89,7 +90,7 @@ impl PlayRanker {
         context: &Context,
         table: &Table,
         encoder: &Encoder,
-    ) -> Result<DealWins> {
+    ) -> Result<TestGames> {
         let model = Model {
             rules: Some(context.rules()),
             columns: table.columns.clone(),
@@ -133,7 +134,7 @@ impl PlayRanker {
             wins.iter().map(|without| with_all.lead_over(without).estimate.value).collect();
         results.ranks.push(TableRanks::of_losses(table, &losses));
         results.with_all.add(with_all);
-        results.without.resize(wins.len(), DealWins::default());
+        results.without.resize(wins.len(), TestGames::default());
         for (so_far, more) in results.without.iter_mut().zip(wins) {
             so_far.add(more);
         }
@@ -141,7 +142,13 @@ impl PlayRanker {
     }
 
     /// `columns` is the table that was ranked, which needs no rows.
-    pub fn ranking(&self, columns: &Table, side: FeatureSide, results: &PlayResults) -> Ranking {
+    pub fn ranking(
+        &self,
+        columns: &Table,
+        side: FeatureSide,
+        groups: SplitUnit,
+        results: &PlayResults,
+    ) -> Ranking {
         let losses: Vec<_> =
             results.without.iter().map(|without| results.with_all.lead_over(without)).collect();
         let p_values: Vec<f64> = losses.iter().map(|loss| loss.p_value).collect();
@@ -150,7 +157,7 @@ impl PlayRanker {
         // The order goes by the mean loss. The ranks of the single tables only give the spread.
         let means: Vec<f64> = losses.iter().map(|loss| loss.estimate.value).collect();
         let overall = TableRanks::of_losses(columns, &means);
-        let mut ranking = Ranking::new(Approach::Play, side, &results.ranks);
+        let mut ranking = Ranking::new(Approach::Play, side, groups, &results.ranks);
         for (index, feature) in overall.features.iter().enumerate() {
             for place in ranking.features.iter_mut().filter(|place| place.name == feature.name) {
                 place.rank = feature.rank;
@@ -169,7 +176,13 @@ impl PlayRanker {
 
         ranking.features.sort_by(|a, b| a.rank.total_cmp(&b.rank));
         ranking.columns.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-        ranking.with_all = Some(self.test.strength(&results.with_all));
+        ranking.forfeits = results
+            .without
+            .iter()
+            .chain([&results.with_all])
+            .map(|games| games.strength().forfeits)
+            .sum();
+        ranking.with_all = Some(results.with_all.strength());
         ranking
     }
 }

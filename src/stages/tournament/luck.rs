@@ -4,10 +4,6 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::comparison::findings::LuckSources;
-use super::plan::Programme;
-use super::rows;
-use super::scores::LUCK_COLUMNS;
 use crate::analysis::luck::{Luck, LuckMeter, cards_are_random, critic};
 use crate::arena::round::{Conditions, Round};
 use crate::bots::Player;
@@ -15,6 +11,10 @@ use crate::bots::spec::Spec;
 use crate::error::{Result, bad_input};
 use crate::input::{limits, text};
 use crate::learn::network::Network;
+use crate::results::tournament::findings::LuckSources;
+use crate::results::tournament::rows;
+use crate::results::tournament::scores::LUCK_COLUMNS;
+use crate::results::tournament::setup::Setup;
 use crate::stages::context::Context;
 use crate::store::digest;
 use crate::store::document::Inputs;
@@ -52,12 +52,12 @@ impl LuckPlan {
     /// A critic's file is added to `inputs`.
     pub fn new(
         context: &Context,
-        programme: &Programme,
+        setup: &Setup,
         conditions: Conditions,
         entrants: impl Iterator<Item = (Player, Spec)>,
         inputs: &mut Inputs,
     ) -> Result<Self> {
-        let critic = match &programme.critic {
+        let critic = match &setup.critic {
             Some(path) => {
                 let (critic, digest) = read_critic(context, path)?;
                 inputs.insert("critic".into(), digest);
@@ -65,7 +65,7 @@ impl LuckPlan {
             }
             None => critic::built_in(),
         };
-        let rolls = programme.rolls.unwrap_or(USUAL_ROLLS);
+        let rolls = setup.rolls.unwrap_or(USUAL_ROLLS);
         let mut asked = Vec::new();
         for (player, spec) in entrants {
             asked.push((rolls > 0 && can_be_asked_again(&player, &spec)).then_some(player));

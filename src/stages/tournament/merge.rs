@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::consistency::damaged;
-use super::ledger::Ledger;
 use super::progress::{PROGRESS_FILE, Progress};
-use super::rows::GameFile;
-use super::{Played, resume};
+use super::resume;
+use super::writer::GameWriter;
 use crate::error::{Result, bad_input, require};
+use crate::results::tournament::Played;
+use crate::results::tournament::consistency::damaged;
+use crate::results::tournament::rows::GameFile;
 use crate::stages::context::Context;
 use crate::store::shard::{Piece, complete_set, copy_bytes};
 
@@ -30,9 +31,9 @@ fn read_shard(path: &Path) -> Result<Piece<Progress>> {
 }
 
 /// Adds one shard's games of one pairing.
-fn copy_pairing(piece: &Piece<Progress>, pairing: usize, ledger: &mut Ledger) -> Result<()> {
+fn copy_pairing(piece: &Piece<Progress>, pairing: usize, writer: &mut GameWriter) -> Result<()> {
     let played = &piece.body.pairings[pairing];
-    ledger.progress.pairings[pairing].absorb(played);
+    writer.progress.pairings[pairing].absorb(played);
 
     let mut rows = 0;
     for file in GameFile::ALL.into_iter().filter(|&file| played.bytes[file] > 0) {
@@ -41,7 +42,7 @@ fn copy_pairing(piece: &Piece<Progress>, pairing: usize, ledger: &mut Ledger) ->
             if file == GameFile::Games {
                 rows += memchr::memchr_iter(b'\n', chunk).count() as u64;
             }
-            ledger.append(pairing, file, chunk)
+            writer.append(pairing, file, chunk)
         })?;
     }
     if rows != played.tally.games() {
@@ -55,30 +56,30 @@ pub fn merge(context: &Context, shards: &[PathBuf], name: Option<&str>) -> Resul
     let first = &pieces[0];
     for piece in &pieces {
         require!(
-            piece.body.has_draw(&first.body.draw),
+            piece.body.has_list(&first.body.list),
             "{} and {} list other bots or pairings, so one is damaged; play that shard again",
             first.path.join(PROGRESS_FILE).display(),
             piece.path.join(PROGRESS_FILE).display()
         );
     }
 
-    let mut progress = Progress::new(first.body.draw.clone(), None);
+    let mut progress = Progress::new(first.body.list.clone(), None);
     if let Some(name) = name {
-        progress.draw.name = name.into();
+        progress.list.name = name.into();
     }
-    let _claim = context.folder.claim("tournament", &progress.draw.name)?;
+    let _claim = context.folder.claim("tournament", &progress.list.name)?;
     resume::set_aside_unfinished(context, &progress, None)?;
 
-    let mut ledger = Ledger::open(context, first.provenance.clone(), progress)?;
-    for pairing in 0..ledger.progress.pairings.len() {
+    let mut writer = GameWriter::open(context, first.provenance.clone(), progress)?;
+    for pairing in 0..writer.progress.pairings.len() {
         for piece in &pieces {
-            copy_pairing(piece, pairing, &mut ledger)?;
+            copy_pairing(piece, pairing, &mut writer)?;
         }
     }
     for piece in &pieces {
-        for (sum, clock) in ledger.progress.clocks.iter_mut().zip(&piece.body.clocks) {
+        for (sum, clock) in writer.progress.clocks.iter_mut().zip(&piece.body.clocks) {
             sum.add(*clock);
         }
     }
-    ledger.finish(context)
+    writer.finish(context)
 }

@@ -1,51 +1,35 @@
-//! The tournament stage: who meets whom, the games on disk, and their summary.
+//! The tournament stage: it plays the games, and stores them with their summary.
 
-pub mod comparison;
-mod consistency;
-mod ledger;
-mod luck;
+pub mod again;
+pub mod luck;
 pub mod merge;
-pub mod moves;
 mod output;
 pub mod plan;
-mod progress;
-pub mod replay;
+pub mod progress;
+pub mod progress_checks;
 mod resume;
-mod rows;
-pub mod scores;
 pub mod settings;
-mod show;
-pub mod summary;
-pub(super) mod sweep;
-pub mod verdicts;
+mod writer;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use self::ledger::Ledger;
-use self::plan::{Plan, Programme};
+use self::plan::Plan;
 use self::progress::{PairingProgress, Progress};
-use self::rows::{ByFile, GameFile};
-use self::summary::{Summary, Timing};
+use self::writer::GameWriter;
 use super::context::Context;
 use crate::analysis::luck::Luck;
 use crate::arena::clock::Clock;
 use crate::arena::round::Round;
 use crate::arena::tally::Tally;
-use crate::arena::tournament::Hall;
+use crate::arena::tournament::Arena;
 use crate::bots::Player;
 use crate::error::{Error, Result, failed};
+use crate::results::tournament::rows::{self, ByFile, GameFile};
+use crate::results::tournament::{Played, moves};
 use crate::stats::sprt::Decision;
-use crate::store::document::{Document, PROGRESS, TIMING, TOURNAMENT};
+use crate::store::document::PROGRESS;
 use crate::store::shard::Shard;
-
-const SUMMARY: &str = "summary.json";
-
-pub struct Played {
-    pub folder: PathBuf,
-    pub summary: Document<Summary>,
-    pub timing: Timing,
-}
 
 /// What to do about an unfinished run of the same name.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,38 +42,9 @@ pub enum Start {
     ResumeIfSame,
 }
 
-/// Judges an older summary as a new one would be.
-fn bring_up_to_date(summary: &mut Summary, programme: &Programme, folder: &Path) {
-    summary.test_pairings();
-    // The first release stored no comparisons, but its games tell them. Without those the rest of
-    // the summary is still right, and its tables say what lacks.
-    if summary.pairings.iter().all(|pairing| pairing.game_point_margin.is_none()) {
-        let baseline = summary.baseline.as_ref().map(|baseline| baseline.bot.clone());
-        comparison::add(summary, programme, baseline.as_deref(), None, folder).ok();
-    }
-    summary.judge(programme);
-}
-
-/// A stored tournament. Its times are left out if they are gone.
-pub fn read(context: &Context, name: &str) -> Result<Played> {
-    let folder = context.folder.tournament(name);
-    let path = folder.join(SUMMARY);
-    let mut summary = Document::<Summary>::read(&path, TOURNAMENT)?;
-    consistency::of_summary(&summary).map_err(|flaw| consistency::damaged(&path, flaw))?;
-    if summary.provenance.is_older() {
-        bring_up_to_date(&mut summary.body, &Programme::stored(&summary.provenance)?, &folder);
-    }
-    let timing = Document::reusable(
-        &context.folder.timing("tournaments", name),
-        TIMING,
-        &summary.provenance.for_format(TIMING),
-    );
-    Ok(Played { folder, summary, timing: timing.unwrap_or_default() })
-}
-
 /// Whether a sequential test needs no more games of this pairing.
 fn is_decided(plan: &Plan, tally: &Tally) -> bool {
-    plan.draw.sprt.is_some_and(|test| test.decide(tally.pairs) != Decision::Inconclusive)
+    plan.list.sprt.is_some_and(|test| test.decide(tally.pairs) != Decision::Inconclusive)
 }
 
 /// Adds rounds to the tally until the pairing is decided, and returns those that were added.
@@ -112,7 +67,7 @@ fn warn_of_first_forfeit(context: &Context, [a, b]: [&str; 2], rounds: &[Round])
 
 fn warn_of_edited_data(context: &Context, players: &[Player]) {
     for player in players {
-        for file in player.outside_files().filter_map(|files| files.edited_data()) {
+        for file in player.outside_code().iter().filter_map(|files| files.edited_data()) {
             context.console.warn(format_args!(
                 "{} changed during the run. If `{}` plays by that file, its games will not repeat",
                 file.display(),
@@ -124,7 +79,7 @@ fn warn_of_edited_data(context: &Context, players: &[Player]) {
 
 /// How many games the whole tournament has before a pairing's, also if this is one shard of it.
 fn games_before(plan: &Plan, progress: &Progress, pairing: usize) -> u64 {
-    if plan.draw.sprt.is_none() {
+    if plan.list.sprt.is_none() {
         return 2 * plan.rounds * pairing as u64;
     }
     progress.pairings[..pairing].iter().map(|earlier| earlier.tally.games()).sum()
@@ -137,38 +92,38 @@ fn tell_of_output(context: &Context, folder: &Path) {
     }
 }
 
-/// Plays the games that the ledger lacks.
-fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
-    let share = ledger.progress.shard.unwrap_or(Shard::WHOLE).of(plan.rounds);
-    let games = (2 * (share.end - share.start)).saturating_mul(plan.draw.pairings.len() as u64);
+/// Plays the games that the writer lacks.
+fn fill(context: &Context, plan: &Plan, writer: &mut GameWriter) -> Result<()> {
+    let share = writer.progress.shard.unwrap_or(Shard::WHOLE).of(plan.rounds);
+    let games = (2 * (share.end - share.start)).saturating_mul(plan.list.pairings.len() as u64);
     let bar = context.console.bar("playing", games, "games");
-    let hall = Hall::new(plan.conditions, &plan.players, context.threads);
+    let arena = Arena::new(plan.conditions, &plan.players, context.threads);
     let mut texts = ByFile::<Vec<u8>>::default();
     let mut has_warned = false;
 
-    for (pairing, names) in plan.draw.names().enumerate() {
-        let players = plan.draw.pairings[pairing];
-        let done = &ledger.progress.pairings[pairing].tally;
+    for (pairing, names) in plan.list.names().enumerate() {
+        let players = plan.list.pairings[pairing];
+        let done = &writer.progress.pairings[pairing].tally;
         bar.inc(done.games());
         if is_decided(plan, done) {
             continue;
         }
 
-        let games_before = games_before(plan, &ledger.progress, pairing);
+        let games_before = games_before(plan, &writer.progress, pairing);
         let left = share.start + done.pairs.deals()..share.end;
         let mut keep = |rounds: &[Round], luck: &[[Luck; 2]], clocks: [Clock; 2]| {
-            let played = &mut ledger.progress.pairings[pairing];
+            let played = &mut writer.progress.pairings[pairing];
             let rounds = count(plan, played, rounds);
             let is_over = is_decided(plan, &played.tally);
             for (player, clock) in players.into_iter().zip(clocks) {
-                ledger.progress.clocks[player].add(clock);
+                writer.progress.clocks[player].add(clock);
             }
 
             rows::write(&mut texts, names, rounds, plan.is_recorded);
             luck::write(&mut texts[GameFile::Luck], pairing, names, rounds, luck);
             if plan.keeps_moves {
                 moves::write(&mut texts[GameFile::Moves], rounds);
-                let stored = ledger.progress.length(GameFile::Output);
+                let stored = writer.progress.length(GameFile::Output);
                 output::write(&mut texts[GameFile::Output], stored, games_before, names, rounds);
             }
             if !has_warned && !texts[GameFile::Forfeits].is_empty() {
@@ -176,10 +131,10 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
                 has_warned = true;
             }
             for file in GameFile::ALL {
-                ledger.append(pairing, file, &texts[file])?;
+                writer.append(pairing, file, &texts[file])?;
                 texts[file].clear();
             }
-            ledger.checkpoint()?;
+            writer.checkpoint()?;
 
             bar.inc(2 * rounds.len() as u64);
             Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -189,36 +144,41 @@ fn fill(context: &Context, plan: &Plan, ledger: &mut Ledger) -> Result<()> {
                 let mut meter = luck.meter(players)?;
                 Ok(move |round: &Round| meter.measure(round))
             };
-            hall.play_observed(players, left, new_observer, keep)?;
+            arena.play_observed(players, left, new_observer, keep)?;
         } else {
-            hall.play(players, left, |rounds, clocks| keep(rounds, &[], clocks))?;
+            arena.play(players, left, |rounds, clocks| keep(rounds, &[], clocks))?;
         }
     }
     Ok(())
 }
 
-fn play_rest(context: &Context, plan: &Plan, shard: Option<Shard>, start: Start) -> Result<Ledger> {
+fn play_rest(
+    context: &Context,
+    plan: &Plan,
+    shard: Option<Shard>,
+    start: Start,
+) -> Result<GameWriter> {
     let progress = resume::starting_point(context, plan, shard, start)?;
-    let mut ledger = Ledger::open(context, plan.provenance.clone(), progress)?;
-    for (clock, player) in ledger.progress.clocks.iter_mut().zip(&plan.players) {
+    let mut writer = GameWriter::open(context, plan.provenance.clone(), progress)?;
+    for (clock, player) in writer.progress.clocks.iter_mut().zip(&plan.players) {
         // The processes of a run that was cut off took their CPU times with them.
         if player.is_outside() {
             *clock = Clock::default();
         }
     }
-    if ledger.progress.games() == 0 {
-        resume::note_beginning(context, plan, &ledger.progress)?;
+    if writer.progress.games() == 0 {
+        resume::note_beginning(context, plan, &writer.progress)?;
     }
 
-    fill(context, plan, &mut ledger).map_err(|error| match error {
+    fill(context, plan, &mut writer).map_err(|error| match error {
         Error::Failed(cause) => failed!("{cause}. Go on with --resume"),
         other => other,
     })?;
-    for (clock, player) in ledger.progress.clocks.iter_mut().zip(&plan.players) {
+    for (clock, player) in writer.progress.clocks.iter_mut().zip(&plan.players) {
         clock.add_processes_of(player);
     }
     warn_of_edited_data(context, &plan.players);
-    Ok(ledger)
+    Ok(writer)
 }
 
 /// Says whether a finished result with the same settings stands in for a new run.
@@ -241,10 +201,10 @@ fn reuses(context: &Context, plan: &Plan, what: &str) -> bool {
 /// Plays a whole tournament. Unless it starts anew or has an outside bot, a finished one with the
 /// same settings is reused.
 pub fn play(context: &Context, plan: &Plan, start: Start) -> Result<Played> {
-    let _claim = context.folder.claim("tournament", &plan.draw.name)?;
+    let _claim = context.folder.claim("tournament", &plan.list.name)?;
     let start = if context.reuse { start } else { Start::Anew };
     if start != Start::Anew
-        && let Ok(stored) = read(context, &plan.draw.name)
+        && let Ok(stored) = Played::read(&context.folder, &plan.list.name)
         && stored.summary.provenance == plan.provenance
         && reuses(context, plan, "tournament")
     {
@@ -258,8 +218,8 @@ pub fn play(context: &Context, plan: &Plan, start: Start) -> Result<Played> {
 /// Plays one shard's deals of every pairing, and returns its folder.
 pub fn play_shard(context: &Context, plan: &Plan, shard: Shard, start: Start) -> Result<PathBuf> {
     let _claim =
-        context.folder.claim("shard", &format!("{}-{}", plan.draw.name, shard.file_name()))?;
-    let folder = Progress::new(plan.draw.clone(), Some(shard)).destination(context);
+        context.folder.claim("shard", &format!("{}-{}", plan.list.name, shard.file_name()))?;
+    let folder = Progress::new(plan.list.clone(), Some(shard)).destination(context);
     if start != Start::Anew
         && let Ok(stored) = Progress::read(&folder)
         && stored.provenance == plan.provenance.for_format(PROGRESS)

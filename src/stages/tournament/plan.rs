@@ -1,147 +1,22 @@
-//! From a tournament's settings to its entrants, pairings and players.
+//! From a tournament's settings to its players.
 
-use std::path::PathBuf;
+use serde_json::json;
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Value, json};
-
-use super::comparison::Wanted;
-use super::comparison::findings::LuckSources;
 use super::luck::LuckPlan;
-use super::sweep::{self, Dimension};
-use crate::arena::dealer::Dealer;
 use crate::arena::round::Conditions;
 use crate::arena::tournament::rounds_for;
+use crate::bots::Player;
 use crate::bots::spec::Spec;
-use crate::bots::{Player, registry};
-use crate::error::{Result, bad_input, require};
-use crate::game::{Deal, Rules};
-use crate::input::limits::{self, within};
-use crate::input::names::{echo, unknown};
-use crate::random::Purpose;
+use crate::error::Result;
+use crate::results::tournament::setup::{PairingList, Setup};
 use crate::stages::context::Context;
 use crate::stages::players;
-use crate::stats::sprt::Sprt;
 use crate::store::document::{Provenance, TOURNAMENT};
 use crate::store::folder::{check_name, slug};
 
-/// The settings that decide a tournament's games and how they are judged.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Programme {
-    pub bots: Vec<String>,
-    /// One opponent, or several with commas between them.
-    #[serde(default, deserialize_with = "comma_separated")]
-    pub against: Option<String>,
-    pub games: u64,
-    pub matches: bool,
-    pub phase_two: bool,
-    pub record: bool,
-    pub sweep: Vec<String>,
-    pub sprt: Option<Sprt>,
-    pub baseline: Option<String>,
-    pub deal: Option<Deal>,
-    #[serde(default)]
-    pub luck: bool,
-    pub rolls: Option<u32>,
-    pub critic: Option<PathBuf>,
-}
-
-/// Reads a text, or a list of texts as one.
-fn comma_separated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    let text = match Value::deserialize(deserializer)? {
-        list @ Value::Array(_) => Vec::<String>::deserialize(list).map(|all| Some(all.join(","))),
-        other => Option::deserialize(other),
-    };
-    text.map_err(D::Error::custom)
-}
-
-impl Default for Programme {
-    fn default() -> Self {
-        Self {
-            bots: Vec::new(),
-            against: None,
-            games: 1000,
-            matches: false,
-            phase_two: false,
-            record: false,
-            sweep: Vec::new(),
-            sprt: None,
-            baseline: None,
-            deal: None,
-            luck: false,
-            rolls: None,
-            critic: None,
-        }
-    }
-}
-
-/// Who meets whom. It is known from the specs alone, before any bot is built.
-pub struct Entrants {
-    /// The bots as the user listed them, with those of `against` last.
-    listed: Vec<Spec>,
-    /// The same, but with a bot for each value of a sweep.
-    pub specs: Vec<Spec>,
-    pub names: Vec<String>,
-    /// Places in `specs`.
-    pub pairings: Vec<[usize; 2]>,
-    pub sweep: Vec<Dimension>,
-    /// The pairing that the others are tested against.
-    pub baseline: Option<usize>,
-}
-
-impl Entrants {
-    /// The two names of each pairing.
-    pub fn paired_names(&self) -> Vec<[&str; 2]> {
-        self.pairings.iter().map(|pairing| pairing.map(|bot| self.names[bot].as_str())).collect()
-    }
-
-    /// Whether building a pairing's bots would start a program, or run a file of the user's. A
-    /// stored tournament may come from anyone, so only reading it must not do that.
-    pub fn runs_code(&self, pairing: usize) -> bool {
-        let bots = self.pairings.get(pairing).into_iter().flatten();
-        bots.map(|&bot| &self.specs[bot]).any(Spec::runs_code)
-    }
-
-    /// The comparisons that their tournament will make.
-    pub fn comparisons(&self, programme: &Programme) -> Wanted<'_> {
-        let names = self.paired_names();
-        let baseline = self.baseline.map(|pairing| names[pairing][0]);
-        Wanted::new(programme, &names, &self.sweep, baseline)
-    }
-}
-
-/// Who meets whom and how that is judged: all that a summary needs beside the tallies.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Draw {
-    pub name: String,
-    pub rules: Rules,
-    pub bots: Vec<String>,
-    pub pairings: Vec<[usize; 2]>,
-    pub sweep: Vec<Dimension>,
-    pub sprt: Option<Sprt>,
-    /// The pairing that the others are tested against.
-    pub baseline: Option<usize>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub luck: Option<LuckSources>,
-}
-
-impl Draw {
-    /// The bot that `--baseline` names.
-    pub fn baseline_bot(&self) -> Option<&str> {
-        let [bot, _] = self.names().nth(self.baseline?)?;
-        Some(bot)
-    }
-
-    /// The two names of each pairing.
-    pub fn names(&self) -> impl Iterator<Item = [&str; 2]> {
-        self.pairings.iter().map(|pairing| pairing.map(|bot| self.bots[bot].as_str()))
-    }
-}
-
 /// A tournament that is ready to be played.
 pub struct Plan {
-    pub draw: Draw,
+    pub list: PairingList,
     pub players: Vec<Player>,
     pub rounds: u64,
     pub conditions: Conditions,
@@ -153,120 +28,23 @@ pub struct Plan {
     pub provenance: Provenance,
 }
 
-/// Each bot against each of the `opponents`, which come last among the `bots`. Without any, each
-/// bot against each later one.
-fn plain_pairings(bots: usize, opponents: usize) -> Vec<[usize; 2]> {
-    let mut pairings = Vec::new();
-    for a in 0..bots - opponents {
-        let first_opponent = if opponents > 0 { bots - opponents } else { a + 1 };
-        for b in first_opponent..bots {
-            pairings.push([a, b]);
+impl Setup {
+    /// The same with the baselines and the user's models, if it names no bots.
+    fn with_usual_bots(&self, context: &Context) -> Result<Self> {
+        let mut setup = self.clone();
+        if self.bots.is_empty() {
+            let opponents = self.opponents()?;
+            let usual = players::default_specs(context)?.into_iter();
+            setup.bots =
+                usual.filter(|spec| !opponents.contains(spec)).map(|spec| spec.text).collect();
         }
-    }
-    pairings
-}
-
-impl Programme {
-    /// The specs in `bots`, each of which may be a list.
-    pub fn given_bots(&self) -> Result<Vec<Spec>> {
-        let mut specs = Vec::new();
-        for list in &self.bots {
-            specs.extend(Spec::parse_list(list)?);
-        }
-        within("the number of bots", specs.len(), 0, limits::BOTS)?;
-        Ok(specs)
-    }
-
-    /// The settings that a stored tournament or shard was played with.
-    pub fn stored(provenance: &Provenance) -> Result<Self> {
-        Self::deserialize(&provenance.settings).map_err(|cause| {
-            bad_input!("the tournament's settings are damaged: {cause}. Play it again")
-        })
-    }
-
-    /// The specs in `against`.
-    pub fn opponents(&self) -> Result<Vec<Spec>> {
-        let Some(list) = &self.against else { return Ok(Vec::new()) };
-        let opponents = Spec::parse_list(list)?;
-        for (index, opponent) in opponents.iter().enumerate() {
-            require!(
-                !opponents[..index].contains(opponent),
-                "the opponent `{}` is given twice, and would play the same games; list it once",
-                echo(&opponent.text)
-            );
-        }
-        Ok(opponents)
-    }
-
-    pub fn has_several_opponents(&self) -> bool {
-        self.opponents().is_ok_and(|opponents| opponents.len() > 1)
-    }
-
-    fn listed(&self, context: &Context, opponents: &[Spec]) -> Result<Vec<Spec>> {
-        let mut specs = self.given_bots()?;
-        if specs.is_empty() {
-            specs = players::default_specs(context)?;
-            specs.retain(|spec| !opponents.contains(spec));
-        }
-        require!(
-            !specs.is_empty() && specs.len() + opponents.len() >= 2,
-            "a tournament needs two bots; add one to --bots or name one with --against"
-        );
-        specs.extend_from_slice(opponents);
-        Ok(specs)
-    }
-
-    fn find_baseline(&self, names: &[String], pairings: &[[usize; 2]]) -> Result<Option<usize>> {
-        let Some(wanted) = &self.baseline else { return Ok(None) };
-        require!(
-            self.against.is_some(),
-            "a baseline needs a common opponent; name one with --against"
-        );
-        let firsts: Vec<&String> = pairings.iter().map(|&[a, _]| &names[a]).collect();
-        let exact = firsts.iter().position(|name| *name == wanted);
-        match exact.or(firsts.iter().position(|name| name.eq_ignore_ascii_case(wanted))) {
-            Some(pairing) => Ok(Some(pairing)),
-            None => Err(unknown("baseline", wanted, firsts)),
-        }
-    }
-
-    pub fn entrants(&self, context: &Context) -> Result<Entrants> {
-        let opponents = self.opponents()?;
-        let listed = self.listed(context, &opponents)?;
-        let mut sweep = sweep::dimensions(&self.sweep)?;
-        let (specs, pairings) = if sweep.is_empty() {
-            (listed.clone(), plain_pairings(listed.len(), opponents.len()))
-        } else {
-            require!(
-                listed.len() == 1 + opponents.len().max(1),
-                "a sweep needs one bot in --bots and its opponent in --against"
-            );
-            require!(
-                opponents.len() <= 1 || sweep.len() == 1 && !sweep[0].varies_opponent(),
-                "against several opponents, a sweep can vary only one option, of the bot in \
-                 --bots; keep one opponent, or one such --sweep"
-            );
-            sweep::grid(&listed[0], &listed[1..], &sweep)?
-        };
-        if !sweep.is_empty() && opponents.len() > 1 {
-            sweep.push(Dimension::of_opponents(&opponents));
-        }
-        let names = registry::names(&specs);
-        let baseline = self.find_baseline(&names, &pairings)?;
-        Ok(Entrants { listed, specs, names, pairings, sweep, baseline })
-    }
-
-    pub fn conditions(&self, rules: Rules, seed: u64) -> Conditions {
-        let mut dealer = Dealer::new(rules, seed, Purpose::Tournament);
-        dealer.starts_in_phase_two = self.phase_two;
-        dealer.fixed = self.deal;
-        Conditions { dealer, matches: self.matches, record: self.record }
+        Ok(setup)
     }
 
     /// Builds the bots. Without a name, the tournament is named after them and its settings.
     pub fn plan(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
         let rounds = rounds_for(self.games)?;
-        let entrants = self.entrants(context)?;
+        let entrants = self.with_usual_bots(context)?.entrants()?;
         let mut lineup = players::lineup_for(context, &entrants.specs, self.phase_two)?;
 
         let keeps_moves = lineup.players.iter().any(Player::is_outside);
@@ -291,7 +69,7 @@ impl Programme {
                 format!("{}-{}", slug(&labels.join(" ")), provenance.tag())
             }
         };
-        let draw = Draw {
+        let list = PairingList {
             name,
             rules: lineup.rules,
             bots: entrants.names,
@@ -300,11 +78,12 @@ impl Programme {
             sprt: self.sprt,
             baseline: entrants.baseline,
             luck: luck.as_ref().map(LuckPlan::sources),
+            models: lineup.models,
         };
 
         let is_recorded = self.record;
         Ok(Plan {
-            draw,
+            list,
             players: lineup.players,
             rounds,
             conditions,

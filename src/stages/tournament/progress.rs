@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::consistency;
-use super::plan::Draw;
-use super::rows::{ByFile, GameFile};
+use super::progress_checks::of_progress;
 use crate::arena::clock::Clock;
 use crate::arena::round::Round;
 use crate::arena::tally::Tally;
 use crate::error::Result;
+use crate::results::tournament::consistency;
+use crate::results::tournament::rows::{ByFile, GameFile};
+use crate::results::tournament::setup::PairingList;
 use crate::stages::context::Context;
 use crate::store::digest;
 use crate::store::document::{Document, PROGRESS};
@@ -50,7 +51,8 @@ impl PairingProgress {
 
 #[derive(Serialize, Deserialize)]
 pub struct Progress {
-    pub draw: Draw,
+    #[serde(rename = "draw")]
+    pub list: PairingList,
     pub shard: Option<Shard>,
     #[serde(rename = "parts")]
     pub pairings: Vec<PairingProgress>,
@@ -61,11 +63,11 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(draw: Draw, shard: Option<Shard>) -> Self {
+    pub fn new(list: PairingList, shard: Option<Shard>) -> Self {
         Self {
-            pairings: vec![PairingProgress::new(); draw.pairings.len()],
-            clocks: vec![Clock::default(); draw.bots.len()],
-            draw,
+            pairings: vec![PairingProgress::new(); list.pairings.len()],
+            clocks: vec![Clock::default(); list.bots.len()],
+            list,
             shard,
             digests: None,
         }
@@ -74,15 +76,15 @@ impl Progress {
     pub fn read(folder: &Path) -> Result<Document<Self>> {
         let path = folder.join(PROGRESS_FILE);
         let document = Document::read(&path, PROGRESS)?;
-        consistency::of_progress(&document).map_err(|flaw| consistency::damaged(&path, flaw))?;
+        of_progress(&document).map_err(|flaw| consistency::damaged(&path, flaw))?;
         Ok(document)
     }
 
     /// Where the finished tournament or shard goes.
     pub fn destination(&self, context: &Context) -> PathBuf {
         match self.shard {
-            Some(shard) => context.folder.shards(&self.draw.name).join(shard.file_name()),
-            None => context.folder.tournament(&self.draw.name),
+            Some(shard) => context.folder.shards(&self.list.name).join(shard.file_name()),
+            None => context.folder.tournament(&self.list.name),
         }
     }
 
@@ -135,8 +137,8 @@ impl Progress {
     }
 
     /// Whether both have the same bots and pairings, and judge them alike. The names may differ.
-    pub fn has_draw(&self, other: &Draw) -> bool {
-        let renamed = Draw { name: other.name.clone(), ..self.draw.clone() };
+    pub fn has_list(&self, other: &PairingList) -> bool {
+        let renamed = PairingList { name: other.name.clone(), ..self.list.clone() };
         serde_json::json!(renamed) == serde_json::json!(other)
     }
 }

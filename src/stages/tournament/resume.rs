@@ -11,12 +11,13 @@ use std::time::SystemTime;
 
 use super::plan::Plan;
 use super::progress::{PROGRESS_FILE, Progress};
-use super::rows::{self, ByFile, GameFile};
 use super::{Start, merge};
-use crate::arena::tournament::Hall;
-use crate::bots::{Player, is_code};
+use crate::arena::tournament::Arena;
+use crate::bots::Player;
 use crate::error::{Result, bad_input};
+use crate::outside::code::is_code;
 use crate::platform::files::{last_change, real_path};
+use crate::results::tournament::rows::{self, ByFile, GameFile};
 use crate::stages::context::Context;
 use crate::store::document::PROGRESS;
 use crate::store::shard::{Shard, copy_bytes};
@@ -44,7 +45,7 @@ pub fn set_aside_unfinished(
     match obstacle {
         Some(obstacle) => context.console.warn(format_args!(
             "starting `{}` anew: {obstacle}. The unfinished run is kept in {backup}",
-            progress.draw.name
+            progress.list.name
         )),
         None => context.console.progress(format_args!(
             "starting anew; an unfinished run, which --resume would have continued, is kept in \
@@ -56,8 +57,8 @@ pub fn set_aside_unfinished(
 
 /// Notes when a new run's outside bots first started, if it has any.
 pub fn note_beginning(context: &Context, plan: &Plan, progress: &Progress) -> Result<()> {
-    let files = plan.players.iter().flat_map(Player::outside_files);
-    let Some(began) = files.map(|files| files.began).min() else { return Ok(()) };
+    let files = plan.players.iter().flat_map(Player::outside_code);
+    let Some(began) = files.map(|files| files.began()).min() else { return Ok(()) };
     let text = serde_json::to_string(&began).unwrap_or_default();
     Staged::holding(progress.workshop(context).join(BEGAN_FILE), text.as_bytes())?.commit()
 }
@@ -75,8 +76,8 @@ fn edited_code(context: &Context, plan: &Plan, workshop: &Path) -> Option<String
     };
 
     let mut folders: Vec<PathBuf> = real_path(Path::new(".")).into_iter().collect();
-    for files in plan.players.iter().flat_map(Player::outside_files) {
-        folders.extend(files.folders.iter().flat_map(|folder| real_path(folder)));
+    for files in plan.players.iter().flat_map(Player::outside_code) {
+        folders.extend(files.folders().iter().flat_map(|folder| real_path(folder)));
     }
     let results = real_path(&context.folder.0).unwrap_or_default();
     let mut visited = BTreeSet::new();
@@ -106,10 +107,10 @@ fn edited_code(context: &Context, plan: &Plan, workshop: &Path) -> Option<String
 
 /// The rows of `games.csv` that some rounds of a pairing give now.
 fn rows_now(context: &Context, plan: &Plan, pairing: usize, rounds: Range<u64>) -> Result<Vec<u8>> {
-    let players = plan.draw.pairings[pairing];
-    let names = players.map(|player| plan.draw.bots[player].as_str());
+    let players = plan.list.pairings[pairing];
+    let names = players.map(|player| plan.list.bots[player].as_str());
     let mut texts = ByFile::default();
-    Hall::new(plan.conditions, &plan.players, context.threads).play(
+    Arena::new(plan.conditions, &plan.players, context.threads).play(
         players,
         rounds,
         |rounds, _| {
@@ -133,8 +134,8 @@ fn holds_at(file: &Path, start: u64, expected: &[u8]) -> Result<bool> {
 fn other_games(context: &Context, plan: &Plan, found: &Progress) -> Result<Option<String>> {
     let games = found.workshop(context).join(GameFile::Games.name());
     let first = found.shard.unwrap_or(Shard::WHOLE).of(plan.rounds).start;
-    for (pairing, [a, b]) in plan.draw.names().enumerate() {
-        let players = plan.draw.pairings[pairing];
+    for (pairing, [a, b]) in plan.list.names().enumerate() {
+        let players = plan.list.pairings[pairing];
         if !players.iter().any(|&player| plan.players[player].is_outside()) {
             continue;
         }
@@ -165,7 +166,7 @@ fn obstacle(
     found: &Progress,
 ) -> Result<Option<String>> {
     let workshop = blank.workshop(context);
-    if !found.has_draw(&plan.draw)
+    if !found.has_list(&plan.list)
         || found.workshop(context) != workshop
         || found.shard != blank.shard
         || !found.is_backed_by(&workshop)
@@ -189,7 +190,7 @@ pub fn starting_point(
     shard: Option<Shard>,
     start: Start,
 ) -> Result<Progress> {
-    let blank = Progress::new(plan.draw.clone(), shard);
+    let blank = Progress::new(plan.list.clone(), shard);
     let workshop = blank.workshop(context);
     if !merge::is_shard(&workshop) {
         if start == Start::Resume {
@@ -217,7 +218,7 @@ pub fn starting_point(
             Ok(found) if start == Start::Resume => {
                 return Err(bad_input!(
                     "the unfinished run `{}` differs in {}; repeat its command, or drop --resume",
-                    plan.draw.name,
+                    plan.list.name,
                     wanted.difference(&found.provenance).unwrap_or_default()
                 ));
             }

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::Programme;
-use super::summary::Summary;
-use super::sweep::Dimension;
-use super::{Played, Start, luck, play, play_shard, sweep};
+use super::{Start, luck, play, play_shard};
 use crate::arena::tournament::rounds_for;
 use crate::error::{Error, Result, failed, require};
 use crate::input::limits::within;
-use crate::report::sheet::Cell;
+use crate::render::sheet::Cell;
+use crate::results::tournament::Played;
+use crate::results::tournament::setup::Setup;
+use crate::results::tournament::summary::Summary;
+use crate::results::tournament::sweep::{self, Dimension};
 use crate::stages::Stage;
 use crate::stages::checks::Checks;
 use crate::stages::context::Context;
@@ -22,7 +23,7 @@ use crate::store::shard::Shard;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TournamentSettings {
     #[serde(flatten)]
-    pub programme: Programme,
+    pub setup: Setup,
     pub name: Option<String>,
     min_win_rate: Option<f64>,
     pub timing: bool,
@@ -30,7 +31,7 @@ pub struct TournamentSettings {
     pub shard: Option<Shard>,
 }
 
-const PROGRAMME_KEYS: KeyGroup = KeyGroup {
+const SETUP_KEYS: KeyGroup = KeyGroup {
     heading: "Games",
     keys: &[
         Key::new(
@@ -160,16 +161,16 @@ impl TournamentSettings {
     }
 
     fn check_luck(&self, checks: &mut Checks) -> Result<()> {
-        let programme = &self.programme;
-        if !programme.luck {
+        let setup = &self.setup;
+        if !setup.luck {
             checks.unused("rolls", "it goes with --luck");
             checks.unused("critic", "it goes with --luck");
             return Ok(());
         }
-        if let Some(rolls) = programme.rolls {
+        if let Some(rolls) = setup.rolls {
             checks.at("rolls", within("--rolls", rolls, 0, luck::MOST_ROLLS))?;
         }
-        if let Some(path) = &programme.critic {
+        if let Some(path) = &setup.critic {
             checks.at("critic", luck::read_critic(checks.context, path))?;
         }
         Ok(())
@@ -177,7 +178,7 @@ impl TournamentSettings {
 
     fn shortfall(&self, context: &Context, summary: &Summary) -> Option<Error> {
         let least = self.min_win_rate?;
-        let gates_all = self.programme.against.is_some() || !summary.sweep.is_empty();
+        let gates_all = self.setup.against.is_some() || !summary.sweep.is_empty();
         for pairing in &summary.pairings {
             if !gates_all && pairing.a != summary.pairings[0].a {
                 continue;
@@ -204,14 +205,14 @@ impl TournamentSettings {
 impl Stage for TournamentSettings {
     type Outcome = TournamentOutcome;
 
-    const KEYS: &[KeyGroup] = &[PROGRAMME_KEYS, LUCK_KEYS, RUN_KEYS];
+    const KEYS: &[KeyGroup] = &[SETUP_KEYS, LUCK_KEYS, RUN_KEYS];
 
     fn check(&self, checks: &mut Checks) -> Result<()> {
-        let programme = &self.programme;
-        checks.at("games", rounds_for(programme.games))?;
-        checks.at("bots", programme.given_bots())?;
-        checks.at("against", programme.opponents())?;
-        let sweep = checks.at("sweep", sweep::dimensions(&programme.sweep))?;
+        let setup = &self.setup;
+        checks.at("games", rounds_for(setup.games))?;
+        checks.at("bots", setup.given_bots())?;
+        checks.at("against", setup.opponents())?;
+        let sweep = checks.at("sweep", sweep::dimensions(&setup.sweep))?;
         if Dimension::vary_only_opponent(&sweep) {
             checks.unused("baseline", "the sweep compares the opponents, each with the first");
         }
@@ -222,7 +223,7 @@ impl Stage for TournamentSettings {
             checks.at("min_win_rate", within("--min-win-rate", least, 0.0, 1.0))?;
         }
         require!(
-            programme.deal.is_none() || !programme.phase_two,
+            setup.deal.is_none() || !setup.phase_two,
             "a start in phase two needs fresh deals; drop --deal or --phase-two"
         );
 
@@ -230,7 +231,7 @@ impl Stage for TournamentSettings {
 
         if self.shard.is_some() {
             require!(
-                programme.sprt.is_none(),
+                setup.sprt.is_none(),
                 "a sequential test needs its games in order; drop --sprt or --shard"
             );
             require!(
@@ -249,16 +250,16 @@ impl Stage for TournamentSettings {
     }
 
     fn run(&self, context: &Context) -> Result<TournamentOutcome> {
-        let plan = self.programme.plan(context, self.name.as_deref())?;
-        if self.programme.deal.is_some() {
+        let plan = self.setup.plan(context, self.name.as_deref())?;
+        if self.setup.deal.is_some() {
             context.console.note(
                 "every game has the same deal, so the intervals say nothing about other deals",
             );
         }
-        if self.programme.luck && self.programme.sprt.is_some() {
+        if self.setup.luck && self.setup.sprt.is_some() {
             context.console.note("--sprt goes by the plain wins, so --luck does not end it sooner");
         }
-        if self.programme.luck && self.min_win_rate.is_some() {
+        if self.setup.luck && self.min_win_rate.is_some() {
             context.console.note("--min-win-rate goes by the plain win rate, also with --luck");
         }
         if let Some(shard) = self.shard {

@@ -8,10 +8,10 @@ use crate::features::sets;
 use crate::input::limits::{self, within};
 use crate::input::names::{echo, unknown};
 use crate::learn::learner::LearnerKind;
+use crate::results::tournament::sweep;
 use crate::stages::checks::Unused;
 use crate::stages::context::Context;
-use crate::stages::keys::{Holds, Key};
-use crate::stages::tournament::sweep;
+use crate::stages::keys::{Holds, Key, number};
 use crate::stages::{Request, Stage};
 use crate::store::folder::{check_name, slug};
 
@@ -58,16 +58,6 @@ pub fn repeat_name(name: &str, repeat: usize, repeats: usize) -> String {
 /// A key's name, also if it was written as its flag is.
 pub(super) fn key_name(written: &str) -> String {
     written.trim().trim_start_matches('-').replace('-', "_").to_lowercase()
-}
-
-fn number(text: &str) -> Result<Value> {
-    if let Ok(whole) = text.parse::<u64>() {
-        return Ok(whole.into());
-    }
-    match text.parse::<f64>() {
-        Ok(number) if number.is_finite() => Ok(number.into()),
-        _ => Err(bad_input!("`{}` is not a number", echo(text))),
-    }
 }
 
 /// One value of a sweep. Commas part the values, so `+` joins the items within one.

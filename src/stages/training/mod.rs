@@ -1,23 +1,17 @@
 //! The training stage: a table in, a model file and its learning curve out. With a sweep or
 //! repeats, it trains many models and picks the best.
 
-mod grid;
-mod show;
+pub mod grid;
 mod single;
 mod trainer;
-mod tuning;
-mod verdict;
+pub mod tuning;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use self::grid::{Grid, VariedKey, as_label, repeat_name};
-pub use self::show::{ModelFigures, Trainings, confusion_sheet, measure_name, show};
 use self::single::TableFate;
-pub use self::trainer::{Trained, Trainer, stored_seconds};
-pub use self::tuning::Tuning;
 use self::tuning::WantedTest;
 use super::checks::Checks;
 use super::context::Context;
@@ -25,15 +19,23 @@ use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Recipe, expected_size};
 use super::keys::{Holds, Key, KeyGroup};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games};
-use super::strength::{Strength, StrengthTest, USUAL_OPPONENT, deals_for};
+use super::strength::{StrengthTest, USUAL_OPPONENT, deals_for};
 use super::{GivenKeys, Request, Stage, memory, model_files, players, ranking};
 use crate::bots::spec::Spec;
 use crate::error::{Error, Result, require};
 use crate::features::FeatureSide;
 use crate::learn::learner::{Learner, LearnerKind};
+use crate::results::training::{ModelTests, Strength};
+use crate::store::digest;
+use crate::store::document::Document;
 use crate::store::finder::Product;
 use crate::store::folder::{check_name, slug};
+use crate::store::staged::Staged;
 use crate::tables::Roles;
+
+pub use self::grid::{Grid, VariedKey, as_label, repeat_name};
+pub use self::trainer::{Trained, Trainer};
+pub use self::tuning::Tuned;
 
 /// A generous guess at the memory that a training needs, from the size of its table's file.
 const BYTES_PER_FILE_BYTE: f64 = 8.0;
@@ -90,9 +92,7 @@ impl Default for TrainingSettings {
 pub struct TrainingOutcome {
     /// The model, or the best of a tuning.
     pub trained: Trained,
-    /// Against each opponent, on deals that did not pick it. Empty if it did not play.
-    pub strengths: Vec<Strength>,
-    pub tuning: Option<Tuning>,
+    pub tests: ModelTests,
 }
 
 const MODEL_KEYS: KeyGroup = KeyGroup {
@@ -195,7 +195,7 @@ impl TrainingSettings {
         context: &Context,
         grid: Grid,
         contexts: tuning::RepeatContexts,
-    ) -> Result<Tuning> {
+    ) -> Result<Tuned> {
         let opponent = self.against.as_deref().unwrap_or(USUAL_OPPONENT);
         match self.tuning_games() {
             0 => grid.tune(context, contexts, None),
@@ -236,7 +236,7 @@ impl TrainingSettings {
         for opponent in opponents {
             let wanted = self.wanted_test(opponent, games)?;
             match wanted.play(context, name, model) {
-                Ok(Some(wins)) => strengths.push(wanted.test.strength(&wins)),
+                Ok(Some(wins)) => strengths.push(wins.strength()),
                 Ok(None) => break,
                 // The model is stored by now, so the training has not failed.
                 Err(Error::Input(cause)) => {
@@ -266,14 +266,16 @@ impl TrainingSettings {
             1 => context.clone(),
             _ => context.for_repeat(repeat),
         };
-        let mut tuning = self.tune(context, grid, &contexts)?;
+        let Tuned { grid, best_variant, record: mut tuning, .. } =
+            self.tune(context, grid, &contexts)?;
         if needs_test_rows {
-            let best = &tuning.grid.variants[tuning.best_variant].request.settings;
-            tuning.test_score = Some(best.test_score(context, &tuning.best_model)?);
+            let best = &grid.variants[best_variant].request.settings;
+            tuning.test_score = Some(best.test_score(context, &tuning.best)?);
         }
-        let trained = trainer::store_again(context, &tuning.best_model, &name, tuning.test_score)?;
-        let retest = tuning.contest.as_ref().and_then(|contest| contest.retest.clone());
-        Ok(TrainingOutcome { trained, strengths: Vec::from_iter(retest), tuning: Some(tuning) })
+        let trained = trainer::store_again(context, &tuning.best, &name, tuning.test_score)?;
+        let tests =
+            ModelTests { strengths: Vec::from_iter(tuning.retest.clone()), tuning: Some(tuning) };
+        trained.with_tests(context, tests)
     }
 
     /// Checks each variant as if it were trained alone.
@@ -366,6 +368,19 @@ impl Stage for TrainingSettings {
         self.check_opponent(context, std::slice::from_ref(&name))?;
         let trained = self.train(context, &name, TableFate::Kept)?;
         let strengths = self.test(context, &trained)?;
-        Ok(TrainingOutcome { trained, strengths, tuning: None })
+        trained.with_tests(context, ModelTests { strengths, tuning: None })
+    }
+}
+
+impl Trained {
+    /// Stores the tests beside the model. Without any, those of an earlier run still hold.
+    fn with_tests(self, context: &Context, tests: ModelTests) -> Result<TrainingOutcome> {
+        if !tests.strengths.is_empty() || tests.tuning.is_some() {
+            let provenance =
+                ModelTests::provenance(&self.provenance, &digest::of_file(&self.path)?);
+            let document = Document { provenance, body: &tests };
+            Staged::holding(context.folder.strength(&self.name), &document.pretty())?.commit()?;
+        }
+        Ok(TrainingOutcome { trained: self, tests })
     }
 }

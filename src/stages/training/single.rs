@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Trained, Trainer, TrainingSettings};
 use crate::error::Result;
 use crate::features::{FeatureSide, UNPROVEN_COLUMNS};
 use crate::input::limits;
@@ -14,6 +13,7 @@ use crate::stages::dataset::Destination;
 use crate::stages::games::{Observation, Recipe};
 use crate::stages::learner_keys::{for_table, on_side};
 use crate::stages::table_input::LoadedTable;
+use crate::stages::training::{Trained, Trainer, TrainingSettings};
 use crate::stages::{memory, model_files, ranking, table_input};
 use crate::stats::estimate::Estimate;
 use crate::store::digest;
@@ -73,7 +73,8 @@ impl TrainingSettings {
     pub(super) fn can_play(&self, context: &Context) -> Result<bool> {
         let Some(file) = self.table_file(context)? else { return Ok(true) };
         let LoadedTable { table, origin, side } = table_input::load(context, &file, &self.roles)?;
-        let has_its_functions = origin.extras.python.is_none() || context.feature_file.is_some();
+        let has_its_functions =
+            origin.extras.python.is_none() || context.outside.feature_file.is_some();
         let is_of_games = side.is_some() && !origin.has_unproven_columns && has_its_functions;
         Ok(is_of_games && table.label.levels == ["0", "1"])
     }
@@ -101,9 +102,10 @@ impl TrainingSettings {
         }
 
         // It is read even for a stored model, so that the notes on its columns show each time.
-        let LoadedTable { mut table, origin, side } =
+        let LoadedTable { mut table, mut origin, side } =
             table_input::load(context, data, &self.roles)?;
         if let Some(seed) = self.test_seed {
+            origin.is_partial = true;
             table = table
                 .with_rows(&Shuffle::new(&table, Unit::Game, seed)?.hold_out(TEST_SHARE).training);
         }

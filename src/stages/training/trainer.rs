@@ -3,43 +3,24 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use serde::{Deserialize, Serialize};
-
-use super::show::ModelFigures;
 use crate::error::{Result, failed};
 use crate::features::Model;
 use crate::learn::folds::cross_validate;
 use crate::learn::learner::Learner;
 use crate::learn::network::Epoch;
-use crate::learn::predictor::likeliest;
+use crate::learn::predictor::{Predictor, likeliest};
 use crate::learn::skill::Skill;
-use crate::learn::split::Shuffle;
+use crate::learn::split::{Shuffle, Unit};
+use crate::results::model::{Fit, ModelFile, SplitMade, SplitUnit, Training};
+use crate::results::training::{FitNotes, Guessing, ModelFigures};
 use crate::stages::context::Context;
 use crate::stages::games::Origin;
 use crate::stages::memory::{self, TableSize};
 use crate::stages::model_files;
 use crate::stats::estimate::Estimate;
 use crate::store::document::{CURVE, Document, Provenance, TIMING, meta_path};
-use crate::store::model::{Fit, ModelFile, Training};
 use crate::store::staged::Staged;
 use crate::tables::table::Table;
-
-/// What a training tells beyond its model. It is kept apart, because times never repeat.
-#[derive(Serialize, Deserialize)]
-struct FitNotes {
-    seconds: f64,
-    #[serde(default)]
-    was_still_gaining: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    guessing: Option<Guessing>,
-}
-
-/// What always guessing the commonest class of the training rows scores on the held-out ones.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Guessing {
-    pub class: String,
-    pub accuracy: f64,
-}
 
 impl Guessing {
     /// A label that is a number has no classes.
@@ -63,6 +44,7 @@ impl Guessing {
 pub struct Trained {
     pub name: String,
     pub path: PathBuf,
+    pub provenance: Provenance,
     pub model: Model,
     pub fit: Fit,
     /// The time of the fit alone, without making or reading the table.
@@ -73,11 +55,19 @@ pub struct Trained {
 }
 
 impl Trained {
-    fn new(context: &Context, name: &str, model: Model, fit: Fit, notes: FitNotes) -> Self {
+    fn new(
+        context: &Context,
+        name: &str,
+        model: Model,
+        fit: Fit,
+        notes: FitNotes,
+        provenance: &Provenance,
+    ) -> Self {
         let FitNotes { seconds, was_still_gaining, guessing } = notes;
         Self {
             name: name.into(),
             path: context.folder.model(name),
+            provenance: provenance.clone(),
             model,
             fit,
             seconds,
@@ -91,16 +81,6 @@ impl Trained {
     }
 }
 
-/// How long a stored model's fit took, if that is still on file.
-pub fn stored_seconds(context: &Context, name: &str, model: &Provenance) -> Option<f64> {
-    Some(stored_notes(context, name, model)?.seconds)
-}
-
-fn stored_notes(context: &Context, name: &str, model: &Provenance) -> Option<FitNotes> {
-    let path = context.folder.timing("models", name);
-    Document::reusable(&path, TIMING, &model.for_format(TIMING))
-}
-
 /// Stores a model that was trained a moment ago under a second name, with its `test` score.
 pub(super) fn store_again(
     context: &Context,
@@ -110,14 +90,14 @@ pub(super) fn store_again(
 ) -> Result<Trained> {
     let Document { provenance, body: mut file } = model_files::read(context, stored)?;
     let (Some(notes), Training::Fitted(fit)) =
-        (stored_notes(context, stored, &provenance), &mut file.training)
+        (FitNotes::read(&context.folder, stored, &provenance), &mut file.training)
     else {
         return Err(failed!("the model `{stored}` was replaced meanwhile; train again"));
     };
     fit.test = test;
     let fit = fit.clone();
     store(context, name, &file, &fit.curve, &notes, &provenance)?;
-    Ok(Trained::new(context, name, file.model, fit, notes))
+    Ok(Trained::new(context, name, file.model, fit, notes, &provenance))
 }
 
 fn curve_csv(curve: &[Epoch]) -> Vec<u8> {
@@ -138,11 +118,11 @@ pub struct Trainer<'a> {
 impl Trainer<'_> {
     /// The stored model, if it was made in exactly this way.
     pub fn finished(&self, provenance: &Provenance) -> Option<Trained> {
-        let notes = stored_notes(self.context, self.name, provenance)?;
+        let notes = FitNotes::read(&self.context.folder, self.name, provenance)?;
         let stored = model_files::reusable(self.context, self.name, provenance)?;
         let Training::Fitted(fit) = stored.training else { return None };
         self.context.console.reused("model");
-        Some(Trained::new(self.context, self.name, stored.model, fit, notes))
+        Some(Trained::new(self.context, self.name, stored.model, fit, notes, provenance))
     }
 
     pub fn train(&self, table: &Table, origin: Origin, provenance: &Provenance) -> Result<Trained> {
@@ -157,6 +137,12 @@ impl Trainer<'_> {
         let seconds = started.elapsed().as_secs_f64();
         drop(bar);
 
+        let split = SplitMade {
+            unit: if learner.split == Unit::Row { SplitUnit::Rows } else { origin.groups },
+            stopped_by_other_rows: fitted.stopped_by_other_rows,
+            grown_again: matches!(fitted.predictor, Predictor::Trees(_)),
+            kept_back: origin.is_partial,
+        };
         let mut fit = Fit {
             rows: table.len(),
             epochs: fitted.curve.len(),
@@ -164,6 +150,7 @@ impl Trainer<'_> {
             validation_accuracy: fitted.validation_accuracy,
             validation_ci95: fitted.validation_ci95,
             test: None,
+            split: Some(split),
             curve: fitted.curve,
             cv: None,
         };
@@ -189,7 +176,7 @@ impl Trainer<'_> {
             guessing: Guessing::of(table, learner, context.seed())?,
         };
         store(context, name, &file, &fit.curve, &notes, provenance)?;
-        Ok(Trained::new(context, name, file.model, fit, notes))
+        Ok(Trained::new(context, name, file.model, fit, notes, provenance))
     }
 }
 

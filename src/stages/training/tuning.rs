@@ -1,15 +1,15 @@
 //! Many trainings side by side, and the games that tell which of them is best.
 
 use super::grid::{Grid, Variant, repeat_name};
-use super::show::{ModelFigures, Trainings};
 use super::single::TableFate;
 use crate::error::Result;
 use crate::features::Model;
 use crate::parallel;
+use crate::results::training::{ModelFigures, ONE_TRAINING, Trainings, TunedVariant, Tuning};
 use crate::stages::context::Context;
-use crate::stages::strength::{DealWins, Strength, StrengthTest};
+use crate::stages::strength::{StrengthTest, TestGames};
 use crate::stages::{memory, model_files, players, python_files};
-use crate::stats::estimate::Estimate;
+use crate::stats::{ALPHA, open_verdict};
 
 /// Gives the context of a repeat, by its number.
 pub type RepeatContexts<'a> = &'a (dyn Fn(usize) -> Context + Sync);
@@ -25,39 +25,54 @@ pub struct WantedTest {
 struct Attempt {
     figures: ModelFigures,
     /// Absent if it did not play.
-    wins: Option<DealWins>,
+    wins: Option<TestGames>,
 }
 
-/// How one variant played.
-pub struct Standing {
-    pub strength: Strength,
-    pub wins: DealWins,
-    /// How far it lies behind the best, which itself has none.
-    pub behind: Option<Estimate>,
-    /// The test of that gap. It allows for the best having been picked by these same games, and
-    /// needs repeated trainings, as the gap's interval does.
-    pub p_value: Option<f64>,
-}
-
-/// The games between the variants and their opponent.
-pub struct Contest {
-    /// One for each variant.
-    pub standings: Vec<Standing>,
-    /// How the best model did on fresh deals, if it was picked from several.
-    pub retest: Option<Strength>,
-}
-
-pub struct Tuning {
+pub struct Tuned {
+    pub record: Tuning,
     pub grid: Grid,
+    pub best_variant: usize,
     /// One for each variant.
     pub models: Vec<Trainings>,
-    /// Absent if the models did not play. The best is then the most accurate.
-    pub contest: Option<Contest>,
-    pub best_variant: usize,
-    /// The stored name of the best of that variant's trainings.
-    pub best_model: String,
-    /// If no games picked that model: its score on rows that did not pick it either.
-    pub test_score: Option<Estimate>,
+    /// The same, or none if the models did not play. The best is then the most accurate.
+    pub games: Vec<TestGames>,
+}
+
+impl Tuned {
+    /// Compares a variant with the best, deal by deal.
+    fn variant(&self, index: usize) -> TunedVariant {
+        let Variant { name, values, .. } = &self.grid.variants[index];
+        let keys = self.grid.varied.iter().map(|varied| varied.key.name.to_owned());
+        let score = self.models[index].score();
+        let games = self.games.get(index);
+        let lead = games
+            .filter(|_| index != self.best_variant)
+            .map(|own| self.games[self.best_variant].lead_over(own));
+        let tested = lead.filter(|_| self.grid.has_fresh_repeats());
+        let pairs = (self.models.len() * (self.models.len() - 1) / 2) as f64;
+        let p_bonferroni = tested.map(|lead| (lead.p_value * pairs).min(1.0));
+        let verdict = match (lead, p_bonferroni) {
+            (None, _) => "the best here".into(),
+            (Some(_), None) => ONE_TRAINING.into(),
+            (Some(_), Some(p)) if p < ALPHA => "weaker".into(),
+            (Some(gap), Some(_)) => {
+                open_verdict("no clear difference", gap.estimate.excludes(0.0), "Bonferroni")
+            }
+        };
+        TunedVariant {
+            name: name.clone(),
+            values: keys.zip(values.iter().cloned()).collect(),
+            validation_accuracy: score.value,
+            validation_ci95: score.ci95,
+            strength: games.map(TestGames::strength),
+            behind: tested
+                .map(|lead| lead.estimate)
+                .or(lead.map(|lead| lead.estimate.value.into())),
+            p_value: tested.map(|lead| lead.p_value),
+            p_bonferroni,
+            verdict: games.map(|_| verdict),
+        }
+    }
 }
 
 /// The place of the first of the highest scores.
@@ -67,7 +82,7 @@ fn first_highest(scores: impl Iterator<Item = f64>) -> usize {
 
 impl WantedTest {
     /// `None` for a model that cannot play, such as one of a table that is not about the game.
-    pub fn play(&self, context: &Context, name: &str, model: &Model) -> Result<Option<DealWins>> {
+    pub fn play(&self, context: &Context, name: &str, model: &Model) -> Result<Option<TestGames>> {
         let mut model = model.clone();
         match model.require_playable().and_then(|()| python_files::supply(context, &mut model)) {
             Ok(()) => Ok(Some(self.test.play(context, name, &model)?)),
@@ -77,36 +92,11 @@ impl WantedTest {
     }
 }
 
-/// Compares each variant with the best, deal by deal.
-fn standings(
-    test: &StrengthTest,
-    by_variant: &[DealWins],
-    best: usize,
-    is_repeated: bool,
-) -> Vec<Standing> {
-    // Any two variants could have come out as the best and another, so all pairs count as tests.
-    let pairs = (by_variant.len() * (by_variant.len() - 1) / 2) as f64;
-    let mut standings = Vec::new();
-    for (index, wins) in by_variant.iter().enumerate() {
-        let lead = (index != best).then(|| by_variant[best].lead_over(wins));
-        let tested = lead.filter(|_| is_repeated);
-        standings.push(Standing {
-            strength: test.strength(wins),
-            wins: wins.clone(),
-            behind: tested
-                .map(|lead| lead.estimate)
-                .or(lead.map(|lead| lead.estimate.value.into())),
-            p_value: tested.map(|lead| (lead.p_value * pairs).min(1.0)),
-        });
-    }
-    standings
-}
-
 /// The games of each variant over all of its trainings, if every model played.
-fn wins_by_variant(attempts: &[Attempt], repeats: usize) -> Option<Vec<DealWins>> {
+fn wins_by_variant(attempts: &[Attempt], repeats: usize) -> Option<Vec<TestGames>> {
     let mut by_variant = Vec::new();
     for trainings in attempts.chunks(repeats) {
-        let mut wins = DealWins::default();
+        let mut wins = TestGames::default();
         for attempt in trainings {
             wins.add(attempt.wins.clone()?);
         }
@@ -182,11 +172,11 @@ impl Grid {
         context: &Context,
         contexts: RepeatContexts,
         wanted: Option<&WantedTest>,
-    ) -> Result<Tuning> {
+    ) -> Result<Tuned> {
         let attempts = self.attempts(context, contexts, wanted)?;
         let by_variant = wins_by_variant(&attempts, self.repeats);
         let merit = |attempt: &Attempt| match &attempt.wins {
-            Some(wins) if by_variant.is_some() => wins.win_rate().value,
+            Some(wins) if by_variant.is_some() => wins.strength().win_rate,
             _ => attempt.figures.fit.validation_accuracy,
         };
 
@@ -196,22 +186,15 @@ impl Grid {
         let best_repeat = first_highest(all_trainings[best_variant].iter().map(merit));
         let best_model = repeat_name(&self.variants[best_variant].name, best_repeat, self.repeats);
 
-        let mut contest = None;
+        let mut retest = None;
         if let Some(WantedTest { test, .. }) = wanted
-            && let Some(by_variant) = &by_variant
+            && by_variant.is_some()
+            && self.trainings() > 1
         {
-            let mut retest = None;
-            if self.trainings() > 1 {
-                let context = &contexts(best_repeat);
-                let mut model = model_files::read(context, &best_model)?.body.model;
-                python_files::supply(context, &mut model)?;
-                let wins = test.on_fresh_deals().play(context, &best_model, &model)?;
-                retest = Some(test.strength(&wins));
-            }
-            contest = Some(Contest {
-                standings: standings(test, by_variant, best_variant, self.has_fresh_repeats()),
-                retest,
-            });
+            let context = &contexts(best_repeat);
+            let mut model = model_files::read(context, &best_model)?.body.model;
+            python_files::supply(context, &mut model)?;
+            retest = Some(test.on_fresh_deals().play(context, &best_model, &model)?.strength());
         }
 
         let mut models = Vec::new();
@@ -223,6 +206,23 @@ impl Grid {
                 are_fresh: self.has_fresh_repeats(),
             });
         }
-        Ok(Tuning { grid: self, models, contest, best_variant, best_model, test_score: None })
+        let record = Tuning {
+            repeats: self.repeats,
+            has_fresh_repeats: self.has_fresh_repeats(),
+            predicts_number: models[best_variant].predicts_number(),
+            variants: Vec::new(),
+            best: best_model,
+            retest,
+            test_score: None,
+        };
+        let mut tuned = Tuned {
+            record,
+            grid: self,
+            best_variant,
+            models,
+            games: by_variant.unwrap_or_default(),
+        };
+        tuned.record.variants = (0..tuned.models.len()).map(|index| tuned.variant(index)).collect();
+        Ok(tuned)
     }
 }

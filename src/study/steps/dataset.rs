@@ -1,12 +1,16 @@
 //! `[dataset.NAME]`
 
 use crate::error::Result;
+use crate::results::figure::Figure;
+use crate::results::study::Made;
 use crate::stages::Stage;
 use crate::stages::dataset::DatasetSettings;
+use crate::stages::games::Recipe;
+use crate::store::dataset::DatasetMeta;
 use crate::study::job::plain_path;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 impl Step for StageStep<DatasetSettings> {
     /// A shard is only a part of the table, so no other step may take it for the whole.
@@ -31,11 +35,9 @@ impl Step for StageStep<DatasetSettings> {
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let settings = self.settings();
         let dataset = settings.run(&job.context)?;
-        let part = settings.shard.map(|shard| format!("shard {shard} of ")).unwrap_or_default();
-        findings.section.text(format!(
-            "{} rows of {} columns from {part}{} games of {}.",
-            dataset.meta.rows, dataset.meta.columns, settings.recipe.games, settings.recipe.teacher
-        ));
+        let Recipe { games, teacher, .. } = settings.recipe.clone();
+        let DatasetMeta { rows, columns, .. } = dataset.meta;
+        findings.made = Made::Dataset { rows, columns, games, teacher, shard: settings.shard };
         let rows = dataset.meta.rows as f64;
         findings.add("rows", Figure::number(rows)).set_exact(rows);
         findings.file = Some(dataset.path);

@@ -1,11 +1,13 @@
 //! `[evolve.NAME]`
 
 use crate::error::Result;
+use crate::results::figure::Figure;
+use crate::results::study::Made;
 use crate::stages::Stage;
-use crate::stages::evolve::{self, EvolutionSettings};
+use crate::stages::evolve::EvolutionSettings;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 impl Step for StageStep<EvolutionSettings> {
     fn makes(&self, _: &Job) -> Result<Makes> {
@@ -24,8 +26,12 @@ impl Step for StageStep<EvolutionSettings> {
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let evolved = self.settings().run(&job.context)?;
-        evolved.show(&mut findings.section);
-        for (name, weight) in evolve::weights(&evolved.model) {
+        findings.made = Made::models(
+            &job.context.folder,
+            &[self.settings().name.clone()],
+            evolved.test.as_slice(),
+        )?;
+        for (name, weight) in evolved.model.weights {
             findings.add(format!("{name}/weight"), Figure::number(weight));
         }
         if let Some(test) = &evolved.test {

@@ -1,12 +1,14 @@
 //! `[imitate.NAME]`
 
 use crate::error::Result;
+use crate::results::figure::Figure;
+use crate::results::study::Made;
 use crate::stages::Stage;
-use crate::stages::imitate::{self, Imitated, ImitationSettings};
+use crate::stages::imitate::{Imitated, ImitationSettings};
 use crate::stats::estimate::Estimate;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 const MEASURES: [&str; 3] = ["agreement", "forced", "unforced"];
 
@@ -22,7 +24,7 @@ impl Step for StageStep<ImitationSettings> {
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let imitators = self.settings().run(&job.context)?;
-        imitate::show(&imitators, &mut findings.section);
+        findings.made = Made::models(&job.context.folder, &self.settings().model_names(), &[])?;
         for Imitated { name, agreement } in imitators {
             let [_, forced] = agreement.forced;
             let [_, unforced] = agreement.unforced;

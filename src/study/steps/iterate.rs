@@ -1,12 +1,14 @@
 //! `[iterate.NAME]`
 
 use crate::error::Result;
+use crate::results::figure::Figure;
+use crate::results::study::{Artifact, Made};
 use crate::stages::Stage;
 use crate::stages::iteration::IterationSettings;
 use crate::stats::estimate::Estimate;
 use crate::study::stage_step::StageStep;
 use crate::study::step::{Makes, PlannedModel};
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 impl Step for StageStep<IterationSettings> {
     fn makes(&self, job: &Job) -> Result<Makes> {
@@ -31,7 +33,12 @@ impl Step for StageStep<IterationSettings> {
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let iterated = self.settings().run(&job.context)?;
-        iterated.show(&mut findings.section);
+        let name = &self.settings().name;
+        let tournaments = iterated.tests.iter().map(|test| Artifact::of_tournament(&test.played));
+        findings.made = Made::Generations {
+            series: Artifact::new(name, &job.context.folder.iteration(name))?,
+            tournaments: tournaments.collect::<Result<_>>()?,
+        };
 
         for (index, generation) in iterated.lineage.body.generations.iter().enumerate() {
             let model = &generation.model;

@@ -1,4 +1,4 @@
-//! The steps that run a stage. Each turns that stage's outcome into figures and a section.
+//! The steps that run a stage. Each turns that stage's outcome into figures, and names its records.
 
 mod dataset;
 mod evolve;
@@ -6,12 +6,10 @@ mod exploit;
 mod imitate;
 mod iterate;
 mod model;
-mod ranking;
+pub mod ranking;
 mod selfplay;
 mod tournament;
 
-use super::StepKind;
-use super::stage_step::NoOwnKeys;
 use crate::stages::dataset::DatasetSettings;
 use crate::stages::evolve::EvolutionSettings;
 use crate::stages::exploit::ExploitSettings;
@@ -21,6 +19,8 @@ use crate::stages::ranking::RankingSettings;
 use crate::stages::selfplay::SelfPlaySettings;
 use crate::stages::tournament::settings::TournamentSettings;
 use crate::stages::training::TrainingSettings;
+use crate::study::StepKind;
+use crate::study::stage_step::NoOwnKeys;
 
 pub const KINDS: &[StepKind] = &[
     StepKind::of_stage::<DatasetSettings, NoOwnKeys>("dataset"),

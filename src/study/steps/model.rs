@@ -5,15 +5,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::{Result, bad_input};
+use crate::results::figure::Figure;
+use crate::results::study::{Artifact, Made};
+use crate::results::training::{ModelTests, Trainings};
+use crate::stages::Stage;
 use crate::stages::checks::Unused;
-use crate::stages::training::{
-    self, Grid, TrainingOutcome, TrainingSettings, Trainings, Tuning, VariedKey, as_label,
-};
-use crate::stages::{Stage, strength};
+use crate::stages::training::tuning::Tuned;
+use crate::stages::training::{Grid, TrainingOutcome, TrainingSettings, VariedKey, as_label};
+use crate::stats::deals::STEP;
 use crate::study::evidence::{Evidence, Sample};
+use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
 use crate::study::step::{Makes, PlannedModel};
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Variation {
@@ -52,23 +56,24 @@ fn add_figures(job: &Job, model: &Trainings, findings: &mut Findings) {
     }
 }
 
-fn add_win_rates(job: &Job, tuning: &Tuning, findings: &mut Findings) {
-    let Some(contest) = &tuning.contest else { return };
-    for (model, standing) in tuning.models.iter().zip(&contest.standings) {
+fn add_win_rates(job: &Job, tuned: &Tuned, findings: &mut Findings) {
+    for (model, games) in tuned.models.iter().zip(&tuned.games) {
         let units = format!("the test deals of seed {}", job.context.seed());
-        add(findings, model, "win_rate", Figure::rate(standing.strength.estimate())).sample =
-            Some(Sample { units, scores: standing.wins.shares(), step: 0.5 });
+        add(findings, model, "win_rate", Figure::rate(games.strength().estimate())).sample =
+            Some(Sample { units, scores: games.shares(), step: STEP });
+        findings.forfeits += games.strength().forfeits;
     }
-    if let Some(retest) = &contest.retest {
+    if let Some(retest) = &tuned.record.retest {
         findings
             .add("best_win_rate", Figure::rate(retest.estimate()))
-            .set_single_training(&tuning.best_model);
+            .set_single_training(&tuned.record.best);
     }
 }
 
 /// One model is trained and tested just as its command does it.
 fn run_one(job: &Job, settings: &TrainingSettings, findings: &mut Findings) -> Result<()> {
-    let TrainingOutcome { trained, strengths, .. } = settings.run(&job.context)?;
+    let TrainingOutcome { trained, tests: ModelTests { strengths, .. } } =
+        settings.run(&job.context)?;
     let model = Trainings {
         name: trained.name.clone(),
         repeats: vec![trained.figures()],
@@ -78,10 +83,8 @@ fn run_one(job: &Job, settings: &TrainingSettings, findings: &mut Findings) -> R
     if let Some(last) = strengths.last() {
         add(findings, &model, "win_rate", Figure::rate(last.estimate()));
     }
-    training::show(&[model], &mut findings.section);
-    if !strengths.is_empty() {
-        findings.section.table("strength", "How the model plays.", strength::sheet(&strengths));
-    }
+    findings.forfeits += strengths.iter().map(|strength| strength.forfeits).sum::<u64>();
+    findings.made = Made::models(&job.context.folder, &[model.name], &[])?;
     Ok(())
 }
 
@@ -162,14 +165,17 @@ impl Step for StageStep<TrainingSettings, Variation> {
         }
         let repeats = grid.repeats;
         let contexts = |repeat| job.repeat(repeat, repeats);
-        let tuning = self.settings().tune(&job.context, grid, &contexts)?;
-
-        for trainings in &tuning.models {
+        let tuned = self.settings().tune(&job.context, grid, &contexts)?;
+        let mut models = Vec::new();
+        for trainings in &tuned.models {
             add_figures(job, trainings, findings);
+            let names = (0..repeats).map(|repeat| repeat_name(&trainings.name, repeat, repeats));
+            let files = names.map(|name| Artifact::new(&name, &job.context.folder.model(&name)));
+            models.push((trainings.name.clone(), files.collect::<Result<_>>()?));
         }
-        add_win_rates(job, &tuning, findings);
-        training::show(&tuning.models, &mut findings.section);
-        tuning.show(&mut findings.section);
+        add_win_rates(job, &tuned, findings);
+        findings.made =
+            Made::Models { models, tuning: Some(Box::new(tuned.record)), tournaments: Vec::new() };
         Ok(())
     }
 }

@@ -6,14 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::input::names::unknown;
-use crate::report::sheet::{Cell, Sheet, row};
+use crate::results::figure::Figure;
+use crate::results::ranking::{Approach, Ranking};
+use crate::results::study::{Artifact, Made};
 use crate::stages::Stage;
-use crate::stages::ranking::{Approach, Ranking, RankingSettings};
+use crate::stages::ranking::RankingSettings;
 use crate::stats::estimate::Estimate;
 use crate::stats::sample::{correlation, ranks};
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Comparison {
@@ -33,32 +35,30 @@ impl Comparison {
         }
     }
 
-    fn show(&self, job: &Job, ranking: &Ranking, findings: &mut Findings) {
-        let mut ours = Vec::new();
-        let mut theirs = Vec::new();
-        let mut rows = Vec::new();
+    /// Our rank and the paper's, for each feature that has both.
+    fn compare(
+        &self,
+        job: &Job,
+        ranking: &Ranking,
+        findings: &mut Findings,
+    ) -> Vec<(String, [f64; 2])> {
+        let mut both = Vec::new();
         for place in &ranking.features {
             if let Some(&published) = self.paper.get(&place.name.to_lowercase()) {
-                ours.push(place.rank);
-                theirs.push(published);
-                rows.push(row![
-                    &place.name,
-                    Cell::Number(place.rank, 1),
-                    Cell::Number(published, 1)
-                ]);
+                both.push((place.name.clone(), [place.rank, published]));
             }
         }
-        if rows.len() < 2 {
+        if both.len() < 2 {
             job.warn_of_unused("paper", "a comparison needs two features that both rankings have");
-            return;
+            return Vec::new();
         }
-
-        let spearman = correlation(&ranks(&ours), &ranks(&theirs));
-        let caption =
-            format!("Our ranks beside the paper's. Spearman's correlation is {spearman:.2}.");
-        let sheet = Sheet::new(["feature", "our rank", "the paper's"], rows);
-        findings.section.table("paper", caption, sheet);
-        findings.add("correlation", Figure::number(Estimate::of_correlation(spearman, ours.len())));
+        let [ours, theirs] =
+            [0, 1].map(|side| ranks(&Vec::from_iter(both.iter().map(|(_, ranks)| ranks[side]))));
+        findings.add(
+            "correlation",
+            Figure::number(Estimate::of_correlation(correlation(&ours, &theirs), both.len())),
+        );
+        both
     }
 }
 
@@ -87,11 +87,6 @@ impl Step for StageStep<RankingSettings, Comparison> {
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let ranked = self.settings().run(&job.context)?;
         let ranking = ranked.document.body;
-        ranking.show(&mut findings.section);
-        if self.settings().columns {
-            let sheet = ranking.sheet(&ranking.columns, "column");
-            findings.section.table("columns", "The columns, the best first.", sheet);
-        }
         for place in &ranking.features {
             findings
                 .add(format!("{}/rank", place.name), Figure::number(ranking.estimate(place)))
@@ -99,17 +94,26 @@ impl Step for StageStep<RankingSettings, Comparison> {
         }
         if let Some(with_all) = &ranking.with_all {
             findings.add("win_rate", Figure::rate(with_all.estimate()));
+            findings.forfeits += ranking.forfeits;
             for place in &ranking.features {
                 if let Some(loss) = place.importance {
-                    findings.add(format!("{}/loss", place.name), Figure::rate(loss)).repeats =
-                        ranking.repeats;
+                    findings
+                        .add(format!("{}/loss", place.name), Figure::rate(loss).in_points())
+                        .repeats = ranking.repeats;
                 }
             }
         }
+        let mut published = Vec::new();
         if !self.own.paper.is_empty() {
             self.own.warn_of_strangers(job, &ranking);
-            self.own.show(job, &ranking, findings);
+            published = self.own.compare(job, &ranking, findings);
         }
+        let name = ranked.path.file_stem().unwrap_or_default().to_string_lossy();
+        findings.made = Made::Ranking {
+            ranking: Artifact::new(&name, &ranked.path)?,
+            with_columns: self.settings().columns,
+            published,
+        };
         findings.file = Some(ranked.path);
         Ok(())
     }

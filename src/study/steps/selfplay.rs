@@ -1,12 +1,14 @@
 //! `[selfplay.NAME]`
 
 use crate::error::Result;
+use crate::results::figure::Figure;
+use crate::results::study::Made;
 use crate::stages::Stage;
-use crate::stages::selfplay::{self, SelfPlaySettings};
+use crate::stages::selfplay::SelfPlaySettings;
 use crate::stats::estimate::Estimate;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 impl Step for StageStep<SelfPlaySettings> {
     fn makes(&self, _: &Job) -> Result<Makes> {
@@ -19,8 +21,8 @@ impl Step for StageStep<SelfPlaySettings> {
     }
 
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
-        let curve = self.settings().run(&job.context)?.curve;
-        selfplay::show(&curve, &mut findings.section);
+        let curve = self.settings().run(&job.context)?;
+        findings.made = Made::models(&job.context.folder, &[self.settings().name.clone()], &[])?;
         if let Some(last) = curve.last() {
             findings
                 .add("win_rate", Figure::rate(Estimate::within(last.win_rate, last.ci95)))

@@ -5,15 +5,13 @@ use super::figures::Recorder;
 use super::subject::Measure::{AdjustedWins, Margin, Wins};
 use super::subject::Subject;
 use crate::error::Result;
-use crate::report::sheet::{Cell, Sheet, row};
-use crate::stages::tournament::comparison::findings::{
-    Difference, EffectTests, TestedRate, Together,
-};
-use crate::stages::tournament::summary::Summary;
+use crate::results::figure::Figure;
+use crate::results::study::NamedFigure;
+use crate::results::tournament::findings::{Difference, EffectTests, TestedRate, Together};
+use crate::results::tournament::summary::Summary;
 use crate::stats::estimate::Estimate;
-use crate::stats::normal::{Z95, two_sided_p};
-use crate::stats::{NO_VERDICT, holm, sample};
-use crate::study::{Figure, Findings, Outline};
+use crate::stats::tested::Tested;
+use crate::study::{Findings, Outline};
 
 /// What the names of the figures without luck start with.
 const ADJUSTED: &str = "adjusted_";
@@ -47,7 +45,7 @@ impl Entries {
             self.add(
                 option,
                 &format!("{prefix}trend"),
-                number(trend.slope, trend.ci95),
+                number(trend.slope, trend.ci95).in_points(),
                 Subject::Sweep,
             );
         }
@@ -62,16 +60,9 @@ fn rate(rate: &TestedRate) -> Figure {
     Figure::rate(Estimate::within(rate.win_rate, rate.ci95))
 }
 
-/// The p-value that goes with [`Estimate::over_repeats`], for a true mean of 0.
-fn p_over_repeats(repeats: &[Estimate]) -> f64 {
-    let values: Vec<f64> = repeats.iter().map(|repeat| repeat.value).collect();
-    let z = Z95 * sample::mean(&values) / Estimate::sampling_margin(repeats);
-    sample::p_value(&values, 0.0).max(two_sided_p(z))
-}
-
 impl Settled {
     pub(super) fn promise_comparisons(&self, mut outline: Outline) -> Outline {
-        let wanted = self.entrants.comparisons(&self.settings.programme);
+        let wanted = self.entrants.comparisons(&self.settings.setup);
         let pairings = self.entrants.paired_names();
         let items: Vec<String> = pairings.iter().map(|[a, b]| self.item(a, b)).collect();
         outline = outline
@@ -80,7 +71,7 @@ impl Settled {
             .measuring(wanted.compared(), &["difference", "margin_difference"]);
 
         let mut prefixes = vec![""];
-        if self.settings.programme.luck {
+        if self.settings.setup.luck {
             prefixes.push(ADJUSTED);
             outline = outline
                 .measuring(&items, &["adjusted_win_rate"])
@@ -146,7 +137,12 @@ impl Settled {
                 baseline: Some(one.baseline.clone()),
                 against: one.against.clone(),
             };
-            entries.add(bot, "difference", number(plain.difference, plain.ci95), subject(Wins));
+            entries.add(
+                bot,
+                "difference",
+                number(plain.difference, plain.ci95).in_points(),
+                subject(Wins),
+            );
             entries.add(
                 bot,
                 "margin_difference",
@@ -154,7 +150,7 @@ impl Settled {
                 subject(Margin),
             );
             if let Some(adjusted) = &one.adjusted {
-                let figure = number(adjusted.result.difference, adjusted.result.ci95);
+                let figure = number(adjusted.result.difference, adjusted.result.ci95).in_points();
                 entries.add(bot, "adjusted_difference", figure, subject(AdjustedWins));
             }
         }
@@ -171,80 +167,24 @@ impl Settled {
 }
 
 impl Recorder<'_> {
-    /// The summaries are those of the repeats.
-    pub(super) fn add_comparisons(
-        &self,
-        summaries: &[&Summary],
-        findings: &mut Findings,
-    ) -> Result<()> {
+    pub(super) fn add_comparisons(&self, findings: &mut Findings) -> Result<Vec<NamedFigure>> {
+        let summaries = self.summaries();
         let by_repeat: Vec<_> = summaries.iter().map(|one| self.settled.entries_of(one)).collect();
-        let mut rows = Vec::new();
+        let mut added = Vec::new();
         for (index, Entry { name, figure, subject }) in by_repeat[0].iter().enumerate() {
             let repeats = by_repeat.iter().filter_map(|entries| entries.get(index));
             let estimates: Vec<Estimate> = repeats.map(|entry| entry.figure.estimate).collect();
-            let mut figure = Figure { estimate: Estimate::over_repeats(&estimates), ..*figure };
+            let mut figure =
+                Figure { estimate: Tested::pooled_estimates(&estimates).estimate, ..*figure };
             if figure.is_rate {
                 figure.estimate = figure.estimate.cut_to(0.0, 1.0);
             }
-            rows.push(row![name, figure.to_string()]);
+            added.push(NamedFigure { name: name.clone(), figure });
             let evidence = self.add(findings, name.clone(), figure, subject)?;
             if name.ends_with(EFFECT_P) {
                 evidence.set_p_value(figure.estimate.value);
             }
         }
-        if summaries.len() > 1 {
-            self.show_differences(summaries, findings);
-            let sheet = Sheet::new(["figure", "mean (95% interval)"], rows);
-            findings.section.table("comparisons", "Comparisons over the trainings.", sheet);
-        }
-        Ok(())
-    }
-
-    /// The differences from the baseline over all repeats, with their verdicts.
-    fn show_differences(&self, summaries: &[&Summary], findings: &mut Findings) {
-        let differences = &summaries[0].differences;
-        let Some(first) = differences.first() else { return };
-
-        let mut estimates = Vec::new();
-        let mut p_values = Vec::new();
-        for index in 0..differences.len() {
-            let gaps = summaries.iter().map(|summary| &summary.differences[index].plain);
-            let repeats: Vec<_> =
-                gaps.map(|gap| Estimate::within(gap.difference, gap.ci95)).collect();
-            estimates.push(Estimate::over_repeats(&repeats).cut_to(-1.0, 1.0));
-            p_values.push(p_over_repeats(&repeats));
-        }
-
-        let mut rows = Vec::new();
-        for (index, p_holm) in holm::adjust(&p_values).into_iter().enumerate() {
-            let Difference { bot, baseline, against, .. } = &differences[index];
-            let estimate = estimates[index];
-            let verdict =
-                self.verdict([bot, baseline], against, estimate.value, [p_values[index], p_holm]);
-            rows.push(row![
-                bot,
-                Cell::Number(100.0 * estimate.value, 1),
-                Cell::Range(estimate.ends().map(|end| 100.0 * end), 1),
-                (!verdict.starts_with(NO_VERDICT)).then_some(Cell::PValue(p_holm)),
-                verdict
-            ]);
-        }
-        let lead = format!("percentage points above {}", first.baseline);
-        let sheet = Sheet::new(["bot", &lead, "95% interval", "p (Holm)", "verdict"], rows);
-        let caption = "Differences from the baseline, deal by deal and then over the trainings.";
-        findings.section.table("differences", caption, sheet.without_empty_columns());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn repeats_that_agree_by_chance_are_no_surer_than_their_games() {
-        let repeats = [Estimate::within(0.01, [-0.03, 0.05]); 4];
-        let [low, high] = Estimate::over_repeats(&repeats).ends();
-        assert!((low + 0.01).abs() < 1e-12 && (high - 0.03).abs() < 1e-12);
-        assert!(p_over_repeats(&repeats) > 0.3);
+        Ok(added)
     }
 }

@@ -3,19 +3,23 @@
 use std::collections::BTreeMap;
 
 use super::Settled;
-use super::pooled::Pooled;
 use super::subject::{Measure, Subject};
 use crate::error::Result;
-use crate::stages::strength::ONE_TRAINING;
-use crate::stages::tournament::Played;
-use crate::stages::tournament::summary::{Baseline, Sequential, Standing, Summary};
-use crate::stages::tournament::verdicts::Circumstances;
-use crate::stats::ALPHA;
+use crate::results::figure::Figure;
+use crate::results::study::PooledResult;
+use crate::results::tournament::Played;
+use crate::results::tournament::findings::Difference;
+use crate::results::tournament::summary::{Baseline, Pairing, Sequential, Standing, Summary};
+use crate::results::tournament::verdicts::Circumstances;
+use crate::results::training::ONE_TRAINING;
+use crate::stats::estimate::Estimate;
 use crate::stats::normal::Z95;
 use crate::stats::paired::Pairs;
 use crate::stats::sprt::Decision;
+use crate::stats::tested::Tested;
+use crate::stats::{ALPHA, holm, sample};
 use crate::study::evidence::{Evidence, Sample};
-use crate::study::{Figure, Findings, Job};
+use crate::study::{Findings, Job};
 
 /// Adds the figures of one step.
 pub struct Recorder<'a> {
@@ -62,12 +66,9 @@ impl Recorder<'_> {
     }
 
     fn sample(&self, subject: &Subject) -> Result<Option<Sample>> {
-        let programme = &self.settled.settings.programme;
-        let units = format!(
-            "the deals of seed {}, in matches: {}",
-            self.job.context.seed(),
-            programme.matches
-        );
+        let setup = &self.settled.settings.setup;
+        let units =
+            format!("the deals of seed {}, in matches: {}", self.job.context.seed(), setup.matches);
         let mut sample = Sample { units, scores: Vec::new(), step: 0.0 };
         for played in self.repeats {
             let Some(by_deal) = subject.by_deal(played)? else { return Ok(None) };
@@ -105,19 +106,63 @@ impl Recorder<'_> {
         Ok(evidence)
     }
 
-    /// The verdict on a lead over all repeats, as [`Circumstances::verdict`] takes it.
-    pub fn verdict(
+    pub fn summaries(&self) -> Vec<&Summary> {
+        self.repeats.iter().map(|played| &played.summary.body).collect()
+    }
+
+    /// Corrects the tests of one kind together. Each is of two bots, which met the listed opponents
+    /// or else each other. `even` is what equal bots would get.
+    fn judged(
         &self,
-        [a, b]: [&String; 2],
-        against: &[String],
-        lead: f64,
-        p_values: [f64; 2],
-    ) -> String {
-        let models = self.settled.models_in(self.job, &[a, b]);
-        if models.len() > 1 && models.values().any(|&is_repeated| !is_repeated) {
-            return ONE_TRAINING.into();
+        tests: Vec<([&String; 2], &[String], Tested)>,
+        even: f64,
+    ) -> Vec<PooledResult> {
+        let p_values: Vec<f64> = tests.iter().map(|(.., tested)| tested.p_value).collect();
+        let mut results = Vec::new();
+        for (([a, b], against, tested), p_holm) in tests.into_iter().zip(holm::adjust(&p_values)) {
+            let models = self.settled.models_in(self.job, &[a, b]);
+            let verdict = if models.len() > 1 && models.values().any(|&is_repeated| !is_repeated) {
+                ONE_TRAINING.into()
+            } else {
+                self.circumstances.verdict(
+                    [a, b],
+                    against,
+                    tested.estimate.value - even,
+                    [tested.p_value, p_holm],
+                )
+            };
+            results.push(PooledResult { a: a.clone(), b: b.clone(), tested, p_holm, verdict });
         }
-        self.circumstances.verdict([a, b], against, lead, p_values)
+        results
+    }
+
+    pub fn pooled_pairings(&self) -> Vec<PooledResult> {
+        let summaries = self.summaries();
+        let mut tests = Vec::new();
+        for (index, Pairing { a, b, .. }) in summaries[0].pairings.iter().enumerate() {
+            let pairs: Vec<Pairs> =
+                summaries.iter().map(|one| one.pairings[index].deals_by_wins).collect();
+            tests.push(([a, b], &[][..], Tested::pooled_wins(&pairs)));
+        }
+        self.judged(tests, 0.5)
+    }
+
+    pub fn pooled_differences(&self) -> Vec<PooledResult> {
+        let summaries = self.summaries();
+        let mut tests = Vec::new();
+        for (index, Difference { bot, baseline, against, .. }) in
+            summaries[0].differences.iter().enumerate()
+        {
+            let gaps = summaries.iter().map(|summary| &summary.differences[index].plain);
+            let repeats: Vec<_> =
+                gaps.map(|gap| Estimate::within(gap.difference, gap.ci95)).collect();
+            tests.push((
+                [bot, baseline],
+                &against[..],
+                Tested::pooled_estimates(&repeats).cut_to(-1.0, 1.0),
+            ));
+        }
+        self.judged(tests, 0.0)
     }
 
     /// Adds a test over all pairings.
@@ -179,12 +224,11 @@ impl Recorder<'_> {
         Ok(())
     }
 
-    pub fn add_pairings(&self, pairings: &[Pooled], findings: &mut Findings) -> Result<()> {
+    pub fn add_pairings(&self, pairings: &[PooledResult], findings: &mut Findings) -> Result<()> {
         let mut wins = 0.0;
         let mut losses = 0.0;
-        for (index, Pooled { a, b, win_rate, p_holm, game_points, .. }) in
-            pairings.iter().enumerate()
-        {
+        for (index, PooledResult { a, b, tested, p_holm, .. }) in pairings.iter().enumerate() {
+            let win_rate = &tested.estimate;
             let item = self.settled.item(a, b);
             let subject = Subject::of_pairing(Measure::Wins, a, b);
             let evidence =
@@ -206,10 +250,15 @@ impl Recorder<'_> {
                     bot: bot.clone(),
                     against: Some(other.clone()),
                 };
+                let points: Vec<f64> = self
+                    .summaries()
+                    .iter()
+                    .map(|one| one.pairings[index].game_points[side] as f64)
+                    .collect();
                 self.add(
                     findings,
                     format!("{item}/{measure}"),
-                    Figure::number(game_points[side]),
+                    Figure::number(sample::mean(&points)),
                     &subject,
                 )?;
             }
@@ -221,7 +270,7 @@ impl Recorder<'_> {
         // Every open pairing may truly be a win, or a loss.
         let all = pairings.len() as f64;
         let mut compared = BTreeMap::new();
-        for Pooled { a, b, .. } in pairings {
+        for PooledResult { a, b, .. } in pairings {
             let models = self.settled.models_in(self.job, &[a, b]);
             if models.len() > 1 {
                 compared.extend(models);

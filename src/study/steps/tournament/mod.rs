@@ -4,7 +4,6 @@
 mod comparisons;
 mod curve;
 mod figures;
-mod pooled;
 mod subject;
 
 use std::collections::BTreeMap;
@@ -12,20 +11,18 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use self::figures::Recorder;
-use self::pooled::Pooled;
 use crate::arena::counters::COUNTERS;
 use crate::bots::spec::Spec;
 use crate::error::{Result, require};
-use crate::report::plot::{Axis, Intervals, LinePlot, Scatter};
+use crate::results::figure::Figure;
+use crate::results::study::{Artifact, Curves, Made, Pooled, PooledResult};
+use crate::results::tournament::setup::Entrants;
+use crate::results::tournament::summary::Summary;
 use crate::stages::Stage;
-use crate::stages::tournament::Played;
-use crate::stages::tournament::plan::Entrants;
 use crate::stages::tournament::settings::{TournamentOutcome, TournamentSettings};
-use crate::stages::tournament::summary::Summary;
-use crate::stats::estimate::Estimate;
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
-use crate::study::{Figure, Findings, Job, Outline, Step};
+use crate::study::{Findings, Job, Outline, Step};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Plots {
@@ -44,8 +41,8 @@ struct Settled {
 
 impl Settled {
     fn has_one_opponent(&self) -> bool {
-        self.settings.programme.against.is_some()
-            && !self.settings.programme.has_several_opponents()
+        self.settings.setup.against.is_some()
+            && !self.settings.setup.has_several_opponents()
             && !self.entrants.sweep.iter().any(|dimension| dimension.varies_opponent())
     }
 
@@ -57,15 +54,6 @@ impl Settled {
     /// Outside a sweep, several win rates for each bot make no curve.
     fn can_have_curve(&self) -> bool {
         self.has_one_opponent() || !self.entrants.sweep.is_empty()
-    }
-
-    fn axis(&self) -> Axis {
-        match &self.settings.programme.against {
-            Some(opponent) if !self.settings.programme.has_several_opponents() => {
-                Axis::win_rate(format!("wins against {opponent}"))
-            }
-            _ => Axis::win_rate("wins of the first bot"),
-        }
     }
 
     fn promise_figures(&self, mut outline: Outline) -> Outline {
@@ -82,7 +70,7 @@ impl Settled {
         let mut bot_measures = vec!["elo", "microseconds"];
         bot_measures.extend(COUNTERS.iter().map(|counter| counter.name));
         outline = outline.measuring(names, &bot_measures);
-        if self.entrants.baseline.is_some() && !self.settings.programme.has_several_opponents() {
+        if self.entrants.baseline.is_some() && !self.settings.setup.has_several_opponents() {
             outline = outline.measuring(names, &["z"]).with_figures(&["anova_p"]);
         }
         outline
@@ -95,64 +83,27 @@ impl Settled {
         meant.flat_map(|(_, spec)| job.models_in(spec)).collect()
     }
 
-    fn show_repeats(
-        &self,
-        recorder: &Recorder,
-        pairings: &[Pooled],
-        with_plot: bool,
-        findings: &mut Findings,
-    ) {
-        let caption = format!(
-            "Means of {} trainings, each with {} games a pairing on its own deals. Intervals are \
-             over the trainings, and at least as wide as the games' own sampling error.",
-            self.repeats, self.settings.programme.games
-        );
-        if with_plot {
-            let rows = pairings.iter().map(|one| (self.item(&one.a, &one.b), one.win_rate));
-            let plot = Intervals { axis: self.axis(), rows: rows.collect() };
-            findings.section.plot("win-rates", &caption, &plot);
-        }
-        findings.section.table("pairings", caption, pooled::sheet(recorder, pairings));
-    }
-
-    fn show_curve(&self, job: &Job, title: &str, pairings: &[Pooled], findings: &mut Findings) {
-        let mut curves: Vec<(String, Vec<(String, Estimate)>)> = Vec::new();
-        let mut caption = "Win rates with 95% intervals.".to_owned();
+    fn curves(&self, job: &Job, title: &str, pairings: &[PooledResult]) -> Curves {
+        let mut found = Curves { title: title.into(), curves: Vec::new(), left_out: Vec::new() };
         for (pairing, spot) in pairings.iter().zip(curve::spots(job, &self.entrants, title)) {
             let Some(spot) = spot else {
-                caption += &format!(" {} has no place on this axis.", pairing.a);
+                found.left_out.push(pairing.a.clone());
                 continue;
             };
-            let point = (spot.x, pairing.win_rate);
-            match curves.iter_mut().find(|(name, _)| *name == spot.curve) {
+            let point = (spot.x, pairing.tested.estimate);
+            match found.curves.iter_mut().find(|(name, _)| *name == spot.curve) {
                 Some((_, points)) => points.push(point),
-                None => curves.push((spot.curve, vec![point])),
+                None => found.curves.push((spot.curve, vec![point])),
             }
         }
-        // A single curve needs no legend.
-        if let [(name, _)] = &mut curves[..] {
-            name.clear();
-        }
-        let plot = LinePlot::over_each(Axis::plain(title), self.axis(), curves);
-        findings.section.plot("curve", caption, &plot);
+        found
     }
-}
-
-fn show_ladder(Played { summary, timing, .. }: &Played, findings: &mut Findings) {
-    let mut points = Vec::new();
-    for bot in &summary.body.bots {
-        if let Some(time) = timing.microseconds(&bot.name) {
-            points.push((bot.name.clone(), time, bot.rating()));
-        }
-    }
-    let plot = Scatter { x: Axis::plain("µs a move"), y: Axis::plain("Elo"), points };
-    findings.section.plot("ladder", "Strength against time, with 95% intervals.", &plot);
 }
 
 impl StageStep<TournamentSettings, Plots> {
     /// The bots, with `ml:STEP` replaced by each model of that step.
     fn bots(&self, job: &Job) -> Result<Vec<String>> {
-        let given = self.settings().programme.given_bots()?;
+        let given = self.settings().setup.given_bots()?;
         require!(
             !given.is_empty(),
             "a study's tournament needs `bots`, such as [\"rand\", \"rdeep\"]"
@@ -173,8 +124,8 @@ impl StageStep<TournamentSettings, Plots> {
 
     fn settled(&self, job: &Job) -> Result<Settled> {
         let mut settings = self.settings().clone();
-        settings.programme.bots = job.at("bots", self.bots(job))?;
-        let entrants = settings.programme.entrants(&job.context)?;
+        settings.setup.bots = job.at("bots", self.bots(job))?;
+        let entrants = settings.setup.entrants()?;
         let makers = job.makers_of(&entrants.specs);
         let repeats = makers.iter().map(|maker| maker.repeats).max().unwrap_or(1);
         // Only an opponent that all bots share may stay the same from repeat to repeat.
@@ -182,12 +133,13 @@ impl StageStep<TournamentSettings, Plots> {
             entrants.pairings.iter().map(|&[a, _]| entrants.specs[a].clone()),
         ));
         for maker in makers {
-            let is_opponent = settings.programme.against.is_some()
+            let is_opponent = settings.setup.against.is_some()
                 && of_the_bots.iter().all(|other| other.step != maker.step);
             require!(
                 maker.repeats == repeats || maker.repeats == 1 && is_opponent,
-                "`{}` has {} of the {repeats} trainings that other models here have, and playing one \
-                 again is no new training. Give the models the same `repeats`, or tournaments of their own",
+                "`{}` has {} of the {repeats} trainings that other models here have, and playing \
+                 one again is no new training. Give the models the same `repeats`, or tournaments \
+                 of their own",
                 maker.step,
                 maker.repeats
             );
@@ -222,7 +174,7 @@ impl StageStep<TournamentSettings, Plots> {
 impl Step for StageStep<TournamentSettings, Plots> {
     fn outline(&self, job: &Job) -> Result<Outline> {
         let mut outline = self.check(job, Outline::default())?;
-        job.needs_bots("against", &self.settings().programme.opponents()?, &mut outline)?;
+        job.needs_bots("against", &self.settings().setup.opponents()?, &mut outline)?;
         let settled = self.settled(job)?;
         let entrants = &settled.entrants;
         let key = if entrants.sweep.is_empty() { "bots" } else { "sweep" };
@@ -236,7 +188,7 @@ impl Step for StageStep<TournamentSettings, Plots> {
             "{} × {} pairings of {} games",
             settled.repeats,
             entrants.pairings.len(),
-            settled.settings.programme.games
+            settled.settings.setup.games
         );
         let is_whole = settled.settings.shard.is_none();
         Ok(if is_whole { settled.promise_figures(outline) } else { outline })
@@ -261,16 +213,7 @@ impl Step for StageStep<TournamentSettings, Plots> {
                     continue;
                 }
             };
-            if repeats > 1 {
-                played.summary.body.warn_of_forfeits(&mut findings.section);
-            } else {
-                if self.own.ladder {
-                    show_ladder(&played, findings);
-                }
-                played.summary.body.show(&played.timing, &mut findings.section, true);
-            }
-            findings.forfeits +=
-                played.summary.body.bots.iter().map(|bot| bot.forfeits).sum::<u64>();
+            findings.forfeits += played.forfeits();
             all_played.push(*played);
         }
         if settled.settings.shard.is_some() {
@@ -283,23 +226,22 @@ impl Step for StageStep<TournamentSettings, Plots> {
         circumstances.forfeiters =
             summaries.iter().flat_map(|one| one.forfeiters.clone()).collect();
         let recorder = Recorder { job, settled: &settled, repeats: &all_played, circumstances };
-        let pairings = pooled::pool(&summaries);
-        let curve = self.own.curve.as_ref().filter(|_| settled.can_have_curve());
-        if let Some(title) = curve {
-            settled.show_curve(job, title, &pairings, findings);
-        }
-        if repeats > 1 {
-            settled.show_repeats(&recorder, &pairings, curve.is_none(), findings);
-        }
-        if recorder.has_single_trainings() {
-            findings.section.text(
-                "These results are about the very models that played. Two trainings differ by \
-                 luck, so they do not show that one setting is better.",
-            );
-        }
+        let pairings = recorder.pooled_pairings();
         recorder.add_bots(findings)?;
         recorder.add_pairings(&pairings, findings)?;
-        recorder.add_comparisons(&summaries, findings)?;
+        let comparisons = recorder.add_comparisons(findings)?;
+        let curve = self.own.curve.as_ref().filter(|_| settled.can_have_curve());
+        findings.made = Made::Tournaments {
+            repeats: all_played.iter().map(Artifact::of_tournament).collect::<Result<_>>()?,
+            curves: curve.map(|title| settled.curves(job, title, &pairings)),
+            pooled: (repeats > 1).then(|| Pooled {
+                pairings,
+                differences: recorder.pooled_differences(),
+                comparisons,
+            }),
+            with_ladder: self.own.ladder && repeats == 1,
+            has_single_trainings: recorder.has_single_trainings(),
+        };
         if findings.forfeits > 0 {
             findings.add("forfeits", Figure::number(findings.forfeits as f64));
         }

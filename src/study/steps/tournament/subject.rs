@@ -1,10 +1,9 @@
 //! What a tournament's figure is about, and its score in each deal.
 
 use crate::error::Result;
-use crate::stages::tournament::Played;
-use crate::stages::tournament::comparison::blend::{Blend, STEP};
-use crate::stages::tournament::scores::{self, Scores};
-use crate::stages::tournament::summary::{Pairing, Summary};
+use crate::results::tournament::summary::{Pairing, Summary};
+use crate::results::tournament::{Played, scores};
+use crate::stats::deals::{Blend, STEP, Scores};
 use crate::stats::rating::{self, Batches};
 
 /// What is taken from each deal of a pairing.
@@ -59,9 +58,9 @@ fn blend_of<'a>(
     let mut blend = Blend::default();
     for (Pairing { a, b, .. }, scores) in summary.pairings.iter().zip(scores) {
         if a == bot && against.contains(b) {
-            blend = blend.plus(weight, &Blend::mean_of(&[scores]));
+            blend = blend.plus(weight, &scores.alone());
         } else if b == bot && against.contains(a) {
-            blend = blend.plus(-weight, &Blend::mean_of(&[scores]));
+            blend = blend.plus(-weight, &scores.alone());
         }
     }
     blend

@@ -1,9 +1,0 @@
-//! An explanation of a bot: as text, as JSON, and as a page with its worst games.
-
-mod bars;
-mod breakdown;
-pub mod json;
-pub mod page;
-mod sentences;
-pub mod terminal;
-mod viewer;

@@ -1,0 +1,81 @@
+//! Whether the comparisons in a stored summary fit its pairings and themselves.
+
+use std::collections::BTreeMap;
+
+use crate::results::tournament::consistency::{ROUNDING, rises};
+use crate::results::tournament::findings::{Difference, Gap, Margin, TestedRate};
+use crate::results::tournament::summary::Summary;
+
+struct Checker<'a> {
+    is_sequential: bool,
+    /// Each bot's win rate against each opponent that it met.
+    win_rates: BTreeMap<[&'a str; 2], f64>,
+}
+
+fn is_sound(margin: &Margin) -> bool {
+    let [low, high] = margin.ci95;
+    rises(&[low, margin.mean, high]) && rises(&[0.0, margin.p_value, margin.p_holm, 1.0])
+}
+
+fn is_sound_rate(rate: &TestedRate) -> bool {
+    let [low, high] = rate.ci95;
+    rises(&[0.0, low, rate.win_rate, high, 1.0]) && rises(&[0.0, rate.p_value, rate.p_holm, 1.0])
+}
+
+fn is_sound_gap(gap: &Gap) -> bool {
+    let [low, high] = gap.ci95;
+    rises(&[-1.0, low, gap.difference, high, 1.0]) && rises(&[0.0, gap.p_value, gap.p_holm, 1.0])
+}
+
+impl Checker<'_> {
+    fn mean_rate(&self, bot: &str, opponents: &[String]) -> Option<f64> {
+        let mut sum = 0.0;
+        for opponent in opponents {
+            sum += self.win_rates.get(&[bot, opponent.as_str()])?;
+        }
+        Some(sum / opponents.len() as f64)
+    }
+
+    /// A sequential test leaves only some deals to compare, so any figure may then be right.
+    fn agrees(&self, found: f64, expected: f64) -> bool {
+        self.is_sequential || (found - expected).abs() < ROUNDING
+    }
+
+    fn difference(&self, found: &Difference) -> bool {
+        let names = [found.bot.as_str(), &found.baseline];
+        let [Some(own), Some(base)] = names.map(|bot| self.mean_rate(bot, &found.against)) else {
+            return false;
+        };
+        self.agrees(found.plain.difference, own - base)
+            && is_sound_gap(&found.plain)
+            && is_sound(&found.game_point_margin)
+            && found.adjusted.iter().all(|adjusted| is_sound_gap(&adjusted.result))
+            && found.by_opponent.iter().all(|part| self.difference(part))
+    }
+}
+
+pub fn fits_pairings(summary: &Summary) -> bool {
+    let mut win_rates = BTreeMap::new();
+    for pairing in &summary.pairings {
+        win_rates.insert([&*pairing.a, &*pairing.b], pairing.win_rate);
+        win_rates.insert([&*pairing.b, &*pairing.a], 1.0 - pairing.win_rate);
+    }
+    let checker = Checker { is_sequential: summary.is_sequential(), win_rates };
+
+    let pairings_fit = summary.pairings.iter().all(|pairing| {
+        pairing.game_point_margin.iter().all(is_sound)
+            && pairing.adjusted.iter().all(|adjusted| is_sound_rate(&adjusted.result))
+    });
+    let together_fits = summary.together.iter().all(|one| {
+        let expected = checker.mean_rate(&one.bot, &one.against);
+        expected.is_some_and(|expected| checker.agrees(one.plain.win_rate, expected))
+            && is_sound_rate(&one.plain)
+            && one.adjusted.iter().all(|adjusted| is_sound_rate(&adjusted.result))
+    });
+    let effects_fit = summary
+        .effects
+        .iter()
+        .all(|effect| summary.sweep.iter().any(|dimension| dimension.option == effect.option));
+    let differences_fit = summary.differences.iter().all(|one| checker.difference(one));
+    pairings_fit && together_fits && effects_fit && differences_fit
+}

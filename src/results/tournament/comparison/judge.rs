@@ -1,0 +1,117 @@
+//! Tests means in families, with Holm's correction within each.
+
+use crate::game::match_chances::MATCH_POINTS;
+use crate::results::tournament::findings::{Adjusted, GameUnit, Gap, Margin, TestedRate};
+use crate::stats::deals::Blend;
+use crate::stats::mean::Mean;
+use crate::stats::{ALPHA, holm};
+
+/// The most game points that one deal gives.
+const MOST_POINTS: u8 = 3;
+
+/// One mean's test within its family.
+struct InFamily {
+    mean: Mean,
+    p_value: f64,
+    p_holm: f64,
+    more_games: Option<u64>,
+}
+
+/// How a tournament's results are judged.
+#[derive(Clone, Copy)]
+pub struct Standards {
+    pub unit: GameUnit,
+    pub is_sequential: bool,
+    pub has_luck: bool,
+}
+
+/// The games that a pairing still needs to tell a mean from `expected`. `open` counts the tests of
+/// its family that have no verdict yet, since Holm's correction is at most for that many.
+pub fn more_games(mean: Mean, expected: f64, open: usize) -> Option<u64> {
+    let deals = mean.count_needed(expected, open)?;
+    Some(deals.saturating_sub(mean.count).max(1).saturating_mul(2))
+}
+
+impl Standards {
+    fn test(self, means: Vec<Mean>, expected: f64) -> Vec<InFamily> {
+        let p_values: Vec<f64> = means.iter().map(|mean| mean.p_value(expected)).collect();
+        let corrected = holm::adjust(&p_values);
+        let open = corrected.iter().filter(|&&p_holm| p_holm >= ALPHA).count();
+
+        let mut family = Vec::new();
+        for (index, mean) in means.into_iter().enumerate() {
+            let p_holm = corrected[index];
+            let is_open = p_holm >= ALPHA && !self.is_sequential;
+            let more_games = if is_open { more_games(mean, expected, open) } else { None };
+            family.push(InFamily { mean, p_value: p_values[index], p_holm, more_games });
+        }
+        family
+    }
+
+    /// `sides` is 1 for a bot's own margin, and 2 for the difference of two margins.
+    pub fn margins(self, means: Vec<Mean>, sides: u8) -> Vec<Margin> {
+        let most_in_a_game = match self.unit {
+            GameUnit::Deal => MOST_POINTS,
+            GameUnit::Match => MATCH_POINTS - 1 + MOST_POINTS,
+        };
+        let most = f64::from(sides * most_in_a_game);
+        let margin = |InFamily { mean, p_value, p_holm, .. }| Margin {
+            per: self.unit,
+            mean: mean.value,
+            ci95: mean.interval([-most, most]),
+            p_value,
+            p_holm,
+        };
+        self.test(means, 0.0).into_iter().map(margin).collect()
+    }
+
+    pub fn rates(self, means: Vec<Mean>) -> Vec<TestedRate> {
+        let mut rates = Vec::new();
+        for InFamily { mean, p_value, p_holm, more_games } in self.test(means, 0.5) {
+            rates.push(TestedRate {
+                // Taking out luck can carry a rate just past what is possible.
+                win_rate: mean.value.clamp(0.0, 1.0),
+                ci95: mean.interval([0.0, 1.0]),
+                p_value,
+                p_holm,
+                verdict: String::new(),
+                more_games,
+            });
+        }
+        rates
+    }
+
+    pub fn gaps(self, means: Vec<Mean>) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for InFamily { mean, p_value, p_holm, more_games } in self.test(means, 0.0) {
+            gaps.push(Gap {
+                difference: mean.value.clamp(-1.0, 1.0),
+                ci95: mean.interval([-1.0, 1.0]),
+                p_value,
+                p_holm,
+                verdict: String::new(),
+                more_games,
+            });
+        }
+        gaps
+    }
+
+    /// What `judge` makes of each blend without the luck, or `None` for each if no luck was
+    /// measured.
+    pub fn adjusted<T>(
+        self,
+        blends: &[Blend],
+        judge: fn(Self, Vec<Mean>) -> Vec<T>,
+    ) -> Vec<Option<Adjusted<T>>> {
+        if !self.has_luck {
+            return blends.iter().map(|_| None).collect();
+        }
+        let means: Vec<Mean> = blends.iter().map(Blend::adjusted_wins).collect();
+        let mut adjusted = Vec::new();
+        for (index, result) in judge(self, means.clone()).into_iter().enumerate() {
+            let factor = blends[index].wins().variance() / means[index].variance();
+            adjusted.push(Some(Adjusted { result, factor }));
+        }
+        adjusted
+    }
+}

@@ -1,0 +1,254 @@
+//! What a tournament plays: its settings, and the entrants and pairings that follow from them.
+
+use std::path::PathBuf;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use super::comparison::Wanted;
+use super::findings::LuckSources;
+use super::sweep::{self, Dimension};
+use crate::arena::dealer::Dealer;
+use crate::arena::round::{Conditions, SpecialConditions};
+use crate::bots::registry;
+use crate::bots::spec::Spec;
+use crate::error::{Result, bad_input, require};
+use crate::game::{Deal, Rules};
+use crate::input::limits::{self, within};
+use crate::input::names::{echo, unknown};
+use crate::random::Purpose;
+use crate::results::making::ModelRecord;
+use crate::stats::sprt::Sprt;
+use crate::store::document::Provenance;
+
+/// The settings that decide a tournament's games and how they are judged.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub bots: Vec<String>,
+    /// One opponent, or several with commas between them.
+    #[serde(default, deserialize_with = "comma_separated")]
+    pub against: Option<String>,
+    pub games: u64,
+    pub matches: bool,
+    pub phase_two: bool,
+    pub record: bool,
+    pub sweep: Vec<String>,
+    pub sprt: Option<Sprt>,
+    pub baseline: Option<String>,
+    pub deal: Option<Deal>,
+    #[serde(default)]
+    pub luck: bool,
+    pub rolls: Option<u32>,
+    pub critic: Option<PathBuf>,
+}
+
+/// Reads a text, or a list of texts as one.
+fn comma_separated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let text = match Value::deserialize(deserializer)? {
+        list @ Value::Array(_) => Vec::<String>::deserialize(list).map(|all| Some(all.join(","))),
+        other => Option::deserialize(other),
+    };
+    text.map_err(D::Error::custom)
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            bots: Vec::new(),
+            against: None,
+            games: 1000,
+            matches: false,
+            phase_two: false,
+            record: false,
+            sweep: Vec::new(),
+            sprt: None,
+            baseline: None,
+            deal: None,
+            luck: false,
+            rolls: None,
+            critic: None,
+        }
+    }
+}
+
+/// Who meets whom. It is known from the specs alone, before any bot is built.
+pub struct Entrants {
+    /// The bots as the user listed them, with those of `against` last.
+    pub listed: Vec<Spec>,
+    /// The same, but with a bot for each value of a sweep.
+    pub specs: Vec<Spec>,
+    pub names: Vec<String>,
+    /// Places in `specs`.
+    pub pairings: Vec<[usize; 2]>,
+    pub sweep: Vec<Dimension>,
+    /// The pairing that the others are tested against.
+    pub baseline: Option<usize>,
+}
+
+impl Entrants {
+    /// The two names of each pairing.
+    pub fn paired_names(&self) -> Vec<[&str; 2]> {
+        self.pairings.iter().map(|pairing| pairing.map(|bot| self.names[bot].as_str())).collect()
+    }
+
+    /// Whether building a pairing's bots would start a program, or run a file of the user's. A
+    /// stored tournament may come from anyone, so only reading it must not do that.
+    pub fn runs_code(&self, pairing: usize) -> bool {
+        let bots = self.pairings.get(pairing).into_iter().flatten();
+        bots.map(|&bot| &self.specs[bot]).any(Spec::runs_code)
+    }
+
+    /// The comparisons that their tournament will make.
+    pub fn comparisons(&self, setup: &Setup) -> Wanted<'_> {
+        let names = self.paired_names();
+        let baseline = self.baseline.map(|pairing| names[pairing][0]);
+        Wanted::new(setup, &names, &self.sweep, baseline)
+    }
+}
+
+/// Who meets whom and how that is judged: all that a summary needs beside the tallies.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PairingList {
+    pub name: String,
+    pub rules: Rules,
+    pub bots: Vec<String>,
+    pub pairings: Vec<[usize; 2]>,
+    pub sweep: Vec<Dimension>,
+    pub sprt: Option<Sprt>,
+    /// The pairing that the others are tested against.
+    pub baseline: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub luck: Option<LuckSources>,
+    #[serde(default)]
+    pub models: Vec<ModelRecord>,
+}
+
+impl PairingList {
+    /// The bot that `--baseline` names.
+    pub fn baseline_bot(&self) -> Option<&str> {
+        let [bot, _] = self.names().nth(self.baseline?)?;
+        Some(bot)
+    }
+
+    /// The two names of each pairing.
+    pub fn names(&self) -> impl Iterator<Item = [&str; 2]> {
+        self.pairings.iter().map(|pairing| pairing.map(|bot| self.bots[bot].as_str()))
+    }
+}
+
+/// Each bot against each of the `opponents`, which come last among the `bots`. Without any, each
+/// bot against each later one.
+fn plain_pairings(bots: usize, opponents: usize) -> Vec<[usize; 2]> {
+    let mut pairings = Vec::new();
+    for a in 0..bots - opponents {
+        let first_opponent = if opponents > 0 { bots - opponents } else { a + 1 };
+        for b in first_opponent..bots {
+            pairings.push([a, b]);
+        }
+    }
+    pairings
+}
+
+impl Setup {
+    /// The specs in `bots`, each of which may be a list.
+    pub fn given_bots(&self) -> Result<Vec<Spec>> {
+        let mut specs = Vec::new();
+        for list in &self.bots {
+            specs.extend(Spec::parse_list(list)?);
+        }
+        within("the number of bots", specs.len(), 0, limits::BOTS)?;
+        Ok(specs)
+    }
+
+    /// The settings that a stored tournament or shard was played with.
+    pub fn stored(provenance: &Provenance) -> Result<Self> {
+        Self::deserialize(&provenance.settings).map_err(|cause| {
+            bad_input!("the tournament's settings are damaged: {cause}. Play it again")
+        })
+    }
+
+    /// The specs in `against`.
+    pub fn opponents(&self) -> Result<Vec<Spec>> {
+        let Some(list) = &self.against else { return Ok(Vec::new()) };
+        let opponents = Spec::parse_list(list)?;
+        for (index, opponent) in opponents.iter().enumerate() {
+            require!(
+                !opponents[..index].contains(opponent),
+                "the opponent `{}` is given twice, and would play the same games; list it once",
+                echo(&opponent.text)
+            );
+        }
+        Ok(opponents)
+    }
+
+    pub fn has_several_opponents(&self) -> bool {
+        self.opponents().is_ok_and(|opponents| opponents.len() > 1)
+    }
+
+    fn listed(&self, opponents: &[Spec]) -> Result<Vec<Spec>> {
+        let mut specs = self.given_bots()?;
+
+        require!(
+            !specs.is_empty() && specs.len() + opponents.len() >= 2,
+            "a tournament needs two bots; add one to --bots or name one with --against"
+        );
+        specs.extend_from_slice(opponents);
+        Ok(specs)
+    }
+
+    fn find_baseline(&self, names: &[String], pairings: &[[usize; 2]]) -> Result<Option<usize>> {
+        let Some(wanted) = &self.baseline else { return Ok(None) };
+        require!(
+            self.against.is_some(),
+            "a baseline needs a common opponent; name one with --against"
+        );
+        let firsts: Vec<&String> = pairings.iter().map(|&[a, _]| &names[a]).collect();
+        let exact = firsts.iter().position(|name| *name == wanted);
+        match exact.or(firsts.iter().position(|name| name.eq_ignore_ascii_case(wanted))) {
+            Some(pairing) => Ok(Some(pairing)),
+            None => Err(unknown("baseline", wanted, firsts)),
+        }
+    }
+
+    pub fn entrants(&self) -> Result<Entrants> {
+        let opponents = self.opponents()?;
+        let listed = self.listed(&opponents)?;
+        let mut sweep = sweep::dimensions(&self.sweep)?;
+        let (specs, pairings) = if sweep.is_empty() {
+            (listed.clone(), plain_pairings(listed.len(), opponents.len()))
+        } else {
+            require!(
+                listed.len() == 1 + opponents.len().max(1),
+                "a sweep needs one bot in --bots and its opponent in --against"
+            );
+            require!(
+                opponents.len() <= 1 || sweep.len() == 1 && !sweep[0].varies_opponent(),
+                "against several opponents, a sweep can vary only one option, of the bot in \
+                 --bots; keep one opponent, or one such --sweep"
+            );
+            sweep::grid(&listed[0], &listed[1..], &sweep)?
+        };
+        if !sweep.is_empty() && opponents.len() > 1 {
+            sweep.push(Dimension::of_opponents(&opponents));
+        }
+        let names = registry::names(&specs);
+        let baseline = self.find_baseline(&names, &pairings)?;
+        Ok(Entrants { listed, specs, names, pairings, sweep, baseline })
+    }
+
+    pub fn conditions(&self, rules: Rules, seed: u64) -> Conditions {
+        let mut dealer = Dealer::new(rules, seed, Purpose::Tournament);
+        dealer.starts_in_phase_two = self.phase_two;
+        dealer.fixed = self.deal;
+        Conditions { dealer, matches: self.matches, record: self.record }
+    }
+
+    pub fn special(&self) -> SpecialConditions {
+        SpecialConditions {
+            is_one_deal: self.deal.is_some(),
+            starts_in_phase_two: self.phase_two,
+            is_sequential: self.sprt.is_some(),
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! What a tournament found, with the uncertainty of each figure.
+
+use serde::{Deserialize, Serialize};
+
+use super::findings::{Adjusted, Difference, Effect, LuckSources, Margin, TestedRate, Together};
+use super::setup::PairingList;
+use super::sweep::Dimension;
+use crate::arena::clock::Clock;
+use crate::arena::counters::Counts;
+use crate::arena::tally::Tally;
+use crate::game::Rules;
+use crate::results::making::ModelRecord;
+use crate::stats::estimate::Estimate;
+use crate::stats::groups::{self, Anova};
+use crate::stats::paired::Pairs;
+use crate::stats::sprt::{Decision, Sprt};
+use crate::stats::{holm, normal, rating};
+
+/// The result of `a` against `b`. Rates are fractions, and are those of `a`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pairing {
+    pub a: String,
+    pub b: String,
+    pub games: u64,
+    pub wins: [u64; 2],
+    pub game_points: [u64; 2],
+    pub forfeits: [u64; 2],
+    pub deals_by_wins: Pairs,
+    pub win_rate: f64,
+    pub ci95: [f64; 2],
+    pub p_value: f64,
+    pub p_holm: f64,
+    pub verdict: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Sequential>,
+    /// How many more games it would need for a verdict, if this is the true rate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_games: Option<u64>,
+    /// Absent only from an older tournament whose games are gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_point_margin: Option<Margin>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjusted: Option<Adjusted<TestedRate>>,
+}
+
+/// Where a sequential test between two win rates ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sequential {
+    pub win_rates: [f64; 2],
+    pub log_likelihood_ratio: f64,
+    pub decision: Decision,
+}
+
+/// One bot's totals over all its pairings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    pub name: String,
+    pub games: u64,
+    pub wins: u64,
+    pub game_points: u64,
+    /// A counter that is newer than a stored summary is absent from it.
+    #[serde(flatten)]
+    pub counted: Counts<Option<u64>>,
+    pub forfeits: u64,
+    pub elo: f64,
+    pub elo_ci95: [f64; 2],
+}
+
+impl Standing {
+    /// What was counted of the bot's moves, by name.
+    pub fn counts(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        self.counted.by_name().filter_map(|(name, count)| Some((name, count?)))
+    }
+}
+
+/// One bot's wins against the common opponent, tested against the baseline's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    pub bot: String,
+    pub difference: f64,
+    pub z: f64,
+    pub p_value: f64,
+    pub p_holm: f64,
+}
+
+/// Tests against the bot that `--baseline` names, as older papers report them. They ignore that
+/// the deals are shared, so no verdict goes by them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    pub bot: String,
+    pub z_tests: Vec<Contrast>,
+    /// Over all bots, the baseline among them.
+    pub anova: Option<Anova>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub name: String,
+    pub rules: Rules,
+    pub pairings: Vec<Pairing>,
+    pub bots: Vec<Standing>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sweep: Vec<Dimension>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
+    /// Each other variant beside the baseline. Without `--baseline`, a sweep takes its first one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Difference>,
+    /// One for each bot, if `--against` names several opponents.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub together: Vec<Together>,
+    /// One for each option of a sweep.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub luck: Option<LuckSources>,
+    /// Whether every game had the same cards.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_one_deal: bool,
+    /// The bots that forfeited most games of a pairing. No result with one of them has a verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forfeiters: Vec<String>,
+    /// The models that played, as they were then.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<ModelRecord>,
+}
+
+/// Each bot's mean CPU time for a move, in the order of the summary.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Timing {
+    pub seconds_per_move: Vec<(String, f64)>,
+}
+
+impl Timing {
+    pub fn new(bots: &[String], clocks: &[Clock]) -> Self {
+        let times = bots.iter().cloned().zip(clocks.iter().map(Clock::seconds_per_move));
+        Self { seconds_per_move: times.collect() }
+    }
+
+    pub fn microseconds(&self, bot: &str) -> Option<f64> {
+        self.seconds_per_move
+            .iter()
+            .find(|(name, seconds)| name == bot && *seconds > 0.0)
+            .map(|(_, seconds)| 1e6 * seconds)
+    }
+}
+
+impl Sequential {
+    fn new(test: Sprt, pairs: Pairs) -> Self {
+        Self {
+            win_rates: test.0,
+            log_likelihood_ratio: test.log_likelihood_ratio(pairs),
+            decision: test.decide(pairs),
+        }
+    }
+
+    pub fn verdict(&self, name: &str) -> String {
+        let [low, high] = self.win_rates.map(|rate| (1e4 * rate).round() / 100.0);
+        match self.decision {
+            Decision::Accepted => format!("accepted: {name} wins more than {low}%"),
+            Decision::Rejected => format!("rejected: {name} wins less than {high}%"),
+            Decision::Inconclusive => "inconclusive: allow more --games".into(),
+        }
+    }
+}
+
+impl Baseline {
+    fn new(pairings: &[Pairing], baseline: &Pairing) -> Self {
+        let mut z_tests = Vec::new();
+        for pairing in pairings.iter().filter(|pairing| pairing.a != baseline.a) {
+            let z = groups::two_proportion_z(pairing.deals_by_wins, baseline.deals_by_wins);
+            z_tests.push(Contrast {
+                bot: pairing.a.clone(),
+                difference: pairing.win_rate - baseline.win_rate,
+                z,
+                p_value: normal::two_sided_p(z),
+                p_holm: 1.0,
+            });
+        }
+        let p_values: Vec<f64> = z_tests.iter().map(|test| test.p_value).collect();
+        for (test, p_holm) in z_tests.iter_mut().zip(holm::adjust(&p_values)) {
+            test.p_holm = p_holm;
+        }
+
+        let results: Vec<Pairs> = pairings.iter().map(|pairing| pairing.deals_by_wins).collect();
+        Self { bot: baseline.a.clone(), z_tests, anova: groups::anova(&results) }
+    }
+}
+
+impl Pairing {
+    /// [`Summary::test_pairings`] fills in its p-values, and [`Summary::judge`] its verdict.
+    fn new([a, b]: [&str; 2], tally: &Tally, test: Option<Sprt>) -> Self {
+        let sprt = test.map(|test| Sequential::new(test, tally.pairs));
+        Self {
+            a: a.into(),
+            b: b.into(),
+            games: tally.games(),
+            wins: tally.wins(),
+            game_points: tally.game_points(),
+            forfeits: tally.forfeits(),
+            deals_by_wins: tally.pairs,
+            win_rate: tally.win_rate(),
+            ci95: tally.ci95(),
+            p_value: 1.0,
+            p_holm: 1.0,
+            verdict: String::new(),
+            sprt,
+            more_games: None,
+            game_point_margin: None,
+            adjusted: None,
+        }
+    }
+}
+
+fn standings(list: &PairingList, tallies: &[Tally]) -> Vec<Standing> {
+    let batches = tallies.iter().map(|tally| &tally.batches);
+    let results: Vec<_> = list.pairings.iter().copied().zip(batches).collect();
+    let mut bots = Vec::new();
+    for (name, rating) in list.bots.iter().zip(rating::rate(list.bots.len(), &results)) {
+        bots.push(Standing {
+            name: name.clone(),
+            elo: rating.elo,
+            elo_ci95: rating.ci95,
+            ..Standing::default()
+        });
+    }
+
+    for (players, tally) in list.pairings.iter().zip(tallies) {
+        for (side, &player) in players.iter().enumerate() {
+            let bot = &mut bots[player];
+            bot.games += tally.games();
+            bot.wins += tally.wins()[side];
+            bot.game_points += tally.game_points[side];
+            bot.forfeits += tally.forfeits[side];
+            for (sum, counts) in bot.counted.0.iter_mut().zip(tally.counts.0) {
+                *sum.get_or_insert(0) += counts[side];
+            }
+        }
+    }
+    bots
+}
+
+impl Summary {
+    /// Whether a sequential test chose when to stop.
+    pub fn is_sequential(&self) -> bool {
+        self.pairings.iter().any(|pairing| pairing.sprt.is_some())
+    }
+
+    /// Gives each pairing its interval and its p-values.
+    pub fn test_pairings(&mut self) {
+        let p_values: Vec<f64> =
+            self.pairings.iter().map(|pairing| pairing.deals_by_wins.p_value()).collect();
+        let corrected = holm::adjust(&p_values);
+        for (index, pairing) in self.pairings.iter_mut().enumerate() {
+            pairing.p_value = p_values[index];
+            pairing.p_holm = corrected[index];
+            pairing.ci95 = pairing.deals_by_wins.interval();
+        }
+    }
+
+    /// All that the totals tell. The comparisons need the games themselves, and come later.
+    pub fn new(list: &PairingList, tallies: &[Tally]) -> Self {
+        let mut pairings = Vec::new();
+        for (index, names) in list.names().enumerate() {
+            pairings.push(Pairing::new(names, &tallies[index], list.sprt));
+        }
+
+        let mut summary = Self {
+            name: list.name.clone(),
+            rules: list.rules,
+            baseline: list.baseline.map(|baseline| Baseline::new(&pairings, &pairings[baseline])),
+            pairings,
+            bots: standings(list, tallies),
+            sweep: list.sweep.clone(),
+            differences: Vec::new(),
+            together: Vec::new(),
+            effects: Vec::new(),
+            luck: list.luck.clone(),
+            is_one_deal: false,
+            forfeiters: Vec::new(),
+            models: list.models.clone(),
+        };
+        summary.test_pairings();
+        summary
+    }
+}
+
+impl Pairing {
+    pub fn estimate(&self) -> Estimate {
+        Estimate::within(self.win_rate, self.ci95)
+    }
+}
+
+impl Standing {
+    pub fn rating(&self) -> Estimate {
+        Estimate::within(self.elo, self.elo_ci95)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn four_decisive_deals_of_an_earlier_release_are_no_clear_difference() {
+        let stored =
+            include_str!("../../../tests/fixtures/stored/v1/store/tournaments/models/summary.json");
+        let mut summary: Summary = serde_json::from_str(stored).unwrap();
+        summary.pairings.truncate(1);
+        summary.pairings[0].deals_by_wins = Pairs([0, 0, 4]);
+        summary.pairings[0].sprt = None;
+        summary.test_pairings();
+        assert!((summary.pairings[0].p_holm - 0.125).abs() < 1e-9);
+        assert_eq!(summary.pairings[0].verdict, "no clear difference");
+    }
+}

@@ -1,0 +1,54 @@
+//! Checks that the parts of a `progress.json` fit each other, before a run goes on from it.
+
+use super::progress::Progress;
+use crate::arena::tally::Tally;
+use crate::results::tournament::consistency::{
+    Flaw, LARGEST_COUNT, need, of_list, of_rules, total,
+};
+use crate::store::document::Document;
+use crate::store::folder::check_name;
+use crate::store::shard::Shard;
+
+fn of_tally(tally: &Tally) -> Result<(), Flaw> {
+    let flaw = "a pairing's totals do not add up";
+    need(total(tally.pairs.0) < LARGEST_COUNT, flaw)?;
+    let batches = &tally.batches.0;
+    need(batches.iter().all(|[wins, games]| wins <= games), flaw)?;
+    need(total(batches.iter().map(|&[wins, _]| wins)) == tally.pairs.wins(), flaw)?;
+    need(total(batches.iter().map(|&[_, games]| games)) == tally.games(), flaw)?;
+
+    // A player scores and moves fewer than 256 times in a game, even in a whole match.
+    let figures = tally.counts.0.iter().chain([&tally.game_points, &tally.forfeits]).flatten();
+    need(figures.copied().all(|figure| figure <= 256 * tally.games()), flaw)
+}
+
+pub fn of_progress(document: &Document<Progress>) -> Result<(), Flaw> {
+    let Progress { list, shard, pairings, clocks, digests } = &document.body;
+    let is_whole = pairings.len() == list.pairings.len()
+        && clocks.len() == list.bots.len()
+        && list.baseline.is_none_or(|baseline| baseline < pairings.len())
+        && list.pairings.as_flattened().iter().all(|&bot| bot < list.bots.len());
+    need(is_whole, "its pairings do not fit its bots")?;
+    need(check_name(&list.name).is_ok(), "its name is not one that a tournament can have")?;
+    let bots: Vec<&str> = list.bots.iter().map(String::as_str).collect();
+    of_rules(list.rules, &document.provenance)?;
+    of_list(&bots, &list.names().collect::<Vec<_>>(), &list.sweep)?;
+
+    let bytes = total(pairings.iter().flat_map(|pairing| pairing.bytes.0));
+    let times = total(clocks.iter().flat_map(|clock| [clock.moves, clock.spent.as_secs()]));
+    need(bytes < LARGEST_COUNT && times < LARGEST_COUNT >> 8, "a length or a time is too large")?;
+
+    let flaw = "its games do not fit its settings";
+    let games = document.provenance.settings["games"].as_u64().ok_or(flaw)?;
+    let rounds = crate::arena::tournament::rounds_for(games).map_err(|_| flaw)?;
+    let share = shard.unwrap_or(Shard::WHOLE).of(rounds);
+    for pairing in pairings {
+        of_tally(&pairing.tally)?;
+        need(pairing.margin_squares.is_none_or(|squares| squares < LARGEST_COUNT), flaw)?;
+        let left = (share.end - share.start).checked_sub(pairing.tally.pairs.deals());
+        need(left.is_some_and(|left| left == 0 || digests.is_none()), flaw)?;
+        let has_rows = pairing.bytes.0.iter().any(|&bytes| bytes > 0);
+        need(has_rows == (pairing.tally.games() > 0), flaw)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+//! An explanation as JSON. `docs/explain.md` describes the fields.
+
+use serde_json::{Value, json};
+
+use super::sentences;
+use crate::analysis::decisions::costs::{Phase, Weakness};
+use crate::analysis::decisions::deal::trick_of;
+use crate::analysis::decisions::explanation::{Explanation, Profile};
+use crate::analysis::decisions::mistakes::Mistake;
+use crate::analysis::decisions::worst::WorstDecision;
+
+fn of_weakness(weakness: &Weakness, profile: &Profile) -> Value {
+    json!({
+        "kind": weakness.kind,
+        "phase": weakness.phase,
+        "lost_per_deal": weakness.lost.value,
+        "ci95": weakness.lost.ci95,
+        "sentence": sentences::weakness(weakness, profile),
+    })
+}
+
+fn of_decision(WorstDecision { deal, assessment, .. }: &WorstDecision) -> Value {
+    json!({
+        "game": deal.number,
+        "deal": deal.place_in_match + 1,
+        "step": assessment.step + 1,
+        "trick": trick_of(&assessment.view),
+        "phase": Phase::of(&assessment.view),
+        "kind": Mistake::of(assessment),
+        "move": assessment.played,
+        "better": assessment.better,
+        "cost": assessment.cost,
+    })
+}
+
+/// The explained bot's figures are at the top level, and the other bot's under `beside`.
+pub fn of(explanation: &Explanation) -> Value {
+    let profile = &explanation.profile;
+    let mut result = json!(profile);
+    result["costliest"] = explanation.costliest.iter().map(|it| of_weakness(it, profile)).collect();
+    result["worst"] = explanation.worst.iter().map(of_decision).collect();
+    result["beside"] = json!(explanation.beside);
+    result["differences"] = json!(explanation.differences);
+    result["judge"] = json!(explanation.judging);
+    result["tournament"] = json!(explanation.tournament);
+    result["conditions"] = json!(explanation.conditions);
+    result["rules"] = json!(explanation.rules);
+    result["stored_games"] = json!(explanation.stored_games);
+    result
+}

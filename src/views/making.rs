@@ -1,0 +1,236 @@
+//! How models were made, in sentences.
+
+use crate::features::FeatureSide;
+use crate::learn::learner::{Learner, LearnerKind};
+use crate::learn::network::Optimizer;
+use crate::render::references::{ADAM, BAGGING, C45, ID3, RPROP};
+use crate::render::sentence::{Paragraph, Sentence};
+use crate::render::words::{counted, list, percent, program, thousands};
+use crate::results::making::{Evolving, Imitation, Making, ModelRecord, SelfPlay, Watched};
+use crate::results::model::{SplitMade, SplitUnit};
+use crate::results::tournament::summary::Summary;
+
+/// More features than these are counted, not named.
+pub const MOST_NAMED: usize = 12;
+
+fn about_network(Learner { shape, schedule, .. }: &Learner) -> Paragraph {
+    let layers = match &shape.hidden[..] {
+        [] => "without a hidden layer".into(),
+        [only] => format!("with one hidden layer of {only} {} units", shape.activation),
+        sizes => format!("with hidden layers of {} {} units", list(sizes), shape.activation),
+    };
+    let start = format!("The learner was a neural network {layers}, trained with");
+    let training = match schedule.optimizer {
+        Optimizer::Adam => Sentence::citing(
+            format!(
+                "{start} Adam (learning rate {}, L2 penalty {}, batches of {}).",
+                schedule.learning_rate, schedule.l2, schedule.batch
+            ),
+            &[ADAM],
+        ),
+        Optimizer::Rprop => Sentence::citing(
+            format!("{start} iRprop− on all rows at once (L2 penalty {}).", schedule.l2),
+            &[RPROP],
+        ),
+    };
+    let stopping = match schedule.epochs {
+        Some(epochs) => format!("It was trained for {}.", counted(epochs as u64, "epoch")),
+        None => format!(
+            "Training stopped after {} without a better {} on held-out data, or after {} in all, \
+             and the best weights were kept.",
+            counted(schedule.patience as u64, "epoch"),
+            schedule.monitor,
+            schedule.max_epochs
+        ),
+    };
+
+    let mut sentences = vec![training, stopping.into()];
+    if shape.groups > 1 {
+        let text = format!("Its columns formed {} groups with their own units.", shape.groups);
+        sentences.push(text.into());
+    }
+    sentences
+}
+
+pub fn about_learner(learner: &Learner, split: Option<SplitMade>) -> Paragraph {
+    let mut sentences = match learner.kind {
+        LearnerKind::Mlp => about_network(learner),
+        LearnerKind::Logistic => {
+            vec!["The learner was a logistic regression with an L2 penalty.".into()]
+        }
+        LearnerKind::C45 => vec![Sentence::citing("The learner was a C4.5 decision tree.", &[C45])],
+        LearnerKind::Id3 => vec![Sentence::citing("The learner was an ID3 decision tree.", &[ID3])],
+        LearnerKind::Vote => vec![Sentence::citing(
+            format!(
+                "The learner was a vote of {} decision trees ({}), each grown on data drawn with \
+                 replacement.",
+                learner.trees, learner.voters
+            ),
+            &[BAGGING],
+        )],
+    };
+    sentences.extend(about_split(learner, split));
+    sentences
+}
+
+fn about_split(learner: &Learner, split: Option<SplitMade>) -> Paragraph {
+    let share = percent(learner.validation);
+    let together = match split.map(|split| split.unit) {
+        Some(SplitUnit::Games) => "data, keeping the rows of a game together",
+        Some(SplitUnit::Groups) => {
+            "data, keeping the rows with the same value in its group column together"
+        }
+        Some(SplitUnit::Runs) => {
+            "data, in runs of neighbouring rows, since the table has no group column"
+        }
+        Some(SplitUnit::Rows) => "rows, each by itself",
+        None => "data",
+    };
+    let mut sentences = vec![format!("For validation we held out {share} of the {together}.")];
+    if let Some(split) = split {
+        let further = [
+            (split.kept_back, "Before that, a quarter of the table was kept back as test data."),
+            (
+                split.stopped_by_other_rows,
+                "A second part of that size, and not the first, decided when to stop.",
+            ),
+            (split.grown_again, "After the validation, the model was grown again on all rows."),
+        ];
+        sentences.extend(
+            further.iter().filter(|(was_done, _)| *was_done).map(|(_, text)| (*text).into()),
+        );
+    }
+    sentences
+        .extend(learner.cv.map(|folds| format!("We also cross-validated with {folds} folds.")));
+    sentences.into_iter().map(Sentence::from).collect()
+}
+
+/// `2,000 games of rdeep against itself under the vu2019 rules`
+pub fn games_of(Watched { games, teacher, opponent, rules, extras, .. }: &Watched) -> String {
+    let side = if extras.side == FeatureSide::Mover {
+        ", as seen by the player who had just moved"
+    } else {
+        ""
+    };
+    format!(
+        "{} games of {teacher} against {} under the {rules} rules{side}",
+        thousands(*games),
+        opponent.as_deref().unwrap_or("itself")
+    )
+}
+
+pub fn origin(build: &str, seed: u64) -> String {
+    format!("({}, seed {seed})", program(build))
+}
+
+/// The rest of a sentence that begins with "The model … was", and the sentences about its learner.
+fn about_making(model: &ModelRecord, making: &Making) -> (String, Paragraph) {
+    let mut method = Vec::new();
+    let rules = model.rules.map(|rules| format!(" under the {rules} rules")).unwrap_or_default();
+    let data = match making {
+        Making::Fitted { games, rows, learner, split } => {
+            method = about_learner(learner, *split);
+            format!(
+                "trained on {}",
+                games
+                    .as_ref()
+                    .map_or_else(|| format!("a table of {}", counted(*rows, "row")), games_of)
+            )
+        }
+        Making::SelfPlay(SelfPlay { games, from, .. }) => {
+            let start = from
+                .as_ref()
+                .map(|earlier| format!(", starting from {earlier}"))
+                .unwrap_or_default();
+            format!("trained in {} games against itself{rules}{start}", thousands(*games))
+        }
+        Making::Response { bot, games } => format!(
+            "trained in {} games against {bot}{rules}, starting from the network of the bot net",
+            thousands(*games)
+        ),
+        Making::Imitated(Imitation { imitate, teacher, games }) => format!(
+            "taught to imitate {teacher} from {} games{rules}, with the learner {imitate}",
+            thousands(*games)
+        ),
+        Making::Evolved(Evolving { bot, generations, population, games }) => format!(
+            "evolved as a heuristic for {bot}, in {} of {population} candidates with {} games \
+             each{rules}",
+            counted(*generations, "generation"),
+            thousands(*games)
+        ),
+    };
+    (format!("{data} {}", origin(&model.build, model.seed)), method)
+}
+
+/// Models that were made alike share their sentences.
+pub fn about_models(models: &[ModelRecord]) -> Paragraph {
+    let mut groups: Vec<((String, Paragraph), Vec<&str>)> = Vec::new();
+    for model in models {
+        let Some(making) = &model.training else { continue };
+        let own = about_making(model, making);
+        match groups.iter_mut().find(|(other, _)| *other == own) {
+            Some((_, names)) => names.push(&model.name),
+            None => groups.push((own, vec![&model.name])),
+        }
+    }
+
+    let mut sentences = Vec::new();
+    let mut last_learner = Vec::new();
+    for ((data, learner), names) in groups {
+        let subject = match &names[..] {
+            [only] => format!("The model {only} was"),
+            several => format!("The models {} were each", list(several)),
+        };
+        sentences.push(format!("{subject} {data}.").into());
+        if !learner.is_empty() && learner == last_learner {
+            sentences.push(
+                format!(
+                    "For {}, the learner and the validation were the same as before.",
+                    list(names)
+                )
+                .into(),
+            );
+        } else {
+            sentences.extend(learner.clone());
+        }
+        last_learner = learner;
+    }
+    for ModelRecord { name, training, .. } in models {
+        let Some(Making::Fitted { games: Some(Watched { features, .. }), .. }) = training else {
+            continue;
+        };
+        sentences.push(Sentence::from(match features.len() {
+            ..=MOST_NAMED => format!("The model {name} uses the features {}.", list(features)),
+            count => format!("The model {name} has {count} features."),
+        }));
+    }
+    sentences
+}
+
+/// The models of a tournament, as they were when it was played. Those that are `described` in a
+/// section of their own are left to that.
+pub fn about_players(summary: &Summary, described: &[&ModelRecord]) -> Paragraph {
+    let mut sentences = Vec::new();
+    let mut others = Vec::new();
+    for model in &summary.models {
+        if described.iter().any(|other| other.digest == model.digest) {
+            continue;
+        }
+        if described.iter().any(|other| other.name == model.name) {
+            sentences.push(
+                format!(
+                    "The model {} of the tournament {} has since been replaced by another of that \
+                     name.",
+                    model.name, summary.name
+                )
+                .into(),
+            );
+        }
+        others.push(ModelRecord {
+            name: format!("{} of the tournament {}", model.name, summary.name),
+            ..model.clone()
+        });
+    }
+    sentences.extend(about_models(&others));
+    sentences
+}

@@ -1,0 +1,17 @@
+//! A record as tables, plots and sentences, for the terminal, the pages and the paper alike.
+
+pub mod analysis;
+mod claims;
+pub mod collection;
+pub mod explanation;
+mod exploit;
+mod labels;
+mod making;
+pub mod models;
+pub mod outcomes;
+pub mod portrait;
+mod ranking;
+pub mod study;
+mod tournament;
+pub mod training;
+pub mod transcript;

@@ -1,0 +1,289 @@
+//! A tournament's tables. Each cell has two headings: one for a screen, and one for a paper.
+//!
+//! A paper has margins and adjusted results as further columns. A terminal has no room for those,
+//! so a screen shows them as tables of their own.
+
+use super::{TournamentView, values_of};
+use crate::arena::counters::COUNTERS;
+use crate::render::section::Section;
+use crate::render::sheet::{Cell, row};
+use crate::render::table::{ResultTable, Role, Row};
+use crate::render::words::{list, percent};
+use crate::results::tournament::findings::{Difference, Gap, Margin, TestedRate};
+use crate::results::tournament::summary::{Pairing, Sequential, Standing};
+use crate::stats::NO_VERDICT;
+use crate::stats::sprt::Decision;
+
+fn sequential_outcome(test: &Sequential) -> String {
+    let [low, high] = test.win_rates.map(percent);
+    match test.decision {
+        Decision::Accepted => format!("above {low}"),
+        Decision::Rejected => format!("below {high}"),
+        Decision::Inconclusive => "undecided".into(),
+    }
+}
+
+pub fn p_heading(tests: usize) -> &'static str {
+    if tests > 1 { "p (Holm)" } else { "p" }
+}
+
+/// A tested figure, as it stands in a row.
+pub struct Outcome<'a> {
+    pub value: Cell,
+    pub interval: Cell,
+    pub p_holm: f64,
+    pub verdict: &'a str,
+    pub more_games: Option<u64>,
+}
+
+impl<'a> From<&'a TestedRate> for Outcome<'a> {
+    fn from(
+        TestedRate { win_rate, ci95, p_holm, verdict, more_games, .. }: &'a TestedRate,
+    ) -> Self {
+        Self {
+            value: Cell::Rate(*win_rate),
+            interval: Cell::RateRange(*ci95),
+            p_holm: *p_holm,
+            verdict,
+            more_games: *more_games,
+        }
+    }
+}
+
+impl<'a> From<&'a Gap> for Outcome<'a> {
+    fn from(Gap { difference, ci95, p_holm, verdict, more_games, .. }: &'a Gap) -> Self {
+        Self {
+            value: Cell::points(*difference),
+            interval: Cell::range_of_points(*ci95),
+            p_holm: *p_holm,
+            verdict,
+            more_games: *more_games,
+        }
+    }
+}
+
+impl TournamentView<'_> {
+    /// Stopping when a result looks clear makes a p-value too small, and forfeits make it idle.
+    pub fn p(&self, p_holm: f64, verdict: &str) -> Option<Cell> {
+        (!self.summary.is_sequential() && !verdict.starts_with(NO_VERDICT))
+            .then_some(Cell::PValue(p_holm))
+    }
+
+    /// `value` has the headings of its figure, and `tests` counts those that were corrected together.
+    pub fn add_outcome(&self, row: &mut Row, value: [&str; 2], outcome: Outcome, tests: usize) {
+        let in_paper = |heading| if value[1].is_empty() { "" } else { heading };
+        row.add(value, outcome.value);
+        row.add(["95% interval", in_paper("95% CI")], outcome.interval);
+        row.add([p_heading(tests), in_paper("p")], self.p(outcome.p_holm, outcome.verdict));
+        row.add(["verdict", ""], outcome.verdict);
+        row.add(["more games", ""], outcome.more_games);
+    }
+
+    /// The further columns that a paper has.
+    pub fn add_for_paper(
+        &self,
+        row: &mut Row,
+        adjusted: Option<Outcome>,
+        margin: Option<&Margin>,
+        verdict: &str,
+    ) {
+        row.add(["", "adjusted"], adjusted.as_ref().map(|one| one.value.clone()));
+        row.add(["", "adjusted 95% CI"], adjusted.as_ref().map(|one| one.interval.clone()));
+        row.add(["", "adjusted p"], adjusted.and_then(|one| self.p(one.p_holm, one.verdict)));
+        for (heading, cell) in ["margin", "margin 95% CI", "margin p"]
+            .into_iter()
+            .zip(self.margin_cells(margin, verdict))
+        {
+            row.extra(["", heading], cell);
+        }
+    }
+
+    pub fn margin_cells(&self, margin: Option<&Margin>, verdict: &str) -> Vec<Cell> {
+        let Some(margin) = margin else { return vec![Cell::Empty; 3] };
+        row![
+            Cell::Number(margin.mean, 2),
+            Cell::Range(margin.ci95, 2),
+            self.p(margin.p_holm, verdict)
+        ]
+    }
+
+    /// Adds a table with a test in each row, if it has rows.
+    pub fn add_tests<'s>(
+        &self,
+        section: &'s mut Section,
+        name: &str,
+        caption: String,
+        rows: Vec<Row>,
+    ) -> Option<&'s mut ResultTable> {
+        let tests = rows.len();
+        if tests == 0 {
+            return None;
+        }
+        let table = section.add(ResultTable::of_rows(name, caption, rows));
+        let game = if self.setup.matches { "match" } else { "game" };
+        let less = if name.starts_with("differences") { ", less the baseline's" } else { "" };
+        if tests > 1 {
+            table
+                .notes
+                .push(("p", "The p-values are Holm-corrected, and the intervals are not.".into()));
+        }
+        table.notes.extend([
+            ("adjusted", "Adjusted figures have the luck taken out.".into()),
+            ("forfeits", "A forfeit counts as a loss; the opponent's are given second.".into()),
+            (
+                "margin",
+                format!("A margin is a bot's lead in game points in the average {game}{less}."),
+            ),
+        ]);
+        Some(table)
+    }
+
+    /// Whose win rates the pairings give, and against whom.
+    pub fn whose_win_rates(&self) -> String {
+        if !self.summary.sweep.is_empty() {
+            let opponents = list(self.listed().iter().skip(1));
+            return format!("Win rates of {} against {opponents}", self.swept_bot());
+        }
+        match self.only_opponent() {
+            Some(opponent) => format!("Win rates against {opponent}"),
+            None => "Win rates of each bot against each opponent".into(),
+        }
+    }
+
+    /// What the differences are: from which baseline, and against whom.
+    pub fn about_differences(&self, first: &Difference) -> String {
+        format!(
+            "Win rates less that of {}, in percentage points, against {} on the same deals",
+            self.called(&first.baseline),
+            self.opponents(&first.against)
+        )
+    }
+
+    pub fn by_rating(&self) -> Vec<&Standing> {
+        let mut bots: Vec<&Standing> = self.summary.bots.iter().collect();
+        bots.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+        bots
+    }
+
+    fn variant_heading(&self) -> &'static str {
+        if self.summary.sweep.is_empty() { "bot" } else { "setting" }
+    }
+
+    /// A screen gives both bots' whole names. A paper gives what differs between the rows.
+    pub fn pairing_names(&self, index: usize, pairing: &Pairing) -> Row {
+        let mut row = Row::default();
+        row.name(["a", ""], &pairing.a);
+        row.name(["b", ""], &pairing.b);
+        let sweep = &self.summary.sweep;
+        if sweep.is_empty() {
+            row.name(["", "bot"], self.called(&pairing.a));
+            if self.only_opponent().is_none() {
+                row.name(["", "opponent"], self.called(&pairing.b));
+            }
+        }
+        for (dimension, value) in sweep.iter().zip(values_of(self.summary, index)) {
+            match dimension.option.as_str() {
+                _ if dimension.lists_opponents() => {
+                    row.name(["", "opponent"], self.called(&pairing.b))
+                }
+                // Under a bare `p`, its values would be taken for p-values.
+                "p" => row.name(["", "option p"], value),
+                option => row.name(["", option], value),
+            }
+        }
+        row
+    }
+
+    fn pairing_row(&self, index: usize, pairing: &Pairing) -> Row {
+        let usual_if = |is_usual| if is_usual { Role::Usual } else { Role::OnRequest };
+        let test = pairing.sprt.as_ref();
+        let mut row = self.pairing_names(index, pairing);
+        row.add_as(usual_if(test.is_some()), ["", self.unit()], pairing.games);
+        row.extra(["wins", "wins"], Cell::Score(pairing.wins));
+        row.extra(["game points", "game points"], Cell::Score(pairing.game_points));
+        row.add(
+            ["FORFEITS", ""],
+            (pairing.forfeits != [0; 2]).then_some(Cell::Score(pairing.forfeits)),
+        );
+        row.add(["a wins", "win rate"], Cell::Rate(pairing.win_rate));
+        row.add(["95% interval", "95% CI"], Cell::RateRange(pairing.ci95));
+        row.add(
+            [p_heading(self.summary.pairings.len()), "p"],
+            self.p(pairing.p_holm, &pairing.verdict),
+        );
+        row.add(["LLR", ""], test.map(|test| Cell::Number(test.log_likelihood_ratio, 2)));
+        row.add(["", "sequential test"], test.map(sequential_outcome));
+        row.add(["verdict", ""], &pairing.verdict);
+        row.add(["more games", ""], pairing.more_games);
+        self.add_for_paper(
+            &mut row,
+            pairing.adjusted.as_ref().map(|one| (&one.result).into()),
+            pairing.game_point_margin.as_ref(),
+            &pairing.verdict,
+        );
+        row.add_as(
+            usual_if(self.played.forfeits() > 0),
+            ["", "forfeits"],
+            Cell::Score(pairing.forfeits),
+        );
+        row
+    }
+
+    /// The start of a row about one of the bots that are compared.
+    pub fn variant_row(&self, bot: &str) -> Row {
+        let mut row = Row::default();
+        row.name(["bot", ""], bot);
+        row.name(["", self.variant_heading()], self.briefly(bot));
+        row
+    }
+
+    pub fn add_tables(&self, section: &mut Section) {
+        let rows = self
+            .summary
+            .pairings
+            .iter()
+            .enumerate()
+            .map(|(index, one)| self.pairing_row(index, one));
+        self.add_tests(section, "pairings", format!("{}.", self.whose_win_rates()), rows.collect());
+        self.add_comparisons(section);
+    }
+
+    fn standing_row(&self, bot: &Standing) -> Row {
+        let mut called = self.called(&bot.name);
+        // In a sweep, the same bot with the same settings may play on both sides.
+        if !self.summary.sweep.is_empty()
+            && self.summary.pairings.iter().any(|one| one.b == bot.name)
+        {
+            called += " (opponent)";
+        }
+        let if_rated = |heading| if self.is_round_robin() { heading } else { "" };
+        let time = self.played.timing.microseconds(&bot.name);
+
+        let mut row = Row::default();
+        row.name(["bot", ""], &bot.name);
+        row.name(["", "bot"], called);
+        row.add(["Elo", if_rated("Elo")], Cell::Number(bot.elo, 0));
+        row.add(["95% interval", if_rated("95% CI")], Cell::Range(bot.elo_ci95, 0));
+        row.add(["won"; 2], Cell::Rate(bot.wins as f64 / bot.games as f64));
+        row.extra(["game points"; 2], bot.game_points);
+        for (counter, count) in COUNTERS.iter().zip(bot.counted.0) {
+            row.extra([counter.name; 2], count);
+        }
+        row.add(["µs a move"; 2], time.map(|time| Cell::Number(time, 2)));
+        row
+    }
+
+    pub fn add_bots(&self, section: &mut Section) {
+        let rows = self.by_rating().into_iter().map(|bot| self.standing_row(bot)).collect();
+        let table = section.add(ResultTable::of_rows(
+            "bots",
+            format!("Each bot over all its {}.", self.unit()),
+            rows,
+        ));
+        table.ends_terminal = true;
+        table.is_detail = self.summary.sweep.len() > 1;
+        if self.is_round_robin() {
+            self.add_ratings(section);
+        }
+    }
+}
