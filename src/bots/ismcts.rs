@@ -1,7 +1,7 @@
 //! `ismcts`: tree search over what the player knows.
 
 use super::bot::{Bot, Forfeit, factory};
-use super::options::{BotOption, BotType, CLOSES, NUMBER};
+use super::options::{BotType, CLOSES, NUMBER};
 use super::rand::allowed;
 use crate::game::{Move, Turn};
 use crate::input::limits;
@@ -12,18 +12,12 @@ pub const ISMCTS: BotType = BotType {
     name: "ismcts",
     meaning: "information set Monte Carlo tree search, with solved endings",
     options: &[
-        BotOption {
-            key: "iterations",
-            default: "1000",
-            meaning: "sampled worlds to walk down the tree for each decision",
-            ..NUMBER
-        },
-        BotOption {
-            key: "exploration",
-            default: "4",
-            meaning: "the weight of the exploration bonus, in game points",
-            ..NUMBER
-        },
+        NUMBER.option(
+            "iterations",
+            "1000",
+            "sampled worlds to walk down the tree for each decision",
+        ),
+        NUMBER.option("exploration", "4", "the weight of the exploration bonus, in game points"),
         CLOSES,
     ],
     build: |options, _| {

@@ -11,12 +11,9 @@ use crate::search::minimax::Search;
 use crate::search::worlds::Worlds;
 
 const OPTIONS: &[BotOption] = &[
-    BotOption {
-        key: "depth",
-        meaning: "moves to look ahead (default: to the end, which is exact)",
-        why_idle: idle_in_phase_one,
-        ..NUMBER
-    },
+    NUMBER
+        .option("depth", "", "moves to look ahead (default: to the end, which is exact)")
+        .idle(idle_in_phase_one),
     BotOption { why_idle: idle_if_no_search_stops_early, ..HEURISTIC },
 ];
 

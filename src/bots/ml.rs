@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bot::{Bot, Factory, Forfeit, factory, first_best};
 use super::judge::Judge;
-use super::options::{BotOption, BotType, FILE, MODEL, Options};
+use super::options::{BotType, FILE, MODEL, Options};
 use super::{ModelUse, Resources};
 use crate::error::Result;
 use crate::features::cases;
@@ -18,16 +18,12 @@ pub const ML: BotType = BotType {
     name: "ml",
     meaning: "plays the move that a trained model rates best",
     options: &[
-        BotOption {
-            key: "model",
-            meaning: "the name of a stored model, or the path of its file",
-            ..MODEL
-        },
-        BotOption {
-            key: "feature_file",
-            meaning: "the Python file of the model's features, instead of --feature-file",
-            ..FILE
-        },
+        MODEL.option("model", "", "the name of a stored model, or the path of its file"),
+        FILE.option(
+            "feature_file",
+            "",
+            "the Python file of the model's features, instead of --feature-file",
+        ),
     ],
     build,
 };

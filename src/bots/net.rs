@@ -12,11 +12,8 @@ use crate::game::{Move, Rules, Turn};
 use crate::learn::network::Network;
 use crate::random::GameRng;
 
-pub const NETWORK: BotOption = BotOption {
-    key: "model",
-    meaning: "a model from `schnap selfplay` (default: the built-in one)",
-    ..MODEL
-};
+pub const NETWORK: BotOption =
+    MODEL.option("model", "", "a model from `schnap selfplay` (default: the built-in one)");
 
 pub const NET: BotType = BotType {
     name: "net",

@@ -56,6 +56,21 @@ pub const FLAG: BotOption = BotOption { kind: ValueKind::Flag, ..WORD };
 pub const FILE: BotOption = BotOption { kind: ValueKind::File, ..WORD };
 pub const MODEL: BotOption = BotOption { kind: ValueKind::Model, ..WORD };
 
+impl BotOption {
+    pub const fn option(
+        self,
+        key: &'static str,
+        default: &'static str,
+        meaning: &'static str,
+    ) -> Self {
+        Self { key, default, meaning, ..self }
+    }
+
+    pub const fn idle(self, why_idle: fn(&Options, Duty) -> Option<&'static str>) -> Self {
+        Self { why_idle, ..self }
+    }
+}
+
 impl ValueKind {
     /// Whether a value of this kind is the name of a model.
     pub fn names_model(self, value: &str) -> bool {
@@ -96,18 +111,12 @@ pub enum Style {
 
 named!(Style, "style", { Of2019 => "2019", Of2023 => "2023" });
 
-pub const STYLE: BotOption = BotOption {
-    key: "style",
-    meaning: "the framework to imitate: 2019 (default under vu2019) or 2023",
-    ..WORD
-};
+pub const STYLE: BotOption =
+    WORD.option("style", "", "the framework to imitate: 2019 (default under vu2019) or 2023");
 
 /// `close=` for a bot that does not close unless it is told to.
-pub const CLOSE: BotOption = BotOption {
-    key: "close",
-    default: "no",
-    meaning: "whether it may close the stock: yes or no",
-    why_idle: |_, duty| {
+pub const CLOSE: BotOption =
+    FLAG.option("close", "no", "whether it may close the stock: yes or no").idle(|_, duty| {
         if !duty.rules.allows_closing() {
             Some("only the standard rules allow closing")
         } else if !duty.plays_phase_one {
@@ -115,9 +124,7 @@ pub const CLOSE: BotOption = BotOption {
         } else {
             None
         }
-    },
-    ..FLAG
-};
+    });
 
 /// `close=` for a bot that closes unless it is told not to.
 pub const CLOSES: BotOption = BotOption { default: "yes", ..CLOSE };

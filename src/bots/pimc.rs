@@ -2,7 +2,7 @@
 //! move that is best on average.
 
 use super::bot::{Bot, Forfeit, factory};
-use super::options::{BotOption, BotType, CLOSES, NUMBER, idle_if_all_cards_are_known};
+use super::options::{BotType, CLOSES, NUMBER, idle_if_all_cards_are_known};
 use super::rand::allowed;
 use crate::game::{Move, Turn};
 use crate::input::limits;
@@ -15,13 +15,9 @@ pub const PIMC: BotType = BotType {
     name: "pimc",
     meaning: "solves sampled worlds with open cards, or all of them when they are few",
     options: &[
-        BotOption {
-            key: "worlds",
-            default: "16",
-            meaning: "worlds to sample for each decision",
-            why_idle: idle_if_all_cards_are_known,
-            ..NUMBER
-        },
+        NUMBER
+            .option("worlds", "16", "worlds to sample for each decision")
+            .idle(idle_if_all_cards_are_known),
         CLOSES,
     ],
     build: |options, _| {

@@ -35,11 +35,11 @@ pub trait OutsideCode: Send + Sync {
 pub const EXEC: BotType = BotType {
     name: "exec",
     meaning: "a program in any language, spoken to in JSON lines",
-    options: &[BotOption {
-        key: "command",
-        meaning: "the program and its arguments, as in exec:\"python3 bot.py\"",
-        ..WORD
-    }],
+    options: &[WORD.option(
+        "command",
+        "",
+        "the program and its arguments, as in exec:\"python3 bot.py\"",
+    )],
     build: |options, resources| resources.program(ProgramKind::Exec, options),
 };
 
@@ -47,18 +47,10 @@ pub const PY: BotType = BotType {
     name: "py",
     meaning: "a schnap.Bot, or a bot of any course framework, which implies its rules",
     options: &[
-        BotOption {
-            key: "source",
-            meaning: "a .py file, a bot's folder, or a module such as schnapsen.bots",
-            ..FILE
-        },
-        BotOption { key: "class", meaning: "the bot's class (default: the only one)", ..WORD },
-        BotOption { key: "factory", meaning: "instead, a function that returns the bot", ..WORD },
-        BotOption {
-            key: "workdir",
-            meaning: "the folder that it runs in (default: the current one)",
-            ..FILE
-        },
+        FILE.option("source", "", "a .py file, a bot's folder, or a module such as schnapsen.bots"),
+        WORD.option("class", "", "the bot's class (default: the only one)"),
+        WORD.option("factory", "", "instead, a function that returns the bot"),
+        FILE.option("workdir", "", "the folder that it runs in (default: the current one)"),
         BotOption {
             key: ANY_KEY,
             meaning: "any other key is an argument of the constructor or the factory",
@@ -72,28 +64,15 @@ pub const SKLEARN: BotType = BotType {
     name: "sklearn",
     meaning: "a scikit-learn model, fitted on a table of `schnap dataset`",
     options: &[
-        BotOption {
-            key: "file",
-            meaning: "the model, saved with joblib or pickle; opening it runs its code",
-            ..FILE
-        },
-        BotOption {
-            key: "features",
-            meaning: "the table's --features (default: told from the model's columns)",
-            ..WORD
-        },
-        BotOption { key: "feature_file", meaning: "the table's --feature-file", ..FILE },
-        BotOption {
-            key: "sampled_world",
-            default: "no",
-            meaning: "whether the table was made with --sampled-world",
-            ..FLAG
-        },
-        BotOption {
-            key: "side",
-            meaning: "the table's --side (default: told from the model's columns)",
-            ..WORD
-        },
+        FILE.option("file", "", "the model, saved with joblib or pickle; opening it runs its code"),
+        WORD.option(
+            "features",
+            "",
+            "the table's --features (default: told from the model's columns)",
+        ),
+        FILE.option("feature_file", "", "the table's --feature-file"),
+        FLAG.option("sampled_world", "no", "whether the table was made with --sampled-world"),
+        WORD.option("side", "", "the table's --side (default: told from the model's columns)"),
     ],
     build: |options, resources| resources.program(ProgramKind::Sklearn, options),
 };

@@ -2,7 +2,7 @@
 
 use super::bot::{Bot, Forfeit, factory};
 use super::heuristic::{HEURISTIC, Heuristic};
-use super::options::{BotOption, BotType, CLOSE, NUMBER, STYLE, Style};
+use super::options::{BotType, CLOSE, NUMBER, STYLE, Style};
 use super::rand::allowed;
 use crate::game::{Ending, Move, MoveSet, Seat, State, Turn, View, WINNING_POINTS};
 use crate::input::limits;
@@ -15,18 +15,8 @@ pub const RDEEP: BotType = BotType {
     name: "rdeep",
     meaning: "scores each move by random rollouts in sampled worlds",
     options: &[
-        BotOption {
-            key: "samples",
-            default: "4",
-            meaning: "worlds for each move (2019: also rollouts in each world)",
-            ..NUMBER
-        },
-        BotOption {
-            key: "depth",
-            default: "8",
-            meaning: "length of a rollout: moves (2019) or tricks (2023)",
-            ..NUMBER
-        },
+        NUMBER.option("samples", "4", "worlds for each move (2019: also rollouts in each world)"),
+        NUMBER.option("depth", "8", "length of a rollout: moves (2019) or tricks (2023)"),
         HEURISTIC,
         STYLE,
         CLOSE,

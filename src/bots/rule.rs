@@ -1,7 +1,7 @@
 //! `rule` and `nontrump`: the two bots of the course's first worksheet.
 
 use super::bot::{Bot, Forfeit, factory, first_best};
-use super::options::{BotOption, BotType, NUMBER};
+use super::options::{BotType, NUMBER};
 use crate::game::{CardSet, Move, MoveSet, Turn};
 use crate::random::GameRng;
 
@@ -16,12 +16,7 @@ pub const RULE: BotType = BotType {
 pub const NONTRUMP: BotType = BotType {
     name: "nontrump",
     meaning: "plays its highest card outside trumps with the chance p, else as rand",
-    options: &[BotOption {
-        key: "p",
-        default: "0.5",
-        meaning: "that chance, from 0 to 1",
-        ..NUMBER
-    }],
+    options: &[NUMBER.option("p", "0.5", "that chance, from 0 to 1")],
     build: |options, _| {
         let chance = options.number("p", 0.0, 1.0)?;
         Ok(factory(move || NonTrump { chance }))

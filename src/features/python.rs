@@ -3,10 +3,11 @@
 //! Datasets and models store only the functions' names and a fingerprint of their file. The code
 //! comes from a file that the user names, so opening a stranger's model runs nothing.
 
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -188,6 +189,6 @@ pub struct PythonFiles(Mutex<BTreeMap<PathBuf, PythonFile>>);
 
 impl PythonFiles {
     pub fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, PythonFile>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }

@@ -4,8 +4,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
+
+use parking_lot::Mutex;
 
 use super::Host;
 use super::code::BotFiles;
@@ -22,10 +24,6 @@ pub const LEAST_START_TIME: Duration = Duration::from_secs(30);
 const ENDLESS: Duration = Duration::from_secs(365 * 86_400);
 /// How much of the end of a bot's output goes with a forfeit.
 const FORFEIT_OUTPUT: usize = 4096;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// What all processes of one outside bot share.
 pub struct OutsideBot {
@@ -198,7 +196,7 @@ impl FirstStart {
         let launch = Arc::new(self.launch);
         let spare = Mutex::new(resources.keeps_processes().then_some(first));
         let make = move || {
-            let mut running = lock(&spare).take();
+            let mut running = spare.lock().take();
             if running.is_none() {
                 let started = launch.start();
                 bot.files.compare()?;
@@ -313,7 +311,7 @@ impl Connection {
             && let Some(start) = running.cpu_at_start
             && let Some(now) = running.process.cpu_time()
         {
-            *lock(&self.bot.cpu) += now.saturating_sub(start);
+            *self.bot.cpu.lock() += now.saturating_sub(start);
         }
     }
 }
@@ -331,7 +329,7 @@ impl OutsideCode for OutsideBot {
     }
 
     fn cpu_time(&self) -> Duration {
-        *lock(&self.cpu)
+        *self.cpu.lock()
     }
 
     fn began(&self) -> SystemTime {

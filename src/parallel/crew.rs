@@ -4,8 +4,9 @@
 //! these threads stay awake for a moment when they have nothing to do.
 
 use std::ops::Range;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
 
 /// How long a thread looks out for its turn before it goes to sleep.
 const WAKEFUL: Duration = Duration::from_millis(2);
@@ -30,33 +31,30 @@ struct Dismissal<'a>(&'a Crew<'a>);
 
 impl Drop for Dismissal<'_> {
     fn drop(&mut self) {
-        self.0.lock().is_dismissed = true;
+        self.0.board.lock().is_dismissed = true;
         self.0.changed.notify_all();
     }
 }
 
 impl Crew<'_> {
-    fn lock(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Waits until the board is ready. Returns false if the crew is dismissed instead.
     fn wait_until(&self, is_ready: impl Fn(&Board) -> bool) -> bool {
         let must_wait = |board: &mut Board| !board.is_dismissed && !is_ready(board);
         let started = Instant::now();
-        while must_wait(&mut self.lock()) && started.elapsed() < WAKEFUL {
+        while must_wait(&mut self.board.lock()) && started.elapsed() < WAKEFUL {
             std::thread::yield_now();
         }
-        let board = self.changed.wait_while(self.lock(), must_wait);
-        !board.unwrap_or_else(PoisonError::into_inner).is_dismissed
+        let mut board = self.board.lock();
+        self.changed.wait_while(&mut board, must_wait);
+        !board.is_dismissed
     }
 
     fn do_open_tasks(&self) {
         loop {
-            let Some(task) = self.lock().open.next() else { return };
+            let Some(task) = self.board.lock().open.next() else { return };
             (self.work)(task);
 
-            let mut board = self.lock();
+            let mut board = self.board.lock();
             board.unfinished -= 1;
             if board.unfinished == 0 {
                 drop(board);
@@ -74,7 +72,7 @@ impl Crew<'_> {
 
     /// Has the work done for each number below `tasks`, and returns when all are finished.
     pub fn run_round(&self, tasks: usize) {
-        let mut board = self.lock();
+        let mut board = self.board.lock();
         board.open = 0..tasks;
         board.unfinished = tasks;
         drop(board);
@@ -113,11 +111,11 @@ mod tests {
     fn each_round_does_each_task_once_before_it_returns() {
         for threads in [1, 2, 5] {
             let counts = Mutex::new([0; 7]);
-            let count = |task: usize| counts.lock().unwrap()[task] += 1;
+            let count = |task: usize| counts.lock()[task] += 1;
             with_crew(threads, count, |crew| {
                 for round in 1..=50 {
                     crew.run_round(7);
-                    assert_eq!(*counts.lock().unwrap(), [round; 7]);
+                    assert_eq!(*counts.lock(), [round; 7]);
                 }
             });
         }

@@ -3,9 +3,9 @@
 
 mod crew;
 
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use self::crew::with_crew;
@@ -51,7 +51,7 @@ struct Shared<T, C> {
 
 impl<T, C> Shared<T, C> {
     fn lock(&self) -> MutexGuard<'_, Queue<T, C>> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+        self.queue.lock()
     }
 }
 
@@ -73,10 +73,8 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
         let is_behind = |queue: &mut Queue<T, C>| {
             queue.ended.is_none() && queue.finished.len() >= BACKLOG * threads
         };
-        let mut queue = self
-            .progressed
-            .wait_while(self.lock(), is_behind)
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut queue = self.lock();
+        self.progressed.wait_while(&mut queue, is_behind);
         let Range { start, end } = queue.unclaimed;
         if queue.ended.is_some() || start >= end {
             return None;
@@ -188,7 +186,7 @@ pub fn for_each<T: Send>(
 ) -> Result<()> {
     let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
     let visit = |index: usize| {
-        work(index, &mut items[index].lock().unwrap_or_else(PoisonError::into_inner));
+        work(index, &mut items[index].lock());
         Ok(())
     };
     map(threads, items.len(), visit)?;

@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 use crate::error::{Result, failed};
@@ -48,10 +48,6 @@ struct Caller {
 
 static CALLERS: Mutex<Vec<Caller>> = Mutex::new(Vec::new());
 
-fn callers() -> MutexGuard<'static, Vec<Caller>> {
-    CALLERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Calls the user's Python code so that Ctrl-C can reach it, even in an endless loop.
 pub fn call_users_code<T>(py: Python<'_>, call: impl FnOnce() -> T) -> T {
     thread_local! {
@@ -60,15 +56,15 @@ pub fn call_users_code<T>(py: Python<'_>, call: impl FnOnce() -> T) -> T {
     let ask_python = || py.import("threading").ok()?.call_method0("get_ident").ok()?.extract().ok();
     let Some(thread) = THREAD.with(|known| *known.get_or_init(ask_python)) else { return call() };
 
-    callers().push(Caller { thread, job: Interrupt::of_this_thread() });
+    CALLERS.lock().push(Caller { thread, job: Interrupt::of_this_thread() });
     let outcome = call();
-    callers().retain(|caller| caller.thread != thread);
+    CALLERS.lock().retain(|caller| caller.thread != thread);
     outcome
 }
 
 fn stop_users_code(py: Python<'_>, job: &Interrupt) -> PyResult<()> {
     let mut threads = Vec::new();
-    for caller in callers().iter() {
+    for caller in CALLERS.lock().iter() {
         if caller.job.is_same(job) {
             threads.push(caller.thread);
         }

@@ -22,7 +22,10 @@ impl Figure {
     pub fn cells(self) -> [Cell; 2] {
         let Estimate { value, ci95 } = self.estimate;
         if self.is_difference {
-            [Cell::points(value), ci95.map(Cell::range_of_points).into()]
+            [
+                Cell::points(value),
+                self.estimate.cut_to(-1.0, 1.0).ci95.map(Cell::range_of_points).into(),
+            ]
         } else if self.is_rate {
             [Cell::Rate(value), ci95.map(Cell::RateRange).into()]
         } else {

@@ -1,5 +1,6 @@
 //! One self-contained HTML page, with each of its plots and tables as files beside it.
 
+use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -17,6 +18,9 @@ use crate::store::walk;
 
 /// A table with more rows is folded away until it is clicked.
 const LONG_TABLE: usize = 70;
+
+const UNSAFE_IN_LINK: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'&').add(b'<').add(b'>');
 
 pub struct Page {
     pub title: String,
@@ -48,18 +52,6 @@ fn in_sentences(sentences: &[Sentence]) -> String {
     };
     let texts: Vec<String> = sentences.iter().map(|one| one.written(str::to_owned, cite)).collect();
     paragraph(&texts.join(" "))
-}
-
-fn data_address(bytes: &[u8]) -> String {
-    let mut address = String::from("data:application/octet-stream,");
-    for &byte in bytes {
-        if byte.is_ascii_alphanumeric() || b"-_.,=/:()'".contains(&byte) {
-            address.push(byte.into());
-        } else {
-            address += &format!("%{byte:02X}");
-        }
-    }
-    address
 }
 
 /// A section without its title, for a page that is a single file.
@@ -99,8 +91,8 @@ impl Body {
             if self.holds_files {
                 let name = walk::name_of(Path::new(&file));
                 self.html += &format!(
-                    " <a download=\"{name}\" href=\"{}\">{label}</a>",
-                    data_address(&bytes)
+                    " <a download=\"{name}\" href=\"data:application/octet-stream,{}\">{label}</a>",
+                    percent_encode(&bytes, UNSAFE_IN_LINK)
                 );
             } else {
                 self.html += &format!(" <a href=\"{file}\">{label}</a>");

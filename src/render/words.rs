@@ -7,15 +7,7 @@ pub const NOT_A_TEST: &str = "which is no test, because a sequential test chose 
 
 /// `12,000`
 pub fn thousands(count: u64) -> String {
-    let digits = count.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+    indicatif::HumanCount(count).to_string()
 }
 
 /// `1 deal` or `2 deals`

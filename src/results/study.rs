@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::figure::Figure;
 use super::generations::Lineage;
 use super::ranking::Ranking;
+use super::tournament::findings::Significance;
 use super::tournament::{Played, SUMMARY};
 use super::training::{StoredModel, Tuning};
 use crate::error::{Result, require};
 use crate::game::Rules;
 use crate::input::names::named;
 use crate::stats::estimate::Estimate;
-use crate::stats::tested::Tested;
 use crate::store::digest;
 use crate::store::document::{Document, ITERATION, Provenance, RANKING, STUDY, TIMING};
 use crate::store::folder::{Folder, check_name};
@@ -88,10 +88,15 @@ pub struct Artifact {
 pub struct PooledResult {
     pub a: String,
     pub b: String,
+    pub value: f64,
     #[serde(flatten)]
-    pub tested: Tested,
-    pub p_holm: f64,
-    pub verdict: String,
+    pub test: Significance,
+}
+
+impl PooledResult {
+    pub fn estimate(&self) -> Estimate {
+        Estimate::within(self.value, self.test.ci95)
+    }
 }
 
 /// A tournament that was played once for each training of its models, taken as one.

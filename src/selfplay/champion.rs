@@ -25,7 +25,7 @@ use crate::search::chance::{after_move, awaits_draw, random_draw};
 /// sides from chasing each other's habits in circles.
 const TEMPERATURE: f32 = 0.01;
 /// The share of the moves that are random.
-const EXPLORATION: f32 = 0.08;
+pub const EXPLORATION: f32 = 0.08;
 /// The share of a surprise that also counts for the position before.
 const LAMBDA: f32 = 0.7;
 /// The critic's target before a draw is its mean over so many random draws.

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
+use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
 use crate::bots::bot::Forfeit;
@@ -106,10 +106,6 @@ impl Learning {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// The games of one step.
 struct Batch<'a, E: Exercise> {
     exercise: &'a E,
@@ -129,20 +125,20 @@ impl<E: Exercise> Batch<'_, E> {
         games: Range<u64>,
         lessons: &mut Lessons,
     ) -> Result<()> {
-        let idle = lock(&self.idle).pop();
+        let idle = self.idle.lock().pop();
         let mut worker = match idle {
             Some(worker) => worker,
             None => self.exercise.worker()?,
         };
         self.exercise.play(&mut worker, networks, games, lessons)?;
-        lock(&self.idle).push(worker);
+        self.idle.lock().push(worker);
         Ok(())
     }
 
     /// Plays one share of the batch at the start of the games that are left.
     fn play(&self, share: usize, networks: &[Network], left: Range<u64>) {
         let first_game = |share: usize| (left.start + share as u64 * E::SHARE_GAMES).min(left.end);
-        let mut lessons = lock(&self.shares[share]);
+        let mut lessons = self.shares[share].lock();
         lessons.error = self
             .try_to_play(networks, first_game(share)..first_game(share + 1), &mut lessons)
             .err();
@@ -150,7 +146,7 @@ impl<E: Exercise> Batch<'_, E> {
         self.is_played[share].store(true, Ordering::Release);
 
         // Adding up now, while other threads still play, leaves little to do between two batches.
-        if let Ok(mut total) = self.total.try_lock() {
+        if let Some(mut total) = self.total.try_lock() {
             self.add_played_shares(&mut total);
         }
     }
@@ -158,7 +154,7 @@ impl<E: Exercise> Batch<'_, E> {
     /// Adds shares to the total in their order, up to the first that is not yet played.
     fn add_played_shares(&self, (total, added): &mut (Lessons, usize)) {
         while *added < E::SHARES && self.is_played[*added].swap(false, Ordering::Acquire) {
-            let mut share = lock(&self.shares[*added]);
+            let mut share = self.shares[*added].lock();
             if *added == 0 {
                 std::mem::swap(total, &mut share);
             } else {
@@ -180,7 +176,7 @@ pub struct Budget {
 impl Budget {
     /// Moves the weights one step along the gradient of the batch that was just played.
     fn step<E: Exercise>(self, now: &mut Learning, batch: &Batch<E>) -> Result<()> {
-        let mut sums = lock(&batch.total);
+        let mut sums = batch.total.lock();
         batch.add_played_shares(&mut sums);
         let (total, added) = &mut *sums;
         *added = 0;
@@ -233,13 +229,13 @@ impl Budget {
         let own_interrupt = Interrupt::of_this_thread();
         let play_share = |share| {
             own_interrupt.watch();
-            let now = shared.read().unwrap_or_else(PoisonError::into_inner);
+            let now = shared.read();
             batch.play(share, &now.networks, now.games..self.games);
         };
         parallel::with_crew(threads.min(E::SHARES), play_share, |crew| {
             while played < self.games {
                 crew.run_round(E::SHARES);
-                let mut now = shared.write().unwrap_or_else(PoisonError::into_inner);
+                let mut now = shared.write();
                 self.step(&mut now, &batch)?;
                 played = now.games;
                 watch(&mut now)?;

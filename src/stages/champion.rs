@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Stage;
 use super::checks::Checks;
 use super::context::Context;
-use super::keys::{Holds, Key, KeyGroup};
+use super::keys::{KeyGroup, keys};
 use super::learning::{PlayTraining, check_learning_rate, milestone};
 use crate::arena::tournament::rounds_for;
 use crate::bots::champion::networks::Networks;
@@ -47,17 +47,20 @@ impl Default for ChampionSettings {
     }
 }
 
-const CHAMPION_KEYS: KeyGroup = KeyGroup {
-    heading: "The networks",
-    keys: &[
-        Key::count("games", "The games against itself, shared among all rule sets"),
-        Key::new("actor", Holds::Numbers, "SIZES", "The sizes of the actor's hidden layers"),
-        Key::new("critic", Holds::Numbers, "SIZES", "The sizes of the critic's hidden layers"),
-        Key::new("learning_rate", Holds::Number, "RATE", "The first step size; it falls to 0"),
-        Key::count("test_games", "The games against `net` for each point of the curve"),
-        Key::file("out", "The networks' file [default: DIR/champion.net]"),
-    ],
-};
+keys! { CHAMPION_KEYS, "The networks":
+    /// The games against itself, shared among all rule sets
+    games: Number "N",
+    /// The sizes of the actor's hidden layers
+    actor: Numbers "SIZES",
+    /// The sizes of the critic's hidden layers
+    critic: Numbers "SIZES",
+    /// The first step size; it falls to 0
+    learning_rate: Number "RATE",
+    /// The games against `net` for each point of the curve
+    test_games: Number "N",
+    /// The networks' file [default: DIR/champion.net]
+    out: File "FILE",
+}
 
 pub struct TrainedChampion {
     pub path: PathBuf,

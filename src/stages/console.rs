@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use parking_lot::Mutex;
 
 const BAR: &str = "{msg} [{bar:30}] {human_pos}/{human_len} {prefix}, {eta} left";
 
@@ -57,7 +58,7 @@ impl Console {
     #[cfg(feature = "python")]
     pub fn take_remarks(&self) -> Vec<Remark> {
         match &self.held {
-            Some(held) => std::mem::take(&mut held.lock().unwrap_or_else(PoisonError::into_inner)),
+            Some(held) => std::mem::take(&mut held.lock()),
             None => Vec::new(),
         }
     }
@@ -67,12 +68,8 @@ impl Console {
         Self { stage: Some(stage), log: Arc::default(), ..self.clone() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Log> {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn log(&self) -> Log {
-        self.lock().clone()
+        self.log.lock().clone()
     }
 
     fn print(&self, is_warning: bool, message: impl Display) {
@@ -81,7 +78,7 @@ impl Console {
             None => message.to_string(),
         };
         if let Some(held) = &self.held {
-            held.lock().unwrap_or_else(PoisonError::into_inner).push(Remark { is_warning, text });
+            held.lock().push(Remark { is_warning, text });
             return;
         }
         let label = if is_warning { "warning" } else { "note" };
@@ -93,7 +90,7 @@ impl Console {
 
     /// Tells something that helps to read the result.
     pub fn note(&self, message: impl Display) {
-        let is_new = self.lock().notes.insert(message.to_string());
+        let is_new = self.log.lock().notes.insert(message.to_string());
         if is_new && !self.quiet {
             self.print(false, message);
         }
@@ -101,7 +98,7 @@ impl Console {
 
     /// Says that a result may not be what the user thinks it is. Even `--quiet` shows this.
     pub fn warn(&self, message: impl Display) {
-        let is_new = self.lock().warnings.insert(message.to_string());
+        let is_new = self.log.lock().warnings.insert(message.to_string());
         if is_new {
             self.print(true, message);
         }
@@ -116,7 +113,7 @@ impl Console {
 
     /// Tells that a stored result stands in for new work. A study sums these up for each stage.
     pub fn reused(&self, what: impl Display) {
-        *self.lock().reused.entry(what.to_string()).or_default() += 1;
+        *self.log.lock().reused.entry(what.to_string()).or_default() += 1;
         self.progress(format_args!("this {what} is stored already, and is reused"));
     }
 

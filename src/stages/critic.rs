@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::checks::Checks;
 use super::context::Context;
-use super::keys::{Holds, Key, KeyGroup};
+use super::keys::{KeyGroup, keys};
 use super::learning::PlayTraining;
 use super::{Stage, players};
 use crate::arena::dealer::Dealer;
@@ -50,30 +50,20 @@ impl Default for CriticSettings {
     }
 }
 
-const CRITIC_KEYS: KeyGroup = KeyGroup {
-    heading: "The critic",
-    keys: &[
-        Key::new(
-            "teachers",
-            Holds::Texts,
-            "BOTS",
-            "The bots whose games it learns from; each plays itself and each other",
-        ),
-        Key::count(
-            "games",
-            "The games to learn from, shared among the rule sets unless --rules names one",
-        ),
-        Key::new("hidden", Holds::Numbers, "SIZES", "The sizes of the hidden layers"),
-        Key::new("learning_rate", Holds::Number, "RATE", "The first step size; it falls to 0"),
-        Key::new(
-            "lambda",
-            Holds::Number,
-            "SHARE",
-            "1 learns from each game's result, 0 from its own opinion of the next position",
-        ),
-        Key::file("out", "The critic's file [default: DIR/critic.net]"),
-    ],
-};
+keys! { CRITIC_KEYS, "The critic":
+    /// The bots whose games it learns from; each plays itself and each other
+    teachers: Texts "BOTS",
+    /// The games to learn from, shared among the rule sets unless --rules names one
+    games: Number "N",
+    /// The sizes of the hidden layers
+    hidden: Numbers "SIZES",
+    /// The first step size; it falls to 0
+    learning_rate: Number "RATE",
+    /// 1 learns from each game's result, 0 from its own opinion of the next position
+    lambda: Number "SHARE",
+    /// The critic's file [default: DIR/critic.net]
+    out: File "FILE",
+}
 
 /// How well the critic foretold a stretch of games, before it learned from them.
 #[derive(Serialize, Deserialize)]

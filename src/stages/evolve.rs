@@ -10,7 +10,7 @@ use serde_json::json;
 use super::checks::Checks;
 use super::context::Context;
 use super::features::FeatureChoice;
-use super::keys::{Holds, Key, KeyGroup};
+use super::keys::{KeyGroup, keys};
 use super::tournament::{self, Start};
 use super::{Stage, model_files, players, ranking, strength};
 use crate::arena::dealer::Dealer;
@@ -71,42 +71,29 @@ impl Default for EvolutionSettings {
     }
 }
 
-const EVOLUTION_KEYS: KeyGroup = KeyGroup {
-    heading: "Evolution",
-    keys: &[
-        Key::word("name", "The model's name"),
-        Key::bot(
-            "bot",
-            "The bot that takes the evaluation as its heuristic, and plays against itself with \
-             the default one",
-        ),
-        Key::new(
-            "features",
-            Holds::Text,
-            "SET",
-            "The features to weigh, best of like sizes [default: eight about points and the hand]",
-        ),
-        Key::file("feature_file", "A file of your own features, as expressions or in Python"),
-        Key::count(
-            "games",
-            "Games for each candidate in each generation, each deal from both seats",
-        ),
-        Key::switch("phase_two", "Start each deal in phase two, where alphabeta searches"),
-        Key::count("population", "The candidates in a generation"),
-        Key::count("generations", "The number of generations"),
-        Key::new(
-            "mutation",
-            Holds::Number,
-            "SIZE",
-            "The largest change that a mutation makes to a weight; all weights together have \
-             length 1",
-        ),
-        Key::count(
-            "test_games",
-            "Games on fresh deals to test the result against the default heuristic; 0 plays none",
-        ),
-    ],
-};
+keys! { EVOLUTION_KEYS, "Evolution":
+    /// The model's name
+    name: Text "NAME",
+    /// The bot that takes the evaluation as its heuristic, and plays against itself with the
+    /// default one
+    bot: Bot "BOT",
+    /// The features to weigh, best of like sizes [default: eight about points and the hand]
+    features: Text "SET",
+    /// A file of your own features, as expressions or in Python
+    feature_file: File "FILE",
+    /// Games for each candidate in each generation, each deal from both seats
+    games: Number "N",
+    /// Start each deal in phase two, where alphabeta searches
+    phase_two: Switch,
+    /// The candidates in a generation
+    population: Number "N",
+    /// The number of generations
+    generations: Number "N",
+    /// The largest change that a mutation makes to a weight; all weights together have length 1
+    mutation: Number "SIZE",
+    /// Games on fresh deals to test the result against the default heuristic; 0 plays none
+    test_games: Number "N",
+}
 
 pub struct Evolved {
     pub model: StoredModel,

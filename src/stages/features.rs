@@ -5,15 +5,15 @@ use std::sync::atomic::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::checks::Checks;
+use super::context::Context;
+use super::keys::keys;
+use super::python_files;
 use crate::error::{Result, require};
 use crate::features::expression::Definitions;
 use crate::features::python::is_python;
 use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::input::{limits, text};
-use crate::stages::checks::Checks;
-use crate::stages::context::Context;
-use crate::stages::keys::{Holds, Key, KeyGroup};
-use crate::stages::python_files;
 use crate::store::finder::Product;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,38 +37,21 @@ impl Default for FeatureChoice {
     }
 }
 
-pub const FEATURE_KEYS: KeyGroup = KeyGroup {
-    heading: "Features",
-    keys: &[
-        Key::new(
-            "features",
-            Holds::Text,
-            "SET",
-            "A set (all, control, top11, …) or a comma-separated list; `schnap features` shows \
-             them",
-        ),
-        Key::new(
-            "side",
-            Holds::Text,
-            "SIDE",
-            "Whose side the features are taken from: mover, the player who has just moved, or \
-             paper, which repeats the feature paper and makes far weaker bots",
-        ),
-        Key::file(
-            "feature_file",
-            "A file of your own features, as `name = expression` or as Python functions (.py); \
-             they join a list that names none of them",
-        ),
-        Key::switch("sampled_world", "Take the features on a random world that fits the view"),
-        Key::new(
-            "ranking",
-            Holds::FileOf(Product::Ranking),
-            "FILE",
-            "The ranking file that topN, bottomN and mixed come from [default: that of `schnap \
-             rank --rfe` on the same side]",
-        ),
-    ],
-};
+keys! { pub FEATURE_KEYS, "Features":
+    /// A set (all, control, top11, …) or a comma-separated list; `schnap features` shows them
+    features: Text "SET",
+    /// Whose side the features are taken from: mover, the player who has just moved, or paper,
+    /// which repeats the feature paper and makes far weaker bots
+    side: Text "SIDE",
+    /// A file of your own features, as `name = expression` or as Python functions (.py); they join
+    /// a list that names none of them
+    feature_file: File "FILE",
+    /// Take the features on a random world that fits the view
+    sampled_world: Switch,
+    /// The ranking file that topN, bottomN and mixed come from [default: that of `schnap rank
+    /// --rfe` on the same side]
+    ranking: FileOf(Product::Ranking) "FILE",
+}
 
 impl FeatureChoice {
     /// The user's own definitions, and how the features are taken.

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::checks::Checks;
 use super::context::Context;
 use super::features::FeatureChoice;
-use super::keys::{Key, KeyGroup};
+use super::keys::keys;
 use super::memory::TableSize;
 use super::players::{self, Lineup};
 use crate::arena::dealer::Dealer;
@@ -53,18 +53,15 @@ impl Default for Recipe {
     }
 }
 
-pub const GAME_KEYS: KeyGroup = KeyGroup {
-    heading: "Games",
-    keys: &[
-        Key::bot("teacher", "The bot whose games are watched"),
-        Key::bot("opponent", "The teacher's opponent [default: the teacher]"),
-        Key::count(
-            "games",
-            "The number of games to watch [default: 2000; for `train` on the mover's side 35000, \
-             or 5000 if the learner is no network]",
-        ),
-    ],
-};
+keys! { pub GAME_KEYS, "Games":
+    /// The bot whose games are watched
+    teacher: Bot "BOT",
+    /// The teacher's opponent [default: the teacher]
+    opponent: Bot "BOT",
+    /// The number of games to watch [default: 2000; for `train` on the mover's side 35000, or 5000
+    /// if the learner is no network]
+    games: Number "N",
+}
 
 impl Recipe {
     /// Returns the size of the table, unless a ranking must choose its columns first.

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::checks::Checks;
 use super::context::Context;
-use super::keys::{Holds, Key, KeyGroup};
+use super::keys::{KeyGroup, keys};
 use super::{Stage, memory, model_files, players};
 use crate::arena::dealer::Dealer;
 use crate::arena::watch;
@@ -52,26 +52,19 @@ impl Default for ImitationSettings {
     }
 }
 
-const IMITATION_KEYS: KeyGroup = KeyGroup {
-    heading: "Imitation",
-    keys: &[
-        Key::word("name", "The model's name; with several learners, NAME-tree and so on"),
-        Key::new(
-            "learner",
-            Holds::Words,
-            "NAME",
-            "tree (ID3), vote (of ten), rules (explained by the theory), or concepts (rules, \
-             after learning three concepts)",
-        ),
-        Key::bot("teacher", "The bot whose choice of card is learned"),
-        Key::count("games", "The games to watch; a fifth is held out"),
-        Key::file(
-            "theory",
-            "A domain theory of your own [default: the rules of Schnapsen, which `schnap inspect` \
-             shows]",
-        ),
-    ],
-};
+keys! { IMITATION_KEYS, "Imitation":
+    /// The model's name; with several learners, NAME-tree and so on
+    name: Text "NAME",
+    /// tree (ID3), vote (of ten), rules (explained by the theory), or concepts (rules, after
+    /// learning three concepts)
+    learner: Words "NAME",
+    /// The bot whose choice of card is learned
+    teacher: Bot "BOT",
+    /// The games to watch; a fifth is held out
+    games: Number "N",
+    /// A domain theory of your own [default: the rules of Schnapsen, which `schnap inspect` shows]
+    theory: File "FILE",
+}
 
 /// A stored imitator, and how often it chose as its teacher did in the held-out games.
 pub struct Imitated {

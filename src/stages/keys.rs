@@ -52,39 +52,6 @@ pub struct Key {
     pub help: &'static str,
 }
 
-impl Key {
-    pub const fn new(
-        name: &'static str,
-        holds: Holds,
-        placeholder: &'static str,
-        help: &'static str,
-    ) -> Self {
-        Self { name, holds, placeholder, help }
-    }
-
-    pub const fn switch(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Holds::Switch, "", help)
-    }
-
-    /// A whole number of things.
-    pub const fn count(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Holds::Number, "N", help)
-    }
-
-    /// One of a few words, or a name of the user's.
-    pub const fn word(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Holds::Text, "NAME", help)
-    }
-
-    pub const fn bot(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Holds::Bot, "BOT", help)
-    }
-
-    pub const fn file(name: &'static str, help: &'static str) -> Self {
-        Self::new(name, Holds::File, "FILE", help)
-    }
-}
-
 /// Keys that belong together, under a heading of the help.
 pub struct KeyGroup {
     pub heading: &'static str,
@@ -116,3 +83,22 @@ pub fn number(text: &str) -> Result<Value> {
         _ => Err(bad_input!("`{}` is not a number", echo(text))),
     }
 }
+
+/// Declares a [`KeyGroup`]. Each key is written as its help, its name, what it [`Holds`], and the
+/// placeholder of its value.
+macro_rules! keys {
+    ($visibility:vis $group:ident, $heading:literal:
+        $($(#[doc = $help:literal])+ $name:ident: $holds:ident $(($of:expr))? $($value:literal)?,)+
+    ) => {
+        $visibility const $group: $crate::stages::keys::KeyGroup = $crate::stages::keys::KeyGroup {
+            heading: $heading,
+            keys: &[$($crate::stages::keys::Key {
+                name: stringify!($name),
+                holds: $crate::stages::keys::Holds::$holds $(($of))?,
+                placeholder: concat!($($value)?),
+                help: concat!($($help),+).trim_ascii(),
+            }),+],
+        };
+    };
+}
+pub(crate) use keys;

@@ -1,140 +1,84 @@
 //! The keys that say what is learned from a table, which several stages share.
 
+use super::GivenKeys;
+use super::checks::Checks;
+use super::features::FEATURE_KEYS;
+use super::games::GAME_KEYS;
+use super::keys::keys;
 use crate::error::Result;
 use crate::features::FeatureSide;
 use crate::learn::learner::Learner;
 use crate::learn::network::{Optimizer, Schedule};
-use crate::stages::GivenKeys;
-use crate::stages::checks::Checks;
-use crate::stages::features::FEATURE_KEYS;
-use crate::stages::games::GAME_KEYS;
-use crate::stages::keys::{Holds, Key, KeyGroup};
 use crate::tables::table::Table;
 
-pub const LEARNER_KEYS: KeyGroup = KeyGroup {
-    heading: "Learner",
-    keys: &[
-        Key::word("learner", "The method: mlp, logistic, c45, id3 or vote"),
-        Key::new(
-            "split",
-            Holds::Text,
-            "UNIT",
-            "Hold out whole games for validation (game), or single rows as the paper did (row)",
-        ),
-        Key::new("validation", Holds::Number, "SHARE", "The share held out for validation"),
-        NO_SCALE,
-        Key::new(
-            "cv",
-            Holds::Number,
-            "FOLDS",
-            "Also cross-validate with this many folds, for accuracy, kappa and the confusion \
-             matrix",
-        ),
-        Key::count("trees", "The trees of a vote, each grown on games drawn with replacement"),
-        Key::word("voters", "The kind of those trees: c45 or id3"),
-        Key::word(
-            "solver",
-            "What fits a logistic regression for two classes: linfa (the reference) or newton \
-             (much faster) [default: linfa]",
-        ),
-    ],
-};
+keys! { pub LEARNER_KEYS, "Learner":
+    /// The method: mlp, logistic, c45, id3 or vote
+    learner: Text "NAME",
+    /// Hold out whole games for validation (game), or single rows as the paper did (row)
+    split: Text "UNIT",
+    /// The share held out for validation
+    validation: Number "SHARE",
+    /// Do not standardise the columns that leave the range -1 to 1
+    no_scale: Switch,
+    /// Also cross-validate with this many folds, for accuracy, kappa and the confusion matrix
+    cv: Number "FOLDS",
+    /// The trees of a vote, each grown on games drawn with replacement
+    trees: Number "N",
+    /// The kind of those trees: c45 or id3
+    voters: Text "NAME",
+    /// What fits a logistic regression for two classes: linfa (the reference) or newton (much
+    /// faster) [default: linfa]
+    solver: Text "NAME",
+}
 
-pub const NO_SCALE: Key =
-    Key::switch("no_scale", "Do not standardise the columns that leave the range -1 to 1");
+keys! { pub NETWORK_KEYS, "Network":
+    /// The sizes of the hidden layers
+    hidden: Numbers "SIZES",
+    /// The hidden units: relu, tanh or sigmoid; with --regression, sigmoid is the output's too
+    activation: Text "NAME",
+    /// Cut the columns and the first layer's units into this many equal runs, each connected only
+    /// to its own
+    groups: Number "N",
+    /// How many hidden layers keep to those groups
+    grouped_layers: Number "N",
+    /// Train exactly this many epochs and keep the last weights [default: stop early and keep the
+    /// best]
+    epochs: Number "N",
+    /// The most epochs when stopping early [default: 200; more for a small table]
+    max_epochs: Number "N",
+    /// Stop after this many epochs without gain [default: 3; 6 with --side paper; more for a small
+    /// table]
+    patience: Number "N",
+    /// What must gain on the validation rows: loss or accuracy
+    monitor: Text "NAME",
+    /// adam, or rprop, which takes one step an epoch and so wants more --max-epochs and --patience
+    optimizer: Text "NAME",
+    /// Adam's step size [default: 0.001; 0.0001 with --side paper]
+    learning_rate: Number "RATE",
+    /// The L2 penalty on the weights [default: 0.05; 0.0001 with --side paper, or for a table of
+    /// other things]
+    l2: Number "ALPHA",
+    /// Rows in a batch
+    batch: Number "N",
+}
 
-pub const HIDDEN: Key =
-    Key::new("hidden", Holds::Numbers, "SIZES", "The sizes of the hidden layers");
-
-pub const NETWORK_KEYS: KeyGroup = KeyGroup {
-    heading: "Network",
-    keys: &[
-        HIDDEN,
-        Key::word(
-            "activation",
-            "The hidden units: relu, tanh or sigmoid; with --regression, sigmoid is the output's \
-             too",
-        ),
-        Key::count(
-            "groups",
-            "Cut the columns and the first layer's units into this many equal runs, each \
-             connected only to its own",
-        ),
-        Key::count("grouped_layers", "How many hidden layers keep to those groups"),
-        Key::count(
-            "epochs",
-            "Train exactly this many epochs and keep the last weights [default: stop early and \
-             keep the best]",
-        ),
-        Key::count(
-            "max_epochs",
-            "The most epochs when stopping early [default: 200; more for a small table]",
-        ),
-        Key::count(
-            "patience",
-            "Stop after this many epochs without gain [default: 3; 6 with --side paper; \
-             more for a small table]",
-        ),
-        Key::word("monitor", "What must gain on the validation rows: loss or accuracy"),
-        Key::word(
-            "optimizer",
-            "adam, or rprop, which takes one step an epoch and so wants more --max-epochs and \
-             --patience",
-        ),
-        Key::new(
-            "learning_rate",
-            Holds::Number,
-            "RATE",
-            "Adam's step size [default: 0.001; 0.0001 with --side paper]",
-        ),
-        Key::new(
-            "l2",
-            Holds::Number,
-            "ALPHA",
-            "The L2 penalty on the weights [default: 0.05; 0.0001 with --side paper, or for \
-             a table of other things]",
-        ),
-        Key::count("batch", "Rows in a batch"),
-    ],
-};
-
-/// The keys of [`Roles`](crate::tables::Roles).
-pub const ROLE_KEYS: KeyGroup = KeyGroup {
-    heading: "The table's columns",
-    keys: &[
-        Key::new(
-            "label",
-            Holds::Text,
-            "COLUMN",
-            "The table's label column [default: won, else the last]",
-        ),
-        Key::new(
-            "group",
-            Holds::Text,
-            "COLUMN",
-            "The column whose rows belong together [default: one that names games, else runs of \
-             rows]",
-        ),
-        Key::switch("regression", "Take the label as a number to predict, not as a class"),
-        Key::new("ignore", Holds::Words, "COLUMNS", "Columns to leave out"),
-        Key::new(
-            "include",
-            Holds::Words,
-            "COLUMNS",
-            "Columns that are features, although they look like the names of rows or games",
-        ),
-        Key::new(
-            "one_hot",
-            Holds::Words,
-            "COLUMNS",
-            "Text columns to code as one column of 0 and 1 for each value",
-        ),
-        Key::switch(
-            "separate_columns",
-            "Rank each column by itself, also those of a one-hot feature",
-        ),
-    ],
-};
+// The keys of `tables::Roles`.
+keys! { pub ROLE_KEYS, "The table's columns":
+    /// The table's label column [default: won, else the last]
+    label: Text "COLUMN",
+    /// The column whose rows belong together [default: one that names games, else runs of rows]
+    group: Text "COLUMN",
+    /// Take the label as a number to predict, not as a class
+    regression: Switch,
+    /// Columns to leave out
+    ignore: Words "COLUMNS",
+    /// Columns that are features, although they look like the names of rows or games
+    include: Words "COLUMNS",
+    /// Text columns to code as one column of 0 and 1 for each value
+    one_hot: Words "COLUMNS",
+    /// Rank each column by itself, also those of a one-hot feature
+    separate_columns: Switch,
+}
 
 /// However small its table, a network may take so many steps, and so many without a gain.
 const MOST_STEPS: usize = 5_000;

@@ -7,7 +7,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::context::Context;
-use super::keys::{Holds, Key};
 use super::{model_files, strength};
 use crate::arena::tournament::rounds_for;
 use crate::bots::Player;
@@ -32,9 +31,6 @@ const WORK_PER_SAVE: u32 = 100;
 const PACE_TIME: Duration = Duration::from_secs(10);
 
 const LONG_WAIT: Duration = Duration::from_secs(600);
-
-pub const EXPLORATION: Key =
-    Key::new("exploration", Holds::Number, "SHARE", "The share of moves that are random");
 
 pub fn check_learning_rate(rate: f64) -> Result<()> {
     require!(

@@ -8,15 +8,14 @@ use serde_json::json;
 
 use super::checks::Checks;
 use super::context::Context;
-use super::keys::{Holds, Key, KeyGroup};
-use super::learner_keys::HIDDEN;
-use super::learning::{EXPLORATION, PlayTraining, check_learning_rate, milestone};
+use super::keys::{KeyGroup, keys};
+use super::learning::{PlayTraining, check_learning_rate, milestone};
 use super::{Stage, model_files, players};
 use crate::arena::dealer::Dealer;
 use crate::arena::tournament::rounds_for;
 use crate::bots::spec::Spec;
 use crate::bots::{Player, net};
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::features::{Model, relative};
 use crate::input::limits::{self, within};
 use crate::learn::network::{Network, Shape};
@@ -65,37 +64,26 @@ impl Default for SelfPlaySettings {
     }
 }
 
-const SELF_PLAY_KEYS: KeyGroup = KeyGroup {
-    heading: "Self-play",
-    keys: &[
-        Key::word("name", "The model's name"),
-        Key::count("games", "The number of games to learn from"),
-        HIDDEN,
-        Key::new(
-            "from",
-            Holds::Model,
-            "MODEL",
-            "Start from this model of an earlier self-play, with its layers, instead of from \
-             nothing",
-        ),
-        Key::new(
-            "learning_rate",
-            Holds::Number,
-            "RATE",
-            "Adam's first step size, which falls evenly to 0",
-        ),
-        EXPLORATION,
-        Key::bot(
-            "against",
-            "The opponent that the curve is measured against; the network never learns from it",
-        ),
-        Key::count("test_games", "The games for each point of the curve"),
-        Key::file(
-            "pack",
-            "Also write the network in the small form that is built into the program",
-        ),
-    ],
-};
+keys! { SELF_PLAY_KEYS, "Self-play":
+    /// The model's name
+    name: Text "NAME",
+    /// The number of games to learn from
+    games: Number "N",
+    /// The sizes of the hidden layers
+    hidden: Numbers "SIZES",
+    /// Start from this model of an earlier self-play, with its layers, instead of from nothing
+    from: Model "MODEL",
+    /// Adam's first step size, which falls evenly to 0
+    learning_rate: Number "RATE",
+    /// The share of moves that are random
+    exploration: Number "SHARE",
+    /// The opponent that the curve is measured against; the network never learns from it
+    against: Bot "BOT",
+    /// The games for each point of the curve
+    test_games: Number "N",
+    /// Also write the network in the small form that is built into the program
+    pack: File "FILE",
+}
 
 impl Course {
     fn shape(&self) -> Shape {
@@ -113,12 +101,14 @@ impl Course {
     }
 }
 
-/// A point of the curve. An outside opponent's files may change before a run resumes, so the
-/// network is then kept, and measured once the training is over.
+/// An outside opponent's files may change before a run resumes. So the network of each point is
+/// then kept, and a resumed run measures it again.
 #[derive(Serialize, Deserialize)]
-enum CurvePoint {
-    Measured(Milestone),
-    Kept(u64, Network),
+struct CurvePoint {
+    milestone: Milestone,
+    network: Option<Network>,
+    #[serde(skip)]
+    is_of_this_run: bool,
 }
 
 impl SelfPlaySettings {
@@ -139,25 +129,15 @@ impl SelfPlaySettings {
         let training = PlayTraining::claim(context, &self.name, provenance)?;
         let (mut learned, points) =
             training.run(&exercise, Budget { games, learning_rate }, vec![network], |now| {
-                let network = now.networks[0].clone();
-                if opponent.is_outside() {
-                    return Ok(CurvePoint::Kept(now.games, network));
-                }
-                measure(network, now.games).map(CurvePoint::Measured)
+                let milestone = measure(now.networks[0].clone(), now.games)?;
+                let network = opponent.is_outside().then(|| now.networks[0].clone());
+                Ok(CurvePoint { milestone, network, is_of_this_run: true })
             })?;
 
         let mut curve = Vec::new();
-        for point in points {
-            curve.push(match point {
-                CurvePoint::Measured(milestone) => milestone,
-                CurvePoint::Kept(games, network) => {
-                    require!(
-                        network.fits(relative::COLUMNS, 2),
-                        "the checkpoint is damaged; add --fresh"
-                    );
-                    measure(network, games)?
-                }
-            });
+        for CurvePoint { milestone, network, is_of_this_run } in points {
+            let kept = network.filter(|kept| !is_of_this_run && kept.fits(relative::COLUMNS, 2));
+            curve.push(kept.map(|kept| measure(kept, milestone.games)).unwrap_or(Ok(milestone))?);
         }
         let file =
             training.store_model(learned.networks.remove(0), Training::SelfPlay(curve.clone()))?;

@@ -125,7 +125,7 @@ mod tests {
     fn the_true_mean_stays_even_with_a_few_deals() {
         let mut rng = GameRng::new(1);
         let means: Vec<f64> = (0..8000).map(|_| simulate(0.5, 1.0, 5, &mut rng)[1].value).collect();
-        assert!(sample::p_value(&means, 0.5) > 0.01, "{}", sample::mean(&means));
+        assert!(Mean::of(&means, 0.0).p_value(0.5) > 0.01, "{}", sample::mean(&means));
     }
 
     #[test]

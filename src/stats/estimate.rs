@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::mean::Mean;
 use super::normal::Z95;
-use super::sample;
 
 /// A measured value, with its 95% interval if it has one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +20,11 @@ impl Estimate {
 
     /// The mean of repeated measurements.
     pub fn of_repeats(values: &[f64]) -> Self {
-        Self { value: sample::mean(values), ci95: sample::interval(values) }
+        let mean = Mean::of(values, 0.0);
+        Self {
+            value: mean.value,
+            ci95: (values.len() > 1).then(|| mean.interval([f64::MIN, f64::MAX])),
+        }
     }
 
     /// The same for shares, whose interval stays between 0 and 1. An R² may lie below 0.

@@ -36,26 +36,6 @@ pub fn growth_for_tests(tests: usize, freedom: f64) -> f64 {
     reach(ALPHA / tests as f64) / reach(ALPHA)
 }
 
-/// The 95% t-interval of the mean. A single value has none.
-pub fn interval(values: &[f64]) -> Option<[f64; 2]> {
-    if values.len() < 2 {
-        return None;
-    }
-    let count = values.len() as f64;
-    let margin = t95(count - 1.0) * deviation(values) / count.sqrt();
-    Some([mean(values) - margin, mean(values) + margin])
-}
-
-/// The two-sided p-value of a one-sample t-test for a true mean of `expected`.
-pub fn p_value(values: &[f64], expected: f64) -> f64 {
-    let excess = mean(values) - expected;
-    if excess == 0.0 {
-        return 1.0;
-    }
-    let count = values.len() as f64;
-    t_two_sided_p(excess * count.sqrt() / deviation(values), count - 1.0)
-}
-
 /// Pearson's correlation; 0 if either side is constant.
 pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
     let a_mean = mean(a);
@@ -86,18 +66,20 @@ pub fn explained(squared_error: f64, values: &[f64]) -> f64 {
 mod tests {
     use super::*;
     use crate::stats::assert_close;
+    use crate::stats::estimate::Estimate;
+    use crate::stats::mean::Mean;
 
     #[test]
     fn interval_agrees_with_scipy() {
-        let [low, high] = interval(&[0.547, 0.498, 0.54, 0.526]).unwrap();
+        let [low, high] = Estimate::of_repeats(&[0.547, 0.498, 0.54, 0.526]).ends();
         assert_close(low, 0.4932683987);
         assert_close(high, 0.5622316013);
-        assert_eq!(interval(&[1.0]), None);
+        assert_eq!(Estimate::of_repeats(&[1.0]).ci95, None);
     }
 
     #[test]
     fn the_t_test_and_correlations_agree_with_scipy() {
-        assert_close(p_value(&[0.547, 0.498, 0.54, 0.526], 0.5), 0.08313012351);
+        assert_close(Mean::of(&[0.547, 0.498, 0.54, 0.526], 0.0).p_value(0.5), 0.08313012351);
         let a = [1.0, 2.0, 2.0, 4.0, 7.0];
         let b = [3.0, 1.0, 4.0, 4.0, 9.0];
         assert_close(correlation(&a, &b), 0.8804296005);

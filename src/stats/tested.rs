@@ -1,16 +1,13 @@
 //! An estimate with its test, and the one way to pool those of repeated trainings.
 
-use serde::{Deserialize, Serialize};
-
 use super::estimate::Estimate;
 use super::mean::Mean;
 use super::normal::{self, Z95};
 use super::paired::Pairs;
 use super::sample;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tested {
-    #[serde(flatten)]
     pub estimate: Estimate,
     /// Not corrected for any number of tests.
     pub p_value: f64,
@@ -43,7 +40,7 @@ impl Tested {
             return self;
         }
         let estimate = Estimate::of_repeats(values).at_least_as_wide_as(self.estimate.ends());
-        Self { estimate, p_value: self.p_value.max(sample::p_value(values, expected)) }
+        Self { estimate, p_value: self.p_value.max(Mean::of(values, 0.0).p_value(expected)) }
     }
 
     /// The win rate over some repeats.

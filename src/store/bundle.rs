@@ -90,15 +90,12 @@ impl Bundle {
         files
     }
 
-    /// Writes each file that is not in place yet into `waiting`.
+    /// Writes all files into `waiting`. Those that differ from the old ones are changes.
     fn prepare(&self, place: &Path, waiting: &Path) -> Result<Vec<Change>> {
         let mut changes = Vec::new();
-        for (name, bytes) in &self.files {
-            if fs::read(place.join(name)).is_ok_and(|old| old == *bytes) {
-                continue;
-            }
+        for (number, (name, bytes)) in self.files.iter().enumerate() {
             let place = Staged::new(place.join(name))?.destination().to_owned();
-            let new = waiting.join(changes.len().to_string());
+            let new = waiting.join(number.to_string());
             let write = || {
                 fs::create_dir_all(waiting)?;
                 let mut file = File::create(&new)?;
@@ -106,7 +103,9 @@ impl Bundle {
                 staged::sync(&file)
             };
             write().map_err(|cause| write_failed(&place, &cause))?;
-            changes.push(Change { place, new: Some(new), backup: None });
+            if !fs::read(&place).is_ok_and(|old| old == *bytes) {
+                changes.push(Change { place, new: Some(new), backup: None });
+            }
         }
         Ok(changes)
     }

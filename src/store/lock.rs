@@ -3,11 +3,11 @@
 //! Some network file systems have no locks. Runs go on without them there, since refusing to work
 //! would be worse. On Windows a lock also keeps out readers, so only empty files are ever locked.
 
+use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use super::folder::Folder;
 use super::staged::unwritable;
@@ -88,7 +88,7 @@ impl Folder {
         let Ok(file) = self.lock_file(&format!("dataset-{file_name}")) else { return };
         file.lock_shared().ok();
 
-        let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = HELD.lock();
         if held.len() == MOST_HELD_DATASETS {
             held.pop_front();
         }

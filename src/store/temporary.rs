@@ -3,11 +3,11 @@
 //! A run removes its own when it fails or is interrupted. A killed run cannot, so later runs do it.
 //! To tell the two apart, a run marks each of its files as used, which ends when the run dies.
 
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -28,7 +28,7 @@ struct Register {
 fn register() -> MutexGuard<'static, Register> {
     static REGISTER: Mutex<Register> =
         Mutex::new(Register { open: Vec::new(), swept: BTreeSet::new() });
-    REGISTER.lock().unwrap_or_else(PoisonError::into_inner)
+    REGISTER.lock()
 }
 
 /// Removes this process's temporary files and ends it. This is for an interrupt, after which

@@ -96,7 +96,7 @@ fn a_game_whose_bot_has_changed_is_not_passed_off_as_the_old_one() {
     sandbox.write("mine.kb", "ace(X) -> play(X)");
     sandbox.ok("tournament --bots kb:mine.kb,rand --games 2 --name t");
     sandbox.write("mine.kb", "jack(X) -> play(X)");
-    sandbox.fails(2, "replay t --game 1", "cannot be shown as it was");
+    sandbox.fails(2, "replay t --game 1", "cannot be played again as they were");
 }
 
 #[test]

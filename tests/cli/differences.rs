@@ -60,8 +60,8 @@ fn a_baseline_is_compared_deal_by_deal_and_the_verdict_goes_by_that() {
     assert_is_mean_of(better, "difference", &combined(&own, &base, |own, base| own - base));
     assert_eq!(better["baseline"], "rule");
     assert_eq!(better["verdict"], "rule+alphabeta is stronger");
-    assert_eq!(number(&better["p_value"]), 2.0 * number(&better["p_uncorrected"]));
-    assert!(number(&better["p_value"]) < number(&summary["baseline"]["z_tests"][0]["p_holm"]));
+    assert_eq!(number(&better["p_holm"]), 2.0 * number(&better["p_value"]));
+    assert!(number(&better["p_holm"]) < number(&summary["baseline"]["z_tests"][0]["p_holm"]));
 
     // Only on the very same deals can a copy differ in none.
     assert_eq!([&twin["difference"], &twin["p_value"]], [0.0, 1.0]);

@@ -165,7 +165,7 @@ fn a_study_gives_its_own_means_and_not_the_leftovers_of_an_earlier_run() {
     let summary = run_with(2);
 
     let rate = percent(&summary["figures"]["duel/ml:m/win_rate"]["value"]);
-    let sentence = format!("Over 2 trainings, ml:m won {rate}% of its games against rand");
+    let sentence = format!("Over 2 trainings, in games against rand, ml:m won {rate}%");
     assert_has(
         &paper(&sandbox, "mine"),
         &[&sentence, "The claim “It wins” is undecided", "logistic regression", "made 2 times"],
@@ -176,7 +176,9 @@ fn a_study_gives_its_own_means_and_not_the_leftovers_of_an_earlier_run() {
     let mut older = sandbox.read_json(stored);
     older["version"] = 1.into();
     sandbox.write(stored, older.to_string());
-    assert_has(&paper(&sandbox, "mine"), &[&sentence, "was taken as exact"]);
+    let text = paper(&sandbox, "mine");
+    assert_has(&text, &[&rate, "was taken as exact"]);
+    assert!(!text.contains("trainings"), "its summary named no records");
 }
 
 #[test]

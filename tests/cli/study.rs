@@ -136,9 +136,9 @@ fn the_report_has_each_table_and_plot_as_files_and_names_stay_text() {
     sandbox.ok("rank --permutation --features paper-mixed --games 50 --repeats 2");
     assert_eq!(sandbox.json("report")["sections"].as_array().unwrap().len(), 7);
     for (file, expected) in [
-        ("report.html", "<td>&lt;i&gt;&amp;_</td>"),
+        ("report.html", ">&lt;i&gt;&amp;_</td>"),
         ("plots/t-cross-table.svg", "&lt;i&gt;&amp;_"),
-        ("tables/t-pairings.tex", "\\textless{}i\\textgreater{}\\&\\_ & bully"),
+        ("tables/t-pairings.tex", "$<$i$>$\\&\\_ & bully"),
         ("tables/t-bots.md", "&lt;i&gt;&amp;\\_"),
         ("tables/gen-against-z-tests.csv", "ml:gen-2,"),
         ("plots/models-learning-curves.svg", "gen-2"),

@@ -24,8 +24,7 @@ use self::prospects::Goal;
 use self::search::Search;
 use super::bot::{Bot, Forfeit, factory, first_best};
 use super::options::{
-    BotOption, BotType, CLOSES, Duty, FILE, FLAG, NUMBER, Options, WORD,
-    idle_if_all_cards_are_known,
+    BotType, CLOSES, Duty, FILE, FLAG, NUMBER, Options, WORD, idle_if_all_cards_are_known,
 };
 use super::rand::allowed;
 use super::{Player, Resources, traps};
@@ -41,36 +40,25 @@ pub const CHAMPION: BotType = BotType {
     name: "champion",
     meaning: "the strongest: networks of its own, a search in likely worlds, and exact endings",
     options: &[
-        BotOption {
-            key: "worlds",
-            default: "800",
-            meaning: "the most worlds to search for a decision; 0 trusts the actor and sets no \
-                      traps",
-            why_idle: |options, duty| {
+        NUMBER
+            .option(
+                "worlds",
+                "800",
+                "the most worlds to search for a decision; 0 trusts the actor and sets no traps",
+            )
+            .idle(|options, duty| {
                 idle_if_all_cards_are_known(options, duty).filter(|_| !has_no_search(options))
-            },
-            ..NUMBER
-        },
-        BotOption {
-            key: "infer",
-            default: "yes",
-            meaning: "whether to weigh worlds by the opponent's moves",
-            why_idle: why_search_is_idle,
-            ..FLAG
-        },
-        BotOption {
-            key: "goal",
-            default: "win",
-            meaning: "win: to win the deal, or in a match the match; points: for game points",
-            why_idle: why_search_is_idle,
-            ..WORD
-        },
-        BotOption {
-            key: "networks",
-            meaning: "a file from `schnap champion` (default: the built-in one)",
-            why_idle: idle_if_all_cards_are_known,
-            ..FILE
-        },
+            }),
+        FLAG.option("infer", "yes", "whether to weigh worlds by the opponent's moves")
+            .idle(why_search_is_idle),
+        WORD.option(
+            "goal",
+            "win",
+            "win: to win the deal, or in a match the match; points: for game points",
+        )
+        .idle(why_search_is_idle),
+        FILE.option("networks", "", "a file from `schnap champion` (default: the built-in one)")
+            .idle(idle_if_all_cards_are_known),
         CLOSES,
     ],
     build: |options, resources| {

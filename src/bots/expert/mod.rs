@@ -11,7 +11,7 @@ use std::sync::Arc;
 use self::inference::Evidence;
 use super::bot::{Bot, Forfeit, factory, first_best};
 use super::net::{self, NETWORK};
-use super::options::{BotOption, BotType, CLOSES, FLAG, NUMBER, idle_if_all_cards_are_known};
+use super::options::{BotType, CLOSES, FLAG, NUMBER, idle_if_all_cards_are_known};
 use super::policy::{Policy, worth};
 use super::rand::allowed;
 use super::traps;
@@ -27,32 +27,21 @@ pub const EXPERT: BotType = BotType {
     name: "expert",
     meaning: "the network of `net`, play-outs in likely worlds, and exact endings",
     options: &[
-        BotOption {
-            key: "worlds",
-            default: "200",
-            meaning: "worlds to play out for each decision; 0 trusts the network",
-            why_idle: |_, duty| {
+        NUMBER
+            .option("worlds", "200", "worlds to play out for each decision; 0 trusts the network")
+            .idle(|_, duty| {
                 (!duty.plays_phase_one).then_some("this bot plays only phase two, which it solves")
-            },
-            ..NUMBER
-        },
-        BotOption {
-            key: "infer",
-            default: "yes",
-            meaning: "whether to weigh worlds by the opponent's moves",
-            why_idle: idle_if_all_cards_are_known,
-            ..FLAG
-        },
-        BotOption {
-            key: "traps",
-            default: "yes",
-            meaning: "whether to prefer, of equal endings, the one easiest to get wrong",
-            why_idle: |_, duty| {
-                (!duty.plays_phase_two)
-                    .then_some("traps are for phase two, which another bot plays")
-            },
-            ..FLAG
-        },
+            }),
+        FLAG.option("infer", "yes", "whether to weigh worlds by the opponent's moves")
+            .idle(idle_if_all_cards_are_known),
+        FLAG.option(
+            "traps",
+            "yes",
+            "whether to prefer, of equal endings, the one easiest to get wrong",
+        )
+        .idle(|_, duty| {
+            (!duty.plays_phase_two).then_some("traps are for phase two, which another bot plays")
+        }),
         NETWORK,
         CLOSES,
     ],

@@ -9,7 +9,7 @@ use self::clauses::Clause;
 use self::prover::{Prover, contradiction};
 use super::Resources;
 use super::bot::{Bot, Factory, Forfeit, factory};
-use super::options::{BotOption, BotType, FILE, Options};
+use super::options::{BotType, FILE, Options};
 use crate::error::{Error, Result, require};
 use crate::game::{Deal, Move, Rules, Seat, State, Turn};
 use crate::input::names::unknown;
@@ -18,12 +18,11 @@ use crate::random::GameRng;
 pub const KB: BotType = BotType {
     name: "kb",
     meaning: "plays a move that its clauses entail, else as rand",
-    options: &[BotOption {
-        key: "file",
-        default: "chain",
-        meaning: "a file of clauses, or jacks, aces, cheap, expensive or chain",
-        ..FILE
-    }],
+    options: &[FILE.option(
+        "file",
+        "chain",
+        "a file of clauses, or jacks, aces, cheap, expensive or chain",
+    )],
     build,
 };
 

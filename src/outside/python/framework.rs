@@ -1,7 +1,8 @@
 //! Which rules a project's own engine plays. The adapter finds out by playing scripted deals on it.
 
+use parking_lot::Mutex;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use serde::Deserialize;
@@ -70,7 +71,7 @@ impl Framework {
             source: source.to_owned(),
             folder: std::env::current_dir().ok(),
         };
-        let mut examined = EXAMINED.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut examined = EXAMINED.lock();
         examined.retain(|known| known.changed == known.framework.times_of_change());
         if let Some(known) = examined.iter().find(|known| known.whereabouts == whereabouts) {
             return Ok(Arc::clone(&known.framework));

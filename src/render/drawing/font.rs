@@ -173,7 +173,7 @@ mod tests {
         let names = [1, 8].map(|samples| format!("rdeep:depth=4:samples={samples}:heuristic=mine"));
         assert_eq!(
             labels(&names, 1.5 * room, 1).concat(),
-            ["rdeep:…samples=1:…", "rdeep:…samples=8:…"]
+            ["rdeep:…samples=1:…mine", "rdeep:…samples=8:…mine"]
         );
 
         let chinese =

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::comparison;
+use super::comparison::checks::is_sound_test;
 use super::setup::Setup;
 use super::summary::{Baseline, Pairing, Standing, Summary};
 use super::sweep::Dimension;
@@ -97,10 +98,9 @@ fn of_pairing(pairing: &Pairing) -> Result<(), Flaw> {
     need(pairing.wins == [pairs.wins(), pairing.games - pairs.wins()], flaw)?;
 
     let flaw = "a pairing's win rate, interval or p-value does not fit its wins";
-    let [low, high] = pairing.ci95;
+
     need((pairing.win_rate - pairs.win_rate()).abs() < ROUNDING, flaw)?;
-    need(rises(&[0.0, low, pairing.win_rate, high, 1.0]), flaw)?;
-    need(rises(&[0.0, pairing.p_value, pairing.p_holm, 1.0]), flaw)
+    need(is_sound_test(pairing.win_rate, &pairing.test, 0.0), flaw)
 }
 
 fn of_standing(bot: &Standing, pairings: &[Pairing]) -> Result<(), Flaw> {

@@ -27,30 +27,32 @@ pub struct Margin {
     pub p_holm: f64,
 }
 
-/// A win rate, tested against 50%.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TestedRate {
-    pub win_rate: f64,
+/// How sure a win rate is, or a difference of two.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Significance {
     pub ci95: [f64; 2],
     pub p_value: f64,
     pub p_holm: f64,
     pub verdict: String,
-    /// How many more games a pairing would need for a verdict, if this is the true rate.
+    /// How many more games a pairing would need for a verdict, if the measured figure is the true one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub more_games: Option<u64>,
+}
+
+/// A win rate, tested against 50%.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestedRate {
+    pub win_rate: f64,
+    #[serde(flatten)]
+    pub test: Significance,
 }
 
 /// One bot's win rate less another's, tested against 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gap {
     pub difference: f64,
-    pub ci95: [f64; 2],
-    pub p_value: f64,
-    pub p_holm: f64,
-    pub verdict: String,
-    /// How many more games a pairing would need for a verdict, if this is the true difference.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub more_games: Option<u64>,
+    #[serde(flatten)]
+    pub test: Significance,
 }
 
 /// A result with the luck taken out.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::findings::{Adjusted, Difference, Effect, LuckSources, Margin, TestedRate, Together};
+use super::findings::{
+    Adjusted, Difference, Effect, LuckSources, Margin, Significance, TestedRate, Together,
+};
 use super::setup::PairingList;
 use super::sweep::Dimension;
 use crate::arena::clock::Clock;
@@ -27,15 +29,11 @@ pub struct Pairing {
     pub forfeits: [u64; 2],
     pub deals_by_wins: Pairs,
     pub win_rate: f64,
-    pub ci95: [f64; 2],
-    pub p_value: f64,
-    pub p_holm: f64,
-    pub verdict: String,
+    #[serde(flatten)]
+    pub test: Significance,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Sequential>,
-    /// How many more games it would need for a verdict, if this is the true rate.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub more_games: Option<u64>,
+
     /// Absent only from an older tournament whose games are gone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game_point_margin: Option<Margin>,
@@ -200,12 +198,8 @@ impl Pairing {
             forfeits: tally.forfeits(),
             deals_by_wins: tally.pairs,
             win_rate: tally.win_rate(),
-            ci95: tally.ci95(),
-            p_value: 1.0,
-            p_holm: 1.0,
-            verdict: String::new(),
+            test: Significance::default(),
             sprt,
-            more_games: None,
             game_point_margin: None,
             adjusted: None,
         }
@@ -252,9 +246,9 @@ impl Summary {
             self.pairings.iter().map(|pairing| pairing.deals_by_wins.p_value()).collect();
         let corrected = holm::adjust(&p_values);
         for (index, pairing) in self.pairings.iter_mut().enumerate() {
-            pairing.p_value = p_values[index];
-            pairing.p_holm = corrected[index];
-            pairing.ci95 = pairing.deals_by_wins.interval();
+            pairing.test.p_value = p_values[index];
+            pairing.test.p_holm = corrected[index];
+            pairing.test.ci95 = pairing.deals_by_wins.interval();
         }
     }
 
@@ -287,7 +281,7 @@ impl Summary {
 
 impl Pairing {
     pub fn estimate(&self) -> Estimate {
-        Estimate::within(self.win_rate, self.ci95)
+        Estimate::within(self.win_rate, self.test.ci95)
     }
 }
 
@@ -310,7 +304,7 @@ mod tests {
         summary.pairings[0].deals_by_wins = Pairs([0, 0, 4]);
         summary.pairings[0].sprt = None;
         summary.test_pairings();
-        assert!((summary.pairings[0].p_holm - 0.125).abs() < 1e-9);
-        assert_eq!(summary.pairings[0].verdict, "no clear difference");
+        assert!((summary.pairings[0].test.p_holm - 0.125).abs() < 1e-9);
+        assert_eq!(summary.pairings[0].test.verdict, "no clear difference");
     }
 }

@@ -3,7 +3,7 @@
 //! They follow from a summary's numbers alone. So a stored summary is checked, and an older one
 //! brought up to date, by judging it again.
 
-use super::findings::{Difference, EffectTests, Gap, TestedRate};
+use super::findings::{Difference, EffectTests, Significance, TestedRate};
 use super::setup::Setup;
 use super::summary::{Pairing, Summary};
 use crate::error::{Error, failed};
@@ -57,21 +57,24 @@ impl Circumstances {
         format!("{winner} {finding}")
     }
 
+    fn judge(&self, names: [&str; 2], opponents: &[String], lead: f64, test: &mut Significance) {
+        test.verdict = self.verdict(names, opponents, lead, [test.p_value, test.p_holm]);
+        // More games do not help where no test applies.
+        test.more_games.take_if(|_| test.verdict.starts_with(NO_VERDICT));
+    }
+
     fn judge_rate(&self, names: [&str; 2], opponents: &[String], rate: &mut TestedRate) {
-        rate.verdict =
-            self.verdict(names, opponents, rate.win_rate - 0.5, [rate.p_value, rate.p_holm]);
-        forget_if_untested(&mut rate.more_games, &rate.verdict);
+        self.judge(names, opponents, rate.win_rate - 0.5, &mut rate.test);
     }
 
     fn judge_pairing(&self, pairing: &mut Pairing) {
         let names = [pairing.a.as_str(), &pairing.b];
-        pairing.verdict = match &pairing.sprt {
-            Some(test) if self.forfeit_of(names.into_iter()).is_none() => test.verdict(&pairing.a),
-            _ => {
-                self.verdict(names, &[], pairing.win_rate - 0.5, [pairing.p_value, pairing.p_holm])
-            }
-        };
-        forget_if_untested(&mut pairing.more_games, &pairing.verdict);
+        self.judge(names, &[], pairing.win_rate - 0.5, &mut pairing.test);
+        if let Some(test) = &pairing.sprt
+            && self.forfeit_of(names.into_iter()).is_none()
+        {
+            pairing.test.verdict = test.verdict(&pairing.a);
+        }
         if let Some(adjusted) = &mut pairing.adjusted {
             self.judge_rate(names, &[], &mut adjusted.result);
         }
@@ -79,14 +82,8 @@ impl Circumstances {
 
     fn judge_difference(&self, difference: &mut Difference) {
         let Difference { bot, baseline, against, plain, adjusted, by_opponent, .. } = difference;
-        let judge = |gap: &mut Gap| {
-            gap.verdict =
-                self.verdict([bot, baseline], against, gap.difference, [gap.p_value, gap.p_holm]);
-            forget_if_untested(&mut gap.more_games, &gap.verdict);
-        };
-        judge(plain);
-        if let Some(adjusted) = adjusted {
-            judge(&mut adjusted.result);
+        for gap in [plain].into_iter().chain(adjusted.iter_mut().map(|one| &mut one.result)) {
+            self.judge([bot, baseline], against, gap.difference, &mut gap.test);
         }
         for part in by_opponent {
             self.judge_difference(part);
@@ -110,13 +107,6 @@ impl Circumstances {
                 None => effect_verdict(tests),
             };
         }
-    }
-}
-
-/// More games do not help where no test applies.
-fn forget_if_untested(more_games: &mut Option<u64>, verdict: &str) {
-    if verdict.starts_with(NO_VERDICT) {
-        *more_games = None;
     }
 }
 

@@ -7,18 +7,19 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::merge::merge;
-pub use self::write::{Dataset, Destination};
+use super::checks::Checks;
+use super::context::Context;
+use super::features::FEATURE_KEYS;
+use super::games::{GAME_KEYS, Recipe};
+use super::keys::{KeyGroup, keys};
+use super::{Stage, ranking};
 use crate::error::{Result, require};
-use crate::stages::checks::Checks;
-use crate::stages::context::Context;
-use crate::stages::features::FEATURE_KEYS;
-use crate::stages::games::{GAME_KEYS, Recipe};
-use crate::stages::keys::{Holds, Key, KeyGroup};
-use crate::stages::{Stage, ranking};
 use crate::store::shard::Shard;
 use crate::store::staged::Staged;
 use crate::tables::Format;
+
+pub use self::merge::merge;
+pub use self::write::{Dataset, Destination};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct DatasetSettings {
@@ -29,23 +30,15 @@ pub struct DatasetSettings {
     pub shard: Option<Shard>,
 }
 
-const FILE_KEYS: KeyGroup = KeyGroup {
-    heading: "File",
-    keys: &[
-        Key::file("out", "The file to write [default: in DIR/datasets, named after the settings]"),
-        Key::word(
-            "format",
-            "csv, tsv, arff, or memory for the course framework's replay memory [default: by \
-             --out's ending, with .txt for memory]",
-        ),
-        Key::new(
-            "shard",
-            Holds::Text,
-            "I/N",
-            "Watch only the Ith of N parts of the games, counted from 1; `schnap merge` joins them",
-        ),
-    ],
-};
+keys! { FILE_KEYS, "File":
+    /// The file to write [default: in DIR/datasets, named after the settings]
+    out: File "FILE",
+    /// csv, tsv, arff, or memory for the course framework's replay memory [default: by --out's
+    /// ending, with .txt for memory]
+    format: Text "NAME",
+    /// Watch only the Ith of N parts of the games, counted from 1; `schnap merge` joins them
+    shard: Text "I/N",
+}
 
 /// Endings that promise a format which is not written here.
 const FOREIGN_ENDINGS: [&str; 13] = [

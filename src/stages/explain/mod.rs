@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
 use super::context::Context;
-use super::keys::{Holds, Key, KeyGroup};
+use super::keys::{KeyGroup, keys};
 use super::tournament::again;
 use super::{Stage, players};
 use crate::analysis::decisions::costs::{Costs, Phase, costliest};
@@ -65,40 +65,37 @@ impl Default for ExplanationSettings {
     }
 }
 
-const GAME_KEYS: KeyGroup = KeyGroup {
-    heading: "Games",
-    keys: &[
-        Key::word("tournament", "A stored tournament's name, or its folder"),
-        Key::bot("bot", "The bot to explain, as the tournament names it [default: the first]"),
-        Key::bot("beside", "Another of its bots to compare with [default: the opponent]"),
-        Key::bot("against", "Look only at the games against this opponent"),
-        Key::count("games", "Look at no more than this many games of the bot"),
-    ],
-};
+keys! { GAME_KEYS, "Games":
+    /// A stored tournament's name, or its folder
+    tournament: Text "NAME",
+    /// The bot to explain, as the tournament names it [default: the first]
+    bot: Bot "BOT",
+    /// Another of its bots to compare with [default: the opponent]
+    beside: Bot "BOT",
+    /// Look only at the games against this opponent
+    against: Bot "BOT",
+    /// Look at no more than this many games of the bot
+    games: Number "N",
+}
 
-const GROUP_KEYS: KeyGroup = KeyGroup {
-    heading: "Win rates",
-    keys: &[
-        Key::new(
-            "by",
-            Holds::Texts,
-            "EXPRESSION",
-            "Also split the win rate by this number of the starting hand, such as \
-             'count(hand & aces)'; `schnap features` lists the words",
-        ),
-        Key::count("trick", "Compute --by at the start of this trick instead, from 1 to 10"),
-    ],
-};
+keys! { GROUP_KEYS, "Win rates":
+    /// Also split the win rate by this number of the starting hand, such as 'count(hand & aces)';
+    /// `schnap features` lists the words
+    by: Texts "EXPRESSION",
+    /// Compute --by at the start of this trick instead, from 1 to 10
+    trick: Number "N",
+}
 
-const JUDGE_KEYS: KeyGroup = KeyGroup {
-    heading: "Decisions",
-    keys: &[
-        Key::bot("judge", "The built-in bot whose moves those of phase one are measured against"),
-        Key::count("worlds", "Worlds in which a move of phase one and the judge's are played out"),
-        Key::count("worst", "How many of the worst decisions of each phase to show"),
-        Key::file("out", "The page to write [default: DIR/explain-NAME-BOT.html]"),
-    ],
-};
+keys! { JUDGE_KEYS, "Decisions":
+    /// The built-in bot whose moves those of phase one are measured against
+    judge: Bot "BOT",
+    /// Worlds in which a move of phase one and the judge's are played out
+    worlds: Number "N",
+    /// How many of the worst decisions of each phase to show
+    worst: Number "N",
+    /// The page to write [default: DIR/explain-NAME-BOT.html]
+    out: File "FILE",
+}
 
 pub struct Explained {
     pub explanation: Explanation,

@@ -10,7 +10,7 @@ use super::checks::Checks;
 use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::Recipe;
-use super::keys::{Holds, Key, KeyGroup};
+use super::keys::{KeyGroup, keys};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, check_learner, on_side};
 use super::tournament::{self, Start};
 use super::{GivenKeys, Stage, memory, players};
@@ -51,28 +51,25 @@ impl Default for IterationSettings {
     }
 }
 
-const GENERATION_KEYS: KeyGroup = KeyGroup {
-    heading: "Generations",
-    keys: &[
-        Key::word("name", "The models are NAME-1, NAME-2 and so on"),
-        Key::count("generations", "The number of models to train"),
-        Key::new(
-            "parents",
-            Holds::Text,
-            "RULE",
-            "The two models that play a generation's games: the newest (recent) or the most \
-             accurate (validation)",
-        ),
-        Key::bot("teacher", "The bot whose games the first generation learns from"),
-        Key::bot("opponent", "The teacher's opponent in those games [default: the teacher]"),
-        Key::count("games", "The games that each generation adds"),
-        Key::bot(
-            "against",
-            "The opponent that the generations are measured by, with the teacher as the baseline",
-        ),
-        Key::count("test_games", "Games for each pairing of the three tournaments; 0 plays none"),
-    ],
-};
+keys! { GENERATION_KEYS, "Generations":
+    /// The models are NAME-1, NAME-2 and so on
+    name: Text "NAME",
+    /// The number of models to train
+    generations: Number "N",
+    /// The two models that play a generation's games: the newest (recent) or the most accurate
+    /// (validation)
+    parents: Text "RULE",
+    /// The bot whose games the first generation learns from
+    teacher: Bot "BOT",
+    /// The teacher's opponent in those games [default: the teacher]
+    opponent: Bot "BOT",
+    /// The games that each generation adds
+    games: Number "N",
+    /// The opponent that the generations are measured by, with the teacher as the baseline
+    against: Bot "BOT",
+    /// Games for each pairing of the three tournaments; 0 plays none
+    test_games: Number "N",
+}
 
 /// One of the tournaments after the training.
 pub struct TestTournament {

@@ -14,8 +14,8 @@ use super::checks::Checks;
 use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Recipe};
-use super::keys::{Holds, Key, KeyGroup};
-use super::learner_keys::{NO_SCALE, ROLE_KEYS, for_table, rule_out_games};
+use super::keys::{KeyGroup, keys};
+use super::learner_keys::{ROLE_KEYS, for_table, rule_out_games};
 use super::strength::{StrengthTest, USUAL_OPPONENT, deals_for};
 use super::{GivenKeys, Stage, memory};
 use crate::bots::spec::Spec;
@@ -87,57 +87,41 @@ impl Default for RankingSettings {
     }
 }
 
-const RANKING_KEYS: KeyGroup = KeyGroup {
-    heading: "Ranking",
-    keys: &[
-        Key::switch(
-            "rfe",
-            "Recursive feature elimination (the default): of whole features on the mover's side, \
-             else of single columns",
-        ),
-        Key::switch(
-            "grouped",
-            "Recursive elimination of whole features, so that a one-hot group counts once",
-        ),
-        Key::switch("permutation", "Rank by the loss on held-out games when a feature is shuffled"),
-        Key::switch("ablation", "Rank by the loss on held-out games when a feature is left out"),
-        Key::switch(
-            "play",
-            "Rank by the win rate that a bot loses when a feature is left out; unless you say \
-             otherwise, with mlp on 3 datasets of 10000 games",
-        ),
-        Key::word(
-            "method",
-            "One of those by its name: rfe, grouped, permutation, ablation or play",
-        ),
-        Key::bot("against", "The opponent for --play"),
-        Key::count("test_games", "The games of each model for --play"),
-        Key::new(
-            "keep",
-            Holds::Number,
-            "K",
-            "What remains at the end of an elimination, all with rank 1 [default: 1; the paper's \
-             12 columns for all twenty features on its side]",
-        ),
-        Key::word(
-            "solver",
-            "The logistic regression's solver: newton (fast) or linfa (the reference)",
-        ),
-        Key::word("learner", "The model that --permutation, --ablation and --play examine"),
-        NO_SCALE,
-        Key::count(
-            "repeats",
-            "The number of fresh datasets to rank [default: 4; 10 with --side paper]",
-        ),
-        Key::switch("columns", "Show the rank of every column too"),
-        Key::new(
-            "data",
-            Holds::FileOf(Product::Dataset),
-            "FILE",
-            "Rank this table once, instead of fresh datasets",
-        ),
-    ],
-};
+keys! { RANKING_KEYS, "Ranking":
+    /// Recursive feature elimination (the default): of whole features on the mover's side, else of
+    /// single columns
+    rfe: Switch,
+    /// Recursive elimination of whole features, so that a one-hot group counts once
+    grouped: Switch,
+    /// Rank by the loss on held-out games when a feature is shuffled
+    permutation: Switch,
+    /// Rank by the loss on held-out games when a feature is left out
+    ablation: Switch,
+    /// Rank by the win rate that a bot loses when a feature is left out; unless you say otherwise,
+    /// with mlp on 3 datasets of 10000 games
+    play: Switch,
+    /// One of those by its name: rfe, grouped, permutation, ablation or play
+    method: Text "NAME",
+    /// The opponent for --play
+    against: Bot "BOT",
+    /// The games of each model for --play
+    test_games: Number "N",
+    /// What remains at the end of an elimination, all with rank 1 [default: 1; the paper's 12
+    /// columns for all twenty features on its side]
+    keep: Number "K",
+    /// The logistic regression's solver: newton (fast) or linfa (the reference)
+    solver: Text "NAME",
+    /// The model that --permutation, --ablation and --play examine
+    learner: Text "NAME",
+    /// Do not standardise the columns that leave the range -1 to 1
+    no_scale: Switch,
+    /// The number of fresh datasets to rank [default: 4; 10 with --side paper]
+    repeats: Number "N",
+    /// Show the rank of every column too
+    columns: Switch,
+    /// Rank this table once, instead of fresh datasets
+    data: FileOf(Product::Dataset) "FILE",
+}
 
 impl RankingSettings {
     /// The one method that the settings ask for.

@@ -16,7 +16,7 @@ use crate::results::tournament::sweep::{self, Dimension};
 use crate::stages::Stage;
 use crate::stages::checks::Checks;
 use crate::stages::context::Context;
-use crate::stages::keys::{Holds, Key, KeyGroup};
+use crate::stages::keys::{KeyGroup, keys};
 use crate::store::folder::check_name;
 use crate::store::shard::Shard;
 
@@ -31,109 +31,60 @@ pub struct TournamentSettings {
     pub shard: Option<Shard>,
 }
 
-const SETUP_KEYS: KeyGroup = KeyGroup {
-    heading: "Games",
-    keys: &[
-        Key::new(
-            "bots",
-            Holds::Texts,
-            "BOTS",
-            "The bots, comma-separated; `schnap bots` lists them [default: rand, bully, rdeep and \
-             your models]",
-        ),
-        Key::new(
-            "against",
-            Holds::Texts,
-            "BOTS",
-            "Play each bot against these opponents only, instead of a round robin. Several are \
-             reported each and together",
-        ),
-        Key::count(
-            "games",
-            "Games for each pairing: half as many deals, each played from both seats",
-        ),
-        Key::switch("matches", "Make each game a match to 7 game points"),
-        Key::switch("phase_two", "Start each deal in phase two, with level points"),
-        Key::switch("record", "Keep every game in records.jsonl, for `schnap replay`"),
-        Key::new(
-            "sweep",
-            Holds::Texts,
-            "OPTION=VALUES",
-            "Vary an option of the one bot in --bots: samples=1,2,4 or p=0..1:0.1. \
-             against.OPTION varies the opponent's, and phase1.OPTION or phase2.OPTION that of one \
-             bot in A+B. Give it twice for a grid",
-        ),
-        Key::new(
-            "sprt",
-            Holds::TextOr("0.5,0.55"),
-            "LOW,HIGH",
-            "Stop a pairing once a sequential test decides between these two win rates; --games \
-             is the most to play",
-        ),
-        Key::new(
-            "baseline",
-            Holds::Text,
-            "BOT",
-            "Compare each other bot with this one, deal by deal, in their games with --against \
-             [default: in a sweep, the first value]",
-        ),
-        Key::new(
-            "deal",
-            Holds::Text,
-            "CARDS",
-            "Play only this deal, to see what a study without fresh deals sees: \"leader's hand / \
-             follower's / stock\"",
-        ),
-    ],
-};
+keys! { SETUP_KEYS, "Games":
+    /// The bots, comma-separated; `schnap bots` lists them [default: rand, bully, rdeep and your
+    /// models]
+    bots: Texts "BOTS",
+    /// Play each bot against these opponents only, instead of a round robin. Several are reported
+    /// each and together
+    against: Texts "BOTS",
+    /// Games for each pairing: half as many deals, each played from both seats
+    games: Number "N",
+    /// Make each game a match to 7 game points
+    matches: Switch,
+    /// Start each deal in phase two, with level points
+    phase_two: Switch,
+    /// Keep every game in records.jsonl, for `schnap replay`
+    record: Switch,
+    /// Vary an option of the one bot in --bots: samples=1,2,4 or p=0..1:0.1. against.OPTION varies
+    /// the opponent's, and phase1.OPTION or phase2.OPTION that of one bot in A+B. Give it twice for
+    /// a grid
+    sweep: Texts "OPTION=VALUES",
+    /// Stop a pairing once a sequential test decides between these two win rates; --games is the
+    /// most to play
+    sprt: TextOr("0.5,0.55") "LOW,HIGH",
+    /// Compare each other bot with this one, deal by deal, in their games with --against [default:
+    /// in a sweep, the first value]
+    baseline: Text "BOT",
+    /// Play only this deal, to see what a study without fresh deals sees: "leader's hand /
+    /// follower's / stock"
+    deal: Text "CARDS",
+}
 
-const LUCK_KEYS: KeyGroup = KeyGroup {
-    heading: "Luck",
-    keys: &[
-        Key::switch(
-            "luck",
-            "Also give each result without the luck of the cards and of the built-in bots' dice, \
-             so that fewer games suffice",
-        ),
-        Key::count(
-            "rolls",
-            "How often a built-in bot is asked again for a move, which takes time; 0 takes out \
-             only the luck of the cards [default: 16]",
-        ),
-        Key::file(
-            "critic",
-            "Judge positions by this file from `schnap critic` [default: built in]",
-        ),
-    ],
-};
+keys! { LUCK_KEYS, "Luck":
+    /// Also give each result without the luck of the cards and of the built-in bots' dice, so that
+    /// fewer games suffice
+    luck: Switch,
+    /// How often a built-in bot is asked again for a move, which takes time; 0 takes out only the
+    /// luck of the cards [default: 16]
+    rolls: Number "N",
+    /// Judge positions by this file from `schnap critic` [default: built in]
+    critic: File "FILE",
+}
 
-const RUN_KEYS: KeyGroup = KeyGroup {
-    heading: "The run",
-    keys: &[
-        Key::word(
-            "name",
-            "The tournament's folder in DIR/tournaments [default: named after the settings]",
-        ),
-        Key::new(
-            "min_win_rate",
-            Holds::Number,
-            "SHARE",
-            "Exit with 1 if the first bot (with --against: any other bot) wins less than this \
-             share of a pairing",
-        ),
-        Key::switch(
-            "timing",
-            "Add each bot's CPU time for a move to the JSON, which then differs from run to run",
-        ),
-        Key::switch("resume", "Go on with the same tournament where it was cut off"),
-        Key::new(
-            "shard",
-            Holds::Text,
-            "I/N",
-            "Play only the Ith of N parts, counted from 1; `schnap merge` joins them",
-        ),
-    ],
-};
+keys! { RUN_KEYS, "The run":
+    /// The tournament's folder in DIR/tournaments [default: named after the settings]
+    name: Text "NAME",
+    /// Exit with 1 if the first bot (with --against: any other bot) wins less than this share of a
+    /// pairing
+    min_win_rate: Number "SHARE",
+    /// Add each bot's CPU time for a move to the JSON, which then differs from run to run
+    timing: Switch,
+    /// Go on with the same tournament where it was cut off
+    resume: Switch,
+    /// Play only the Ith of N parts, counted from 1; `schnap merge` joins them
+    shard: Text "I/N",
+}
 
 pub enum TournamentOutcome {
     Whole {
@@ -184,10 +135,10 @@ impl TournamentSettings {
                 continue;
             }
             let won = Cell::Rate(pairing.win_rate);
-            let interval = Cell::RateRange(pairing.ci95);
+            let interval = Cell::RateRange(pairing.test.ci95);
             let finding = format!("{} won {won} ({interval}) against {}", pairing.a, pairing.b);
             let gate = Cell::Rate(least);
-            let [low, high] = pairing.ci95;
+            let [low, high] = pairing.test.ci95;
             if low <= least && least <= high {
                 context.console.note(format_args!(
                     "{finding}: another seed could fall on the other side of {gate}; play more \

@@ -17,7 +17,7 @@ use super::checks::Checks;
 use super::context::Context;
 use super::features::FEATURE_KEYS;
 use super::games::{GAME_KEYS, Recipe, expected_size};
-use super::keys::{Holds, Key, KeyGroup};
+use super::keys::{KeyGroup, keys};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games};
 use super::strength::{StrengthTest, USUAL_OPPONENT, deals_for};
 use super::{GivenKeys, Request, Stage, memory, model_files, players, ranking};
@@ -95,41 +95,25 @@ pub struct TrainingOutcome {
     pub tests: ModelTests,
 }
 
-const MODEL_KEYS: KeyGroup = KeyGroup {
-    heading: "Model",
-    keys: &[
-        Key::word("name", "The model's name [default: that of the set or the table]"),
-        Key::new(
-            "data",
-            Holds::FileOf(Product::Dataset),
-            "FILE",
-            "Train on this table instead of fresh games",
-        ),
-    ],
-};
+keys! { MODEL_KEYS, "Model":
+    /// The model's name [default: that of the set or the table]
+    name: Text "NAME",
+    /// Train on this table instead of fresh games
+    data: FileOf(Product::Dataset) "FILE",
+}
 
-const TUNING_KEYS: KeyGroup = KeyGroup {
-    heading: "Testing and tuning",
-    keys: &[
-        Key::bot(
-            "against",
-            "The opponent in the test games [default: rand and rdeep; for several models, rdeep]",
-        ),
-        Key::count(
-            "test_games",
-            "Games of each model against each opponent; 0 plays none [default: 1000; for several \
-             models, 4000]",
-        ),
-        Key::new(
-            "sweep",
-            Holds::Texts,
-            "KEY=VALUES",
-            "Train a model for each value of a flag, as in hidden=16,64+32, and keep the best; \
-             repeat it to try every combination",
-        ),
-        Key::count("repeats", "Train each model this often, on fresh games from fresh weights"),
-    ],
-};
+keys! { TUNING_KEYS, "Testing and tuning":
+    /// The opponent in the test games [default: rand and rdeep; for several models, rdeep]
+    against: Bot "BOT",
+    /// Games of each model against each opponent; 0 plays none [default: 1000; for several models,
+    /// 4000]
+    test_games: Number "N",
+    /// Train a model for each value of a flag, as in hidden=16,64+32, and keep the best; repeat it
+    /// to try every combination
+    sweep: Texts "KEY=VALUES",
+    /// Train each model this often, on fresh games from fresh weights
+    repeats: Number "N",
+}
 
 impl TrainingSettings {
     pub fn model_name(&self) -> String {

@@ -70,10 +70,8 @@ impl Breakdown {
             for (column, estimate) in self.columns.iter().zip(estimates) {
                 row.push(estimate.map(|it| self.value_cell(it.value)).into());
                 if has_interval(column.owner) {
-                    let interval = |it: &Estimate| {
-                        it.ci95.map_or("too few deals".into(), |ends| self.interval_cell(ends))
-                    };
-                    row.push(estimate.as_ref().map(interval).into());
+                    let ends = estimate.and_then(|it| it.ci95);
+                    row.push(ends.map(|ends| self.interval_cell(ends)).into());
                 }
             }
             rows.push(row);
@@ -94,6 +92,14 @@ impl Breakdown {
             Plot::Comparison(Comparison { axis: self.axis.clone(), series, rows }),
         );
         section.table(&self.heading, "", self.sheet(|_| true));
+        if self
+            .rows
+            .iter()
+            .flat_map(|row| row.estimates.iter().flatten())
+            .any(|it| it.ci95.is_none())
+        {
+            section.hint("A figure has no interval if too few different deals have such a case.");
+        }
     }
 }
 

@@ -12,19 +12,13 @@ const LINE_WIDTH: usize = 100;
 
 /// The text in lines that fit, with `marker` in front of the first and the others indented.
 fn wrapped(marker: &str, text: &str) -> String {
-    let mut lines = marker.to_owned();
-    let mut width = marker.len();
-    for word in text.split(|c: char| c == ' ' || c.is_control()) {
-        let length = word.chars().count();
-        if width > marker.len() {
-            let fits = width + 1 + length <= LINE_WIDTH;
-            lines += &if fits { " ".into() } else { format!("\n{}", " ".repeat(marker.len())) };
-            width = if fits { width + 1 } else { marker.len() };
-        }
-        lines += word;
-        width += length;
-    }
-    lines + "\n"
+    let indent = " ".repeat(marker.len());
+    let options = textwrap::Options::new(LINE_WIDTH)
+        .initial_indent(marker)
+        .subsequent_indent(&indent)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&text.replace(char::is_control, " "), options) + "\n"
 }
 
 fn worst_decisions(explanation: &Explanation) -> Sheet {
@@ -93,16 +87,4 @@ pub fn text(explanation: &Explanation, page: &str) -> String {
     }
     section.text(format!("The page with the plots and these games is {page}"));
     section.plain()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn long_text_is_wrapped_under_its_marker_and_cannot_steer_the_terminal() {
-        let word = "x".repeat(48);
-        let text = wrapped("1. ", &format!("{word} {word}\u{1b}{word}"));
-        assert_eq!(text, format!("1. {word} {word}\n   {word}\n"));
-    }
 }

@@ -31,7 +31,7 @@ impl TournamentView<'_> {
                 &mut row,
                 one.adjusted.as_ref().map(|one| (&one.result).into()),
                 Some(&one.game_point_margin),
-                &one.plain.verdict,
+                &one.plain.test.verdict,
             );
             rows.push(row);
         }
@@ -52,12 +52,15 @@ impl TournamentView<'_> {
             return;
         };
         let alone = pairings.iter().map(|one| {
-            [row![&one.a, &one.b], self.margin_cells(one.game_point_margin.as_ref(), &one.verdict)]
+            [
+                row![&one.a, &one.b],
+                self.margin_cells(one.game_point_margin.as_ref(), &one.test.verdict),
+            ]
         });
         let pooled = together.iter().map(|one| {
             [
                 row![&one.bot, ALL_OPPONENTS],
-                self.margin_cells(Some(&one.game_point_margin), &one.plain.verdict),
+                self.margin_cells(Some(&one.game_point_margin), &one.plain.test.verdict),
             ]
         });
         let header = ["a", "b", "a's margin", "95% interval", p_heading(pairings.len())];
@@ -93,7 +96,7 @@ impl TournamentView<'_> {
             &mut row,
             one.adjusted.as_ref().map(|one| (&one.result).into()),
             Some(&one.game_point_margin),
-            &one.plain.verdict,
+            &one.plain.test.verdict,
         );
         row
     }
@@ -151,7 +154,7 @@ impl TournamentView<'_> {
         let margins = all.iter().map(|(against, one)| {
             [
                 row![&one.bot, against.clone()],
-                self.margin_cells(Some(&one.game_point_margin), &one.plain.verdict),
+                self.margin_cells(Some(&one.game_point_margin), &one.plain.test.verdict),
             ]
             .concat()
         });

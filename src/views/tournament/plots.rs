@@ -100,12 +100,10 @@ impl TournamentView<'_> {
         }
     }
 
-    fn add_win_rates(&self, section: &mut Section) {
-        let pairings = self.summary.pairings.iter();
-        let rows = pairings.map(|pairing| (self.pairing_label(pairing), pairing.estimate()));
+    pub fn add_win_rates(&self, section: &mut Section, rows: Vec<(String, Estimate)>) {
         let title =
             if self.only_opponent().is_some() { "win rate" } else { "first bot's win rate" };
-        let plot = Plot::Intervals(Intervals { axis: Axis::win_rate(title), rows: rows.collect() });
+        let plot = Plot::Intervals(Intervals { axis: Axis::win_rate(title), rows });
         section.plot("win-rates", with_intervals(&self.whose_win_rates()), plot);
     }
 
@@ -116,7 +114,7 @@ impl TournamentView<'_> {
         for one in differences {
             let estimate = Estimate::within(
                 100.0 * one.plain.difference,
-                one.plain.ci95.map(|end| 100.0 * end),
+                one.plain.test.ci95.map(|end| 100.0 * end),
             );
             rows.push((self.briefly(&one.bot), estimate));
         }
@@ -172,7 +170,12 @@ impl TournamentView<'_> {
                 self.add_grid(section, !has_few_curves || !second.lists_opponents());
             }
             _ if self.summary.pairings.len() <= MOST_ROWS || !self.is_round_robin() => {
-                self.add_win_rates(section);
+                let rows = self
+                    .summary
+                    .pairings
+                    .iter()
+                    .map(|one| (self.pairing_label(one), one.estimate()));
+                self.add_win_rates(section, rows.collect());
             }
             _ => {}
         }

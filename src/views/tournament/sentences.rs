@@ -11,11 +11,11 @@ use crate::render::words::{
     signed_interval, thousands,
 };
 use crate::results::tournament::findings::{
-    Difference, Effect, EffectTests, Gap, Margin, TestedRate, Together,
+    Difference, Effect, EffectTests, Gap, Margin, Significance, TestedRate, Together,
 };
 use crate::results::tournament::summary::{Pairing, Sequential};
-use crate::stats::ALPHA;
 use crate::stats::sprt::Decision;
+use crate::stats::{ALPHA, NO_VERDICT};
 
 /// A long run of sentences is broken into paragraphs about so many comparisons.
 const IN_A_PARAGRAPH: usize = 8;
@@ -67,6 +67,14 @@ impl TournamentView<'_> {
         format!("{interval}, {}", p_value(p_holm, tests))
     }
 
+    /// What stands in place of a test's result, if none applies.
+    fn untested(&self, test: &Significance) -> Option<String> {
+        if self.summary.is_sequential() {
+            return Some(NOT_A_TEST.into());
+        }
+        test.verdict.starts_with(NO_VERDICT).then(|| format!("with {}", test.verdict))
+    }
+
     fn has_forfeiter<'b>(&self, mut bots: impl Iterator<Item = &'b String>) -> bool {
         bots.any(|bot| self.summary.forfeiters.contains(bot))
     }
@@ -94,12 +102,12 @@ impl TournamentView<'_> {
         if let Some(test) = &pairing.sprt {
             return sequential_outcome(test);
         }
-        if pairing.p_holm >= ALPHA {
+        if pairing.test.p_holm >= ALPHA {
             return "which leaves undecided which of the two is stronger".into();
         }
         // Forfeits, or one deal, can make a bot win that is not the stronger.
         if pairing.forfeits != [0; 2] || self.setup.deal.is_some() {
-            return against_half(pairing.win_rate, pairing.p_holm).into();
+            return against_half(pairing.win_rate, pairing.test.p_holm).into();
         }
         let winner = if pairing.win_rate > 0.5 { &pairing.a } else { &pairing.b };
         format!("so {} is the stronger of the two", self.called(winner))
@@ -120,13 +128,16 @@ impl TournamentView<'_> {
     }
 
     /// `62.0% (95% CI …), which is significantly more than half`
-    fn tested_rate(&self, rate: &TestedRate, tests: usize) -> String {
-        let conclusion = if self.summary.is_sequential() {
-            NOT_A_TEST
-        } else {
-            against_half(rate.win_rate, rate.p_holm)
-        };
-        let evidence = self.evidence(rate_interval(rate.ci95), rate.p_holm, tests);
+    pub fn tested_rate(&self, rate: &TestedRate, tests: usize) -> String {
+        if let Some(why) = self.untested(&rate.test) {
+            return format!(
+                "{} ({}), {why}",
+                Cell::Rate(rate.win_rate),
+                rate_interval(rate.test.ci95)
+            );
+        }
+        let conclusion = against_half(rate.win_rate, rate.test.p_holm);
+        let evidence = self.evidence(rate_interval(rate.test.ci95), rate.test.p_holm, tests);
         format!("{} ({evidence}), {conclusion}", Cell::Rate(rate.win_rate))
     }
 
@@ -167,7 +178,7 @@ impl TournamentView<'_> {
             thousands(pairing.games),
             self.games(),
             Cell::Rate(pairing.win_rate),
-            self.evidence(rate_interval(pairing.ci95), pairing.p_holm, tests),
+            self.evidence(rate_interval(pairing.test.ci95), pairing.test.p_holm, tests),
             self.conclusion(pairing),
             self.who_forfeited(pairing)
         ))];
@@ -220,21 +231,45 @@ impl TournamentView<'_> {
 
     /// `+3.2 percentage points (95% CI …), so it did significantly better`
     fn tested_gap(&self, gap: &Gap, tests: usize) -> String {
-        let conclusion = if self.summary.is_sequential() {
-            NOT_A_TEST
-        } else if gap.p_holm >= ALPHA {
+        let untested = self.untested(&gap.test);
+        let conclusion = if let Some(why) = &untested {
+            why
+        } else if gap.test.p_holm >= ALPHA {
             "which leaves undecided which of the two does better"
         } else if gap.difference > 0.0 {
             "so it did significantly better"
         } else {
             "so it did significantly worse"
         };
-        let [difference, interval] = in_points(gap.difference, gap.ci95);
-        let evidence = self.evidence(interval, gap.p_holm, tests);
+        let [difference, interval] = in_points(gap.difference, gap.test.ci95);
+        let evidence = if untested.is_some() {
+            interval
+        } else {
+            self.evidence(interval, gap.test.p_holm, tests)
+        };
         // The pairings stopped at different deals, so their own win rates differ by another amount.
         let deals =
             if self.summary.is_sequential() { " on the deals that both played" } else { "" };
         format!("{difference} percentage points{deals} ({evidence}), {conclusion}")
+    }
+
+    /// A sentence without its full stop.
+    pub fn about_gap(
+        &self,
+        Difference { bot, baseline, against, .. }: &Difference,
+        gap: &Gap,
+        tests: usize,
+    ) -> String {
+        let opening = match self.games().as_str() {
+            "games" => "Against".into(),
+            unusual => format!("In {unusual} against"),
+        };
+        let [bot, baseline] = [bot, baseline].map(|name| self.called(name));
+        format!(
+            "{opening} {}, the win rate of {bot} differed from that of {baseline} by {}",
+            self.opponents(against),
+            self.tested_gap(gap, tests)
+        )
     }
 
     fn about_difference(&self, difference: &Difference, tests: usize) -> Paragraph {
@@ -242,18 +277,10 @@ impl TournamentView<'_> {
         if self.has_forfeiter(against.iter().chain([bot, baseline])) {
             return Vec::new();
         }
-        let opening = match self.games().as_str() {
-            "games" => "Against".into(),
-            unusual => format!("In {unusual} against"),
-        };
-        let mut sentences = vec![Sentence::from(format!(
-            "{opening} {}, the win rate of {} differed from that of {} by {}{}.",
-            self.opponents(against),
-            self.called(bot),
-            self.called(baseline),
-            self.tested_gap(&difference.plain, tests),
-            including(self.forfeits_between(&[bot, baseline], against))
-        ))];
+        let forfeits = including(self.forfeits_between(&[bot, baseline], against));
+        let mut sentences = vec![
+            format!("{}{forfeits}.", self.about_gap(difference, &difference.plain, tests)).into(),
+        ];
         if let Some(adjusted) = &difference.adjusted {
             let gap = self.tested_gap(&adjusted.result, tests);
             sentences.push(format!("{WITHOUT_LUCK}, the difference is {gap}.").into());

@@ -9,7 +9,7 @@ use crate::render::section::Section;
 use crate::render::sheet::{Cell, row};
 use crate::render::table::{ResultTable, Role, Row};
 use crate::render::words::{list, percent};
-use crate::results::tournament::findings::{Difference, Gap, Margin, TestedRate};
+use crate::results::tournament::findings::{Difference, Gap, Margin, Significance, TestedRate};
 use crate::results::tournament::summary::{Pairing, Sequential, Standing};
 use crate::stats::NO_VERDICT;
 use crate::stats::sprt::Decision;
@@ -29,36 +29,19 @@ pub fn p_heading(tests: usize) -> &'static str {
 
 /// A tested figure, as it stands in a row.
 pub struct Outcome<'a> {
-    pub value: Cell,
-    pub interval: Cell,
-    pub p_holm: f64,
-    pub verdict: &'a str,
-    pub more_games: Option<u64>,
+    cells: [Cell; 2],
+    test: &'a Significance,
 }
 
 impl<'a> From<&'a TestedRate> for Outcome<'a> {
-    fn from(
-        TestedRate { win_rate, ci95, p_holm, verdict, more_games, .. }: &'a TestedRate,
-    ) -> Self {
-        Self {
-            value: Cell::Rate(*win_rate),
-            interval: Cell::RateRange(*ci95),
-            p_holm: *p_holm,
-            verdict,
-            more_games: *more_games,
-        }
+    fn from(TestedRate { win_rate, test }: &'a TestedRate) -> Self {
+        Self { cells: [Cell::Rate(*win_rate), Cell::RateRange(test.ci95)], test }
     }
 }
 
 impl<'a> From<&'a Gap> for Outcome<'a> {
-    fn from(Gap { difference, ci95, p_holm, verdict, more_games, .. }: &'a Gap) -> Self {
-        Self {
-            value: Cell::points(*difference),
-            interval: Cell::range_of_points(*ci95),
-            p_holm: *p_holm,
-            verdict,
-            more_games: *more_games,
-        }
+    fn from(Gap { difference, test }: &'a Gap) -> Self {
+        Self { cells: [Cell::points(*difference), Cell::range_of_points(test.ci95)], test }
     }
 }
 
@@ -72,11 +55,12 @@ impl TournamentView<'_> {
     /// `value` has the headings of its figure, and `tests` counts those that were corrected together.
     pub fn add_outcome(&self, row: &mut Row, value: [&str; 2], outcome: Outcome, tests: usize) {
         let in_paper = |heading| if value[1].is_empty() { "" } else { heading };
-        row.add(value, outcome.value);
-        row.add(["95% interval", in_paper("95% CI")], outcome.interval);
-        row.add([p_heading(tests), in_paper("p")], self.p(outcome.p_holm, outcome.verdict));
-        row.add(["verdict", ""], outcome.verdict);
-        row.add(["more games", ""], outcome.more_games);
+        let Outcome { cells: [figure, interval], test } = outcome;
+        row.add(value, figure);
+        row.add(["95% interval", in_paper("95% CI")], interval);
+        row.add([p_heading(tests), in_paper("p")], self.p(test.p_holm, &test.verdict));
+        row.add(["verdict", ""], &test.verdict);
+        row.add(["more games", ""], test.more_games);
     }
 
     /// The further columns that a paper has.
@@ -87,9 +71,12 @@ impl TournamentView<'_> {
         margin: Option<&Margin>,
         verdict: &str,
     ) {
-        row.add(["", "adjusted"], adjusted.as_ref().map(|one| one.value.clone()));
-        row.add(["", "adjusted 95% CI"], adjusted.as_ref().map(|one| one.interval.clone()));
-        row.add(["", "adjusted p"], adjusted.and_then(|one| self.p(one.p_holm, one.verdict)));
+        row.add(["", "adjusted"], adjusted.as_ref().map(|one| one.cells[0].clone()));
+        row.add(["", "adjusted 95% CI"], adjusted.as_ref().map(|one| one.cells[1].clone()));
+        row.add(
+            ["", "adjusted p"],
+            adjusted.and_then(|one| self.p(one.test.p_holm, &one.test.verdict)),
+        );
         for (heading, cell) in ["margin", "margin 95% CI", "margin p"]
             .into_iter()
             .zip(self.margin_cells(margin, verdict))
@@ -206,20 +193,20 @@ impl TournamentView<'_> {
             (pairing.forfeits != [0; 2]).then_some(Cell::Score(pairing.forfeits)),
         );
         row.add(["a wins", "win rate"], Cell::Rate(pairing.win_rate));
-        row.add(["95% interval", "95% CI"], Cell::RateRange(pairing.ci95));
+        row.add(["95% interval", "95% CI"], Cell::RateRange(pairing.test.ci95));
         row.add(
             [p_heading(self.summary.pairings.len()), "p"],
-            self.p(pairing.p_holm, &pairing.verdict),
+            self.p(pairing.test.p_holm, &pairing.test.verdict),
         );
         row.add(["LLR", ""], test.map(|test| Cell::Number(test.log_likelihood_ratio, 2)));
         row.add(["", "sequential test"], test.map(sequential_outcome));
-        row.add(["verdict", ""], &pairing.verdict);
-        row.add(["more games", ""], pairing.more_games);
+        row.add(["verdict", ""], &pairing.test.verdict);
+        row.add(["more games", ""], pairing.test.more_games);
         self.add_for_paper(
             &mut row,
             pairing.adjusted.as_ref().map(|one| (&one.result).into()),
             pairing.game_point_margin.as_ref(),
-            &pairing.verdict,
+            &pairing.test.verdict,
         );
         row.add_as(
             usual_if(self.played.forfeits() > 0),

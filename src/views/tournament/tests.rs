@@ -72,14 +72,14 @@ fn show(summary: &Summary) {
 #[test]
 fn a_summary_whose_parts_disagree_is_refused() {
     let edits: [fn(&mut Summary); 8] = [
-        |summary| summary.pairings[0].verdict = "rand is stronger".into(),
+        |summary| summary.pairings[0].test.verdict = "rand is stronger".into(),
         |summary| summary.sweep[0].values.clear(),
         |summary| summary.sweep[0].values.reverse(),
         |summary| summary.sweep[0].option = "depth".into(),
         |summary| summary.bots.truncate(2),
         |summary| summary.bots[0].wins += 1,
         |summary| summary.pairings[0].win_rate = 0.99,
-        |summary| summary.pairings[0].ci95.reverse(),
+        |summary| summary.pairings[0].test.ci95.reverse(),
     ];
     for (index, edit) in edits.into_iter().enumerate() {
         let mut stored = document(TOURNAMENT, summarized(&progress()));

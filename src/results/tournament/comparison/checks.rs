@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::results::tournament::consistency::{ROUNDING, rises};
-use crate::results::tournament::findings::{Difference, Gap, Margin, TestedRate};
+use crate::results::tournament::findings::{Difference, Gap, Margin, Significance, TestedRate};
 use crate::results::tournament::summary::Summary;
 
 struct Checker<'a> {
@@ -17,14 +17,18 @@ fn is_sound(margin: &Margin) -> bool {
     rises(&[low, margin.mean, high]) && rises(&[0.0, margin.p_value, margin.p_holm, 1.0])
 }
 
+/// Whether a figure lies in its interval, and that above the `lowest` value and below 1.
+pub fn is_sound_test(value: f64, test: &Significance, lowest: f64) -> bool {
+    let [low, high] = test.ci95;
+    rises(&[lowest, low, value, high, 1.0]) && rises(&[0.0, test.p_value, test.p_holm, 1.0])
+}
+
 fn is_sound_rate(rate: &TestedRate) -> bool {
-    let [low, high] = rate.ci95;
-    rises(&[0.0, low, rate.win_rate, high, 1.0]) && rises(&[0.0, rate.p_value, rate.p_holm, 1.0])
+    is_sound_test(rate.win_rate, &rate.test, 0.0)
 }
 
 fn is_sound_gap(gap: &Gap) -> bool {
-    let [low, high] = gap.ci95;
-    rises(&[-1.0, low, gap.difference, high, 1.0]) && rises(&[0.0, gap.p_value, gap.p_holm, 1.0])
+    is_sound_test(gap.difference, &gap.test, -1.0)
 }
 
 impl Checker<'_> {

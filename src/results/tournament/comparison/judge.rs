@@ -1,21 +1,15 @@
 //! Tests means in families, with Holm's correction within each.
 
 use crate::game::match_chances::MATCH_POINTS;
-use crate::results::tournament::findings::{Adjusted, GameUnit, Gap, Margin, TestedRate};
+use crate::results::tournament::findings::{
+    Adjusted, GameUnit, Gap, Margin, Significance, TestedRate,
+};
 use crate::stats::deals::Blend;
 use crate::stats::mean::Mean;
 use crate::stats::{ALPHA, holm};
 
 /// The most game points that one deal gives.
 const MOST_POINTS: u8 = 3;
-
-/// One mean's test within its family.
-struct InFamily {
-    mean: Mean,
-    p_value: f64,
-    p_holm: f64,
-    more_games: Option<u64>,
-}
 
 /// How a tournament's results are judged.
 #[derive(Clone, Copy)]
@@ -33,19 +27,29 @@ pub fn more_games(mean: Mean, expected: f64, open: usize) -> Option<u64> {
 }
 
 impl Standards {
-    fn test(self, means: Vec<Mean>, expected: f64) -> Vec<InFamily> {
+    /// Each mean with its test against `expected`. It lies within the `possible` values.
+    fn test(
+        self,
+        means: Vec<Mean>,
+        expected: f64,
+        possible: [f64; 2],
+    ) -> impl Iterator<Item = (f64, Significance)> {
         let p_values: Vec<f64> = means.iter().map(|mean| mean.p_value(expected)).collect();
         let corrected = holm::adjust(&p_values);
         let open = corrected.iter().filter(|&&p_holm| p_holm >= ALPHA).count();
-
-        let mut family = Vec::new();
-        for (index, mean) in means.into_iter().enumerate() {
-            let p_holm = corrected[index];
+        means.into_iter().zip(p_values).zip(corrected).map(move |((mean, p_value), p_holm)| {
             let is_open = p_holm >= ALPHA && !self.is_sequential;
             let more_games = if is_open { more_games(mean, expected, open) } else { None };
-            family.push(InFamily { mean, p_value: p_values[index], p_holm, more_games });
-        }
-        family
+            let test = Significance {
+                ci95: mean.interval(possible),
+                p_value,
+                p_holm,
+                verdict: String::new(),
+                more_games,
+            };
+            // Taking out luck can carry a mean just past what is possible.
+            (mean.value.clamp(possible[0], possible[1]), test)
+        })
     }
 
     /// `sides` is 1 for a bot's own margin, and 2 for the difference of two margins.
@@ -55,45 +59,26 @@ impl Standards {
             GameUnit::Match => MATCH_POINTS - 1 + MOST_POINTS,
         };
         let most = f64::from(sides * most_in_a_game);
-        let margin = |InFamily { mean, p_value, p_holm, .. }| Margin {
+        let margin = |(mean, Significance { ci95, p_value, p_holm, .. })| Margin {
             per: self.unit,
-            mean: mean.value,
-            ci95: mean.interval([-most, most]),
+            mean,
+            ci95,
             p_value,
             p_holm,
         };
-        self.test(means, 0.0).into_iter().map(margin).collect()
+        self.test(means, 0.0, [-most, most]).map(margin).collect()
     }
 
     pub fn rates(self, means: Vec<Mean>) -> Vec<TestedRate> {
-        let mut rates = Vec::new();
-        for InFamily { mean, p_value, p_holm, more_games } in self.test(means, 0.5) {
-            rates.push(TestedRate {
-                // Taking out luck can carry a rate just past what is possible.
-                win_rate: mean.value.clamp(0.0, 1.0),
-                ci95: mean.interval([0.0, 1.0]),
-                p_value,
-                p_holm,
-                verdict: String::new(),
-                more_games,
-            });
-        }
-        rates
+        self.test(means, 0.5, [0.0, 1.0])
+            .map(|(win_rate, test)| TestedRate { win_rate, test })
+            .collect()
     }
 
     pub fn gaps(self, means: Vec<Mean>) -> Vec<Gap> {
-        let mut gaps = Vec::new();
-        for InFamily { mean, p_value, p_holm, more_games } in self.test(means, 0.0) {
-            gaps.push(Gap {
-                difference: mean.value.clamp(-1.0, 1.0),
-                ci95: mean.interval([-1.0, 1.0]),
-                p_value,
-                p_holm,
-                verdict: String::new(),
-                more_games,
-            });
-        }
-        gaps
+        self.test(means, 0.0, [-1.0, 1.0])
+            .map(|(difference, test)| Gap { difference, test })
+            .collect()
     }
 
     /// What `judge` makes of each blend without the luck, or `None` for each if no luck was

@@ -4,7 +4,7 @@
 //! Every pairing of a tournament plays the same deals. A deal that is hard for one variant is
 //! mostly hard for the other, so their difference in each deal varies less than their results do.
 
-mod checks;
+pub mod checks;
 mod effect;
 mod judge;
 mod roster;
@@ -183,14 +183,14 @@ fn add_margins(standards: Standards, pairings: &mut [Pairing], squares: &[u64]) 
 }
 
 fn add_games_needed(pairings: &mut [Pairing]) {
-    let is_open = |pairing: &Pairing| pairing.p_holm >= ALPHA && pairing.sprt.is_none();
+    let is_open = |pairing: &Pairing| pairing.test.p_holm >= ALPHA && pairing.sprt.is_none();
     let open = pairings.iter().filter(|pairing| is_open(pairing)).count();
     for pairing in pairings.iter_mut().filter(|pairing| is_open(pairing)) {
         let pairs = pairing.deals_by_wins;
         let [_, split, won] = pairs.0.map(|deals| deals as f64);
         let mean =
             Mean::of_sums(pairs.deals(), STEP * split + won, STEP * STEP * split + won, STEP);
-        pairing.more_games = judge::more_games(mean, 0.5, open);
+        pairing.test.more_games = judge::more_games(mean, 0.5, open);
     }
 }
 

@@ -57,7 +57,7 @@ fn number(value: f64, ci95: [f64; 2]) -> Figure {
 }
 
 fn rate(rate: &TestedRate) -> Figure {
-    Figure::rate(Estimate::within(rate.win_rate, rate.ci95))
+    Figure::rate(Estimate::within(rate.win_rate, rate.test.ci95))
 }
 
 impl Settled {
@@ -140,7 +140,7 @@ impl Settled {
             entries.add(
                 bot,
                 "difference",
-                number(plain.difference, plain.ci95).in_points(),
+                number(plain.difference, plain.test.ci95).in_points(),
                 subject(Wins),
             );
             entries.add(
@@ -150,7 +150,8 @@ impl Settled {
                 subject(Margin),
             );
             if let Some(adjusted) = &one.adjusted {
-                let figure = number(adjusted.result.difference, adjusted.result.ci95).in_points();
+                let figure =
+                    number(adjusted.result.difference, adjusted.result.test.ci95).in_points();
                 entries.add(bot, "adjusted_difference", figure, subject(AdjustedWins));
             }
         }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::results::figure::Figure;
 use crate::results::study::PooledResult;
 use crate::results::tournament::Played;
-use crate::results::tournament::findings::Difference;
+use crate::results::tournament::findings::{Difference, Significance};
 use crate::results::tournament::summary::{Baseline, Pairing, Sequential, Standing, Summary};
 use crate::results::tournament::verdicts::Circumstances;
 use crate::results::training::ONE_TRAINING;
@@ -131,7 +131,19 @@ impl Recorder<'_> {
                     [tested.p_value, p_holm],
                 )
             };
-            results.push(PooledResult { a: a.clone(), b: b.clone(), tested, p_holm, verdict });
+            let test = Significance {
+                ci95: tested.estimate.ends(),
+                p_value: tested.p_value,
+                p_holm,
+                verdict,
+                more_games: None,
+            };
+            results.push(PooledResult {
+                a: a.clone(),
+                b: b.clone(),
+                value: tested.estimate.value,
+                test,
+            });
         }
         results
     }
@@ -155,7 +167,7 @@ impl Recorder<'_> {
         {
             let gaps = summaries.iter().map(|summary| &summary.differences[index].plain);
             let repeats: Vec<_> =
-                gaps.map(|gap| Estimate::within(gap.difference, gap.ci95)).collect();
+                gaps.map(|gap| Estimate::within(gap.difference, gap.test.ci95)).collect();
             tests.push((
                 [bot, baseline],
                 &against[..],
@@ -227,12 +239,12 @@ impl Recorder<'_> {
     pub fn add_pairings(&self, pairings: &[PooledResult], findings: &mut Findings) -> Result<()> {
         let mut wins = 0.0;
         let mut losses = 0.0;
-        for (index, PooledResult { a, b, tested, p_holm, .. }) in pairings.iter().enumerate() {
-            let win_rate = &tested.estimate;
+        for (index, pairing @ PooledResult { a, b, .. }) in pairings.iter().enumerate() {
+            let win_rate = pairing.estimate();
             let item = self.settled.item(a, b);
             let subject = Subject::of_pairing(Measure::Wins, a, b);
             let evidence =
-                self.add(findings, format!("{item}/win_rate"), Figure::rate(*win_rate), &subject)?;
+                self.add(findings, format!("{item}/win_rate"), Figure::rate(win_rate), &subject)?;
             let is_forfeited = self.circumstances.forfeit_of([&**a, &**b].into_iter()).is_some();
             if let [only] = self.repeats
                 && let Some(test) = &only.summary.body.pairings[index].sprt
@@ -262,7 +274,7 @@ impl Recorder<'_> {
                     &subject,
                 )?;
             }
-            if *p_holm < ALPHA && !is_forfeited {
+            if pairing.test.p_holm < ALPHA && !is_forfeited {
                 wins += f64::from(win_rate.value > 0.5);
                 losses += f64::from(win_rate.value < 0.5);
             }

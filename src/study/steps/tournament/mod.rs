@@ -90,7 +90,7 @@ impl Settled {
                 found.left_out.push(pairing.a.clone());
                 continue;
             };
-            let point = (spot.x, pairing.tested.estimate);
+            let point = (spot.x, pairing.estimate());
             match found.curves.iter_mut().find(|(name, _)| *name == spot.curve) {
                 Some((_, points)) => points.push(point),
                 None => found.curves.push((spot.curve, vec![point])),
