@@ -65,8 +65,7 @@ mod tables;
 #[cfg(feature = "cli")]
 mod views;
 
-pub use arena::tally::Tally;
-pub use arena::tournament::Tournament;
+pub use arena::{Tally, Tournament};
 pub use bots::{Bot, Forfeit, Player};
 #[cfg(feature = "cli")]
 pub use cli::main;

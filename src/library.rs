@@ -2,19 +2,14 @@
 
 use std::path::Path;
 
-use crate::bots::bot::Factory;
-use crate::bots::options::Options;
-use crate::bots::programs::ProgramKind;
-use crate::bots::spec::Spec;
-use crate::bots::{ModelUse, Player, Resources, registry};
+use crate::bots::{Factory, ModelUse, Options, Player, ProgramKind, Resources, Spec, registry};
 use crate::error::Result;
 use crate::features::Model;
 use crate::game::Rules;
 use crate::input::{limits, text};
 use crate::outside::{self, Host};
 use crate::results::model;
-use crate::store::finder::Finder;
-use crate::store::folder::Folder;
+use crate::store::{Finder, Folder};
 
 /// Reads what a bot asks for from the current folder, and prints nothing.
 struct PlainFiles {

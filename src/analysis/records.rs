@@ -6,8 +6,7 @@ use serde_json::Value;
 
 use crate::error::{Result, require};
 use crate::game::record::Record;
-use crate::input::text::Lines;
-use crate::input::{json, limits};
+use crate::input::{Lines, json, limits};
 
 /// A record that is spread over more lines than this is taken to be cut short.
 const MOST_LINES: usize = 20_000;

@@ -8,7 +8,7 @@ use crate::error::{Error, Result, failed};
 use crate::features::Encoder;
 use crate::game::record::{Record, Step};
 use crate::game::{Game, Move, MoveSet, State};
-use crate::search::minimax::exact_move_value;
+use crate::search::exact_move_value;
 use crate::tables::sparse::dense;
 
 /// How far a stated feature may be from the computed one.

@@ -9,11 +9,8 @@ use crate::error::Result;
 use crate::game::{Game, Move, MoveSet, Seat, State, View};
 use crate::parallel;
 use crate::random::{GameRng, repeat_seed};
-use crate::search::averages::ByMove;
-use crate::search::solver::Solver;
-use crate::search::worlds::Worlds;
-use crate::stats::mean::Mean;
-use crate::stats::sample;
+use crate::search::{ByMove, Solver, Worlds};
+use crate::stats::{Mean, sample};
 
 /// Up to this many worlds are all solved. That covers a closed stock, and an open one of up to four
 /// cards.

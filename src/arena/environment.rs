@@ -1,6 +1,6 @@
 //! Many deals side by side for a learner that moves in all of them at once.
 
-use super::dealer::Dealer;
+use super::Dealer;
 use crate::bots::{Bot, Player};
 use crate::error::{Result, bad_input, failed};
 use crate::game::{Game, Move, Seat, Turn};

@@ -10,3 +10,11 @@ pub mod round;
 pub mod tally;
 pub mod tournament;
 pub mod watch;
+
+pub use self::clock::{Clock, Stopwatch};
+pub use self::counters::{COUNTERS, Counts};
+pub use self::dealer::{Dealer, Dealt};
+pub use self::referee::{Refereed, Seated};
+pub use self::round::{Conditions, GameResult, KeptDeal, Opponents, Round, SpecialConditions};
+pub use self::tally::Tally;
+pub use self::tournament::{Arena, Tournament, rounds_for};

@@ -2,8 +2,7 @@
 
 use std::time::Instant;
 
-use super::clock::{Clock, Stopwatch};
-use super::counters::Counts;
+use super::{Clock, Counts, Stopwatch};
 use crate::bots::{Bot, Forfeit};
 use crate::game::{BySeat, Game, Move, Outcome, Seat, Turn};
 use crate::random::GameRng;

@@ -1,9 +1,6 @@
 //! A round: one deal, or one match, played twice with the seats swapped.
 
-use super::clock::Clock;
-use super::counters::Counts;
-use super::dealer::{Dealer, Dealt};
-use super::referee::{self, Seated};
+use super::{Clock, Counts, Dealer, Dealt, Seated, referee};
 use crate::bots::{Bot, Forfeit, Player};
 use crate::error::Result;
 use crate::game::match_chances::MATCH_POINTS;

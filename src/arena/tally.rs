@@ -1,9 +1,7 @@
 //! The running totals of a pairing. Their size does not depend on the number of games.
 
-use super::counters::Counts;
-use super::round::Round;
-use crate::stats::paired::Pairs;
-use crate::stats::rating::Batches;
+use super::{Counts, Round};
+use crate::stats::{Batches, Pairs};
 
 /// The totals of two players' games, with the first player's figures first.
 ///

@@ -2,14 +2,11 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::clock::Clock;
-use super::dealer::Dealer;
-use super::round::{Conditions, Opponents, Round};
-use super::tally::Tally;
+use super::{Clock, Conditions, Dealer, Opponents, Round, Tally};
 use crate::bots::Player;
 use crate::error::{Result, require};
 use crate::game::Rules;
-use crate::input::limits::{self, within};
+use crate::input::{limits, within};
 use crate::parallel;
 use crate::random::Purpose;
 

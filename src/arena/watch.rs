@@ -2,15 +2,14 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::dealer::Dealer;
-use super::referee::{self, Seated};
+use super::{Dealer, Seated, referee};
 use crate::bots::{Bot, Player};
 use crate::error::{Result, failed};
 use crate::features::Encoder;
 use crate::game::{BySeat, Game, Seat};
 use crate::parallel;
 use crate::random::GameRng;
-use crate::tables::table::Table;
+use crate::tables::Table;
 
 const LARGEST_CHUNK: u64 = 64;
 

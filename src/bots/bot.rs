@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::programs::OutsideCode;
+use super::OutsideCode;
 use crate::error::{Error, Result};
-use crate::features::python::PythonFile;
+use crate::features::PythonFile;
 use crate::game::{History, Move, Turn};
 use crate::random::GameRng;
 

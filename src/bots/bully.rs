@@ -1,7 +1,8 @@
 //! `bully`: a trump, else the suit led, else the highest rank.
 
-use super::bot::{Bot, Forfeit, factory, first_best};
+use super::bot::{factory, first_best};
 use super::options::{BotType, STYLE, Style};
+use super::{Bot, Forfeit};
 use crate::game::{CardSet, Move, MoveSet, Rank, Turn};
 use crate::random::GameRng;
 

@@ -1,8 +1,8 @@
 //! Ways to value a position where a search or a rollout stops.
 
 use super::judge::Judge;
-use super::options::{BotOption, Options, ValueKind, WORD};
-use super::{ModelUse, Resources};
+use super::options::{BotOption, ValueKind, WORD};
+use super::{ModelUse, Options, Resources};
 use crate::error::{Result, require};
 use crate::game::{Seat, State};
 

@@ -1,14 +1,9 @@
 //! Tests that hold for every bot: its move is legal, and does not depend on cards it cannot see.
 
-use super::bot::Factory;
-use super::options::Options;
-use super::programs::ProgramKind;
-use super::registry::{BOTS, build};
-use super::spec::Spec;
-use super::{Bot, ModelUse, Resources};
+use super::registry::build;
+use super::{BOTS, Bot, Factory, ModelUse, Options, ProgramKind, Resources, Spec};
 use crate::error::{Result, bad_input};
-use crate::features::expression::Definitions;
-use crate::features::{Extras, FeatureSide, Model, sets};
+use crate::features::{Definitions, Extras, FeatureSide, Model, sets};
 use crate::game::testing::{rearranged, unfinished_games};
 use crate::game::{Game, Rules, Turn};
 use crate::random::GameRng;

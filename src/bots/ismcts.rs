@@ -1,8 +1,9 @@
 //! `ismcts`: tree search over what the player knows.
 
-use super::bot::{Bot, Forfeit, factory};
+use super::bot::factory;
 use super::options::{BotType, CLOSES, NUMBER};
 use super::rand::allowed;
+use super::{Bot, Forfeit};
 use crate::game::{Move, Turn};
 use crate::input::limits;
 use crate::random::GameRng;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::features::{Encoder, FeatureSide, Model};
 use crate::game::{Move, Seat, State, View};
-use crate::learn::predictor::{Predictor, Scratch};
-use crate::tables::sparse::Cell;
+use crate::learn::{Predictor, Scratch};
+use crate::tables::Cell;
 
 struct SharedModel {
     predictor: Predictor,

@@ -1,14 +1,13 @@
 //! `minimax` and `alphabeta`: search in phase two, chance in phase one.
 
-use super::Resources;
-use super::bot::{Bot, Factory, Forfeit, factory, first_best};
+use super::bot::{factory, first_best};
 use super::heuristic::{HEURISTIC, Heuristic};
-use super::options::{BotOption, BotType, Duty, NUMBER, Options};
+use super::options::{BotOption, BotType, Duty, NUMBER};
+use super::{Bot, Factory, Forfeit, Options, Resources};
 use crate::error::Result;
 use crate::game::{Move, Turn};
 use crate::random::GameRng;
-use crate::search::minimax::Search;
-use crate::search::worlds::Worlds;
+use crate::search::{Search, Worlds};
 
 const OPTIONS: &[BotOption] = &[
     NUMBER

@@ -3,15 +3,14 @@
 
 use std::sync::Arc;
 
-use super::bot::{Bot, Factory, Forfeit, factory, first_best};
+use super::bot::{factory, first_best};
 use super::judge::Judge;
-use super::options::{BotType, FILE, MODEL, Options};
-use super::{ModelUse, Resources};
+use super::options::{BotType, FILE, MODEL};
+use super::{Bot, Factory, Forfeit, ModelUse, Options, Resources};
 use crate::error::Result;
 use crate::features::cases;
 use crate::game::{Move, Turn};
-use crate::learn::imitation::Pupil;
-use crate::learn::skill::Skill;
+use crate::learn::{Pupil, Skill};
 use crate::random::GameRng;
 
 pub const ML: BotType = BotType {

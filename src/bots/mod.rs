@@ -26,5 +26,15 @@ mod rule;
 pub mod spec;
 mod traps;
 
+pub use self::champion::actor::Actor;
+pub use self::champion::chances::PerMove;
+pub use self::champion::critic::{Critic, is_settled};
+pub use self::champion::networks::Networks;
+pub use self::champion::prospects::{Goal, Prospects};
+pub use self::options::Options;
+pub use self::policy::Policy;
+pub use self::programs::{OutsideCode, PY, ProgramKind};
+pub use self::registry::BOTS;
+pub use self::spec::{Spec, SpecPart, quoted};
 pub use bot::{Bot, Factory, Forfeit, Player};
 pub use resources::{ModelUse, Resources};

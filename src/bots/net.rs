@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::bot::{Bot, Forfeit, Player, factory, first_best};
-use super::options::{BotOption, BotType, CLOSES, MODEL, Options};
-use super::policy::Policy;
+use super::bot::{factory, first_best};
+use super::options::{BotOption, BotType, CLOSES, MODEL};
 use super::rand::allowed;
-use super::{ModelUse, Resources};
+use super::{Bot, Forfeit, ModelUse, Options, Player, Policy, Resources};
 use crate::error::Result;
 use crate::game::{Move, Rules, Turn};
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::random::GameRng;
 
 pub const NETWORK: BotOption =

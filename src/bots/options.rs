@@ -3,13 +3,11 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::Resources;
-use super::bot::Factory;
-use super::spec::SpecPart;
+use super::{Factory, Resources, SpecPart};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
-use crate::input::limits::within;
-use crate::input::names::{echo, named, unknown};
+use crate::input::names::named;
+use crate::input::{echo, unknown, within};
 
 /// A line of the registry: a bot's name, its options, and how to build it.
 #[derive(serde::Serialize)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::bot::{Bot, Factory, Forfeit};
+use super::{Bot, Factory, Forfeit};
 use crate::game::{History, Move, Turn};
 use crate::random::GameRng;
 

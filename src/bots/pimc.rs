@@ -1,15 +1,15 @@
 //! `pimc`: perfect information Monte Carlo. It solves worlds with open cards, and takes the
 //! move that is best on average.
 
-use super::bot::{Bot, Forfeit, factory};
+use super::bot::factory;
 use super::options::{BotType, CLOSES, NUMBER, idle_if_all_cards_are_known};
 use super::rand::allowed;
+use super::{Bot, Forfeit};
 use crate::game::{Move, Turn};
 use crate::input::limits;
 use crate::random::GameRng;
 use crate::search::averages::solved;
-use crate::search::solver::Solver;
-use crate::search::worlds::Worlds;
+use crate::search::{Solver, Worlds};
 
 pub const PIMC: BotType = BotType {
     name: "pimc",

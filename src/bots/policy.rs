@@ -1,10 +1,10 @@
 //! A self-play network's opinion of every move in a view, at the cost of little more than one.
 
-use crate::features::relative::{Relative, SITUATION_COLUMNS};
+use crate::features::{Relative, SITUATION_COLUMNS};
 use crate::game::{MoveSet, View};
-use crate::learn::network::{Network, Pass};
-use crate::search::averages::ByMove;
-use crate::tables::sparse::{Cell, SparseRows};
+use crate::learn::{Network, Pass};
+use crate::search::ByMove;
+use crate::tables::{Cell, SparseRows};
 
 /// What self-play maximises, from 0 to 1: mostly the win, but its game points too.
 pub fn worth(game_points: i8) -> f64 {

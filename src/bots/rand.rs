@@ -1,7 +1,8 @@
 //! `rand`: any legal move.
 
-use super::bot::{Bot, Forfeit, factory};
+use super::bot::factory;
 use super::options::{BotType, CLOSE};
+use super::{Bot, Forfeit};
 use crate::game::{Move, MoveSet, Turn};
 use crate::random::GameRng;
 use crate::simd::dispatched;

@@ -1,14 +1,15 @@
 //! `rdeep`: random rollouts in sampled worlds, as in either course framework.
 
-use super::bot::{Bot, Forfeit, factory};
+use super::bot::factory;
 use super::heuristic::{HEURISTIC, Heuristic};
 use super::options::{BotType, CLOSE, NUMBER, STYLE, Style};
 use super::rand::allowed;
+use super::{Bot, Forfeit};
 use crate::game::{Ending, Move, MoveSet, Seat, State, Turn, View, WINNING_POINTS};
 use crate::input::limits;
 use crate::random::GameRng;
-use crate::search::rollout::{play_moves, play_tricks};
-use crate::search::worlds::Worlds;
+use crate::search::rollout::play_moves;
+use crate::search::{Worlds, play_tricks};
 use crate::simd::dispatched;
 
 pub const RDEEP: BotType = BotType {

@@ -1,14 +1,12 @@
 //! The list of bots, and the way from a spec to a player.
 
-use super::bot::Factory;
-use super::options::{BotType, Duty, Options};
-use super::spec::{Spec, SpecPart};
+use super::options::{BotType, Duty};
 use super::{
-    Player, Resources, bully, champion, expert, ismcts, kb, minimax, ml, net, phases, pimc,
-    programs, rand, rdeep, rule,
+    Factory, Options, Player, Resources, Spec, SpecPart, bully, champion, expert, ismcts, kb,
+    minimax, ml, net, phases, pimc, programs, rand, rdeep, rule,
 };
 use crate::error::{Result, require};
-use crate::input::names::{echo, unknown};
+use crate::input::{echo, unknown};
 
 pub const BOTS: &[BotType] = &[
     rand::RAND,

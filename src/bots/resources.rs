@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Factory;
-use super::options::Options;
-use super::programs::ProgramKind;
+use super::{Factory, Options, ProgramKind};
 use crate::error::{Result, bad_input};
 use crate::features::Model;
 use crate::game::Rules;

@@ -1,7 +1,8 @@
 //! `rule` and `nontrump`: the two bots of the course's first worksheet.
 
-use super::bot::{Bot, Forfeit, factory, first_best};
+use super::bot::{factory, first_best};
 use super::options::{BotType, NUMBER};
+use super::{Bot, Forfeit};
 use crate::game::{CardSet, Move, MoveSet, Turn};
 use crate::random::GameRng;
 

@@ -1,8 +1,8 @@
 //! Among moves that are equal against perfect play, finds the one that is easiest to answer badly.
 
-use crate::bots::policy::worth;
+use super::policy::worth;
 use crate::game::{MoveSet, Seat, State};
-use crate::search::averages::ByMove;
+use crate::search::ByMove;
 
 /// The share of the opponent's moves that are taken to be random.
 const ERROR_RATE: f64 = 0.3;

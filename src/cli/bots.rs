@@ -7,15 +7,13 @@ use serde_json::json;
 
 use super::global::GlobalFlag;
 use super::output::Printer;
-use crate::bots::Forfeit;
-use crate::bots::registry::BOTS;
-use crate::bots::spec::Spec;
+use crate::bots::{BOTS, Forfeit, Spec};
 use crate::error::{Result, failed};
-use crate::outside::process::BotConsole;
+use crate::outside::BotConsole;
 use crate::outside::python::find::{self, Argument, FoundBot};
-use crate::render::sheet::{Sheet, row};
-use crate::stages::context::Context;
-use crate::stages::trial::{Fault, Trial, trial};
+use crate::render::{Sheet, row};
+use crate::stages::trial::trial;
+use crate::stages::{Context, Fault, Trial};
 
 const SYNTAX: &str = "\
 Write a bot as name[:value][:key=value…], such as rdeep:samples=8:depth=4 or ml:top11; \

@@ -6,15 +6,12 @@ use serde_json::json;
 
 use super::output::Printer;
 use crate::error::{Result, failed, require};
-use crate::render::sheet::{Sheet, row};
+use crate::render::{Sheet, row};
 use crate::replications::shipped::load;
-use crate::results::figure::Figure;
-use crate::results::study::StudySummary;
-use crate::results::tournament::SUMMARY;
-use crate::stages::context::Context;
-use crate::store::document::{Document, STUDY};
-use crate::store::folder::Folder;
-use crate::store::staged::{Staged, unwritable};
+use crate::results::{Figure, SUMMARY, StudySummary};
+use crate::stages::Context;
+use crate::store::staged::unwritable;
+use crate::store::{Document, Folder, STUDY, Staged};
 use crate::study::Agenda;
 use crate::study::check::{Moved, moved};
 

@@ -5,10 +5,9 @@ use serde_json::{Value, json};
 
 use super::output::Printer;
 use crate::error::{Result, failed};
-use crate::render::sheet::Sheet;
-use crate::render::sheet::row;
-use crate::stages::context::Context;
-use crate::store::clean::{Cleaned, Cleaning, Clutter, Removable};
+use crate::render::{Sheet, row};
+use crate::stages::Context;
+use crate::store::{Cleaned, Cleaning, Clutter, Removable};
 
 const EXAMPLES: &str = "\
 Models, rankings, tournaments, shards and your own files always stay, and so does whatever a run

@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 
 use super::output::Printer;
 use crate::error::Result;
-use crate::features::expression::{FUNCTIONS, vocabulary};
-use crate::features::{Encoder, FeatureSide, catalogue, sets};
-use crate::render::sheet::Sheet;
-use crate::render::sheet::row;
+use crate::features::expression::vocabulary;
+use crate::features::{Encoder, FUNCTIONS, FeatureSide, catalogue, sets};
+use crate::render::{Sheet, row};
 
 /// A set of features, as it is listed.
 struct ListedSet {

@@ -4,15 +4,13 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::game::Rules;
-use crate::input::limits::{self, within};
-use crate::outside::DEFAULT_MOVE_TIME;
-use crate::outside::process::BotConsole;
+use crate::input::{limits, within};
+use crate::outside::{BotConsole, DEFAULT_MOVE_TIME};
 use crate::parallel;
 use crate::simd::{self, Instructions};
-use crate::stages::console::Console;
-use crate::stages::context::Context;
 use crate::stages::outside_settings::OutsideSettings;
-use crate::store::folder::Folder;
+use crate::stages::{Console, Context};
+use crate::store::Folder;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Everywhere")]

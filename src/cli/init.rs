@@ -7,7 +7,7 @@ use serde_json::json;
 use super::output::Printer;
 use crate::error::{Result, require};
 use crate::replications::shipped::shipped;
-use crate::store::staged::Staged;
+use crate::store::Staged;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,8 +9,8 @@ use super::output::Printer;
 use crate::error::{Result, require};
 use crate::features::Model;
 use crate::results::model;
-use crate::stages::context::Context;
-use crate::store::staged::Staged;
+use crate::stages::Context;
+use crate::store::Staged;
 use crate::views::portrait::{MOST_DRAWN_INPUTS, Portrait};
 use crate::views::training::add_tree_sizes;
 

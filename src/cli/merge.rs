@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use super::global::warn_of_no_effect;
 use super::output::Printer;
 use crate::error::{Result, require};
-use crate::stages::context::Context;
-use crate::stages::dataset;
 use crate::stages::tournament::merge::{is_shard, merge};
-use crate::store::folder::check_name;
-use crate::store::shard;
+use crate::stages::{Context, dataset};
+use crate::store::{check_name, shard};
 use crate::views::outcomes::{of_dataset, of_tournament};
 
 const EXAMPLES: &str = "\

@@ -21,7 +21,6 @@ mod run;
 mod signals;
 mod stage_flags;
 
-use self::stage_flags::without_flag;
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
@@ -30,21 +29,13 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::global::{Global, GlobalFlag};
 use self::output::Printer;
-use self::stage_flags::StageFlags;
+use self::stage_flags::{StageFlags, without_flag};
 use crate::error::{Error, Result};
-use crate::stages::champion::ChampionSettings;
-use crate::stages::context::Context;
-use crate::stages::critic::CriticSettings;
-use crate::stages::dataset::DatasetSettings;
-use crate::stages::evolve::EvolutionSettings;
-use crate::stages::explain::ExplanationSettings;
-use crate::stages::exploit::ExploitSettings;
-use crate::stages::imitate::ImitationSettings;
-use crate::stages::iteration::IterationSettings;
-use crate::stages::ranking::RankingSettings;
-use crate::stages::selfplay::SelfPlaySettings;
-use crate::stages::tournament::settings::TournamentSettings;
-use crate::stages::training::TrainingSettings;
+use crate::stages::{
+    ChampionSettings, Context, CriticSettings, DatasetSettings, EvolutionSettings,
+    ExplanationSettings, ExploitSettings, ImitationSettings, IterationSettings, RankingSettings,
+    SelfPlaySettings, TournamentSettings, TrainingSettings,
+};
 
 const EXAMPLES: &str = "\
 Examples:

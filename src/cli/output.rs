@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::error::{Result, failed};
 use crate::platform;
-use crate::views::outcomes::Shown;
+use crate::views::Shown;
 
 pub struct Printer {
     pub json: bool,

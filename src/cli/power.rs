@@ -6,11 +6,9 @@ use serde_json::json;
 use super::global::warn_of_no_effect;
 use super::output::Printer;
 use crate::error::{Result, require};
-use crate::input::limits::within;
-use crate::render::sheet::Cell;
-use crate::render::sheet::Sheet;
-use crate::render::sheet::row;
-use crate::stages::context::Context;
+use crate::input::within;
+use crate::render::{Cell, Sheet, row};
+use crate::stages::Context;
 use crate::stats::power::games_needed;
 
 const EXAMPLES: &str = "\

@@ -6,12 +6,10 @@ use serde_json::json;
 
 use super::output::Printer;
 use crate::error::{Result, require};
-use crate::render::paper::{Layout, PaperFiles, SAMPLE, WORD_PAGE};
-use crate::render::section::Section;
-use crate::render::sheet::{Sheet, row};
-use crate::stages::context::Context;
+use crate::render::{Layout, PaperFiles, SAMPLE, Section, Sheet, WORD_PAGE, row};
+use crate::stages::Context;
 use crate::store::bundle::is_web_page;
-use crate::store::staged::parent_of;
+use crate::store::parent_of;
 use crate::views::collection::Selection;
 
 const EXAMPLES: &str = "\

@@ -3,7 +3,7 @@
 use super::output::Printer;
 use crate::error::Result;
 use crate::replications::shipped::{SHIPPED, StudyRun};
-use crate::stages::context::Context;
+use crate::stages::Context;
 
 const EXAMPLES: &str = "\
 Finished stages are reused, so a study that was cut off goes on where it stopped.

@@ -7,10 +7,9 @@ use serde_json::Value;
 
 use super::output::Printer;
 use crate::error::Result;
-use crate::stages::context::Context;
-use crate::stages::keys::{Holds, Key, number};
-use crate::stages::{Request, Stage};
-use crate::views::outcomes::{self, Show};
+use crate::stages::keys::number;
+use crate::stages::{Context, Holds, Key, Request, Stage};
+use crate::views::{Show, outcomes};
 
 pub struct StageFlags<S>(Request<S>);
 

@@ -3,11 +3,10 @@
 //! It sees which cards are in the stock, but not their order. Changing anything here needs new
 //! built-in critics.
 
-use super::row_writer::RowWriter;
+use super::RowWriter;
 use crate::game::{CardSet, Rules, Seat, State, Suit, WINNING_POINTS};
-use crate::search::chance::{awaits_draw, face_down};
-use crate::search::solver::Solver;
-use crate::tables::sparse::Cell;
+use crate::search::{Solver, awaits_draw, face_down};
+use crate::tables::Cell;
 
 pub const COLUMNS: usize = 1_162;
 

@@ -1,7 +1,7 @@
 //! The choice of a card as a case for the imitation learners.
 
 use crate::game::{Card, CardSet, Rank, View};
-use crate::learn::imitation::{Case, Domain};
+use crate::learn::{Case, Domain};
 
 /// The facts that rules about Schnapsen can use.
 pub static DOMAIN: Domain = Domain {
@@ -70,7 +70,7 @@ pub fn concepts(view: &View) -> Vec<bool> {
 mod tests {
     use super::*;
     use crate::game::testing::random_states;
-    use crate::learn::imitation::Theory;
+    use crate::learn::Theory;
 
     #[test]
     fn the_theory_derives_exactly_the_legal_cards() {

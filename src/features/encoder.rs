@@ -2,20 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::expression::vocabulary::{Scene, Uses};
-use super::expression::{Definition, Definitions, Term};
-use super::feature::{Cells, Feature, Layout};
+use super::expression::Definition;
+use super::expression::vocabulary::Uses;
+use super::feature::{Cells, Layout};
 use super::naming::built_in_name;
-use super::python::{Arguments, Call, PythonFile};
 use super::side::with_suits_by_role;
-use super::{FeatureSide, catalogue};
+use super::{
+    Arguments, Call, Definitions, Feature, FeatureSide, PythonFile, Scene, Term, catalogue,
+};
 use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, View};
-use crate::input::names::unknown;
+use crate::input::unknown;
 use crate::random::GameRng;
-use crate::search::worlds::Worlds;
-use crate::tables::sparse::Cell;
-use crate::tables::table::Column;
+use crate::search::Worlds;
+use crate::tables::{Cell, Column};
 
 /// What it takes, beyond the names of the columns, to compute them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,8 @@
 //! What a feature is: a name, its columns, and a function that fills them.
 
-use super::FeatureSide;
-use super::expression::vocabulary::Scene;
+use super::{FeatureSide, Scene};
 use crate::game::{CardSet, Move, Seat, View};
-use crate::tables::sparse::Cell;
+use crate::tables::Cell;
 
 /// What a row stands for, and so what its label means and how a model of such rows plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

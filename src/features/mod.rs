@@ -17,6 +17,11 @@ pub mod sets;
 mod side;
 mod state_action;
 
+pub use self::expression::vocabulary::{Meaning, Scene, WORDS};
+pub use self::expression::{Definitions, FUNCTIONS, Term};
+pub use self::python::{Arguments, Call, Function, Module, PythonFile, PythonFiles, is_python};
+pub use self::relative::{Relative, SITUATION_COLUMNS};
+pub use self::row_writer::RowWriter;
 pub use encoder::{Encoder, Extras};
 pub use feature::Feature;
 pub use model::{Model, UNPROVEN_COLUMNS};

@@ -2,15 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::python::PythonFile;
-use super::{Encoder, Extras, FeatureSide};
+use super::{Encoder, Extras, FeatureSide, PythonFile};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
-use crate::learn::network::{Network, Shape};
-use crate::learn::predictor::Predictor;
-use crate::learn::scaling::Scaling;
-use crate::learn::skill::Skill;
-use crate::tables::table::Column;
+use crate::learn::{Network, Predictor, Scaling, Shape, Skill};
+use crate::tables::Column;
 
 /// Why a model with [`Model::has_unproven_columns`] does not play, and the remedy.
 pub const UNPROVEN_COLUMNS: &str = "nothing proves what its table's columns hold. Keep the table's \

@@ -1,9 +1,9 @@
 //! The twenty features of a position, after Fechner and Herlan.
 
-use super::FeatureSide;
-use super::feature::{Cells, Feature, Layout, Reading, crossed, names};
-use crate::game::Seat::{P1, P2};
-use crate::game::{BySeat, Card, CardSet, Rank, Seat, View};
+use super::feature::{Cells, Layout, Reading, crossed, names};
+use super::{Feature, FeatureSide};
+use crate::game::Seat::{self, P1, P2};
+use crate::game::{BySeat, Card, CardSet, Rank, View};
 
 const fn feature(name: &'static str, meaning: &'static str, reading: Reading) -> Feature {
     Feature { name, meaning, layout: Layout::Position, reading }

@@ -2,14 +2,13 @@
 
 use proptest::prelude::any;
 
-use super::expression::Definitions;
-use super::expression::vocabulary::{Meaning, words};
-use super::{Encoder, Extras, FeatureSide, sets};
+use super::expression::vocabulary::words;
+use super::{Definitions, Encoder, Extras, FeatureSide, Meaning, sets};
 use crate::game::testing::{any_game, rearranged};
 use crate::game::{BySeat, Deal, Game, Move, Suit, View};
-use crate::input::mutations::for_all;
+use crate::input::for_all;
 use crate::random::GameRng;
-use crate::tables::sparse::Cell;
+use crate::tables::Cell;
 
 /// The twenty features, and expressions that show all there is to every word.
 fn everything(side: FeatureSide) -> Encoder {

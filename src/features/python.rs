@@ -3,20 +3,18 @@
 //! Datasets and models store only the functions' names and a fingerprint of their file. The code
 //! comes from a file that the user names, so opening a stranger's model runs nothing.
 
-use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 
-use super::expression::Definitions;
+use super::Definitions;
 use crate::error::{Error, Result, bad_input, require};
 use crate::game::{Move, View};
-use crate::input::limits::{self, within};
-use crate::input::names::echo;
-use crate::input::text;
+use crate::input::{echo, limits, text, within};
 
 /// A function of the file, which fills one column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

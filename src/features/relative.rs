@@ -3,7 +3,8 @@
 //! Suits are numbered by their role, trumps first, so that positions that differ only in the suits'
 //! names are alike.
 
-use super::feature::{Feature, Layout, Reading, crossed, names};
+use super::Feature;
+use super::feature::{Layout, Reading, crossed, names};
 use crate::game::{
     Card, CardSet, Move, MoveKind, Rank, Suit, View, WINNING_POINTS, game_points_against,
 };

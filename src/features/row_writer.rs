@@ -1,6 +1,6 @@
 //! Fills a network's row of inputs from left to right, one group of columns after another.
 
-use crate::tables::sparse::Cell;
+use crate::tables::Cell;
 
 pub struct RowWriter<'a> {
     cells: &'a mut Vec<Cell<f32>>,

@@ -1,11 +1,9 @@
 //! Named and ranked sets of features, and lists that mix them with single features.
 
-use super::expression::Definitions;
 use super::naming::{self, built_in_name};
-use super::{Encoder, Extras, catalogue, position, state_action};
+use super::{Definitions, Encoder, Extras, catalogue, position, state_action};
 use crate::error::{Result, require};
-use crate::input::limits::within;
-use crate::input::names::unknown;
+use crate::input::{unknown, within};
 
 /// A fixed list of built-in features, under one name.
 pub struct Set {

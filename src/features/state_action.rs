@@ -1,11 +1,12 @@
 //! The 173 columns of the course framework: the position before the trick, from the mover's side,
 //! and both moves.
 
-use super::feature::{Cells, Feature, Layout, Reading, crossed, names};
+use super::Feature;
+use super::feature::{Cells, Layout, Reading, crossed, names};
 use super::position::place_of;
-use crate::game::Rank::{Ace, Jack, King, Queen, Ten};
-use crate::game::Suit::{Clubs, Diamonds, Hearts, Spades};
-use crate::game::{Card, Move, MoveKind, Rank, Suit, View};
+use crate::game::Rank::{self, Ace, Jack, King, Queen, Ten};
+use crate::game::Suit::{self, Clubs, Diamonds, Hearts, Spades};
+use crate::game::{Card, Move, MoveKind, View};
 
 const fn feature(name: &'static str, meaning: &'static str, reading: Reading) -> Feature {
     Feature { name, meaning, layout: Layout::Action, reading }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, bad_input};
-use crate::input::names::{echo, named, serde_as_text};
+use crate::input::echo;
+use crate::input::names::{named, serde_as_text};
 
 /// One of the four suits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use super::{Card, Rank, Suit};
 use crate::error::{Error, bad_input};
-use crate::input::names::{echo, serde_as_text};
+use crate::input::echo;
+use crate::input::names::serde_as_text;
 
 /// A move, written `KH`, `marry:KH`, `exchange` or `close`.
 ///

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BySeat, Card, Deal, Ending, Game, Move, Rules, Seat};
 use crate::error::{Error, Result, require};
-use crate::input::names::echo;
+use crate::input::echo;
 
 pub const VERSION: u32 = 1;
 
@@ -124,7 +124,8 @@ mod tests {
 
     use super::*;
     use crate::game::testing::{any_game, random_games};
-    use crate::input::mutations::{for_all, fuzz};
+    use crate::input::for_all;
+    use crate::input::mutations::fuzz;
 
     /// A record with only the fields that input needs.
     fn bare(game: Game) -> String {

@@ -171,7 +171,7 @@ mod tests {
     use super::*;
     use crate::game::MoveKind;
     use crate::game::testing::any_game;
-    use crate::input::mutations::for_all;
+    use crate::input::for_all;
 
     /// The cards in the stock, on the table, in the hands and in the tricks.
     fn every_card(state: State) -> Vec<Card> {

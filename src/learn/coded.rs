@@ -7,9 +7,8 @@
 
 use std::ops::Range;
 
-use super::scaling::Scaling;
-use crate::tables::sparse::{Cell, SparseRows};
-use crate::tables::table::Table;
+use super::Scaling;
+use crate::tables::{Cell, SparseRows, Table};
 
 /// As many as there are codes, so that looking up a code needs no bounds check.
 const MOST_PATTERNS: usize = 1 << u16::BITS;

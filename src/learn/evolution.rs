@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::input::limits::{self, within};
+use crate::input::{limits, within};
 use crate::parallel;
 use crate::random::{GameRng, repeat_seed};
 use crate::stats::matrix::dot;

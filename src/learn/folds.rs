@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "cli")]
-use super::learner::Learner;
-use super::predictor::{Scratch, likeliest};
-use super::split::{Shuffle, Split};
+use super::predictor::likeliest;
+use super::split::Split;
+use super::{Scratch, Shuffle};
 use crate::error::{Result, require};
 use crate::parallel;
-use crate::stats::estimate::Estimate;
-use crate::tables::table::Table;
+use crate::stats::Estimate;
+use crate::tables::Table;
+
+#[cfg(feature = "cli")]
+use super::learner::Learner;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CrossValidation {

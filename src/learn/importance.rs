@@ -4,15 +4,13 @@
 use rand::seq::SliceRandom;
 
 use super::logistic::{dense_matrix, fit_binary};
-use super::predictor::{Predictor, Scratch};
-use super::rfe::{self, LogisticSolver, Shrinking};
-use super::scaling::Scaling;
+use super::rfe::{self, Shrinking};
 use super::split::Split;
+use super::{LogisticSolver, Predictor, Scaling, Scratch};
 use crate::error::Result;
 use crate::random::{Purpose, stream};
 use crate::stats::sample;
-use crate::tables::sparse::{Cell, SparseRows};
-use crate::tables::table::Table;
+use crate::tables::{Cell, SparseRows, Table};
 
 /// How often [`permutation`] shuffles each feature.
 const SHUFFLES: usize = 5;
@@ -185,8 +183,8 @@ pub fn ablation(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learn::split::{Shuffle, Unit};
     use crate::learn::testing::noisy_table;
+    use crate::learn::{Shuffle, Unit};
 
     #[test]
     fn each_method_puts_the_strong_feature_first_and_the_weak_one_second() {

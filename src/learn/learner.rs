@@ -4,19 +4,17 @@ use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::coded::CodedRows;
-use super::logistic;
-use super::network::{self, Epoch, Network, Output, Schedule, Shape};
 use super::newton::Newton;
-use super::predictor::Predictor;
-use super::rfe::LogisticSolver;
-use super::scaling::{Scaling, Span};
-use super::split::{Shuffle, Split, Unit};
-use super::tree::{self, Growth, Tree};
+use super::split::Split;
+use super::{
+    Epoch, Growth, LogisticSolver, Network, Output, Predictor, Scaling, Schedule, Shape, Shuffle,
+    Span, Tree, Unit, logistic, network, tree,
+};
 use crate::error::{Result, require};
-use crate::input::limits::{self, within};
 use crate::input::names::named;
-use crate::stats::estimate::Estimate;
-use crate::tables::table::Table;
+use crate::input::{limits, within};
+use crate::stats::Estimate;
+use crate::tables::Table;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LearnerKind {

@@ -9,7 +9,7 @@ use ndarray::{Array1, Array2, Axis};
 
 use super::multinomial;
 use crate::error::{Result, failed};
-use crate::tables::sparse::SparseRows;
+use crate::tables::SparseRows;
 
 const MOST_ITERATIONS: u64 = 5_000;
 /// A fit ends when its gradient is this short. A ranking needs it, to order near-equal weights.

@@ -27,3 +27,23 @@ pub mod testing;
 pub mod tree;
 #[cfg(feature = "cli")]
 mod unused;
+
+pub use self::evolution::{Evolution, Fitness};
+pub use self::folds::{CrossValidation, cross_validate};
+pub use self::imitation::theory::Theory;
+pub use self::imitation::{Agreement, Case, Domain, Imitator, Lesson, Method, Pupil};
+pub use self::network::activation::Activation;
+pub use self::network::{
+    Epoch, Examples, Gradient, Layer, Network, Optimizer, Output, Pass, Schedule, Score, Shape,
+};
+pub use self::predictor::{Predictor, Scratch};
+pub use self::scaling::{Scaling, Span};
+pub use self::skill::Skill;
+pub use self::split::{Shuffle, Unit};
+pub use self::tree::Tree;
+pub use self::tree::grow::Growth;
+#[cfg(feature = "cli")]
+pub use self::{
+    learner::{Learner, LearnerKind},
+    rfe::LogisticSolver,
+};

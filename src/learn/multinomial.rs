@@ -12,7 +12,7 @@ use ndarray::Array2;
 use crate::error::{Result, failed};
 use crate::stats::matrix::dot;
 use crate::stats::sample::mean;
-use crate::tables::sparse::{Cell, SparseRows};
+use crate::tables::{Cell, SparseRows};
 
 const MOST_STEPS: usize = 500;
 const MOST_ROUNDS_PER_STEP: usize = 500;

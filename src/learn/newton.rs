@@ -9,8 +9,9 @@ use ndarray::Array2;
 
 use super::coded::CodedRows;
 use crate::simd::dispatched;
-use crate::stats::matrix::{dot, invert, largest_size};
-use crate::tables::sparse::Cell;
+use crate::stats::largest_size;
+use crate::stats::matrix::{dot, invert};
+use crate::tables::Cell;
 
 const MOST_STEPS: usize = 200;
 /// A step this small changes no weight that matters.

@@ -2,14 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::network::{Network, Pass};
-use super::scaling::{Scaling, Span};
-use super::skill::Skill;
-use super::tree::{self, Tree};
-use crate::stats::estimate::Estimate;
-use crate::stats::sample;
-use crate::tables::sparse::{Cell, SparseRows};
-use crate::tables::table::{Column, Table};
+use super::{Network, Pass, Scaling, Skill, Span, Tree, tree};
+use crate::stats::{Estimate, sample};
+use crate::tables::{Cell, Column, SparseRows, Table};
 
 /// It is stored in the same form as a [`Skill`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

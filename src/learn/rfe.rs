@@ -5,14 +5,11 @@ use ndarray::{Array2, Axis};
 
 use super::coded::CodedRows;
 use super::logistic::{dense_matrix, fit_binary};
-use super::network::{Network, Output};
 use super::newton::Newton;
-use super::predictor::Predictor;
-use super::scaling::Scaling;
+use super::{Network, Output, Predictor, Scaling};
 use crate::error::Result;
 use crate::input::names::named;
-use crate::tables::sparse::{Cell, SparseRows};
-use crate::tables::table::Table;
+use crate::tables::{Cell, SparseRows, Table};
 
 /// What fits a logistic regression for two classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::stats::sample;
-use crate::tables::sparse::{Cell, SparseRows, value_at};
-use crate::tables::table::Table;
+use crate::tables::{Cell, SparseRows, Table, value_at};
 
 /// How one column is standardised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,12 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::imitation::Imitator;
-use super::network::Network;
-use super::predictor::Predictor;
-use super::scaling::{Scaling, Span};
-use super::tree::{self, Tree};
-use crate::tables::table::Column;
+use super::{Imitator, Network, Predictor, Scaling, Span, Tree, tree};
+use crate::tables::Column;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "StoredSkill", into = "StoredSkill")]

@@ -3,10 +3,10 @@
 use rand::seq::SliceRandom;
 
 use crate::error::{Result, require};
-use crate::input::limits::within;
 use crate::input::names::named;
+use crate::input::within;
 use crate::random::{Purpose, stream};
-use crate::tables::table::Table;
+use crate::tables::Table;
 
 /// What is kept together. Split by row, a model can recognise the games of its validation rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

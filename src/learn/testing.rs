@@ -1,7 +1,7 @@
 //! A synthetic table for the tests of every learner.
 
 use crate::random::GameRng;
-use crate::tables::table::Table;
+use crate::tables::Table;
 
 /// Groups of ten rows. `strong` and `weak` decide the label, with some noise. `idle` and the
 /// one-hot `pair` say nothing.

@@ -1,7 +1,6 @@
 //! Which of a learner's settings have no effect, given its other settings.
 
-use super::learner::{Learner, LearnerKind};
-use super::network::Optimizer;
+use super::{Learner, LearnerKind, Optimizer};
 
 /// The keys of [`Shape`](super::network::Shape) and [`Schedule`](super::network::Schedule).
 const NETWORK_KEYS: [&str; 12] = [

@@ -9,12 +9,11 @@ use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
 
-use super::Host;
 use super::code::BotFiles;
-use super::process::{BotConsole, Process, Program, Silence};
+use super::process::{Process, Program, Silence};
 use super::protocol::{self, Welcome};
-use crate::bots::bot::{Bot, Factory, Forfeit};
-use crate::bots::programs::OutsideCode;
+use super::{BotConsole, Host};
+use crate::bots::{Bot, Factory, Forfeit, OutsideCode};
 use crate::error::{Error, Result, bad_input};
 use crate::game::MoveSet;
 

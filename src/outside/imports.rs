@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::code::is_code;
+use super::is_code;
 use crate::input::{limits, text};
 
 /// The runs of letters, digits and the `extra` characters in a line.

@@ -11,13 +11,14 @@ mod protocol;
 pub mod python;
 mod rows;
 
+pub use self::code::is_code;
+pub use self::connection::OutsideBot;
+pub use self::python::bot::{Channel, PythonBot};
+pub use self::python::framework::{Framework, KING_SCRIPT, QUEEN_SCRIPT};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::bots::Resources;
-use crate::bots::bot::Factory;
-use crate::bots::options::Options;
-use crate::bots::programs::ProgramKind;
+use crate::bots::{Factory, Options, ProgramKind, Resources};
 use crate::error::Result;
 
 pub use self::process::BotConsole;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::input::limits::REPLY_BYTES;
+use crate::input::REPLY_BYTES;
 use crate::platform::child::PipedChild;
 use crate::platform::{Ground, Received};
 

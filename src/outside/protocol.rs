@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::rows::{MoveRows, RowRequest};
 use crate::game::position::{Position, Side};
 use crate::game::{Card, CardSet, History, Move, MoveKind, MoveSet, Rules, Seat, Suit, Turn};
-use crate::input::names::echo;
+use crate::input::echo;
 
 const VERSION: u64 = 1;
 /// In characters.

@@ -7,15 +7,13 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Host;
 use crate::error::{Result, require};
-use crate::features::expression::Definitions;
-use crate::features::python::{PythonFile, is_python};
-use crate::features::{Encoder, Extras, FeatureSide, sets};
+use crate::features::{Definitions, Encoder, Extras, FeatureSide, PythonFile, is_python, sets};
 use crate::game::position::Side;
 use crate::game::{Move, Turn};
-use crate::input::names::echo;
+use crate::input::echo;
 use crate::random::GameRng;
+use crate::tables::Column;
 use crate::tables::sparse::dense;
-use crate::tables::table::Column;
 
 /// The `feature_rows` of a bot's answer to the greeting.
 #[derive(Debug, Default, PartialEq, Deserialize)]

@@ -8,7 +8,7 @@ use pyo3::types::{PyDict, PyTuple};
 use super::view::PyView;
 use super::{job, names};
 use crate::error::{Error, Result, bad_input};
-use crate::features::python::{Arguments, Call, Function, Module};
+use crate::features::{Arguments, Call, Function, Module};
 use crate::game::View;
 
 /// The view that a feature gets. It has no history, because a search rates positions that no

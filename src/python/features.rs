@@ -10,10 +10,8 @@ use super::job;
 use super::view::PyView;
 use crate::error::Result;
 use crate::features::Encoder;
-use crate::stages::context::Context;
-use crate::stages::features::FeatureChoice;
-use crate::stages::ranking;
-use crate::tables::sparse::Cell;
+use crate::stages::{Context, FeatureChoice, ranking};
+use crate::tables::Cell;
 
 /// Writes a row's values into one that holds only zeros.
 #[inline]

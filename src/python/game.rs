@@ -7,12 +7,12 @@ use rand::RngCore;
 use super::names::{self, Name};
 use super::rollouts::{RolloutPlan, Rollouts};
 use super::view::PyView;
-use crate::arena::dealer::Dealer;
+use crate::arena::Dealer;
 use crate::error::{Result, bad_input};
 use crate::game::record::{Occasion, Record};
 use crate::game::{Game, State};
 use crate::random::{DEFAULT_SEED, GameRng, Purpose};
-use crate::search::solver::Solver;
+use crate::search::Solver;
 
 thread_local! {
     /// A solver's table takes longer to make than an ending takes to solve, so it is kept.

@@ -11,11 +11,11 @@ use super::{course, job};
 use crate::bots::{Bot, Factory, Forfeit};
 use crate::error::{Result, bad_input};
 use crate::game::{History, Move, Turn};
-use crate::input::names::echo;
+use crate::input::echo;
 use crate::interrupt::{self, Interrupt};
-use crate::outside::connection::OutsideBot;
+use crate::outside::OutsideBot;
 use crate::random::GameRng;
-use crate::stages::context::Context;
+use crate::stages::Context;
 
 /// One copy of a `schnap.Bot`, in the `Seated` of `python/schnap/guests.py`.
 struct Guest {

@@ -12,9 +12,8 @@ use pyo3::prelude::*;
 use crate::error::{Result, failed};
 use crate::interrupt::Interrupt;
 use crate::parallel;
-use crate::stages::console::Console;
-use crate::stages::context::Context;
-use crate::store::folder::Folder;
+use crate::stages::{Console, Context};
+use crate::store::Folder;
 
 /// How often Python is asked whether Ctrl-C was pressed.
 const SIGNAL_TIME: Duration = Duration::from_millis(50);

@@ -6,9 +6,9 @@ use pyo3::prelude::*;
 use super::names;
 use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, Seat, State};
-use crate::input::limits::within;
+use crate::input::within;
 use crate::random::GameRng;
-use crate::search::rollout::play_tricks;
+use crate::search::play_tricks;
 
 const MOST_ROLLOUTS: usize = 100_000_000;
 /// More than any deal has.

@@ -11,26 +11,15 @@ use super::{guests, job};
 use crate::error::{Result, bad_input};
 use crate::game::Rules;
 use crate::input::json::from_loose_value;
-use crate::input::limits::{self, within};
-use crate::input::names::unknown;
-use crate::outside::process::BotConsole;
+use crate::input::{limits, unknown, within};
+use crate::outside::BotConsole;
 use crate::replications::shipped::StudyRun;
-use crate::stages::Request;
-use crate::stages::champion::ChampionSettings;
-use crate::stages::console::Console;
-use crate::stages::context::Context;
-use crate::stages::critic::CriticSettings;
-use crate::stages::dataset::DatasetSettings;
-use crate::stages::evolve::EvolutionSettings;
-use crate::stages::explain::ExplanationSettings;
-use crate::stages::exploit::ExploitSettings;
-use crate::stages::imitate::ImitationSettings;
-use crate::stages::iteration::IterationSettings;
-use crate::stages::ranking::RankingSettings;
-use crate::stages::selfplay::SelfPlaySettings;
-use crate::stages::tournament::settings::TournamentSettings;
-use crate::stages::training::TrainingSettings;
-use crate::views::outcomes::{self, Show, Shown};
+use crate::stages::{
+    ChampionSettings, Console, Context, CriticSettings, DatasetSettings, EvolutionSettings,
+    ExplanationSettings, ExploitSettings, ImitationSettings, IterationSettings, RankingSettings,
+    Request, SelfPlaySettings, TournamentSettings, TrainingSettings,
+};
+use crate::views::{Show, Shown, outcomes};
 
 /// The flags that every command takes.
 #[derive(Default, Deserialize)]

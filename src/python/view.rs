@@ -9,13 +9,13 @@ use super::game::PyGame;
 use super::job;
 use super::names::{self, Name};
 use super::rollouts::{RolloutPlan, Rollouts};
-use crate::bots::spec::Spec;
+use crate::bots::Spec;
 use crate::error::{failed, require};
 use crate::game::{Game, MoveSet, Seat, Turn, View};
-use crate::input::limits::{self, within};
+use crate::input::{limits, within};
 use crate::outside::python::native::Retelling;
 use crate::random::GameRng;
-use crate::search::worlds::Worlds;
+use crate::search::Worlds;
 use crate::stages::players;
 
 /// What one player knows of a deal. It holds no hidden card.

@@ -1,7 +1,7 @@
 //! A table as CSV, Markdown, LaTeX and HTML. In each of them, text stays text.
 
 use super::latex::characters;
-use super::sheet::{Cell, Sheet};
+use super::{Cell, Sheet};
 use crate::tables::csv_out::{inert, line};
 
 /// Text that HTML shows as it is.
@@ -150,7 +150,7 @@ impl Sheet {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::sheet::row;
+    use crate::render::row;
 
     #[test]
     fn a_name_stays_text_in_every_format() {

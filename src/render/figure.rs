@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::sheet::Cell;
-use crate::results::figure::Figure;
-use crate::stats::estimate::Estimate;
+use super::Cell;
+use crate::results::Figure;
+use crate::stats::Estimate;
 
 impl Figure {
     fn decimals(self) -> usize {

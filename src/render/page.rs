@@ -1,20 +1,16 @@
 //! One self-contained HTML page, with each of its plots and tables as files beside it.
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::export::html_text;
-use super::plot::{NARROW, Plot};
+use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
+
+use super::plot::NARROW;
 use super::references::Reference;
-use super::section::{Block, Section, shared_methods};
-use super::sentence::Sentence;
-use super::table::ResultTable;
+use super::section::shared_methods;
+use super::{Block, Plot, ResultTable, Section, Sentence, html_text};
 use crate::error::{Result, bad_input};
-use crate::store::bundle::Bundle;
-use crate::store::folder::Folder;
-use crate::store::staged::parent_of;
-use crate::store::walk;
+use crate::store::{Bundle, Folder, parent_of, walk};
 
 /// A table with more rows is folded away until it is clicked.
 const LONG_TABLE: usize = 70;

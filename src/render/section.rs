@@ -1,9 +1,6 @@
 //! All that is said of one result. The terminal, a page and a paper each write it their own way.
 
-use super::plot::Plot;
-use super::sentence::{self, Paragraph};
-use super::sheet::Sheet;
-use super::table::ResultTable;
+use super::{Paragraph, Plot, ResultTable, Sheet, sentence};
 
 pub enum Block {
     Text(String),

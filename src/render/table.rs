@@ -1,6 +1,6 @@
 //! A table whose columns have roles, so that a screen and a paper can each show it their own way.
 
-use super::sheet::{Cell, Sheet};
+use super::{Cell, Sheet};
 
 /// What a column is to a paper.
 #[derive(Clone, Copy, PartialEq)]

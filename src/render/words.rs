@@ -1,6 +1,6 @@
 //! Figures and lists as they stand in a sentence.
 
-use super::sheet::Cell;
+use super::Cell;
 
 /// What follows a figure in place of a verdict, if its games were stopped early.
 pub const NOT_A_TEST: &str = "which is no test, because a sequential test chose when to stop";

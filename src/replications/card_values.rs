@@ -4,22 +4,20 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::arena::dealer::Dealer;
+use crate::arena::Dealer;
 use crate::error::Result;
 use crate::game::{Card, Rank, State, Suit};
-use crate::input::limits::{self, within};
-use crate::learn::learner::Learner;
-use crate::learn::network::{Activation, Optimizer, Schedule, Shape};
+use crate::input::{limits, within};
+use crate::learn::{Activation, Learner, Optimizer, Schedule, Shape};
 use crate::parallel;
 use crate::random::{Purpose, repeat_seed};
-use crate::render::plot::{Axis, HeatMap, Plot};
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::results::figure::Figure;
-use crate::search::solver::Solver;
-use crate::stats::estimate::Estimate;
+use crate::render::{Axis, Cell, HeatMap, Plot, Sheet, row};
+use crate::results::Figure;
+use crate::search::Solver;
+use crate::stats::Estimate;
 use crate::stats::sample::mean;
 use crate::study::{Findings, Job, Outline, Step};
-use crate::tables::table::{Column, Table};
+use crate::tables::{Column, Table};
 
 /// Deals are solved and stored in blocks, so that a run that is cut off loses little.
 const BLOCK: u64 = 1000;

@@ -3,12 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::trees::{self, FOLDS};
-use crate::arena::dealer::Dealer;
-use crate::arena::watch;
-use crate::bots::spec::Spec;
+use crate::arena::{Dealer, watch};
+use crate::bots::Spec;
 use crate::error::Result;
 use crate::game::{CardSet, Seat, State};
-use crate::input::limits::{self, within};
+use crate::input::{limits, within};
 use crate::random::Purpose;
 use crate::stages::players;
 use crate::study::{Findings, Job, Outline, Step};

@@ -4,16 +4,15 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::clock::Stopwatch;
-use crate::arena::dealer::Dealer;
+use crate::arena::{Dealer, Stopwatch};
 use crate::error::Result;
 use crate::game::{Move, State};
-use crate::input::limits::{self, within};
+use crate::input::{limits, within};
 use crate::random::Purpose;
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::results::figure::Figure;
-use crate::search::minimax::Search;
-use crate::stats::estimate::Estimate;
+use crate::render::{Cell, Sheet, row};
+use crate::results::Figure;
+use crate::search::Search;
+use crate::stats::Estimate;
 use crate::study::{Findings, Job, Outline, Step};
 
 /// The positions are searched in so many parts, whose spread gives the ratios their intervals.

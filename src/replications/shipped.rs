@@ -6,13 +6,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::error::{Result, require};
-use crate::input::names::unknown;
-use crate::input::{limits, text};
-use crate::render::sheet::{Sheet, row};
-use crate::stages::context::Context;
+use crate::input::{limits, text, unknown};
+use crate::render::{Sheet, row};
+use crate::stages::Context;
 use crate::study::{Agenda, Study};
-use crate::views;
-use crate::views::outcomes::Shown;
+use crate::views::{self, Shown};
 
 /// Each study's name and file.
 pub const SHIPPED: &[(&str, &str)] = &[

@@ -2,17 +2,14 @@
 //! and again without some.
 
 use crate::error::Result;
-use crate::learn::folds::cross_validate;
-use crate::learn::learner::{Learner, LearnerKind};
-use crate::learn::tree::{Growth, Tree};
-use crate::render::plot::{Plot, TreePlot};
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::results::figure::Figure;
-use crate::stats::estimate::Estimate;
-use crate::store::staged::Staged;
+use crate::learn::{Growth, Learner, LearnerKind, Tree, cross_validate};
+use crate::render::plot::TreePlot;
+use crate::render::{Cell, Plot, Sheet, row};
+use crate::results::Figure;
+use crate::stats::Estimate;
+use crate::store::Staged;
 use crate::study::{Findings, Job};
-use crate::tables::arff_without_groups;
-use crate::tables::table::{Column, Table};
+use crate::tables::{Column, Table, arff_without_groups};
 use crate::views::training::confusion_sheet;
 
 pub const FOLDS: u64 = 10;

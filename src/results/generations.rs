@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::learn::learner::Learner;
+use crate::learn::Learner;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Generation {

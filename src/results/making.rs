@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::model::{ModelFile, SplitMade, Training};
+use super::{ModelFile, SplitMade, Training};
 use crate::features::Extras;
 use crate::game::Rules;
-use crate::learn::learner::Learner;
-use crate::store::document::{Document, Provenance};
+use crate::learn::Learner;
+use crate::store::{Document, Provenance};
 
 /// The games that a table was made from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

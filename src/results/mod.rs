@@ -17,6 +17,35 @@ pub mod tournament;
 #[cfg(feature = "cli")]
 pub mod training;
 
+pub use self::exploitation::{Bound, Exploitation, Gain, Showing};
+pub use self::model::{Fit, Milestone, ModelFile, SplitMade, SplitUnit, Training};
+#[cfg(feature = "cli")]
+pub use self::{
+    figure::Figure,
+    generations::{Generation, Lineage, SeriesSettings},
+    making::{Evolving, Imitation, Making, ModelRecord, SelfPlay, Watched},
+    ranking::{Approach, MethodSettings, Place, Ranking, RankingOrigin},
+    study::{
+        Artifact, Curves, Judgement, Made, NamedFigure, Pooled, PooledResult, StepRecord,
+        StepResults, StoredStudy, StudySettings, StudySummary, TIMINGS, Threshold, Verdict,
+    },
+    tournament::archive::{Archive, Stretch},
+    tournament::consistency::{Flaw, LARGEST_COUNT},
+    tournament::findings::{
+        Adjusted, Difference, Effect, EffectTests, Gap, LuckSources, Margin, Significance,
+        TestedRate, Together,
+    },
+    tournament::rows::{ByFile, GameFile},
+    tournament::setup::{Entrants, PairingList, Setup},
+    tournament::summary::{Baseline, Pairing, Sequential, Standing, Summary, Timing},
+    tournament::sweep::Dimension,
+    tournament::{Played, SUMMARY},
+    training::{
+        FitNotes, Guessing, ModelFigures, ModelTests, ONE_TRAINING, StoredModel, Strength,
+        Trainings, TunedVariant, Tuning,
+    },
+};
+
 fn is_zero(count: &u64) -> bool {
     *count == 0
 }

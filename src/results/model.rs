@@ -4,16 +4,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::exploitation::Exploitation;
+use super::Exploitation;
 use crate::error::Result;
 use crate::features::Model;
-use crate::learn::evolution::Fitness;
-use crate::learn::folds::CrossValidation;
-use crate::learn::imitation::Agreement;
-use crate::learn::network::Epoch;
-use crate::stats::estimate::Estimate;
-use crate::store::document::{Document, MODEL};
+use crate::learn::{Agreement, CrossValidation, Epoch, Fitness};
+use crate::stats::Estimate;
 use crate::store::python_model::refuse_python_model;
+use crate::store::{Document, MODEL};
 
 /// The body of a model file.
 #[derive(Serialize, Deserialize)]

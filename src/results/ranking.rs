@@ -2,15 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::making::Watched;
-use super::model::SplitUnit;
-use super::training::Strength;
+use super::{SplitUnit, Strength, Watched};
 use crate::features::FeatureSide;
 use crate::input::names::named;
-use crate::learn::learner::LearnerKind;
-use crate::stats::ALPHA;
-use crate::stats::estimate::Estimate;
-use crate::stats::mean::Mean;
+use crate::learn::LearnerKind;
+use crate::stats::{ALPHA, Estimate, Mean};
 use crate::tables::csv_out;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,20 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::figure::Figure;
-use super::generations::Lineage;
-use super::ranking::Ranking;
-use super::tournament::findings::Significance;
-use super::tournament::{Played, SUMMARY};
-use super::training::{StoredModel, Tuning};
+use super::{Figure, Lineage, Played, Ranking, SUMMARY, Significance, StoredModel, Tuning};
 use crate::error::{Result, require};
 use crate::game::Rules;
 use crate::input::names::named;
-use crate::stats::estimate::Estimate;
-use crate::store::digest;
-use crate::store::document::{Document, ITERATION, Provenance, RANKING, STUDY, TIMING};
-use crate::store::folder::{Folder, check_name};
-use crate::store::shard::Shard;
+use crate::stats::Estimate;
+use crate::store::{
+    Document, Folder, ITERATION, Provenance, RANKING, STUDY, Shard, TIMING, check_name, digest,
+};
 
 /// Beside the summary, it has the claims and figures that depend on a clock.
 pub const TIMINGS: &str = "timings.json";

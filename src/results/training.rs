@@ -3,15 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::making::ModelRecord;
-use super::model::{self, Fit, ModelFile, Training};
+use super::{Fit, ModelFile, ModelRecord, Training, model};
 use crate::error::{Result, bad_input};
 use crate::features::Model;
-use crate::stats::estimate::Estimate;
-use crate::stats::tested::Tested;
-use crate::store::digest;
-use crate::store::document::{Document, Provenance, STRENGTH, TIMING};
-use crate::store::folder::Folder;
+use crate::stats::{Estimate, Tested};
+use crate::store::{Document, Folder, Provenance, STRENGTH, TIMING, digest};
 
 /// What a training tells beyond its model. It is kept apart, because times never repeat.
 #[derive(Serialize, Deserialize)]

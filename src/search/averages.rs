@@ -1,6 +1,6 @@
 //! Each move's open-card value, averaged over worlds.
 
-use super::solver::Solver;
+use super::Solver;
 use crate::game::{Move, MoveSet, State};
 
 /// A number for each move.

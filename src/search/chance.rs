@@ -75,7 +75,7 @@ pub fn random_draw_by_seat(waiting: &State, rng: &mut GameRng) -> State {
 mod tests {
     use super::*;
     use crate::game::testing::any_game;
-    use crate::input::mutations::for_all;
+    use crate::input::for_all;
 
     #[test]
     fn the_real_draw_is_exactly_one_of_the_possible_ones() {

@@ -6,9 +6,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::averages::ByMove;
-use super::solver::Solver;
-use super::worlds::Worlds;
+use super::{ByMove, Solver, Worlds};
 use crate::game::{Move, MoveSet, Seat, State, View};
 use crate::random::GameRng;
 

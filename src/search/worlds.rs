@@ -153,7 +153,7 @@ mod tests {
     use super::*;
     use crate::game::Seat;
     use crate::game::testing::{any_game, random_states};
-    use crate::input::mutations::for_all;
+    use crate::input::for_all;
 
     #[test]
     fn a_sampled_world_gives_the_same_view() {

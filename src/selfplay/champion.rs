@@ -9,17 +9,16 @@ use std::ops::Range;
 
 use rand::RngCore;
 
-use super::trainer::{Exercise, Lessons};
-use crate::bots::champion::actor::Actor;
-use crate::bots::champion::chances::{PerMove, pick};
-use crate::bots::champion::critic::{Critic, is_settled};
-use crate::bots::champion::prospects::{Goal, Prospects};
+use super::Exercise;
+use super::trainer::Lessons;
+use crate::bots::champion::chances::pick;
+use crate::bots::{Actor, Critic, Goal, PerMove, Prospects, is_settled};
 use crate::error::Result;
 use crate::game::{Deal, Rules, Seat, State, View};
-use crate::learn::network::Network;
-use crate::learn::network::layer::Gradient;
+use crate::learn::{Gradient, Network};
 use crate::random::{GameRng, Purpose, stream};
-use crate::search::chance::{after_move, awaits_draw, random_draw};
+use crate::search::chance::random_draw;
+use crate::search::{after_move, awaits_draw};
 
 /// The actor chooses among the moves within about this of its best. A little mixing keeps the two
 /// sides from chasing each other's habits in circles.

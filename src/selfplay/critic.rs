@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::trainer::{Exercise, Learning, Lessons};
+use super::trainer::Lessons;
+use super::{Exercise, Learning};
 use crate::analysis::luck::critic::Appraiser;
-use crate::arena::round::{Conditions, Opponents};
-use crate::bots::Player;
-use crate::bots::bot::Forfeit;
+use crate::arena::{Conditions, Opponents};
+use crate::bots::{Forfeit, Player};
 use crate::error::Result;
 use crate::features::all_cards;
 use crate::game::{Game, Seat, State};
-use crate::learn::network::{Network, Shape};
-use crate::search::chance::{after_move, awaits_draw};
+use crate::learn::{Network, Shape};
+use crate::search::{after_move, awaits_draw};
 
 /// An untrained critic with these hidden layers.
 pub fn untrained(hidden: &[usize], seed: u64) -> Result<Network> {

@@ -6,18 +6,17 @@
 
 use std::ops::Range;
 
-use super::trainer::{Exercise, Learning, Lessons};
-use crate::arena::dealer::{Dealer, Dealt};
-use crate::arena::referee::{self, Refereed, Seated};
-use crate::bots::policy::{Policy, worth};
-use crate::bots::{Bot, Forfeit, Player};
+use super::trainer::Lessons;
+use super::{Exercise, Learning};
+use crate::arena::{Dealer, Dealt, Refereed, Seated, referee};
+use crate::bots::policy::worth;
+use crate::bots::{Bot, Forfeit, Player, Policy};
 use crate::error::{Result, failed};
 use crate::game::{BySeat, Move, Outcome, Seat, Turn, View};
 use crate::interrupt;
-use crate::learn::network::layer::Gradient;
-use crate::learn::network::{Network, Pass, Score};
+use crate::learn::{Gradient, Network, Pass, Score};
 use crate::random::GameRng;
-use crate::tables::sparse::SparseRows;
+use crate::tables::SparseRows;
 
 /// How much of a target comes from further on in the game, and not from the next rating.
 const LAMBDA: f64 = 0.6;

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 
-use crate::bots::bot::Forfeit;
+use crate::bots::Forfeit;
 use crate::error::{Error, Result};
 use crate::interrupt::{self, Interrupt};
-use crate::learn::network::{Adam, Gradient, Network};
+use crate::learn::network::Adam;
+use crate::learn::{Gradient, Network};
 use crate::parallel;
 
 /// How games are played, and what networks learn from them.

@@ -6,23 +6,17 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Stage;
 use super::checks::Checks;
-use super::context::Context;
 use super::keys::{KeyGroup, keys};
 use super::learning::{PlayTraining, check_learning_rate, milestone};
-use crate::arena::tournament::rounds_for;
-use crate::bots::champion::networks::Networks;
-use crate::bots::{champion, net};
+use super::{Context, Stage};
+use crate::arena::rounds_for;
+use crate::bots::{Networks, champion, net};
 use crate::error::{Result, require};
-use crate::input::limits::{self, within};
-use crate::results::model::Milestone;
-use crate::selfplay::champion::{ACTOR, CRITIC, ChampionExercise};
-use crate::selfplay::trainer::{Budget, Learning};
-use crate::store::document::{CHECKPOINT, Inputs, Provenance};
-use crate::store::folder::slug;
-use crate::store::staged::Staged;
-use crate::store::walk;
+use crate::input::{limits, within};
+use crate::results::Milestone;
+use crate::selfplay::{ACTOR, Budget, CRITIC, ChampionExercise, Learning};
+use crate::store::{CHECKPOINT, Inputs, Provenance, Staged, slug, walk};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChampionSettings {

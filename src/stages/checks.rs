@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::Context;
+use super::keys::KeyGroup;
 use crate::error::{Error, Result, bad_input};
-use crate::stages::context::Context;
-use crate::stages::keys::KeyGroup;
 
 /// A setting that the user gave, but that has no effect.
 #[derive(Clone, Debug, PartialEq, Eq)]

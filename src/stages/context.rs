@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::console::Console;
+use super::Console;
 use super::outside_settings::OutsideSettings;
 use crate::error::Result;
 use crate::game::Rules;
 use crate::random::{DEFAULT_SEED, repeat_seed};
-use crate::store::document::{Document, DocumentKind, Provenance};
-use crate::store::finder::{Finder, ModelPlace, StudyNames};
-use crate::store::folder::Folder;
-use crate::store::staged::Staged;
+use crate::store::{
+    Document, DocumentKind, Finder, Folder, ModelPlace, Provenance, Staged, StudyNames,
+};
 
 #[derive(Clone)]
 pub struct Context {

@@ -6,24 +6,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::checks::Checks;
-use super::context::Context;
 use super::keys::{KeyGroup, keys};
 use super::learning::PlayTraining;
-use super::{Stage, players};
-use crate::arena::dealer::Dealer;
-use crate::arena::round::Conditions;
-use crate::arena::tournament::rounds_for;
-use crate::bots::spec::Spec;
+use super::{Context, Stage, players};
+use crate::arena::{Conditions, Dealer, rounds_for};
+use crate::bots::Spec;
 use crate::error::{Result, require};
 use crate::game::Rules;
-use crate::input::limits::within;
+use crate::input::within;
 use crate::random::Purpose;
-use crate::selfplay::critic::{CriticExercise, Teachers, untrained};
-use crate::selfplay::trainer::Budget;
-use crate::store::document::{CHECKPOINT, Inputs, Provenance};
-use crate::store::folder::slug;
-use crate::store::staged::Staged;
-use crate::store::walk;
+use crate::selfplay::critic::untrained;
+use crate::selfplay::{Budget, CriticExercise, Teachers};
+use crate::store::{CHECKPOINT, Inputs, Provenance, Staged, slug, walk};
 
 const MOST_TEACHERS: usize = 8;
 

@@ -8,28 +8,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::checks::Checks;
-use super::context::Context;
-use super::features::FeatureChoice;
 use super::keys::{KeyGroup, keys};
 use super::tournament::{self, Start};
-use super::{Stage, model_files, players, ranking, strength};
-use crate::arena::dealer::Dealer;
-use crate::arena::round::Conditions;
-use crate::arena::tournament::{Arena, rounds_for};
-use crate::bots::Player;
-use crate::bots::spec::Spec;
+use super::{Context, FeatureChoice, Stage, model_files, players, ranking, strength};
+use crate::arena::{Arena, Conditions, Dealer, rounds_for};
+use crate::bots::{Player, Spec};
 use crate::error::{Result, bad_input};
-use crate::features::expression::Definitions;
-use crate::features::{Encoder, Extras, FeatureSide, Model, sets};
-use crate::learn::evolution::{Evolution, Fitness};
-use crate::learn::network::{Network, Output};
+use crate::features::{Definitions, Encoder, Extras, FeatureSide, Model, sets};
+use crate::learn::{Evolution, Fitness, Network, Output};
 use crate::random::Purpose;
-use crate::results::model::{ModelFile, Training};
-use crate::results::tournament::Played;
-use crate::results::tournament::setup::Setup;
-use crate::results::training::StoredModel;
-use crate::store::document::{MODEL, Provenance};
-use crate::store::folder::check_name;
+use crate::results::{ModelFile, Played, Setup, StoredModel, Training};
+use crate::store::{MODEL, Provenance, check_name};
 
 /// The length of all weights together. At 1, the logistic curve would keep every value near 0.5.
 const STEEPNESS: f64 = 3.0;

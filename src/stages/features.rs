@@ -6,15 +6,12 @@ use std::sync::atomic::Ordering;
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
-use super::context::Context;
 use super::keys::keys;
-use super::python_files;
+use super::{Context, python_files};
 use crate::error::{Result, require};
-use crate::features::expression::Definitions;
-use crate::features::python::is_python;
-use crate::features::{Encoder, Extras, FeatureSide, sets};
+use crate::features::{Definitions, Encoder, Extras, FeatureSide, is_python, sets};
 use crate::input::{limits, text};
-use crate::store::finder::Product;
+use crate::store::Product;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FeatureChoice {

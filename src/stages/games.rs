@@ -6,26 +6,21 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::checks::Checks;
-use super::context::Context;
-use super::features::FeatureChoice;
 use super::keys::keys;
 use super::memory::TableSize;
 use super::players::{self, Lineup};
-use crate::arena::dealer::Dealer;
+use super::{Context, FeatureChoice};
+use crate::arena::Dealer;
 use crate::arena::watch::Tabulator;
-use crate::bots::Player;
-use crate::bots::spec::Spec;
+use crate::bots::{Player, Spec};
 use crate::error::Result;
 use crate::features::{Encoder, Extras, FeatureSide, sets};
 use crate::game::Rules;
-use crate::input::limits::{self, within};
+use crate::input::{limits, within};
 use crate::random::Purpose;
-use crate::results::making::Watched;
-use crate::results::model::SplitUnit;
-use crate::store::dataset::DatasetMeta;
-use crate::store::digest;
-use crate::store::document::{DATASET, Provenance};
-use crate::tables::table::{Column, Table};
+use crate::results::{SplitUnit, Watched};
+use crate::store::{DATASET, DatasetMeta, Provenance, digest};
+use crate::tables::{Column, Table};
 
 /// The feature paper's number. Their table also opens in a spreadsheet.
 const USUAL_GAMES: u64 = 2_000;

@@ -6,25 +6,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::checks::Checks;
-use super::context::Context;
 use super::keys::{KeyGroup, keys};
-use super::{Stage, memory, model_files, players};
-use crate::arena::dealer::Dealer;
-use crate::arena::watch;
-use crate::bots::spec::Spec;
+use super::{Context, Stage, memory, model_files, players};
+use crate::arena::{Dealer, watch};
+use crate::bots::Spec;
 use crate::error::{Result, require};
 use crate::features::cases::{self, DOMAIN};
 use crate::features::{Extras, Model};
 use crate::game::Game;
-use crate::input::limits::{self, within};
-use crate::input::text;
-use crate::learn::imitation::{Agreement, Lesson, Method, Pupil, Theory};
-use crate::learn::skill::Skill;
+use crate::input::{limits, text, within};
+use crate::learn::{Agreement, Lesson, Method, Pupil, Skill, Theory};
 use crate::random::Purpose;
-use crate::results::model::{ModelFile, Training};
-use crate::store::digest;
-use crate::store::document::{MODEL, Provenance};
-use crate::store::folder::check_name;
+use crate::results::{ModelFile, Training};
+use crate::store::{MODEL, Provenance, check_name, digest};
 
 /// One game in so many is held out.
 const HELD_OUT: usize = 5;

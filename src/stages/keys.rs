@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::error::{Result, bad_input};
-use crate::input::names::echo;
-use crate::store::finder::Product;
+use crate::input::echo;
+use crate::store::Product;
 
 /// What a key's value is. From this, the command line knows how to read it, and a study knows
 /// which other stages it needs.

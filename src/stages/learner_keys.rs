@@ -7,9 +7,8 @@ use super::games::GAME_KEYS;
 use super::keys::keys;
 use crate::error::Result;
 use crate::features::FeatureSide;
-use crate::learn::learner::Learner;
-use crate::learn::network::{Optimizer, Schedule};
-use crate::tables::table::Table;
+use crate::learn::{Learner, Optimizer, Schedule};
+use crate::tables::Table;
 
 keys! { pub LEARNER_KEYS, "Learner":
     /// The method: mlp, logistic, c45, id3 or vote

@@ -6,20 +6,18 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::context::Context;
-use super::{model_files, strength};
-use crate::arena::tournament::rounds_for;
+use super::{Context, model_files, strength};
+use crate::arena::rounds_for;
 use crate::bots::Player;
 use crate::error::{Result, require};
 use crate::features::{Encoder, Model};
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::random::Purpose;
-use crate::render::sheet::Cell;
-use crate::results::model::{Milestone, ModelFile, Training};
-use crate::selfplay::trainer::{Budget, Exercise, Learning};
-use crate::store::document::{CHECKPOINT, Document, MODEL, Provenance};
+use crate::render::Cell;
+use crate::results::{Milestone, ModelFile, Training};
+use crate::selfplay::{Budget, Exercise, Learning};
 use crate::store::lock::Lock;
-use crate::store::staged::Staged;
+use crate::store::{CHECKPOINT, Document, MODEL, Provenance, Staged};
 
 pub const CURVE_POINTS: u64 = 10;
 const CHECKPOINT_TIME: Duration = Duration::from_secs(3);

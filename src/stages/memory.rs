@@ -3,11 +3,9 @@
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::error::{Result, require};
-use crate::learn::learner::{Learner, LearnerKind};
-use crate::learn::rfe::LogisticSolver;
+use crate::learn::{Learner, LearnerKind, LogisticSolver};
 use crate::platform::job_memory;
-use crate::tables::sparse::Cell;
-use crate::tables::table::Table;
+use crate::tables::{Cell, Table};
 
 /// Every job this small is taken to fit, which spares asking the system.
 const SMALL_JOB: f64 = 30e6;

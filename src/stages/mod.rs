@@ -33,4 +33,27 @@ pub mod tournament;
 pub mod training;
 pub mod trial;
 
-pub use request::{GivenKeys, Request, Stage};
+pub use self::champion::{ChampionSettings, TrainedChampion};
+pub use self::checks::Unused;
+pub use self::console::Console;
+pub use self::context::Context;
+pub use self::critic::{CriticSettings, TrainedCritic};
+pub use self::dataset::DatasetSettings;
+pub use self::dataset::write::Dataset;
+pub use self::evolve::{EvolutionSettings, Evolved};
+pub use self::explain::{Explained, ExplanationSettings};
+pub use self::exploit::{ExploitSettings, Exploited};
+pub use self::features::FeatureChoice;
+pub use self::games::Recipe;
+pub use self::imitate::{Imitated, ImitationSettings};
+pub use self::iteration::{Iterated, IterationSettings, TestTournament};
+pub use self::keys::{Holds, Key, with_field};
+pub use self::ranking::RankingSettings;
+pub use self::selfplay::SelfPlaySettings;
+pub use self::tournament::progress::Progress;
+pub use self::tournament::settings::{TournamentOutcome, TournamentSettings};
+
+pub use self::request::{GivenKeys, Request, Stage};
+pub use self::training::trainer::Trained;
+pub use self::training::{Grid, TrainingOutcome, TrainingSettings, VariedKey, as_label};
+pub use self::trial::{Fault, Trial};

@@ -1,11 +1,9 @@
 //! The models in the working folder, for every stage that makes one.
 
+use super::Context;
 use crate::error::{Result, bad_input, require};
-use crate::results::model::{self, ModelFile};
-use crate::stages::context::Context;
-use crate::store::document::{Document, MODEL, Provenance};
-use crate::store::folder::check_name;
-use crate::store::staged::Staged;
+use crate::results::{ModelFile, model};
+use crate::store::{Document, MODEL, Provenance, Staged, check_name};
 
 /// A model that was found in the folder.
 pub fn read(context: &Context, name: &str) -> Result<Document<ModelFile>> {

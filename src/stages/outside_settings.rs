@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::bots::bot::Factory;
-use crate::features::python::PythonFiles;
-use crate::outside::DEFAULT_MOVE_TIME;
-use crate::outside::process::BotConsole;
-use crate::stages::console::Console;
+use super::Console;
+use crate::bots::Factory;
+use crate::features::PythonFiles;
+use crate::outside::{BotConsole, DEFAULT_MOVE_TIME};
 
 /// Whether any bot has needed these settings, so that the user can be told if none did.
 #[derive(Default)]

@@ -5,24 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::context::Context;
-use super::{model_files, python_files};
-use crate::bots::options::Options;
-use crate::bots::programs::{PY, ProgramKind};
-use crate::bots::spec::Spec;
-use crate::bots::{Factory, ModelUse, Player, Resources, registry};
+use super::{Context, model_files, python_files};
+use crate::bots::{Factory, ModelUse, Options, PY, Player, ProgramKind, Resources, Spec, registry};
 use crate::error::Result;
-use crate::features::python::PythonFile;
-use crate::features::{Encoder, Model};
+use crate::features::{Encoder, Model, PythonFile};
 use crate::game::Rules;
 use crate::input::{limits, text};
-use crate::outside::process::BotConsole;
-use crate::outside::{self, Host};
-use crate::results::making::ModelRecord;
-use crate::results::model;
-use crate::store::digest;
-use crate::store::document::Inputs;
-use crate::store::finder::ModelPlace;
+use crate::outside::{self, BotConsole, Host};
+use crate::results::{ModelRecord, model};
+use crate::store::{Inputs, ModelPlace, digest};
 
 /// With more entrants, their processes would fill the memory while they wait for their games.
 const MOST_WAITING: usize = 4;

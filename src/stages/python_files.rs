@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
+use super::Context;
 use crate::error::{Error, Result, bad_input};
-use crate::features::Model;
-use crate::features::python::{PythonFile, is_python};
-use crate::input::names::echo;
-use crate::stages::context::Context;
+use crate::features::{Model, PythonFile, is_python};
+use crate::input::echo;
 use crate::store::digest;
 
 /// Runs a file that the user named, unless this command has done so.

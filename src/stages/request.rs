@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::checks::{Checks, Refusal};
+use super::keys::KeyGroup;
+use super::{Context, Key, Unused, with_field};
 use crate::error::Result;
-use crate::stages::checks::{Checks, Refusal, Unused};
-use crate::stages::context::Context;
-use crate::stages::keys::{Key, KeyGroup, with_field};
 
 /// The keys that the user gave.
 pub type GivenKeys = BTreeSet<&'static str>;

@@ -7,26 +7,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::checks::Checks;
-use super::context::Context;
 use super::keys::{KeyGroup, keys};
 use super::learning::{PlayTraining, check_learning_rate, milestone};
-use super::{Stage, model_files, players};
-use crate::arena::dealer::Dealer;
-use crate::arena::tournament::rounds_for;
-use crate::bots::spec::Spec;
-use crate::bots::{Player, net};
+use super::{Context, Stage, model_files, players};
+use crate::arena::{Dealer, rounds_for};
+use crate::bots::{Player, Spec, net};
 use crate::error::Result;
 use crate::features::{Model, relative};
-use crate::input::limits::{self, within};
-use crate::learn::network::{Network, Shape};
+use crate::input::{limits, within};
+use crate::learn::{Network, Shape};
 use crate::random::Purpose;
-use crate::results::model::{self, Milestone, ModelFile, Training};
+use crate::results::{Milestone, ModelFile, Training, model};
+use crate::selfplay::Budget;
 use crate::selfplay::policy::PolicyExercise;
-use crate::selfplay::trainer::Budget;
-use crate::store::digest;
-use crate::store::document::{CURVE, Document, Inputs, MODEL, Provenance, meta_path};
-use crate::store::folder::check_name;
-use crate::store::staged::Staged;
+use crate::store::{
+    CURVE, Document, Inputs, MODEL, Provenance, Staged, check_name, digest, meta_path,
+};
 use crate::tables::csv_out;
 
 /// The settings that decide what the network learns, and how that is measured.

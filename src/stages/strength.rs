@@ -2,22 +2,15 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::context::Context;
-use super::players;
-use crate::arena::dealer::Dealer;
-use crate::arena::round::Conditions;
-use crate::arena::tally::Tally;
-use crate::arena::tournament::{Arena, rounds_for};
-use crate::bots::Player;
-use crate::bots::spec::Spec;
+use super::{Context, players};
+use crate::arena::{Arena, Conditions, Dealer, Tally, rounds_for};
+use crate::bots::{Player, Spec};
 use crate::error::{Result, failed};
 use crate::features::Model;
-use crate::input::limits::{self, within};
+use crate::input::{limits, within};
 use crate::random::Purpose;
-use crate::results::training::Strength;
-use crate::stats::deals::{STEP, Scores};
-use crate::stats::paired::Pairs;
-use crate::stats::tested::Tested;
+use crate::results::Strength;
+use crate::stats::{Pairs, STEP, Scores, Tested};
 
 /// Whom a model meets unless the user names another bot.
 pub const USUAL_OPPONENT: &str = "rdeep";

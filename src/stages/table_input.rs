@@ -2,20 +2,14 @@
 
 use std::path::Path;
 
-use super::context::Context;
+use super::Context;
 use super::games::Origin;
 use crate::error::{Result, require};
-use crate::features::expression::Definitions;
-use crate::features::{Encoder, Extras, FeatureSide};
-use crate::input::limits::{self, within};
-use crate::input::names::echo;
-use crate::results::model::SplitUnit;
-use crate::store::dataset::DatasetMeta;
-use crate::store::digest;
-use crate::store::document::{DATASET, Document, meta_path};
-use crate::tables::sparse::{Cell, value_at};
-use crate::tables::table::{Column, LABEL, Table};
-use crate::tables::{self, Format, Remark, Roles, TableFile};
+use crate::features::{Definitions, Encoder, Extras, FeatureSide};
+use crate::input::{echo, limits, within};
+use crate::results::SplitUnit;
+use crate::store::{DATASET, DatasetMeta, Document, digest, meta_path};
+use crate::tables::{self, Cell, Column, Format, LABEL, Remark, Roles, Table, TableFile, value_at};
 
 /// A table from a file, with what is known of where it came from.
 pub struct LoadedTable {

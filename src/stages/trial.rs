@@ -4,16 +4,13 @@ use std::ops::{ControlFlow, Range};
 
 use serde::Serialize;
 
-use crate::arena::clock::Clock;
-use crate::arena::dealer::Dealer;
-use crate::arena::round::{Conditions, GameResult};
-use crate::arena::tournament::{Arena, rounds_for};
-use crate::bots::spec::Spec;
+use super::Context;
+use super::players::{self, Lineup};
+use crate::arena::{Arena, Clock, Conditions, Dealer, GameResult, rounds_for};
+use crate::bots::Spec;
 use crate::error::Result;
 use crate::game::{Move, Rules};
 use crate::random::Purpose;
-use crate::stages::context::Context;
-use crate::stages::players::{self, Lineup};
 
 /// After so many forfeits the point is made.
 const ENOUGH_FAULTS: usize = 3;

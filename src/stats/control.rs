@@ -5,8 +5,8 @@
 
 use ndarray::Array2;
 
+use super::Mean;
 use super::matrix::{dot, invert, times};
-use super::mean::Mean;
 
 /// The multiples are pulled toward 0 as if so many more deals had shown that luck tells nothing.
 /// Otherwise a few deals could give wild ones.

@@ -3,9 +3,7 @@
 //! Every comparison is such a sum. A difference has the weights 1 and -1, and a mean over two opponents
 //! has a half and a half.
 
-use super::control;
-use super::mean::Mean;
-use super::paired::Pairs;
+use super::{Mean, Pairs, control};
 
 /// A deal has two games, so one more win or game point moves its score by this much.
 pub const STEP: f64 = 0.5;
@@ -146,9 +144,7 @@ mod tests {
     use std::ops::ControlFlow;
 
     use super::*;
-    use crate::arena::dealer::Dealer;
-    use crate::arena::round::Conditions;
-    use crate::arena::tournament::Arena;
+    use crate::arena::{Arena, Conditions, Dealer};
     use crate::bots::Player;
     use crate::game::Rules;
     use crate::random::Purpose;

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::mean::Mean;
-use super::normal::Z95;
+use super::{Mean, Z95};
 
 /// A measured value, with its 95% interval if it has one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
+use super::Pairs;
 use super::normal::SMALLEST_P;
-use super::paired::Pairs;
 
 /// The pooled two-proportion z statistic, positive if `a` won more often.
 pub fn two_proportion_z(a: Pairs, b: Pairs) -> f64 {

@@ -7,9 +7,8 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
-use super::mean::MOST_FREEDOM;
 use super::normal::SMALLEST_P;
-use super::{portable, sample};
+use super::{MOST_FREEDOM, portable, sample};
 
 /// The test of whether any level differs from any other.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,8 +94,7 @@ pub fn trend_weights(values: &[f64]) -> Option<Vec<f64>> {
 mod tests {
     use super::*;
     use crate::random::GameRng;
-    use crate::stats::mean::Mean;
-    use crate::stats::{ALPHA, assert_close};
+    use crate::stats::{ALPHA, Mean, assert_close};
 
     #[test]
     fn f_is_that_of_the_textbook_formula() {

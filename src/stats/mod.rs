@@ -18,6 +18,17 @@ pub mod sample;
 pub mod sprt;
 pub mod tested;
 
+pub use self::deals::{Blend, LuckAmounts, STEP, Scores};
+pub use self::estimate::Estimate;
+pub use self::levels::RepeatedAnova;
+pub use self::matrix::largest_size;
+pub use self::mean::{MOST_FREEDOM, Mean, POWER};
+pub use self::normal::Z95;
+pub use self::paired::{EXACT_BELOW, Pairs};
+pub use self::rating::{BATCHES, Batches};
+pub use self::sprt::{Decision, Sprt};
+pub use self::tested::Tested;
+
 /// The significance level of every verdict.
 pub const ALPHA: f64 = 0.05;
 

@@ -5,8 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::normal::{Z95, two_sided_p};
-use super::{ALPHA, bisect};
+use super::normal::two_sided_p;
+use super::{ALPHA, Z95, bisect};
 
 /// With fewer decisive deals than this, McNemar's normal approximation errs too often, so the test
 /// is exact. A deal is decisive if one player wins both of its games.

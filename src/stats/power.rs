@@ -2,9 +2,8 @@
 
 use statrs::distribution::{Binomial, Discrete};
 
-use super::ALPHA;
-use super::normal::{Z95, quantile};
-use super::paired::{EXACT_BELOW, Pairs};
+use super::normal::quantile;
+use super::{ALPHA, EXACT_BELOW, Pairs, Z95};
 
 /// Where the test may be exact, its power is summed over up to this many decisive deals.
 const MOST_DECISIVE: u64 = 8 * EXACT_BELOW;

@@ -6,7 +6,8 @@
 
 use ndarray::Array2;
 
-use super::matrix::{invert, largest_size, times};
+use super::largest_size;
+use super::matrix::{invert, times};
 use super::sample::t95;
 
 pub const BATCHES: usize = 32;

@@ -65,9 +65,7 @@ pub fn explained(squared_error: f64, values: &[f64]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::assert_close;
-    use crate::stats::estimate::Estimate;
-    use crate::stats::mean::Mean;
+    use crate::stats::{Estimate, Mean, assert_close};
 
     #[test]
     fn interval_agrees_with_scipy() {

@@ -6,10 +6,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::ALPHA;
-use super::paired::Pairs;
+use super::{ALPHA, Pairs};
 use crate::error::{Error, bad_input};
-use crate::input::names::{echo, named, serde_as_text};
+use crate::input::echo;
+use crate::input::names::{named, serde_as_text};
 
 /// The win rates under the null hypothesis and under the alternative. Each of the two wrong
 /// decisions has a chance of at most 5%.

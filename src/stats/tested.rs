@@ -1,10 +1,6 @@
 //! An estimate with its test, and the one way to pool those of repeated trainings.
 
-use super::estimate::Estimate;
-use super::mean::Mean;
-use super::normal::{self, Z95};
-use super::paired::Pairs;
-use super::sample;
+use super::{Estimate, Mean, Pairs, Z95, normal, sample};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tested {

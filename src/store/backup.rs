@@ -4,9 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::folder::Folder;
-use super::staged::{Staged, parent_of, write_failed};
-use super::{digest, receipt, walk};
+use super::{Folder, Staged, digest, parent_of, receipt, walk, write_failed};
 use crate::error::Result;
 use crate::platform::files;
 

@@ -6,10 +6,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, slug};
 use super::receipt::{self, Receipt};
-use super::staged::{self, Staged, write_failed};
-use super::{backup, digest, temporary, walk};
+use super::{Folder, Staged, backup, digest, slug, staged, temporary, walk, write_failed};
 use crate::error::Result;
 
 /// Only here are files of an earlier version looked for.

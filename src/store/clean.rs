@@ -9,15 +9,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
-use super::dataset::DatasetMeta;
-use super::document::{
-    CHECKPOINT, DATASET, Document, DocumentKind, PART, PROGRESS, Provenance, meta_path,
-};
-use super::folder::{CUT_SLUG, Folder, slug};
+use super::folder::CUT_SLUG;
 use super::receipt::{self, FILES_OF_A_RUN};
-use super::{digest, temporary, walk};
+use super::{
+    CHECKPOINT, DATASET, DatasetMeta, Document, DocumentKind, Folder, PART, PROGRESS, Provenance,
+    digest, meta_path, slug, temporary, walk,
+};
 use crate::error::Result;
-use crate::input::text::Lines;
+use crate::input::Lines;
 
 /// The sorts of things that can go.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{DATASET, Document, meta_path};
-use super::shard::Shard;
+use super::{DATASET, Document, Shard, meta_path};
 use crate::features::Extras;
 use crate::game::Rules;
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, check_name};
 use super::python_model::refuse_python_model;
+use super::{Folder, check_name};
 use crate::error::{Error, Result, bad_input};
 use crate::features::{Extras, sets};
 use crate::game::Rules;
-use crate::input::names::{echo, nearest};
+use crate::input::{echo, nearest};
 use crate::platform::programs;
 
 /// A file that one stage makes and another reads.

@@ -3,11 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::staged::Staged;
-use super::{digest, temporary, walk};
+use super::{Staged, digest, temporary, walk};
 use crate::error::{Result, bad_input, require};
-use crate::input::limits;
-use crate::input::names::echo;
+use crate::input::{echo, limits};
 use crate::platform::files;
 
 /// A longer slug is cut short, and ends in a digest that keeps it apart from others.

@@ -3,13 +3,14 @@
 //! Some network file systems have no locks. Runs go on without them there, since refusing to work
 //! would be worse. On Windows a lock also keeps out readers, so only empty files are ever locked.
 
-use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use super::folder::Folder;
+use parking_lot::Mutex;
+
+use super::Folder;
 use super::staged::unwritable;
 use crate::error::{Result, failed};
 

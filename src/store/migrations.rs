@@ -3,10 +3,9 @@
 //!
 //! A damaged file passes through unchanged, and is then refused by its record.
 
-use super::document::TIMING;
 use serde_json::{Map, Value, json};
 
-use super::document::{DocumentKind, MODEL, PROGRESS, RANKING, STUDY, TOURNAMENT};
+use super::{DocumentKind, MODEL, PROGRESS, RANKING, STUDY, TIMING, TOURNAMENT};
 
 type Fields = Map<String, Value>;
 

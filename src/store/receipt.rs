@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{is_document, meta_path};
-use super::{dataset, digest, walk};
+use super::document::is_document;
+use super::{dataset, digest, meta_path, walk};
 
 const RECEIPT: &str = ".schnap-receipt";
 

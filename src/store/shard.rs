@@ -5,12 +5,11 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::document::{Provenance, meta_path};
-use super::folder::Folder;
+use super::{Folder, Provenance, meta_path};
 use crate::error::{Error, Result, bad_input, require};
-use crate::input::limits;
-use crate::input::names::{echo, serde_as_text, unknown};
+use crate::input::names::serde_as_text;
 use crate::input::text::unreadable;
+use crate::input::{echo, limits, unknown};
 
 /// A message names at most so many missing shards.
 const MOST_NAMED: usize = 20;

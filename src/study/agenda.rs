@@ -4,18 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::config::{NamedStep, Study};
-use super::finished::Finished;
-use super::job::{Job, Maker};
-use super::step::{Findings, Makes, Need, Outline};
+use super::config::NamedStep;
+use super::job::Maker;
+use super::step::{Makes, Need};
 use super::toml_file::joined;
+use super::{Findings, Finished, Job, Outline, Study};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
-use crate::input::names::unknown;
-use crate::stages::console::Console;
-use crate::stages::context::Context;
-use crate::store::finder::StudyNames;
-use crate::store::folder::{Folder, check_name};
+use crate::input::unknown;
+use crate::stages::{Console, Context};
+use crate::store::{Folder, StudyNames, check_name};
 
 pub struct Agenda<'a> {
     study: &'a Study,

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::results::figure::Figure;
-use crate::results::study::StudySummary;
+use crate::results::{Figure, StudySummary};
 
 #[derive(Serialize)]
 pub struct Moved {

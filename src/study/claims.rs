@@ -6,12 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::{Basis, Found};
 use crate::error::{Result, require};
-use crate::input::names::unknown;
-use crate::results::figure::Figure;
-use crate::results::study::{Judgement, NamedFigure, Threshold, Verdict};
-use crate::stats::estimate::Estimate;
-use crate::stats::mean::MOST_FREEDOM;
-use crate::stats::sample;
+use crate::input::unknown;
+use crate::results::{Figure, Judgement, NamedFigure, Threshold, Verdict};
+use crate::stats::{Estimate, MOST_FREEDOM, sample};
 
 pub type Figures = BTreeMap<String, Found>;
 
@@ -267,7 +264,7 @@ impl Claim {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::figure::Figure;
+    use crate::results::Figure;
     use crate::study::evidence::{Evidence, Sample};
 
     fn rate(value: f64, half_width: f64) -> Figure {

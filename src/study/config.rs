@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::claims::Claim;
+use super::step::KeyTable;
+use super::toml_file::{Fields, TomlFile, joined};
+use super::{Step, StepKind};
 use crate::error::{Result, bad_input, require};
 use crate::game::Rules;
-use crate::input::limits::{self, within};
-use crate::store::digest;
-use crate::store::folder::{check_name, slug};
-use crate::study::claims::Claim;
-use crate::study::step::{KeyTable, Step, StepKind};
-use crate::study::toml_file::{Fields, TomlFile, joined};
+use crate::input::{limits, within};
+use crate::store::{check_name, digest, slug};
 
 const VERSION: u32 = 1;
 
@@ -215,7 +215,7 @@ impl Study {
 mod tests {
     use super::*;
     use crate::input::mutations::fuzz;
-    use crate::stages::context::Context;
+    use crate::stages::Context;
     use crate::study::{Agenda, KINDS};
 
     const SAMPLE: &str = r#"seed = 1

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::results::figure::Figure;
-use crate::stats::ALPHA;
-use crate::stats::estimate::Estimate;
-use crate::stats::tested::Tested;
+use crate::results::Figure;
+use crate::stats::{ALPHA, Estimate, Tested};
 
 /// The independent scores whose mean a figure is.
 pub struct Sample {

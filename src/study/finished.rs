@@ -8,12 +8,12 @@ use super::claims::Figures;
 use super::evidence::Found;
 use super::{Findings, Study};
 use crate::error::{Error, Result, failed};
-use crate::render::section::Section;
-use crate::results::study::{Judgement, StepRecord, StudySettings, StudySummary, TIMINGS, Verdict};
-use crate::results::tournament::SUMMARY;
-use crate::stages::context::Context;
-use crate::store::document::{Document, Inputs, Provenance, STUDY, TIMING};
-use crate::store::staged::Staged;
+use crate::render::Section;
+use crate::results::{
+    Judgement, SUMMARY, StepRecord, StudySettings, StudySummary, TIMINGS, Verdict,
+};
+use crate::stages::Context;
+use crate::store::{Document, Inputs, Provenance, STUDY, Staged, TIMING};
 
 pub struct Finished {
     /// With the claims and figures that depend on a clock.

@@ -7,20 +7,16 @@ use std::sync::OnceLock;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::bots::spec::Spec;
+use super::step::{Makes, Need, PlannedModel};
+use super::toml_file::joined;
+use super::{Outline, Study};
+use crate::bots::Spec;
 use crate::error::{Error, Result, bad_input};
-use crate::input::names::unknown;
-use crate::stages::context::Context;
-use crate::stages::players;
+use crate::input::unknown;
+use crate::stages::{Context, players};
+use crate::store::{Document, Inputs, ModelPlace, PART, Product, Provenance, Staged, slug};
+
 pub use crate::stages::training::repeat_name;
-use crate::store::document::{Document, Inputs, PART, Provenance};
-use crate::store::finder::{ModelPlace, Product};
-use crate::store::folder::slug;
-use crate::store::staged::Staged;
-use crate::study::Outline;
-use crate::study::config::Study;
-use crate::study::step::{Makes, Need, PlannedModel};
-use crate::study::toml_file::joined;
 
 /// What the study knows of one step.
 pub struct Maker {

@@ -4,14 +4,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bots::spec::Spec;
+use super::step::KeyTable;
+use super::toml_file::{TomlFile, field_names};
+use super::{Job, Outline};
+use crate::bots::Spec;
 use crate::error::Result;
-use crate::stages::checks::Unused;
-use crate::stages::keys::{Holds, with_field};
-use crate::stages::{Request, Stage};
-use crate::study::step::KeyTable;
-use crate::study::toml_file::{TomlFile, field_names};
-use crate::study::{Job, Outline};
+use crate::stages::{Holds, Request, Stage, Unused, with_field};
 
 /// For a step that has only its stage's keys.
 #[derive(Default, Serialize, Deserialize)]

@@ -10,11 +10,10 @@ use super::evidence::Evidence;
 use super::stage_step::StageStep;
 use super::toml_file::{Fields, TomlFile};
 use crate::error::{Error, Result};
-use crate::render::section::Section;
-use crate::results::figure::Figure;
-use crate::results::study::Made;
+use crate::render::Section;
+use crate::results::{Figure, Made};
 use crate::stages::Stage;
-use crate::store::finder::Product;
+use crate::store::Product;
 
 pub trait Step: Sync {
     /// What it makes that other steps can name.

@@ -8,9 +8,8 @@ use serde_json::{Map, Value, json};
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Result, bad_input, require};
-use crate::input::limits::NESTING;
-use crate::input::names::{echo, unknown};
-use crate::stages::keys::with_field;
+use crate::input::{NESTING, echo, unknown};
+use crate::stages::with_field;
 
 pub type Fields = Map<String, Value>;
 

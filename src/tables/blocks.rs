@@ -3,8 +3,7 @@
 //! Its neighbouring rows may well come from one game. If such rows fell on both sides of a split, a
 //! model could recognise the game. So runs of rows are held out together.
 
-use super::sparse::{Cell, value_at};
-use super::table::Table;
+use super::{Cell, Table, value_at};
 
 /// A small table still gets about this many blocks, so that it can be cut into folds.
 const BLOCKS: usize = 50;

@@ -4,12 +4,10 @@ use super::dialect::tidy;
 use super::draft::Draft;
 use super::numbers::{self, NumberReader};
 use super::roles::{Role, as_argument};
-use super::sparse::Cell;
 use super::words::Words;
-use super::{Format, Remark, Roles, TableFile, labels};
+use super::{Cell, Format, Remark, Roles, TableFile, labels};
 use crate::error::{Result, bad_input, require};
-use crate::input::limits;
-use crate::input::names::echo;
+use crate::input::{echo, limits};
 
 /// What the cells of one feature column have held so far.
 #[derive(Default)]

@@ -9,8 +9,7 @@ use super::dialect::{self, Dialect, tidy};
 use super::numbers::{NumberReader, looks_numeric};
 use super::{Format, Remark, Roles, TableFile};
 use crate::error::{Error, Result, bad_input, require};
-use crate::input::names::echo;
-use crate::input::text::Lines;
+use crate::input::{Lines, echo};
 
 /// How many lines are looked at to find the delimiter and the header.
 const SAMPLED_LINES: usize = 60;
@@ -110,7 +109,7 @@ pub fn read(mut lines: Lines, roles: &Roles, tell: &dyn Fn(Remark)) -> Result<Ta
 mod tests {
     use super::*;
     use crate::input::mutations::fuzz;
-    use crate::tables::table::Table;
+    use crate::tables::Table;
 
     fn parse(text: &str) -> Result<Table> {
         let lines = Lines::new(text.as_bytes(), encoding_rs::UTF_8, "t.csv".into(), 1 << 20);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::numbers::looks_numeric;
-use super::table::{GROUP, LABEL};
+use super::{GROUP, LABEL};
 
 /// In order of preference: where semicolons or tabs split evenly, commas are decimal marks.
 const DELIMITERS: [u8; 4] = [b'\t', b';', b'|', b','];

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::TableFile;
-use super::sparse::value_at;
-use super::table::{Column, Table};
+use super::{Column, Table, TableFile, value_at};
 
 /// Whether no row has more than one 1 in these columns, and nothing else but 0.
 fn is_one_hot(table: &Table, places: &[usize]) -> bool {

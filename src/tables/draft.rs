@@ -4,12 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::identifiers::{self, Identifier};
 use super::roles::{Assignment, Role, as_argument};
-use super::sparse::{SparseRows, value_at};
-use super::table::{Column, Table};
-use super::{Format, Remark, Roles, TableFile};
+use super::{Column, Format, Remark, Roles, SparseRows, Table, TableFile, value_at};
 use crate::error::{Result, require};
-use crate::input::limits::{self, within};
-use crate::input::names::echo;
+use crate::input::{echo, limits, within};
 
 /// A table that still has every feature column of its file.
 pub struct Draft {

@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::table::{GROUP, Table};
-use super::{arff, csv_out};
+use super::{GROUP, Table, arff, csv_out};
 use crate::input::names::named;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::sparse::value_at;
-use super::table::{Column, Table};
+use super::{Column, Table, value_at};
 
 /// With fewer distinct values than this, any pattern may be chance.
 const FEWEST_VALUES: usize = 5;

@@ -2,12 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::numbers;
-use super::table::{Column, LABEL, Table};
 use super::words::Words;
+use super::{Column, LABEL, Table, numbers};
 use crate::error::{Result, bad_input, require};
-use crate::input::limits;
-use crate::input::names::echo;
+use crate::input::{echo, limits};
 
 /// Replaces each label, which is still the number of one of `words`, with its class or its value.
 pub fn settle(table: &mut Table, words: &Words, origin: &str, is_regression: bool) -> Result<()> {

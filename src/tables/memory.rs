@@ -2,11 +2,9 @@
 
 use super::builder::Builder;
 use super::numbers::NumberReader;
-use super::table::LABEL;
-use super::{Format, Remark, Roles, TableFile, roles};
+use super::{Format, LABEL, Remark, Roles, TableFile, roles};
 use crate::error::{Result, bad_input};
-use crate::input::names::echo;
-use crate::input::text::Lines;
+use crate::input::{Lines, echo};
 
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 

@@ -18,18 +18,19 @@ pub mod sparse;
 pub mod table;
 mod words;
 
+pub use self::sparse::{Cell, SparseRows, value_at};
+pub use self::table::{A_RANKING, Column, GROUP, LABEL, Table};
 use std::collections::BTreeMap;
 use std::path::Path;
+
+use crate::error::Result;
+use crate::input::{Lines, limits};
 
 pub use self::arff::arff_without_groups;
 pub use self::blocks::group_in_blocks;
 pub use self::dots::regroup;
 pub use self::format::Format;
 pub use self::roles::Roles;
-use self::table::Table;
-use crate::error::Result;
-use crate::input::limits;
-use crate::input::text::Lines;
 
 /// Something that the user should know about how a file was read.
 #[derive(Debug, PartialEq)]

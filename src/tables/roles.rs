@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Format;
-use super::table::{GROUP, LABEL};
+use super::{Format, GROUP, LABEL};
 use crate::error::{Result, require};
-use crate::input::names::{echo, unknown};
+use crate::input::{echo, unknown};
 
 /// How the user wants the columns of a table to be read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -159,7 +158,8 @@ impl Roles {
             );
             require!(
                 matches!(role, Role::Feature(_)) || !is_wanted,
-                "`{}` is the label, the group or left out, so it is no feature; take it out of --include",
+                "`{}` is the label, the group or left out, so it is no feature; take it out of \
+                 --include",
                 echo(name)
             );
             roles.push(role);

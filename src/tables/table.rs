@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::labels::require_few_classes;
 use super::roles::as_argument;
-use super::sparse::{Cell, SparseRows};
+use super::{Cell, SparseRows};
 use crate::error::{Result, bad_input, require};
 
 /// The name of the label column, unless the user names another.

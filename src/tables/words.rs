@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::numbers;
-use crate::input::names::echo;
+use crate::input::echo;
 
 /// A word as it was first written, and the line that it was on.
 pub struct Word {

@@ -1,10 +1,8 @@
 //! The values of moves, in words and tables.
 
-use crate::analysis::values::{Analysis, Review};
+use crate::analysis::{Analysis, Review};
 use crate::game::{BySeat, Move, Rules, Seat};
-use crate::render::sheet::Cell;
-use crate::render::sheet::Sheet;
-use crate::render::sheet::row;
+use crate::render::{Cell, Sheet, row};
 
 fn listed(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")

@@ -1,15 +1,9 @@
 //! The claims of a study, each with its threshold, its figures and its verdict.
 
-use crate::render::references::NEWCOMBE;
-use crate::render::section::Section;
-use crate::render::sentence::Sentence;
-use crate::render::sheet::Cell;
-use crate::render::table::{ResultTable, Row};
-use crate::render::words::{counted, program};
-use crate::results::study::{
-    Judgement, NamedFigure, StoredStudy, StudySummary, Threshold, Verdict,
-};
-use crate::store::folder::slug;
+use crate::render::words::program;
+use crate::render::{Cell, NEWCOMBE, ResultTable, Row, Section, Sentence, counted};
+use crate::results::{Judgement, NamedFigure, StoredStudy, StudySummary, Threshold, Verdict};
+use crate::store::slug;
 
 /// A link's target. A page may show several studies.
 pub fn anchor(study: &str, step: &str) -> String {

@@ -5,19 +5,11 @@ use super::making::about_players;
 use super::tournament::{self, TournamentView, overlay};
 use super::{models, ranking, study};
 use crate::error::{Result, require};
-use crate::input::names::unknown;
-use crate::render::page::Page;
-use crate::render::paper::{Layout, Paper};
-use crate::render::section::Section;
-use crate::results::generations::Lineage;
-use crate::results::making::ModelRecord;
-use crate::results::ranking::Ranking;
-use crate::results::study::StoredStudy;
-use crate::results::tournament::{Played, SUMMARY};
-use crate::results::training::StoredModel;
-use crate::stages::context::Context;
-use crate::store::document::{Document, ITERATION, RANKING};
-use crate::store::folder::Folder;
+use crate::input::unknown;
+use crate::render::{Layout, Page, Paper, Section};
+use crate::results::{Lineage, ModelRecord, Played, Ranking, SUMMARY, StoredModel, StoredStudy};
+use crate::stages::Context;
+use crate::store::{Document, Folder, ITERATION, RANKING};
 
 /// The names of what a folder holds.
 #[derive(Default)]

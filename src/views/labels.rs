@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::bots::spec::{Spec, SpecPart};
+use crate::bots::{Spec, SpecPart};
 use crate::error::{Result, require};
-use crate::input::limits::{self, within};
-use crate::input::names::{echo, unknown};
+use crate::input::{echo, limits, unknown, within};
 use crate::render::sentence::add_new;
-use crate::render::sheet::{Sheet, row};
-use crate::render::table::ResultTable;
+use crate::render::{ResultTable, Sheet, row};
 
 /// A name with more characters gets a label.
 const LONGEST_NAME: usize = 20;

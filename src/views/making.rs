@@ -1,14 +1,14 @@
 //! How models were made, in sentences.
 
 use crate::features::FeatureSide;
-use crate::learn::learner::{Learner, LearnerKind};
-use crate::learn::network::Optimizer;
-use crate::render::references::{ADAM, BAGGING, C45, ID3, RPROP};
-use crate::render::sentence::{Paragraph, Sentence};
-use crate::render::words::{counted, list, percent, program, thousands};
-use crate::results::making::{Evolving, Imitation, Making, ModelRecord, SelfPlay, Watched};
-use crate::results::model::{SplitMade, SplitUnit};
-use crate::results::tournament::summary::Summary;
+use crate::learn::{Learner, LearnerKind, Optimizer};
+use crate::render::words::program;
+use crate::render::{
+    ADAM, BAGGING, C45, ID3, Paragraph, RPROP, Sentence, counted, list, percent, thousands,
+};
+use crate::results::{
+    Evolving, Imitation, Making, ModelRecord, SelfPlay, SplitMade, SplitUnit, Summary, Watched,
+};
 
 /// More features than these are counted, not named.
 pub const MOST_NAMED: usize = 12;

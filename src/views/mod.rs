@@ -15,3 +15,5 @@ pub mod study;
 mod tournament;
 pub mod training;
 pub mod transcript;
+
+pub use self::outcomes::{Show, Shown};

@@ -5,22 +5,18 @@ use serde::Deserialize;
 use super::making::{about_learner, about_models, origin};
 use super::tournament::methods::{about_win_rates, padded_test};
 use super::{exploit, training};
-use crate::learn::evolution::Fitness;
-use crate::learn::split::Unit;
-use crate::render::plot::lines::{LinePlot, Series};
-use crate::render::plot::{Axis, Plot};
-use crate::render::references::HOLM;
-use crate::render::section::Section;
-use crate::render::sentence::Sentence;
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::render::words::{counted, list, rate_interval, thousands};
-use crate::results::generations::{Lineage, SeriesSettings};
-use crate::results::making::{Making, ModelRecord};
-use crate::results::model::{Milestone, SplitMade, SplitUnit, Training};
-use crate::results::training::{ModelFigures, StoredModel, Trainings};
-use crate::stages::imitate::Imitated;
-use crate::stats::estimate::Estimate;
-use crate::store::document::Document;
+use crate::learn::{Fitness, Unit};
+use crate::render::{
+    Axis, Cell, HOLM, LinePlot, Plot, Section, Sentence, Series, Sheet, counted, list,
+    rate_interval, row, thousands,
+};
+use crate::results::{
+    Lineage, Making, Milestone, ModelFigures, ModelRecord, SeriesSettings, SplitMade, SplitUnit,
+    StoredModel, Training, Trainings,
+};
+use crate::stages::Imitated;
+use crate::stats::Estimate;
+use crate::store::Document;
 
 pub fn curve_sheet(curve: &[Milestone]) -> Sheet {
     let rows = curve.iter().map(|point| {

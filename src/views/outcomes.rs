@@ -6,27 +6,17 @@ use serde_json::{Value, json};
 
 use super::labels::Labels;
 use super::{explanation, exploit, models, tournament};
-use crate::bots::spec::{Spec, quoted};
+use crate::bots::{Spec, quoted};
 use crate::error::{Error, Result};
-use crate::render::section::Section;
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::results::model::{Milestone, Training};
-use crate::results::tournament::Played;
-use crate::stages::champion::{ChampionSettings, TrainedChampion};
-use crate::stages::checks::Unused;
-use crate::stages::context::Context;
-use crate::stages::critic::{CriticSettings, TrainedCritic};
-use crate::stages::dataset::DatasetSettings;
-use crate::stages::dataset::write::Dataset;
-use crate::stages::evolve::{EvolutionSettings, Evolved};
-use crate::stages::explain::{Explained, ExplanationSettings};
-use crate::stages::exploit::{ExploitSettings, Exploited};
-use crate::stages::imitate::{Imitated, ImitationSettings};
-use crate::stages::iteration::{Iterated, IterationSettings, TestTournament};
-use crate::stages::selfplay::SelfPlaySettings;
-use crate::stages::tournament::settings::{TournamentOutcome, TournamentSettings};
-use crate::stages::{Request, Stage};
-use crate::store::staged::{Staged, parent_of};
+use crate::render::{Cell, Section, Sheet, row};
+use crate::results::{Milestone, Played, Training};
+use crate::stages::{
+    ChampionSettings, Context, CriticSettings, Dataset, DatasetSettings, EvolutionSettings,
+    Evolved, Explained, ExplanationSettings, ExploitSettings, Exploited, Imitated,
+    ImitationSettings, Iterated, IterationSettings, Request, SelfPlaySettings, Stage,
+    TestTournament, TournamentOutcome, TournamentSettings, TrainedChampion, TrainedCritic, Unused,
+};
+use crate::store::{Staged, parent_of};
 
 /// A result in both of its forms.
 pub struct Shown {

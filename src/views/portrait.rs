@@ -2,11 +2,9 @@
 
 use crate::error::{Result, require};
 use crate::features::Model;
-use crate::learn::imitation::Imitator;
-use crate::learn::network::Network;
-use crate::learn::skill::Skill;
-use crate::render::plot::{HeatMap, Plot, TreePlot, WIDE};
-use crate::render::sheet::{Cell, Sheet, row};
+use crate::learn::{Imitator, Network, Skill};
+use crate::render::plot::TreePlot;
+use crate::render::{Cell, HeatMap, Plot, Sheet, WIDE, row};
 
 /// The picture of a network has a row for at most so many inputs.
 pub const MOST_DRAWN_INPUTS: usize = 600;

@@ -4,27 +4,22 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::making::{MOST_NAMED, games_of, origin};
-use super::outcomes::{Show, Shown};
 use super::tournament::methods::padded_test;
 use super::tournament::repeats::about_pooling;
+use super::{Show, Shown};
 use crate::error::Result;
 use crate::features::FeatureSide;
-use crate::render::plot::intervals::Intervals;
-use crate::render::plot::{Axis, Plot};
-use crate::render::references::{HOLM, PERMUTATION, RFE};
-use crate::render::section::Section;
-use crate::render::sentence::{Paragraph, Sentence};
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::render::table::Role;
-use crate::render::words::{counted, list};
-use crate::results::model::SplitUnit;
-use crate::results::ranking::{Approach, MethodSettings, Place, Ranking, RankingOrigin};
-use crate::results::training::{ONE_TRAINING, Strength};
-use crate::stages::context::Context;
-use crate::stages::ranking::{Ranked, RankingSettings};
-use crate::stats::estimate::Estimate;
-use crate::stats::{ALPHA, open_verdict};
-use crate::store::document::Document;
+use crate::render::{
+    Axis, Cell, HOLM, Intervals, PERMUTATION, Paragraph, Plot, RFE, Role, Section, Sentence, Sheet,
+    counted, list, row,
+};
+use crate::results::{
+    Approach, MethodSettings, ONE_TRAINING, Place, Ranking, RankingOrigin, SplitUnit, Strength,
+};
+use crate::stages::ranking::Ranked;
+use crate::stages::{Context, RankingSettings};
+use crate::stats::{ALPHA, Estimate, open_verdict};
+use crate::store::Document;
 
 const TIES: &str = "near tie with";
 

@@ -5,23 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::claims::{anchor, claims, claims_in_lines};
 use super::labels::Labels;
 use super::making::about_players;
-use super::outcomes::Shown;
 use super::training::add_tuning;
-use super::{models, ranking, tournament};
+use super::{Shown, models, ranking, tournament};
 use crate::error::{Result, failed};
-use crate::render::page::Page;
-use crate::render::plot::intervals::Intervals;
-use crate::render::plot::lines::LinePlot;
 use crate::render::plot::scatter::Scatter;
-use crate::render::plot::{Axis, Plot};
-use crate::render::section::{Block, Section};
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::render::table::{ResultTable, Row};
-use crate::results::figure::Figure;
-use crate::results::study::{Curves, Made, StepRecord, StepResults, StoredStudy};
-use crate::results::tournament::Played;
-use crate::results::tournament::summary::Standing;
-use crate::stages::context::Context;
+use crate::render::{
+    Axis, Block, Cell, Intervals, LinePlot, Page, Plot, ResultTable, Row, Section, Sheet, row,
+};
+use crate::results::{
+    Curves, Figure, Made, Played, Standing, StepRecord, StepResults, StoredStudy,
+};
+use crate::stages::Context;
 use crate::study::Finished;
 
 /// The figures of a step that has no other record.

@@ -4,23 +4,19 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::outcomes::{Show, Shown};
 use super::tournament::methods::{about_win_rates, padded_test};
 use super::tournament::repeats::about_pooling;
-use crate::bots::spec::Spec;
+use super::{Show, Shown};
+use crate::bots::Spec;
 use crate::error::Result;
 use crate::features::{Encoder, Model};
-use crate::input::names::echo;
-use crate::render::plot::intervals::Intervals;
-use crate::render::plot::lines::{LinePlot, Series};
-use crate::render::plot::{Axis, Plot};
-use crate::render::section::Section;
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::render::words::{counted, rate_interval, thousands};
-use crate::results::training::{Strength, Trainings, Tuning};
-use crate::stages::context::Context;
-use crate::stages::training::grid::as_label;
-use crate::stages::training::{Trained, TrainingOutcome, TrainingSettings};
+use crate::input::echo;
+use crate::render::{
+    Axis, Cell, Intervals, LinePlot, Plot, Section, Series, Sheet, counted, rate_interval, row,
+    thousands,
+};
+use crate::results::{Strength, Trainings, Tuning};
+use crate::stages::{Context, Trained, TrainingOutcome, TrainingSettings, as_label};
 
 /// The text names no more features than these. The JSON has them all.
 const MOST_NAMED: usize = 40;

@@ -1,9 +1,7 @@
 //! A game told trick by trick.
 
 use crate::game::{BySeat, Ending, Game, Outcome, Seat};
-use crate::render::sheet::Cell;
-use crate::render::sheet::Sheet;
-use crate::render::sheet::row;
+use crate::render::{Cell, Sheet, row};
 
 /// Who won how much, and how.
 pub fn outcome_sentence(outcome: Outcome, names: &BySeat<String>) -> String {

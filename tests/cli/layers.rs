@@ -51,13 +51,22 @@ fn each_folder_uses_only_those_above_it() {
 #[test]
 fn the_stages_form_no_circle() {
     let modules = modules_in(&root().join("src/stages"));
+    // A stage may also be used through a name that `stages` exports.
+    let exports = fs::read_to_string(root().join("src/stages/mod.rs")).unwrap();
+    let mut homes: BTreeMap<&str, &str> = modules.keys().map(|name| (&**name, &**name)).collect();
+    for export in exports.split("pub use self::").skip(1) {
+        let home = words(export).next().unwrap();
+        for name in words(export) {
+            homes.entry(name).or_insert(home);
+        }
+    }
     let mut uses = BTreeMap::<&str, BTreeSet<&str>>::new();
     for (module, code) in &modules {
         let used = uses.entry(module).or_default();
         for rest in code.split("super::").skip(1).chain(code.split("stages::").skip(1)) {
             let path = rest.split(if rest.starts_with('{') { "}" } else { "::" }).next().unwrap();
             let names = words(path).take(if rest.starts_with('{') { usize::MAX } else { 1 });
-            used.extend(names.filter(|name| modules.contains_key(*name) && name != module));
+            used.extend(names.filter_map(|name| homes.get(name)).filter(|home| *home != module));
         }
     }
     assert!(uses["training"].contains("ranking"), "the imports were not understood");

@@ -6,14 +6,14 @@
 //! The judge chooses before those worlds are drawn. If we took the move that did best in the
 //! sample instead, we would pick the luckiest, and even a perfect bot would seem to lose points.
 
-use super::deal::{ChosenMove, PlayedDeal};
+use super::deal::ChosenMove;
+use crate::analysis::PlayedDeal;
 use crate::bots::{Bot, Player};
 use crate::error::{Result, failed};
 use crate::game::{Move, MoveSet, Seat, State, Turn, View};
 use crate::random::{GameRng, repeat_seed};
-use crate::search::averages::{ByMove, solved};
-use crate::search::solver::Solver;
-use crate::search::worlds::Worlds;
+use crate::search::averages::solved;
+use crate::search::{ByMove, Solver, Worlds};
 
 /// Each look at a decision has random numbers of its own, so that none inherits another's luck.
 #[derive(Clone, Copy, PartialEq)]
@@ -175,7 +175,7 @@ mod tests {
     use super::*;
     use crate::game::testing::{random_games, rearranged};
     use crate::game::{BySeat, Game};
-    use crate::search::minimax::exact_move_value;
+    use crate::search::exact_move_value;
 
     fn deal_of(game: Game) -> PlayedDeal {
         PlayedDeal {

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::assessor::Assessment;
 use super::jury::JudgedDeal;
-use super::mistakes::Mistake;
 use super::rounds::ByRound;
+use crate::analysis::Mistake;
 use crate::game::{Rules, View};
-use crate::stats::estimate::Estimate;
+use crate::stats::Estimate;
 
 /// How many kinds of mistake are named as the costliest.
 const NAMED_KINDS: usize = 3;

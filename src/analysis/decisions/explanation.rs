@@ -4,14 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::costs::{Costs, Weakness};
-use super::deal::Appearance;
 use super::habits::{self, HabitRow};
-use super::hands::{Grouping, WinRates};
 use super::jury::JudgedDeal;
 use super::rounds::ByRound;
-use super::worst::WorstDecision;
-use crate::arena::round::SpecialConditions;
+use crate::analysis::{Appearance, Costs, Grouping, Weakness, WinRates, WorstDecision};
+use crate::arena::SpecialConditions;
 use crate::game::Rules;
 
 /// The figures of one bot.

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::deal::Appearance;
 use super::jury::JudgedDeal;
-use super::mistakes::{Mistake, breaks_marriage, married_cards, plays_from};
+use super::mistakes::{breaks_marriage, married_cards, plays_from};
 use super::rounds::ByRound;
+use crate::analysis::{Appearance, Mistake};
 use crate::game::{CardSet, Move, Rank, View};
-use crate::stats::estimate::Estimate;
+use crate::stats::Estimate;
 
 pub struct Habit {
     pub name: &'static str,

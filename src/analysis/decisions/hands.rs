@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::deal::{Appearance, trick_of};
 use super::rounds::ByRound;
+use crate::analysis::{Appearance, trick_of};
 use crate::game::{CardSet, View};
-use crate::stats::estimate::Estimate;
+use crate::stats::Estimate;
 
 /// A number with more values than this is cut into ranges.
 const MOST_VALUES: usize = 8;

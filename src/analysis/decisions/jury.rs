@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::assessor::{Assessment, Assessor, Look};
-use super::deal::Appearance;
+use crate::analysis::Appearance;
 use crate::bots::Player;
 use crate::error::Result;
 use crate::parallel;

@@ -1,11 +1,8 @@
 //! Tests that a fault planted in a strong bot comes out first, and that none is made up.
 
-use super::costs::{Costs, Phase, Topic, costliest};
-use super::deal::{Appearance, PlayedDeal};
-use super::jury::Jury;
-use super::mistakes::Mistake;
-use crate::arena::dealer::Dealer;
-use crate::arena::watch;
+use super::costs::costliest;
+use crate::analysis::{Appearance, Costs, Jury, Mistake, Phase, PlayedDeal, Topic};
+use crate::arena::{Dealer, watch};
 use crate::bots::{Bot, Forfeit, Player};
 use crate::game::{BySeat, Move, Rules, Turn};
 use crate::random::{GameRng, Purpose};

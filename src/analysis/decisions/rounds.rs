@@ -5,10 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::stats::estimate::Estimate;
-use crate::stats::normal::Z95;
-use crate::stats::paired::Pairs;
 use crate::stats::sample::t95;
+use crate::stats::{Estimate, Pairs, Z95};
 
 /// A mean gets no interval unless this many rounds add something to it. With fewer, we cannot tell
 /// how large the rare big amounts are, and an interval would miss too often.

@@ -1,9 +1,8 @@
 //! A bot's worst decisions, each with the values of all moves in its deal.
 
-use super::assessor::{Assessment, Look, Valuation};
-use super::costs::{NEGLIGIBLE, Phase};
-use super::deal::{Appearance, PlayedDeal};
-use super::jury::{JudgedDeal, Jury};
+use super::assessor::{Assessment, Look};
+use super::jury::JudgedDeal;
+use crate::analysis::{Appearance, Jury, NEGLIGIBLE, Phase, PlayedDeal, Valuation};
 use crate::error::Result;
 use crate::game::Seat;
 

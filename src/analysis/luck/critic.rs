@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use crate::features::all_cards;
 use crate::game::{Seat, State};
-use crate::learn::network::{Layer, Network, Pass, Score};
-use crate::search::solver::Solver;
-use crate::tables::sparse::SparseRows;
+use crate::learn::{Layer, Network, Pass, Score};
+use crate::search::Solver;
+use crate::tables::SparseRows;
 
 static BUILT_IN: LazyLock<Arc<Network>> =
     LazyLock::new(|| unpack(include_bytes!("critic.net")).expect("the built-in critic is whole"));
@@ -69,7 +69,7 @@ mod tests {
     use super::*;
     use crate::game::testing::random_states;
     use crate::game::{Card, Deal, Rules, Stock};
-    use crate::search::chance::face_down;
+    use crate::search::face_down;
 
     #[test]
     fn it_does_not_see_the_order_of_the_stock() {

@@ -13,13 +13,13 @@ use std::sync::Arc;
 use rand::RngCore;
 
 use self::critic::Appraiser;
-use crate::arena::round::{Conditions, KeptDeal, Round};
+use crate::arena::{Conditions, KeptDeal, Round};
 use crate::bots::{Bot, Player};
 use crate::error::Result;
 use crate::game::{BySeat, Game, Move, Seat, State, Turn, match_chances};
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::random::GameRng;
-use crate::search::chance::{after_move, awaits_draw, possible_draws};
+use crate::search::{after_move, awaits_draw, possible_draws};
 
 /// A bot is not asked again where its moves' chances to win differ by less than this.
 const LEAST_STAKE: f64 = 0.02;

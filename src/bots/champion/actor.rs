@@ -2,13 +2,12 @@
 //!
 //! Changing its inputs needs new built-in networks.
 
-use super::chances::PerMove;
 use super::networks::ROWS_AT_ONCE;
-use crate::features::relative::{Relative, SITUATION_COLUMNS};
-use crate::features::row_writer::RowWriter;
+use crate::bots::PerMove;
+use crate::features::{Relative, RowWriter, SITUATION_COLUMNS};
 use crate::game::{Card, CardSet, Rules, View, WINNING_POINTS};
-use crate::learn::network::{Layer, Network, Pass};
-use crate::tables::sparse::{Cell, SparseRows};
+use crate::learn::{Layer, Network, Pass};
+use crate::tables::{Cell, SparseRows};
 
 pub const COLUMNS: usize = SITUATION_COLUMNS + 200;
 /// One for each move, with the suits in the order of their roles.

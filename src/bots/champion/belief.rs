@@ -4,11 +4,11 @@
 //! splits a hand into one for each card, and a move weighs it by how likely the actor makes that
 //! move with it. A deal has at most a few thousand such hands, so nothing is sampled.
 
-use super::actor::Actor;
+use crate::bots::Actor;
 use crate::game::{CardSet, Move, State, Turn, View};
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::random::GameRng;
-use crate::search::worlds::Worlds;
+use crate::search::Worlds;
 
 /// We take the opponent to choose among the moves within about this of the actor's best.
 const TEMPERATURE: f32 = 0.03;

@@ -4,11 +4,12 @@
 use super::chances::softmax;
 use super::critic_inputs;
 use super::networks::ROWS_AT_ONCE;
-use super::prospects::{ENDS, Prospects};
+use super::prospects::ENDS;
+use crate::bots::Prospects;
 use crate::game::{Seat, State};
-use crate::learn::network::{Layer, Network, Pass};
-use crate::search::solver::Solver;
-use crate::tables::sparse::SparseRows;
+use crate::learn::{Layer, Network, Pass};
+use crate::search::Solver;
+use crate::tables::SparseRows;
 
 pub const OUTPUTS: usize = ENDS.len();
 

@@ -2,12 +2,10 @@
 //!
 //! Changing anything here needs new built-in networks.
 
-use crate::features::all_cards;
-use crate::features::row_writer::RowWriter;
+use crate::features::{RowWriter, all_cards};
 use crate::game::{Card, CardSet, Rank, Seat, State, WINNING_POINTS};
-use crate::search::chance::face_down;
-use crate::search::solver::Solver;
-use crate::tables::sparse::Cell;
+use crate::search::{Solver, face_down};
+use crate::tables::Cell;
 
 pub const COLUMNS: usize = all_cards::COLUMNS + 104;
 

@@ -3,16 +3,13 @@
 
 use rand::RngCore;
 
-use super::actor::Actor;
 use super::belief::LikelyWorld;
 use super::chances::pick;
-use super::critic::{Critic, is_settled};
-use super::networks::Networks;
-use super::prospects::{Goal, Prospects};
+use crate::bots::{Actor, Critic, Goal, Networks, Prospects, is_settled};
 use crate::game::{Move, MoveSet, Seat, State};
 use crate::random::GameRng;
-use crate::search::averages::ByMove;
-use crate::search::chance::{after_move, awaits_draw, possible_draws, random_draw_by_seat};
+use crate::search::chance::random_draw_by_seat;
+use crate::search::{ByMove, after_move, awaits_draw, possible_draws};
 
 /// A line ends after this trick and the next. Longer ones cost more, and gain nothing measurable.
 const TRICKS: usize = 2;

@@ -19,22 +19,19 @@ use std::sync::Arc;
 
 use self::belief::Belief;
 use self::lookahead::Lookahead;
-use self::networks::Networks;
-use self::prospects::Goal;
 use self::search::Search;
-use super::bot::{Bot, Forfeit, factory, first_best};
+use super::bot::{factory, first_best};
 use super::options::{
-    BotType, CLOSES, Duty, FILE, FLAG, NUMBER, Options, WORD, idle_if_all_cards_are_known,
+    BotType, CLOSES, Duty, FILE, FLAG, NUMBER, WORD, idle_if_all_cards_are_known,
 };
 use super::rand::allowed;
-use super::{Player, Resources, traps};
+use super::{Bot, Forfeit, Goal, Networks, Options, Player, Resources, traps};
 use crate::error::{Result, bad_input};
 use crate::game::{CardSet, Move, MoveSet, Turn, View};
-use crate::input::limits;
-use crate::input::names::{echo, named};
+use crate::input::names::named;
+use crate::input::{echo, limits};
 use crate::random::GameRng;
-use crate::search::averages::ByMove;
-use crate::search::worlds::Worlds;
+use crate::search::{ByMove, Worlds};
 
 pub const CHAMPION: BotType = BotType {
     name: "champion",

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::{actor, critic, critic_inputs};
 use crate::error::Result;
-use crate::learn::network::{Network, Shape};
+use crate::learn::{Network, Shape};
 
 /// With so many rows in a pass, the units' values stay in the CPU's cache.
 pub(super) const ROWS_AT_ONCE: usize = 48;

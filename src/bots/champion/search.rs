@@ -2,11 +2,10 @@
 
 use super::belief::Belief;
 use super::lookahead::{Lookahead, Question};
-use super::networks::Networks;
-use super::prospects::Goal;
+use crate::bots::{Goal, Networks};
 use crate::game::{MoveSet, View};
 use crate::random::GameRng;
-use crate::search::averages::ByMove;
+use crate::search::ByMove;
 
 /// Sampled worlds are searched in so many rounds. After each, the moves that lag behind drop out.
 const ROUNDS: usize = 4;

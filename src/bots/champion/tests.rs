@@ -1,8 +1,8 @@
 //! Tests of the champion's parts together.
 
-use super::actor::Actor;
 use super::belief::Belief;
 use super::*;
+use crate::bots::Actor;
 use crate::game::testing::{rearranged, unfinished_games};
 use crate::game::{Deal, Game, Rules, Seat};
 

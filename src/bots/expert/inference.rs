@@ -1,8 +1,8 @@
 //! How well a world explains the opponent's moves so far.
 
-use crate::bots::policy::Policy;
+use crate::bots::Policy;
 use crate::game::{CardSet, Move, State, Turn, View};
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::random::GameRng;
 
 /// We assume that the opponent prefers the moves that the network does. The lower this number,

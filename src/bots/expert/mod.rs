@@ -9,19 +9,18 @@ mod inference;
 use std::sync::Arc;
 
 use self::inference::Evidence;
-use super::bot::{Bot, Forfeit, factory, first_best};
+use super::bot::{factory, first_best};
 use super::net::{self, NETWORK};
 use super::options::{BotType, CLOSES, FLAG, NUMBER, idle_if_all_cards_are_known};
-use super::policy::{Policy, worth};
+use super::policy::worth;
 use super::rand::allowed;
-use super::traps;
+use super::{Bot, Forfeit, Policy, traps};
 use crate::game::{Move, MoveSet, Seat, State, Turn, View};
 use crate::input::limits;
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::random::GameRng;
-use crate::search::averages::{ByMove, solved};
-use crate::search::solver::Solver;
-use crate::search::worlds::Worlds;
+use crate::search::averages::solved;
+use crate::search::{ByMove, Solver, Worlds};
 
 pub const EXPERT: BotType = BotType {
     name: "expert",

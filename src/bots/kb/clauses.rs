@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::error::{Result, bad_input, require};
-use crate::features::expression::vocabulary::{Meaning, WORDS};
+use crate::features::{Meaning, WORDS};
 use crate::game::{Card, CardSet, Move};
-use crate::input::limits::{self, within};
-use crate::input::names::{echo, nearest};
+use crate::input::{echo, limits, nearest, within};
 
 /// A proposition: about one card, or about the position.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use self::clauses::Clause;
 use self::prover::{Prover, contradiction};
-use super::Resources;
-use super::bot::{Bot, Factory, Forfeit, factory};
-use super::options::{BotType, FILE, Options};
+use super::bot::factory;
+use super::options::{BotType, FILE};
+use super::{Bot, Factory, Forfeit, Options, Resources};
 use crate::error::{Error, Result, require};
 use crate::game::{Deal, Move, Rules, Seat, State, Turn};
-use crate::input::names::unknown;
+use crate::input::unknown;
 use crate::random::GameRng;
 
 pub const KB: BotType = BotType {

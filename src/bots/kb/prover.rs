@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use batsat::{Callbacks, Lit, Solver, SolverInterface, Var, lbool};
 
 use super::clauses::{Atom, Clause};
-use crate::features::expression::vocabulary::{Meaning, Scene};
+use crate::features::{Meaning, Scene};
 use crate::game::{Card, Move, MoveSet, View};
 
 /// batsat's own callbacks cannot move between threads.

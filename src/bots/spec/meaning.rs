@@ -1,13 +1,13 @@
 //! What a spec's options mean, going by what each bot declares, and how to add one.
 
-use super::{Spec, SpecPart, is_key, quoted, split};
+use super::{is_key, split};
 use crate::bots::heuristic::HEURISTIC;
-use crate::bots::options::{BotType, Duty, Options};
-use crate::bots::programs::{EXEC, PY, SKLEARN};
-use crate::bots::registry;
+use crate::bots::options::{BotType, Duty};
+use crate::bots::programs::{EXEC, SKLEARN};
+use crate::bots::{Options, PY, Spec, SpecPart, quoted, registry};
 use crate::error::{Result, require};
 use crate::game::Rules;
-use crate::input::names::echo;
+use crate::input::echo;
 
 impl SpecPart {
     /// Absent if no bot has that name, which building it reports.

@@ -4,8 +4,7 @@
 mod meaning;
 
 use crate::error::{Result, require};
-use crate::input::limits;
-use crate::input::names::echo;
+use crate::input::{echo, limits};
 
 /// One bot, or one side of `A+B`.
 #[derive(Clone, Debug, PartialEq, Eq)]

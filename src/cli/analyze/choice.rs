@@ -1,13 +1,12 @@
 //! Asks a bot for its move in a position.
 
-use crate::bots::spec::Spec;
+use crate::bots::Spec;
 use crate::error::{Result, failed, require};
 use crate::game::position::Position;
 use crate::game::{Game, Move, Turn, View};
 use crate::random::GameRng;
 use crate::results::model;
-use crate::stages::context::Context;
-use crate::stages::players;
+use crate::stages::{Context, players};
 
 /// The cards in the stock before the first trick.
 const FULL_STOCK: u8 = 10;

@@ -13,15 +13,14 @@ use self::person::Person;
 use self::session::Session;
 use super::global::GlobalFlag;
 use super::output::Printer;
-use crate::arena::dealer::Dealer;
-use crate::bots::spec::Spec;
+use crate::arena::Dealer;
+use crate::bots::Spec;
 use crate::error::{Result, require};
 use crate::game::BySeat;
 use crate::game::position::Side;
 use crate::random::Purpose;
-use crate::stages::context::Context;
-use crate::stages::players;
-use crate::store::staged::Staged;
+use crate::stages::{Context, players};
+use crate::store::Staged;
 
 /// A longer name would not fit the table's lines; `name=` gives a bot a short one.
 const LONGEST_NAME: usize = 20;

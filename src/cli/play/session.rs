@@ -5,14 +5,13 @@ use std::path::Path;
 use serde_json::json;
 
 use super::person::Person;
-use crate::arena::dealer::Dealer;
-use crate::arena::referee::{self, Seated};
+use crate::arena::{Dealer, Seated, referee};
 use crate::bots::{Bot, Player};
 use crate::error::Result;
 use crate::game::match_chances::MATCH_POINTS;
 use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Game, Seat};
-use crate::store::staged::Staged;
+use crate::store::Staged;
 use crate::views::transcript::outcome_sentence;
 
 pub struct Session {

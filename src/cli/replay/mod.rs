@@ -10,9 +10,7 @@ use crate::analysis::records;
 use crate::analysis::replay::Replayer;
 use crate::error::{Result, require};
 use crate::features::{Encoder, FeatureSide, sets};
-use crate::stages::context::Context;
-use crate::stages::features::FeatureChoice;
-use crate::stages::ranking;
+use crate::stages::{Context, FeatureChoice, ranking};
 use crate::views::transcript;
 
 const EXAMPLES: &str = "\

@@ -13,15 +13,12 @@ use crate::cli::output::Printer;
 use crate::error::Result;
 use crate::game::Move;
 use crate::game::record::Record;
-use crate::input::names::unknown;
-use crate::outside::process::BotConsole;
-use crate::results::tournament::SUMMARY;
-use crate::results::tournament::archive::Archive;
-use crate::results::tournament::rows::GameFile;
-use crate::results::tournament::summary::Pairing;
-use crate::stages::context::Context;
+use crate::input::unknown;
+use crate::outside::BotConsole;
+use crate::results::{Archive, GameFile, Pairing, SUMMARY};
+use crate::stages::Context;
 use crate::stages::tournament::again;
-use crate::store::folder::check_name;
+use crate::store::check_name;
 use crate::views::transcript;
 
 /// How many lost games of each pairing are listed.

@@ -82,7 +82,7 @@ pub fn below(cards: CardSet) -> CardSet {
 mod tests {
     use super::*;
     use crate::game::testing::{random_games, random_states};
-    use crate::search::worlds::Worlds;
+    use crate::search::Worlds;
 
     #[test]
     fn a_chance_is_the_share_of_the_possible_hands() {

@@ -3,16 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::parser::{NamedTerm, parse};
-use super::term::Term;
 use super::tokens::SyntaxError;
 use super::vocabulary::Uses;
 use crate::error::{Error, Result, bad_input, require};
-use crate::features::python::{Function, is_python};
-use crate::features::{Extras, sets};
+use crate::features::{Extras, Function, Term, is_python, sets};
 use crate::game::Card;
-use crate::input::limits::{self, within};
-use crate::input::names::echo;
-use crate::tables::table::{GROUP, LABEL};
+use crate::input::{echo, limits, within};
+use crate::tables::{GROUP, LABEL};
 
 /// A definition as datasets and models store it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,7 +174,7 @@ impl Definitions {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::features::expression::vocabulary::Scene;
+    use crate::features::Scene;
     use crate::game::{Deal, Rules, Seat, State};
     use crate::input::mutations::fuzz;
 

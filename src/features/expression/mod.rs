@@ -3,9 +3,9 @@
 //! An expression is evaluated on a [`View`](crate::game::View), so it cannot reach a hidden card.
 
 mod deduction;
-mod definitions;
+pub mod definitions;
 mod parser;
-mod term;
+pub mod term;
 mod tokens;
 pub mod vocabulary;
 

@@ -1,11 +1,10 @@
 //! Reads one expression by precedence climbing, checking kinds as it goes.
 
-use super::term::{FUNCTIONS, Term};
 use super::tokens::{SyntaxError, Token, cut, is_word_character};
 use super::vocabulary::{Uses, words};
+use crate::features::{FUNCTIONS, Term};
 use crate::game::{Card, CardSet};
-use crate::input::limits::{EXPRESSION_SIZE, NESTING};
-use crate::input::names::{echo, nearest};
+use crate::input::{EXPRESSION_SIZE, NESTING, echo, nearest};
 
 /// The operators, from those that bind most loosely to those that bind most tightly.
 const LEVELS: [&[&str]; 7] = [

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::deduction;
-use super::vocabulary::{Meaning, Scene};
+use crate::features::{Meaning, Scene};
 use crate::game::{CardSet, Rank};
 
 type Compute<T> = Arc<dyn Fn(Scene) -> T + Send + Sync>;

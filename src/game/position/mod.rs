@@ -211,7 +211,7 @@ mod tests {
     use crate::game::testing::random_states;
     use crate::input::mutations::fuzz;
     use crate::random::GameRng;
-    use crate::search::{solver::Solver, worlds::Worlds};
+    use crate::search::{Solver, Worlds};
 
     #[test]
     fn every_position_of_real_play_is_accepted_and_keeps_its_value() {

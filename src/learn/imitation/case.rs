@@ -1,7 +1,6 @@
 //! A choice among a few options, as a game describes it to the learners.
 
-use crate::tables::sparse::Cell;
-use crate::tables::table::Column;
+use crate::tables::{Cell, Column};
 
 /// A set of options, with one bit for each. The weakest option has the lowest bit.
 pub type OptionSet = u8;

@@ -4,9 +4,9 @@
 use std::ops::Range;
 
 use super::case::{OptionSet, lowest};
-use super::theory::{PLAY, Premise, Scope, Theory};
-use super::{Case, Lesson};
+use super::theory::{PLAY, Premise, Scope};
 use crate::error::Result;
+use crate::learn::{Case, Lesson, Theory};
 
 const MOST_RULES: usize = 24;
 /// For each rule, this many cases are tried as its starting point.

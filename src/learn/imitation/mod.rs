@@ -1,20 +1,21 @@
 //! Learning which of a few options a teacher chooses: by trees, or by rules that build on a theory
 //! of the game.
 
-mod case;
+pub mod case;
 mod explain;
-mod pupil;
-mod theory;
+pub mod pupil;
+pub mod theory;
 
 use serde::{Deserialize, Serialize};
+
+use super::{Growth, Tree, tree};
+use crate::error::Result;
+use crate::input::names::named;
+use crate::tables::Table;
 
 pub use self::case::{Case, Domain, Lesson};
 pub use self::pupil::{Agreement, Pupil};
 pub use self::theory::Theory;
-use super::tree::{self, Growth, Tree};
-use crate::error::Result;
-use crate::input::names::named;
-use crate::tables::table::Table;
 
 /// The trees in a vote.
 const VOTERS: usize = 10;

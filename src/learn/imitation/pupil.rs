@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::case::{SLOTS, contains};
-use super::{Case, Domain, Imitator, Lesson, Theory};
 use crate::error::Result;
-use crate::learn::tree::{self, Tree};
+use crate::learn::{Case, Domain, Imitator, Lesson, Theory, Tree, tree};
 
 /// An imitator that is ready to choose.
 pub enum Pupil {

@@ -4,10 +4,9 @@
 //! A fact is stored as the set of options that it holds for, so a rule applies to all at once.
 
 use super::case::{OptionSet, lowest};
-use super::{Case, Domain};
 use crate::error::{Result, bad_input, require};
-use crate::input::limits::{self, within};
-use crate::input::names::{echo, unknown};
+use crate::input::{echo, limits, unknown, within};
+use crate::learn::{Case, Domain};
 
 /// The head of the rules that choose. They are tried in order.
 pub const PLAY: &str = "play";

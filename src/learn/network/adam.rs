@@ -2,7 +2,7 @@
 
 use bytemuck::fill_zeroes;
 
-use super::{Layer, Network};
+use crate::learn::{Layer, Network};
 use crate::simd::dispatched;
 
 const MEAN_DECAY: f32 = 0.9;

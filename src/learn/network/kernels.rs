@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use pulp::Simd;
 
-use crate::tables::sparse::Cell;
+use crate::tables::Cell;
 
 /// The numbers in a [`Lane`].
 pub const LANE: usize = 16;

@@ -3,20 +3,24 @@
 //! Every sum runs in a fixed order with fused multiply-adds, so the same seed gives the same
 //! weights on any CPU.
 
-mod activation;
+pub mod activation;
 mod adam;
 #[allow(clippy::needless_range_loop, reason = "loops over constant indices unroll into registers")]
 mod kernels;
 pub mod layer;
-mod output;
+pub mod output;
 mod packed;
-mod pass;
+pub mod pass;
 mod rprop;
-mod train;
+pub mod train;
 
 use ndarray::Array2;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, require};
+use crate::input::{limits, within};
+use crate::random::{Purpose, stream};
 
 pub use self::layer::{Gradient, Layer};
 pub use activation::Activation;
@@ -24,10 +28,6 @@ pub use adam::Adam;
 pub use output::{Output, Score};
 pub use pass::Pass;
 pub use train::{Epoch, Examples, Optimizer, Schedule, train};
-
-use crate::error::{Result, require};
-use crate::input::limits::{self, within};
-use crate::random::{Purpose, stream};
 
 /// The hidden part of a network.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@
 
 use ndarray::Array2;
 
-use super::{Activation, Layer, Network, Output};
+use crate::learn::{Activation, Layer, Network, Output};
 
 const MARK: &[u8] = b"schnap-net 1\n";
 

@@ -5,10 +5,9 @@ use pulp::{Simd, WithSimd};
 
 use super::kernels::{LANE, Lane, Scalars, Target, add_sparse_outer, add_sparse_product, multiply};
 use super::layer::LayerParts;
-use super::output::Score;
-use super::{Layer, Network};
+use crate::learn::{Layer, Network, Score};
 use crate::simd;
-use crate::tables::sparse::Cell;
+use crate::tables::Cell;
 
 /// With fewer rows, copying them into a matrix costs more than the dense kernel saves.
 const FEWEST_FULL_ROWS: usize = 6;
@@ -268,8 +267,8 @@ mod tests {
     use ndarray::{Array1, Array2, s};
 
     use super::*;
-    use crate::learn::network::{Activation, Shape};
     use crate::learn::testing::noisy_table;
+    use crate::learn::{Activation, Shape};
     use crate::tables::sparse::dense;
 
     /// The loss of one row, computed plainly and in double precision.

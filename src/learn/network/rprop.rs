@@ -1,7 +1,7 @@
 //! Rprop in the form iRprop− (Igel and Hüsken 2000), with an L2 penalty: each weight has a step size
 //! of its own, and only the sign of its slope counts.
 
-use super::{Layer, Network};
+use crate::learn::{Layer, Network};
 
 const FIRST_STEP: f32 = 0.1;
 const SMALLEST_STEP: f32 = 1e-6;

@@ -4,16 +4,15 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
-use super::output::Score;
 use super::pass::Batch;
 use super::rprop::Rprop;
-use super::{Layer, Network, Pass, Shape};
 use crate::error::{Result, failed, require};
-use crate::input::limits::{self, within};
 use crate::input::names::named;
+use crate::input::{limits, within};
+use crate::learn::{Layer, Network, Pass, Score, Shape};
 use crate::random::{Purpose, stream};
 use crate::stats::sample::explained;
-use crate::tables::sparse::SparseRows;
+use crate::tables::SparseRows;
 
 /// A smaller improvement does not count as a gain.
 const LEAST_GAIN: f64 = 1e-4;

@@ -4,7 +4,8 @@ use std::slice::ChunksExact;
 
 use super::histogram::{Histogram, class_weight};
 use super::sample::{Bins, Sample, TrainingRows};
-use super::{Growth, SLACK, Test, TreeNode};
+use super::{SLACK, Test, TreeNode};
+use crate::learn::Growth;
 
 /// Values closer than this are not cut apart.
 const LEAST_GAP: f64 = 1e-5;

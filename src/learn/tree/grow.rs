@@ -2,8 +2,9 @@
 
 use super::cuts::{self, Cut};
 use super::sample::{Sample, TrainingRows};
-use super::{SLACK, Test, Tree, TreeNode};
+use super::{SLACK, Test, TreeNode};
 use crate::input::names::named;
+use crate::learn::Tree;
 use crate::stats::sample::mean;
 
 /// Deeper trees could overflow the call stack. No useful tree comes near this.

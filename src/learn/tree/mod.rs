@@ -1,7 +1,7 @@
 //! Decision trees: C4.5 as Weka's J48 builds it (Quinlan 1993), ID3, and votes of several.
 
 mod cuts;
-mod grow;
+pub mod grow;
 mod histogram;
 mod prune;
 mod sample;
@@ -10,11 +10,11 @@ mod vote;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::grow::Growth;
 use self::sample::TrainingRows;
+use crate::tables::{Cell, Column, Table, value_at};
+
+pub use self::grow::Growth;
 pub use self::vote::{can_vote, fit_voters, vote};
-use crate::tables::sparse::{Cell, value_at};
-use crate::tables::table::{Column, Table};
 
 /// J48 treats numbers this close as equal. Ties decide the shape of its trees, so we do the same.
 const SLACK: f64 = 1e-6;

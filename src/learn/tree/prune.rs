@@ -1,7 +1,8 @@
 //! C4.5's pruning: by a pessimistic estimate of the errors, with subtree raising.
 
 use super::sample::{Sample, TrainingRows};
-use super::{SLACK, Tree, TreeNode};
+use super::{SLACK, TreeNode};
+use crate::learn::Tree;
 
 const CONFIDENCE: f64 = 0.25;
 /// The normal quantile of 1 - [`CONFIDENCE`].

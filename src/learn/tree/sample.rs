@@ -1,8 +1,7 @@
 //! Training rows laid out by column, and weighted subsets of them.
 
 use super::{SLACK, Test};
-use crate::tables::sparse::SparseRows;
-use crate::tables::table::{Column, Table};
+use crate::tables::{Column, SparseRows, Table};
 
 /// A column with up to this many values has bins.
 const FEW_VALUES: usize = 32;

@@ -1,7 +1,8 @@
 //! A tree in the words and the layout that Weka uses.
 
-use super::{SLACK, Tree, TreeNode, first_largest};
-use crate::tables::table::Column;
+use super::{SLACK, TreeNode, first_largest};
+use crate::learn::Tree;
+use crate::tables::Column;
 
 /// Rounds, so that the number prints without trailing zeros.
 fn rounded(value: f64, decimals: i32) -> f64 {

@@ -1,9 +1,9 @@
 //! Several trees that vote.
 
-use super::{Growth, Tree, first_largest};
+use super::first_largest;
+use crate::learn::{Growth, Tree};
 use crate::random::{Purpose, below, stream};
-use crate::tables::sparse::Cell;
-use crate::tables::table::{Column, Table};
+use crate::tables::{Cell, Column, Table};
 
 /// The trees' probabilities together weigh this share of one vote: enough to break a tie.
 const TIE_BREAK: f64 = 0.01;

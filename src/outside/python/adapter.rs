@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::interpreter;
-use crate::outside::Host;
 use crate::outside::connection::LEAST_START_TIME;
-use crate::outside::process::{BotConsole, Program};
+use crate::outside::process::Program;
+use crate::outside::{BotConsole, Host};
 
 macro_rules! modules {
     ($($name:literal),* $(,)?) => {

@@ -1,10 +1,10 @@
 //! Which rules a project's own engine plays. The adapter finds out by playing scripted deals on it.
 
-use parking_lot::Mutex;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -12,8 +12,8 @@ use super::{adapter, script};
 use crate::bots::Forfeit;
 use crate::error::{Result, bad_input, require};
 use crate::game::{MoveSet, Rules};
-use crate::outside::process::{BotConsole, Process, Silence};
-use crate::outside::{Host, protocol};
+use crate::outside::process::{Process, Silence};
+use crate::outside::{BotConsole, Host, protocol};
 
 pub static KING_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023));
 pub static QUEEN_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023Queen));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::bots::bot::{Bot, Forfeit};
+use crate::bots::{Bot, Forfeit};
 use crate::error::failed;
 use crate::game::{Card, Ending, History, Move, Rules, Seat, Turn};
 use crate::input::{limits, text};

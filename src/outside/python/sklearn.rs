@@ -7,12 +7,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::adapter;
-use crate::bots::bot::Factory;
-use crate::bots::options::Options;
+use crate::bots::{Factory, Options};
 use crate::error::{Result, bad_input, failed, require};
 use crate::features::{Encoder, Extras, FeatureSide};
 use crate::game::{Deal, Game, Rules, Seat, Turn};
-use crate::input::names::echo;
+use crate::input::echo;
 use crate::outside::code::BotFiles;
 use crate::outside::connection::{FirstStart, Launch};
 use crate::outside::exec::JsonBot;

@@ -1,7 +1,7 @@
 //! A drawing as SVG. Its text stays text, so a browser can show any script in it.
 
 use super::{Colour, Drawing, Lettering, Mark, Point, TEXT_SIZE, font, rounded};
-use crate::render::export::html_text;
+use crate::render::html_text;
 
 /// On a screen, text of the size for print would be too small.
 const PIXELS_PER_POINT: f32 = 1.5;

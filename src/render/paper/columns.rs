@@ -1,10 +1,8 @@
 //! Choosing the columns of a paper's tables.
 
-use super::Paper;
 use crate::error::{Result, bad_input, require};
-use crate::input::names::{echo, unknown};
-use crate::render::section::Section;
-use crate::render::table::{ResultTable, Role};
+use crate::input::{echo, unknown};
+use crate::render::{Paper, ResultTable, Role, Section};
 
 /// What a heading is called on the command line: `win-rate` for "win rate", `interval` for
 /// "95% CI", and `p` for "p (Holm)". The fields of the JSON, such as `ci95`, work too.

@@ -4,14 +4,9 @@ use std::collections::BTreeSet;
 
 use super::floats::{MOST_WAITING_FLOATS, floats};
 use super::word::WordPage;
-use super::{Layout, Paper};
-use crate::render::latex;
-use crate::render::plot::Plot;
 use crate::render::references::Reference;
-use crate::render::section::{Block, Section};
-use crate::render::sentence::Paragraph;
-use crate::render::table::ResultTable;
-use crate::store::bundle::Bundle;
+use crate::render::{Block, Layout, Paper, Paragraph, Plot, ResultTable, Section, latex};
+use crate::store::Bundle;
 
 pub const SAMPLE: &str = "sample.tex";
 pub const WORD_PAGE: &str = "word.html";

@@ -3,10 +3,9 @@
 //! As far as needed, its headings wrap, it spans both columns of the page, its texts wrap, and its
 //! columns are shared out over several tables. A long table goes on in further ones.
 
-use super::layout::{Layout, Span};
+use super::layout::Span;
 use crate::render::latex::{breakable, count_lines, line, line_width, prose, widest_word};
-use crate::render::sheet::Sheet;
-use crate::render::table::ResultTable;
+use crate::render::{Layout, ResultTable, Sheet};
 
 const BETWEEN_COLUMNS: f32 = 8.0;
 /// A column of text is not squeezed below this width.
@@ -187,7 +186,7 @@ pub fn floats(table: &ResultTable, label: &str, layout: Layout) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::sheet::{Cell, row};
+    use crate::render::{Cell, row};
 
     fn floats_of(name: &str, figures: usize, rows: usize, layout: Layout) -> Vec<String> {
         let mut header = vec!["bot"];

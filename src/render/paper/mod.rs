@@ -1,19 +1,17 @@
 //! Tables, plots and sentences that are ready for a paper, in LaTeX and for Word.
 
 mod columns;
-mod files;
+pub mod files;
 mod floats;
-mod layout;
+pub mod layout;
 mod word;
 
 pub use files::{PaperFiles, SAMPLE, WORD_PAGE};
 pub use layout::Layout;
 
-use super::plot::Plot;
 use super::references::Reference;
-use super::section::{Block, Section, shared_methods};
-use super::sentence::{self, Paragraph};
-use super::table::ResultTable;
+use super::section::shared_methods;
+use super::{Block, Paragraph, Plot, ResultTable, Section, sentence};
 
 pub struct Paper {
     layout: Layout,

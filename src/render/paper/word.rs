@@ -1,10 +1,8 @@
 //! The paper as one web page, which Word opens and from which its parts can be copied.
 
 use crate::render::drawing::Drawing;
-use crate::render::export::html_text;
 use crate::render::references::Reference;
-use crate::render::sentence::Paragraph;
-use crate::render::table::ResultTable;
+use crate::render::{Paragraph, ResultTable, html_text};
 
 /// A web page counts 96 pixels to the inch, and a drawing 72 points.
 const PIXELS_PER_POINT: f32 = 96.0 / 72.0;

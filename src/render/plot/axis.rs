@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::stats::estimate::Estimate;
+use crate::stats::Estimate;
 
 const MOST_STEPS: f64 = 9.0;
 

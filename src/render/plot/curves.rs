@@ -4,9 +4,9 @@ use super::axis::{Scale, Tick};
 use super::frame::{Bounds, GAP, XAxis, YAxis};
 use super::legend::{Legend, Look};
 use super::lines::MOST_DOTS;
-use super::{LinePlot, Series};
 use crate::render::drawing::{COLOURS, Drawing, LINE_HEIGHT, Pen, font, point};
-use crate::stats::estimate::Estimate;
+use crate::render::{LinePlot, Series};
+use crate::stats::Estimate;
 
 /// Curves are moved sideways by so much, so that their error bars do not cover each other.
 const DODGE: f32 = 1.4;

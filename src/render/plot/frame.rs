@@ -1,6 +1,7 @@
 //! The box that data is drawn in, with its grid, its ticks and the titles of its axes.
 
-use super::axis::{Axis, Scale, Tick};
+use super::axis::{Scale, Tick};
+use crate::render::Axis;
 use crate::render::drawing::{
     Anchor, Drawing, GREY, GRID, INK, LINE_HEIGHT, Pen, Point, font, point,
 };

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::Space;
 use super::frame::{GAP, height_of, write_lines, write_turned_title};
 use super::heat::Shading;
-use super::{HeatMap, Space};
+use crate::render::HeatMap;
 use crate::render::drawing::{Anchor, Drawing, INK, LINE_HEIGHT, WHITE, font, point};
 
 /// The room for the name of a row or a column.

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::Axis;
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::render::drawing::{BLUE, Colour, ORANGE};
-use crate::render::sheet::{Cell, Sheet, row};
+use crate::render::{Axis, Cell, Sheet, row};
 
 const MOST_UNITS: usize = 64;
 

@@ -1,10 +1,11 @@
 //! A row for each name, with a dot for its value and a bar for its interval.
 
+use super::Space;
 use super::frame::{Bounds, GAP, GRID_PEN, XAxis, height_of, write_lines};
 use super::legend::{Legend, Look};
-use super::{Axis, Space};
+use crate::render::Axis;
 use crate::render::drawing::{Anchor, Drawing, LINE_HEIGHT, Pen, font, point};
-use crate::stats::estimate::Estimate;
+use crate::stats::Estimate;
 
 /// The share of the width that the names may take.
 const FOR_NAMES: f32 = 0.5;

@@ -1,7 +1,8 @@
 //! Curves, with error bars where their points have intervals.
 
-use super::axis::{Axis, short_number};
-use crate::stats::estimate::Estimate;
+use super::axis::short_number;
+use crate::render::Axis;
+use crate::stats::Estimate;
 
 /// A curve with more points is drawn without dots.
 pub const MOST_DOTS: usize = 30;
@@ -120,7 +121,7 @@ impl LinePlot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::plot::Plot;
+    use crate::render::Plot;
 
     fn curve(places: &[&str]) -> Vec<(String, Estimate)> {
         places.iter().map(|place| (place.to_string(), 0.5.into())).collect()

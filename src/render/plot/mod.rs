@@ -1,11 +1,11 @@
 //! Plots. Each is laid out for the space that it gets, and leaves nothing out: what does not fit
 //! goes into further panels.
 
-mod axis;
+pub mod axis;
 mod curves;
 mod frame;
 mod grid;
-mod heat;
+pub mod heat;
 pub mod intervals;
 mod legend;
 pub mod lines;
@@ -115,7 +115,7 @@ impl Plot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::stats::estimate::Estimate;
+    use crate::stats::Estimate;
 
     fn plots(name: &str, count: usize) -> [Plot; 3] {
         let names: Vec<String> = (0..count).map(|index| format!("{name}{index}")).collect();

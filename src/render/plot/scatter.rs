@@ -1,9 +1,10 @@
 //! Named points over a logarithmic x axis.
 
-use super::axis::{Axis, Scale, Tick, round_numbers};
+use super::axis::{Scale, Tick, round_numbers};
 use super::frame::{Bounds, GAP, ROUND, XAxis, YAxis};
+use crate::render::Axis;
 use crate::render::drawing::{Anchor, BLUE, Drawing, GREY, INK, LINE_HEIGHT, Pen, font, point};
-use crate::stats::estimate::Estimate;
+use crate::stats::Estimate;
 
 /// Zero has no logarithm, so it is drawn at this x, or at the smallest x if that is smaller.
 const ALMOST_ZERO: f64 = 1e-3;

@@ -1,9 +1,9 @@
 //! A decision tree, drawn from left to right.
 
 use super::frame::GAP;
-use crate::learn::tree::Tree;
+use crate::learn::Tree;
 use crate::render::drawing::{Anchor, BLUE, Drawing, GREY, INK, Pen, font, point};
-use crate::tables::table::Column;
+use crate::tables::Column;
 
 /// A tree is cut off at the depth that keeps it within so many rows.
 const MOST_ROWS: usize = 64;

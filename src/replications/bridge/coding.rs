@@ -1,10 +1,8 @@
 //! Solved deals as the rows that a network learns from.
 
 use super::deal::{BridgeDeal, suit_orders};
-use crate::learn::network::Examples;
-use crate::learn::scaling::{Scaling, Span};
-use crate::tables::sparse::{Cell, SparseRows};
-use crate::tables::table::Table;
+use crate::learn::{Examples, Scaling, Span};
+use crate::tables::{Cell, SparseRows, Table};
 
 /// The inputs by hand lie around this value, and spread about a quarter to each side.
 const BY_HAND_CENTRE: f64 = 0.5;

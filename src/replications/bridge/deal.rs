@@ -5,7 +5,7 @@ use pons_dds::{Board, CurrentTrick, Objective, Solver, Target};
 use rand::seq::SliceRandom;
 
 use crate::error::{Result, bad_input, failed, require};
-use crate::input::names::echo;
+use crate::input::echo;
 use crate::random::{Purpose, stream};
 
 pub const RANKS: &str = "23456789TJQKA";

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use super::deal::BridgeDeal;
 use super::pbn::TagScanner;
 use crate::error::{Result, bad_input, require};
-use crate::input::names::echo;
-use crate::input::text::Lines;
+use crate::input::{Lines, echo};
 use crate::tables::Remark;
 
 #[derive(Debug, PartialEq)]

@@ -5,12 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::coding::{DealCoding, SolvedDeal};
 use super::deal::suit_orders;
 use crate::error::Result;
-use crate::learn::network::{self, Activation, Network, Optimizer, Schedule, Shape};
-use crate::learn::predictor::{Predictor, Scratch};
-use crate::learn::scaling::Span;
-use crate::stats::estimate::Estimate;
-use crate::stats::paired::Pairs;
-use crate::tables::sparse::Cell;
+use crate::learn::{
+    Activation, Network, Optimizer, Predictor, Schedule, Scratch, Shape, Span, network,
+};
+use crate::stats::{Estimate, Pairs};
+use crate::tables::Cell;
 
 /// Adam's step sizes. When one gains no more, it goes on from its best weights with the next.
 const ADAM_RATES: [f64; 2] = [0.01, 0.001];

@@ -3,11 +3,10 @@
 use super::deal::{RANKS, SUITS, rank_points};
 use super::networks::{Design, TrickPredictor};
 use super::units::{self, READABLE, weights_into};
-use crate::learn::network::Network;
-use crate::render::plot::{Axis, Intervals, Plot};
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::results::figure::Figure;
-use crate::stats::estimate::Estimate;
+use crate::learn::Network;
+use crate::render::{Axis, Cell, Intervals, Plot, Sheet, row};
+use crate::results::Figure;
+use crate::stats::Estimate;
 use crate::stats::sample::{correlation, mean};
 use crate::study::Findings;
 

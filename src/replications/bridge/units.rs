@@ -1,11 +1,10 @@
 //! What the hidden units of the networks that read cards attend to.
 
 use super::deal::{RANKS, SUITS};
-use crate::learn::network::Network;
+use crate::learn::Network;
 use crate::learn::predictor::likeliest;
-use crate::render::plot::{Axis, HeatMap, Plot};
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::results::figure::Figure;
+use crate::render::{Axis, Cell, HeatMap, Plot, Sheet, row};
+use crate::results::Figure;
 use crate::stats::sample::mean;
 use crate::study::Findings;
 

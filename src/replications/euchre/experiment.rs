@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::game::EuchreHand;
 use super::teachers::{self, DOMAIN, TEACHERS};
 use crate::error::Result;
-use crate::learn::imitation::{Imitator, Lesson, Method, Pupil};
-use crate::learn::skill::Skill;
+use crate::learn::{Imitator, Lesson, Method, Pupil, Skill};
 use crate::random::GameRng;
 
 /// One for each of [`Method::ALL`], in that order.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::Result;
-use crate::input::limits::{self, within};
-use crate::learn::imitation::Method;
+use crate::input::{limits, within};
+use crate::learn::Method;
 use crate::parallel;
 use crate::random::repeat_seed;
 use crate::study::{Findings, Job, Outline, Step};

@@ -2,11 +2,10 @@
 
 use super::experiment::{AgreementShares, EuchreScores, LEARNERS, WinShares};
 use super::teachers::TEACHERS;
-use crate::learn::imitation::Method;
-use crate::render::plot::{Axis, Intervals, Plot};
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::results::figure::Figure;
-use crate::stats::estimate::Estimate;
+use crate::learn::Method;
+use crate::render::{Axis, Cell, Intervals, Plot, Sheet, row};
+use crate::results::Figure;
+use crate::stats::Estimate;
 use crate::stats::sample::{deviation, mean};
 use crate::study::Findings;
 

@@ -1,7 +1,7 @@
 //! The bots that stand in for the paper's players, and their choices as lessons.
 
 use super::game::{ACE, EuchreCard, EuchreHand, JACK};
-use crate::learn::imitation::{Case, Domain, Lesson};
+use crate::learn::{Case, Domain, Lesson};
 use crate::random::GameRng;
 
 pub static DOMAIN: Domain = Domain {
@@ -129,7 +129,7 @@ pub fn lessons(teacher: usize, positions: &[EuchreHand], rng: &mut GameRng) -> V
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learn::imitation::Theory;
+    use crate::learn::Theory;
 
     #[test]
     fn the_theory_derives_exactly_the_legal_cards() {

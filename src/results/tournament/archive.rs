@@ -7,21 +7,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::moves;
 use super::row_checks::{self, a_seat_in};
-use super::rows::GameFile;
-use super::summary::Pairing;
-use super::{Played, moves};
-use crate::analysis::decisions::deal::PlayedDeal;
-use crate::analysis::records;
-use crate::arena::round::Conditions;
+use crate::analysis::{PlayedDeal, records};
+use crate::arena::Conditions;
 use crate::error::{Result, bad_input, require};
 use crate::game::record::Record;
 use crate::game::{BySeat, Game, Rules};
-use crate::input::limits;
-use crate::input::names::unknown;
-use crate::input::text::Lines;
-use crate::store::folder::{Folder, check_name};
-use crate::store::staged::parent_of;
+use crate::input::{Lines, limits, unknown};
+use crate::results::{GameFile, Pairing, Played};
+use crate::store::{Folder, check_name, parent_of};
 
 /// No match takes more deals.
 const LONGEST_MATCH: usize = 13;

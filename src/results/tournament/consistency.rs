@@ -5,13 +5,11 @@ use std::path::Path;
 
 use super::comparison;
 use super::comparison::checks::is_sound_test;
-use super::setup::Setup;
-use super::summary::{Baseline, Pairing, Standing, Summary};
-use super::sweep::Dimension;
-use crate::bots::spec::quoted;
+use crate::bots::quoted;
 use crate::error::{Error, bad_input};
 use crate::game::Rules;
-use crate::store::document::{Document, Provenance};
+use crate::results::{Baseline, Dimension, Pairing, Setup, Standing, Summary};
+use crate::store::{Document, Provenance};
 
 /// What does not fit.
 pub type Flaw = &'static str;

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::input::names::named;
-use crate::stats::levels::RepeatedAnova;
+use crate::stats::RepeatedAnova;
 
 /// What one row of `games.csv` is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,13 +15,10 @@ pub mod verdicts;
 
 use std::path::{Path, PathBuf};
 
-use self::setup::Setup;
-use self::summary::{Summary, Timing};
-use crate::bots::registry;
-use crate::bots::spec::Spec;
+use super::{Setup, Summary, Timing};
+use crate::bots::{Spec, registry};
 use crate::error::Result;
-use crate::store::document::{Document, TIMING, TOURNAMENT};
-use crate::store::folder::Folder;
+use crate::store::{Document, Folder, TIMING, TOURNAMENT};
 
 pub const SUMMARY: &str = "summary.json";
 

@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use crate::arena::round::{Conditions, Round};
+use crate::arena::{Conditions, Round};
 use crate::error::{Result, require};
 use crate::game::{Game, Move, Seat};
 

@@ -1,11 +1,12 @@
 //! Holds deals against the rows of `games.csv`, so that no other games are shown than those.
 
-use crate::analysis::decisions::deal::PlayedDeal;
-use crate::arena::counters::Counts;
-use crate::error::{Result, bad_input};
-use crate::game::Seat;
 use std::collections::BTreeMap;
 use std::path::Path;
+
+use crate::analysis::PlayedDeal;
+use crate::arena::Counts;
+use crate::error::{Result, bad_input};
+use crate::game::Seat;
 
 /// What `games.csv` should say of the game that has these deals, by column.
 fn expected_row(deals: &[PlayedDeal], a_seat: Seat) -> BTreeMap<String, String> {

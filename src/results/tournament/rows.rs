@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::arena::counters::COUNTERS;
-use crate::arena::round::{GameResult, KeptDeal, Round};
+use crate::arena::{COUNTERS, GameResult, KeptDeal, Round};
 use crate::game::BySeat;
 use crate::game::record::{Occasion, Record};
 use crate::tables::csv_out;

@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use super::consistency::damaged;
-use super::rows::GameFile;
-use super::summary::Pairing;
 use crate::error::{Error, Result, bad_input};
-use crate::stats::deals::{LuckAmounts, Scores};
+use crate::results::{GameFile, Pairing};
+use crate::stats::{LuckAmounts, Scores};
 
 /// The columns of `luck.csv` that hold luck: that of the cards, and of each bot's dice.
 pub const LUCK_COLUMNS: [&str; 3] = ["cards", "a_dice", "b_dice"];

@@ -7,20 +7,16 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::comparison::Wanted;
-use super::findings::LuckSources;
-use super::sweep::{self, Dimension};
-use crate::arena::dealer::Dealer;
-use crate::arena::round::{Conditions, SpecialConditions};
-use crate::bots::registry;
-use crate::bots::spec::Spec;
+use super::sweep;
+use crate::arena::{Conditions, Dealer, SpecialConditions};
+use crate::bots::{Spec, registry};
 use crate::error::{Result, bad_input, require};
 use crate::game::{Deal, Rules};
-use crate::input::limits::{self, within};
-use crate::input::names::{echo, unknown};
+use crate::input::{echo, limits, unknown, within};
 use crate::random::Purpose;
-use crate::results::making::ModelRecord;
-use crate::stats::sprt::Sprt;
-use crate::store::document::Provenance;
+use crate::results::{Dimension, LuckSources, ModelRecord};
+use crate::stats::Sprt;
+use crate::store::Provenance;
 
 /// The settings that decide a tournament's games and how they are judged.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,21 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::findings::{
-    Adjusted, Difference, Effect, LuckSources, Margin, Significance, TestedRate, Together,
-};
-use super::setup::PairingList;
-use super::sweep::Dimension;
-use crate::arena::clock::Clock;
-use crate::arena::counters::Counts;
-use crate::arena::tally::Tally;
+use crate::arena::{Clock, Counts, Tally};
 use crate::game::Rules;
-use crate::results::making::ModelRecord;
-use crate::stats::estimate::Estimate;
+use crate::results::{
+    Adjusted, Difference, Dimension, Effect, LuckSources, Margin, ModelRecord, PairingList,
+    Significance, TestedRate, Together,
+};
 use crate::stats::groups::{self, Anova};
-use crate::stats::paired::Pairs;
-use crate::stats::sprt::{Decision, Sprt};
-use crate::stats::{holm, normal, rating};
+use crate::stats::{Decision, Estimate, Pairs, Sprt, holm, normal, rating};
 
 /// The result of `a` against `b`. Rates are fractions, and are those of `a`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

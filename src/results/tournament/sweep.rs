@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::bots::spec::{Spec, quoted};
+use crate::bots::{Spec, quoted};
 use crate::error::{Result, bad_input, require};
-use crate::input::limits::{self, within};
-use crate::input::names::echo;
+use crate::input::{echo, limits, within};
 
 const OPPONENT: &str = "against.";
 /// What stands for an option where the values are the bots in `--against`.

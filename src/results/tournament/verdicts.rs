@@ -3,10 +3,8 @@
 //! They follow from a summary's numbers alone. So a stored summary is checked, and an older one
 //! brought up to date, by judging it again.
 
-use super::findings::{Difference, EffectTests, Significance, TestedRate};
-use super::setup::Setup;
-use super::summary::{Pairing, Summary};
 use crate::error::{Error, failed};
+use crate::results::{Difference, EffectTests, Pairing, Setup, Significance, Summary, TestedRate};
 use crate::stats::{ALPHA, NO_VERDICT, holm, open_verdict};
 
 /// What stands for several opponents in a verdict.

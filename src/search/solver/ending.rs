@@ -3,10 +3,10 @@
 //! Without a stock, some leads are sure to take their trick. Finding them often settles a position
 //! at once, and otherwise tells which leads to try first.
 
-use super::Solver;
 use super::node::{ByRole, Node};
 use super::table::PackedScore;
 use crate::game::{Card, CardSet, Move, MoveSet, Rank, WINNING_POINTS};
+use crate::search::Solver;
 
 /// For each set of cards from two suits, the least that their tricks bring: each card's own
 /// points, and two for the cheapest reply.

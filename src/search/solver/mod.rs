@@ -134,7 +134,7 @@ impl Solver {
 mod tests {
     use super::*;
     use crate::game::testing::random_states;
-    use crate::search::minimax::{Search, exact_move_value};
+    use crate::search::{Search, exact_move_value};
 
     #[test]
     fn every_move_has_the_value_that_plain_minimax_gives() {

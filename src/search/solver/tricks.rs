@@ -1,9 +1,9 @@
 //! The search itself: a lead, every reply to it, and on to the next trick.
 
-use super::Solver;
 use super::node::{Node, Stakes};
 use super::table::PackedScore;
 use crate::game::{Card, CardSet, Move, MoveKind, MoveSet, WINNING_POINTS, replies};
+use crate::search::Solver;
 
 /// The row of the merits that is about leads. Rows 0 to 19 are about the replies to each card.
 const LEADS: usize = 31;

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::write::store;
 use crate::error::{Result, bad_input, require};
-use crate::stages::context::Context;
-use crate::stages::dataset::write::{Dataset, store};
-use crate::store::dataset::{DatasetMeta, Part};
-use crate::store::digest;
-use crate::store::document::{DATASET, Document, meta_path};
-use crate::store::folder::check_name;
-use crate::store::shard::{Piece, complete_set, copy_bytes};
-use crate::store::staged::Staged;
+use crate::stages::{Context, Dataset};
+use crate::store::{
+    DATASET, DatasetMeta, Document, Part, Piece, Staged, check_name, complete_set, copy_bytes,
+    digest, meta_path,
+};
 use crate::tables::Format;
 
 struct ShardMeta {

@@ -8,14 +8,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
-use super::context::Context;
 use super::features::FEATURE_KEYS;
-use super::games::{GAME_KEYS, Recipe};
+use super::games::GAME_KEYS;
 use super::keys::{KeyGroup, keys};
-use super::{Stage, ranking};
+use super::{Context, Recipe, Stage, ranking};
 use crate::error::{Result, require};
-use crate::store::shard::Shard;
-use crate::store::staged::Staged;
+use crate::store::{Shard, Staged};
 use crate::tables::Format;
 
 pub use self::merge::merge;

@@ -4,16 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Result, require};
 use crate::features::Encoder;
-use crate::stages::context::Context;
+use crate::stages::Context;
 use crate::stages::games::Observation;
-use crate::store::dataset::{DatasetMeta, Part};
-use crate::store::digest;
-use crate::store::document::{DATASET, Document, Provenance, meta_path};
-use crate::store::folder::slug;
-use crate::store::shard::Shard;
-use crate::store::staged::Staged;
-use crate::tables::Format;
-use crate::tables::table::Table;
+use crate::store::{
+    DATASET, DatasetMeta, Document, Part, Provenance, Shard, Staged, digest, meta_path, slug,
+};
+use crate::tables::{Format, Table};
 
 pub struct Dataset {
     pub path: PathBuf,

@@ -2,16 +2,12 @@
 
 use std::sync::atomic::Ordering;
 
-use crate::analysis::decisions::deal::Appearance;
-use crate::analysis::decisions::hands::Grouping;
+use crate::analysis::{Appearance, Grouping};
 use crate::error::{Result, bad_input};
-use crate::features::expression::vocabulary::Scene;
-use crate::features::expression::{Definitions, Term};
-use crate::features::python::is_python;
+use crate::features::{Definitions, Scene, Term, is_python};
 use crate::game::View;
-use crate::input::names::echo;
-use crate::input::{limits, text};
-use crate::stages::context::Context;
+use crate::input::{echo, limits, text};
+use crate::stages::Context;
 
 /// The parser reads `name = expression`, so an expression without a name gets this one.
 const UNNAMED: &str = "split";

@@ -7,22 +7,20 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::checks::Checks;
-use super::context::Context;
 use super::keys::{KeyGroup, keys};
 use super::tournament::again;
-use super::{Stage, players};
-use crate::analysis::decisions::costs::{Costs, Phase, costliest};
-use crate::analysis::decisions::deal::{Appearance, PlayedDeal};
-use crate::analysis::decisions::explanation::{Explanation, Judging, Profile};
-use crate::analysis::decisions::hands::Grouping;
-use crate::analysis::decisions::jury::Jury;
+use super::{Context, Stage, players};
+use crate::analysis::decisions::costs::costliest;
 use crate::analysis::decisions::worst;
-use crate::bots::spec::Spec;
+use crate::analysis::{
+    Appearance, Costs, Explanation, Grouping, Judging, Jury, Phase, PlayedDeal, Profile,
+};
+use crate::bots::Spec;
 use crate::error::{Result, require};
-use crate::input::limits::{self, within};
-use crate::results::tournament::archive::{Archive, Stretch};
+use crate::input::{limits, within};
+use crate::results::{Archive, Stretch};
+use crate::store::Staged;
 use crate::store::folder::distinct_slug;
-use crate::store::staged::Staged;
 
 /// It plays tens of moves for each decision that is judged, so only this fast bot will do.
 const STAND_IN: &str = "net";

@@ -5,19 +5,17 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::bots::spec::Spec;
+use crate::bots::Spec;
 use crate::error::Result;
 use crate::features::Encoder;
 use crate::input::names::named;
-use crate::learn::learner::Learner;
-use crate::results::generations::{Generation, Lineage};
-use crate::stages::context::Context;
-use crate::stages::games::{Observation, Recipe};
+use crate::learn::Learner;
+use crate::results::{Generation, Lineage};
+use crate::stages::games::Observation;
 use crate::stages::training::Trainer;
-use crate::stages::{model_files, ranking};
-use crate::store::document::{Document, ITERATION, Inputs, MODEL, Provenance};
-use crate::store::staged::Staged;
-use crate::tables::table::Table;
+use crate::stages::{Context, Recipe, model_files, ranking};
+use crate::store::{Document, ITERATION, Inputs, MODEL, Provenance, Staged};
+use crate::tables::Table;
 
 /// Which two earlier models play a generation's games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,24 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use self::lineage::{Generations, Parents};
 use super::checks::Checks;
-use super::context::Context;
 use super::features::FEATURE_KEYS;
-use super::games::Recipe;
 use super::keys::{KeyGroup, keys};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, check_learner, on_side};
 use super::tournament::{self, Start};
-use super::{GivenKeys, Stage, memory, players};
-use crate::arena::tournament::rounds_for;
-use crate::bots::spec::Spec;
+use super::{Context, GivenKeys, Recipe, Stage, memory, players};
+use crate::arena::rounds_for;
+use crate::bots::Spec;
 use crate::error::Result;
-use crate::input::limits::{self, within};
-use crate::learn::learner::Learner;
-use crate::learn::network::Activation;
-use crate::results::generations::Lineage;
-use crate::results::tournament::Played;
-use crate::results::tournament::setup::Setup;
-use crate::store::document::Document;
-use crate::store::folder::check_name;
+use crate::input::{limits, within};
+use crate::learn::{Activation, Learner};
+use crate::results::{Lineage, Played, Setup};
+use crate::store::{Document, check_name};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct IterationSettings {

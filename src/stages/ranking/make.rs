@@ -6,26 +6,18 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::RankingSettings;
 use super::method::Ranker;
 use super::play::{self, PlayResults};
 use crate::error::Result;
-use crate::features::expression::Definitions;
-use crate::features::{Encoder, Extras, FeatureSide, catalogue, sets};
+use crate::features::{Definitions, Encoder, Extras, FeatureSide, catalogue, sets};
 use crate::parallel;
-use crate::results::model::SplitUnit;
-use crate::results::ranking::{Approach, Ranking};
-use crate::stages::context::Context;
-use crate::stages::features::FeatureChoice;
-use crate::stages::games::{Observation, Recipe};
+use crate::results::{Approach, Ranking, SplitUnit};
+use crate::stages::games::Observation;
 use crate::stages::memory::{self, TableSize};
 use crate::stages::table_input::{self, LoadedTable};
-use crate::stages::{GivenKeys, Stage};
-use crate::store::document::{Document, Inputs, Provenance, RANKING, meta_path};
-use crate::store::finder::Product;
-use crate::store::folder::slug;
-use crate::store::staged::Staged;
-use crate::tables::table::Table;
+use crate::stages::{Context, FeatureChoice, GivenKeys, RankingSettings, Recipe, Stage};
+use crate::store::{Document, Inputs, Product, Provenance, RANKING, Staged, meta_path, slug};
+use crate::tables::Table;
 
 pub struct Ranked {
     pub path: PathBuf,

@@ -4,18 +4,12 @@ use serde::Serialize;
 
 use crate::error::{Result, require};
 use crate::features::FeatureSide;
-use crate::input::limits::{self, within};
-use crate::learn::importance;
-use crate::learn::learner::{Learner, LearnerKind};
-use crate::learn::rfe::{self, LogisticSolver};
-use crate::learn::scaling::Scaling;
-use crate::learn::split::{Shuffle, Unit};
-use crate::results::model::SplitUnit;
-use crate::results::ranking::{Approach, Place, Ranking};
+use crate::input::{limits, within};
+use crate::learn::{Learner, LearnerKind, LogisticSolver, Scaling, Shuffle, Unit, importance, rfe};
+use crate::results::{Approach, Place, Ranking, SplitUnit};
 use crate::stages::memory::TableSize;
-use crate::stats::estimate::Estimate;
-use crate::stats::sample;
-use crate::tables::table::{A_RANKING, Table};
+use crate::stats::{Estimate, sample};
+use crate::tables::{A_RANKING, Table};
 
 /// The share of the games on which a feature's importance is measured.
 const HELD_OUT: f64 = 0.2;

@@ -6,19 +6,16 @@ use serde_json::json;
 use super::method::TableRanks;
 use crate::error::{Result, bad_input, require};
 use crate::features::{Encoder, FeatureSide, Model};
-use crate::learn::learner::Learner;
-use crate::learn::skill::Skill;
+use crate::learn::{Learner, Skill};
 use crate::parallel;
-use crate::results::model::SplitUnit;
-use crate::results::ranking::{Approach, Ranking};
-use crate::stages::context::Context;
+use crate::results::{Approach, Ranking, SplitUnit};
 use crate::stages::games::Origin;
 use crate::stages::memory::{self, TableSize};
-use crate::stages::players;
 use crate::stages::strength::{StrengthTest, TestGames};
+use crate::stages::{Context, players};
 use crate::stats::holm;
-use crate::store::document::Provenance;
-use crate::tables::table::{Column, Table};
+use crate::store::Provenance;
+use crate::tables::{Column, Table};
 
 /// How the models are trained and tested.
 pub struct PlayRanker {

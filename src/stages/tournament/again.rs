@@ -2,18 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use crate::analysis::decisions::deal::PlayedDeal;
-use crate::arena::round::Conditions;
-use crate::arena::tournament::Arena;
+use crate::analysis::PlayedDeal;
+use crate::arena::{Arena, Conditions};
 use crate::bots::Player;
 use crate::error::{Result, bad_input, require};
 use crate::game::Seat;
 use crate::game::record::Record;
-use crate::results::tournament::archive::{Archive, Stretch};
 use crate::results::tournament::row_checks::a_seat_in;
-use crate::results::tournament::{Played, rows};
-use crate::stages::context::Context;
-use crate::stages::players;
+use crate::results::tournament::rows;
+use crate::results::{Archive, Played, Stretch};
+use crate::stages::{Context, players};
 
 /// The two bots of a stretch as they are now.
 struct Bots {

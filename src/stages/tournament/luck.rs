@@ -4,20 +4,18 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::analysis::luck::{Luck, LuckMeter, cards_are_random, critic};
-use crate::arena::round::{Conditions, Round};
-use crate::bots::Player;
-use crate::bots::spec::Spec;
+use crate::analysis::luck::{cards_are_random, critic};
+use crate::analysis::{Luck, LuckMeter};
+use crate::arena::{Conditions, Round};
+use crate::bots::{Player, Spec};
 use crate::error::{Result, bad_input};
 use crate::input::{limits, text};
-use crate::learn::network::Network;
-use crate::results::tournament::findings::LuckSources;
+use crate::learn::Network;
 use crate::results::tournament::rows;
 use crate::results::tournament::scores::LUCK_COLUMNS;
-use crate::results::tournament::setup::Setup;
-use crate::stages::context::Context;
-use crate::store::digest;
-use crate::store::document::Inputs;
+use crate::results::{LuckSources, Setup};
+use crate::stages::Context;
+use crate::store::{Inputs, digest};
 
 /// With this many, the noise of asking again is a small part of what is left.
 const USUAL_ROLLS: u32 = 16;

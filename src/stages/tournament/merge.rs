@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::progress::{PROGRESS_FILE, Progress};
+use super::progress::PROGRESS_FILE;
 use super::resume;
 use super::writer::GameWriter;
 use crate::error::{Result, bad_input, require};
-use crate::results::tournament::Played;
 use crate::results::tournament::consistency::damaged;
-use crate::results::tournament::rows::GameFile;
-use crate::stages::context::Context;
-use crate::store::shard::{Piece, complete_set, copy_bytes};
+use crate::results::{GameFile, Played};
+use crate::stages::{Context, Progress};
+use crate::store::{Piece, complete_set, copy_bytes};
 
 pub fn is_shard(path: &Path) -> bool {
     path.join(PROGRESS_FILE).is_file()

@@ -15,21 +15,17 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use self::plan::Plan;
-use self::progress::{PairingProgress, Progress};
+use self::progress::PairingProgress;
 use self::writer::GameWriter;
-use super::context::Context;
-use crate::analysis::luck::Luck;
-use crate::arena::clock::Clock;
-use crate::arena::round::Round;
-use crate::arena::tally::Tally;
-use crate::arena::tournament::Arena;
+use super::{Context, Progress};
+use crate::analysis::Luck;
+use crate::arena::{Arena, Clock, Round, Tally};
 use crate::bots::Player;
 use crate::error::{Error, Result, failed};
-use crate::results::tournament::rows::{self, ByFile, GameFile};
-use crate::results::tournament::{Played, moves};
-use crate::stats::sprt::Decision;
-use crate::store::document::PROGRESS;
-use crate::store::shard::Shard;
+use crate::results::tournament::{moves, rows};
+use crate::results::{ByFile, GameFile, Played};
+use crate::stats::Decision;
+use crate::store::{PROGRESS, Shard};
 
 /// What to do about an unfinished run of the same name.
 #[derive(Clone, Copy, PartialEq)]

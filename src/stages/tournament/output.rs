@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::arena::round::Round;
+use crate::arena::Round;
 
 /// A bot that prints at every move would otherwise fill the disk.
 const MOST_BYTES: u64 = 1 << 20;

@@ -3,16 +3,12 @@
 use serde_json::json;
 
 use super::luck::LuckPlan;
-use crate::arena::round::Conditions;
-use crate::arena::tournament::rounds_for;
-use crate::bots::Player;
-use crate::bots::spec::Spec;
+use crate::arena::{Conditions, rounds_for};
+use crate::bots::{Player, Spec};
 use crate::error::Result;
-use crate::results::tournament::setup::{PairingList, Setup};
-use crate::stages::context::Context;
-use crate::stages::players;
-use crate::store::document::{Provenance, TOURNAMENT};
-use crate::store::folder::{check_name, slug};
+use crate::results::{PairingList, Setup};
+use crate::stages::{Context, players};
+use crate::store::{Provenance, TOURNAMENT, check_name, slug};
 
 /// A tournament that is ready to be played.
 pub struct Plan {

@@ -5,18 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::progress_checks::of_progress;
-use crate::arena::clock::Clock;
-use crate::arena::round::Round;
-use crate::arena::tally::Tally;
+use crate::arena::{Clock, Round, Tally};
 use crate::error::Result;
 use crate::results::tournament::consistency;
-use crate::results::tournament::rows::{ByFile, GameFile};
-use crate::results::tournament::setup::PairingList;
-use crate::stages::context::Context;
-use crate::store::digest;
-use crate::store::document::{Document, PROGRESS};
-use crate::store::shard::Shard;
-use crate::store::staged::parent_of;
+use crate::results::{ByFile, GameFile, PairingList};
+use crate::stages::Context;
+use crate::store::{Document, PROGRESS, Shard, digest, parent_of};
 
 pub const PROGRESS_FILE: &str = "progress.json";
 

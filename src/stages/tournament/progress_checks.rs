@@ -1,13 +1,10 @@
 //! Checks that the parts of a `progress.json` fit each other, before a run goes on from it.
 
-use super::progress::Progress;
-use crate::arena::tally::Tally;
-use crate::results::tournament::consistency::{
-    Flaw, LARGEST_COUNT, need, of_list, of_rules, total,
-};
-use crate::store::document::Document;
-use crate::store::folder::check_name;
-use crate::store::shard::Shard;
+use crate::arena::Tally;
+use crate::results::tournament::consistency::{need, of_list, of_rules, total};
+use crate::results::{Flaw, LARGEST_COUNT};
+use crate::stages::Progress;
+use crate::store::{Document, Shard, check_name};
 
 fn of_tally(tally: &Tally) -> Result<(), Flaw> {
     let flaw = "a pairing's totals do not add up";

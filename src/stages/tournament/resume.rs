@@ -10,18 +10,17 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::plan::Plan;
-use super::progress::{PROGRESS_FILE, Progress};
+use super::progress::PROGRESS_FILE;
 use super::{Start, merge};
-use crate::arena::tournament::Arena;
+use crate::arena::Arena;
 use crate::bots::Player;
 use crate::error::{Result, bad_input};
-use crate::outside::code::is_code;
+use crate::outside::is_code;
 use crate::platform::files::{last_change, real_path};
-use crate::results::tournament::rows::{self, ByFile, GameFile};
-use crate::stages::context::Context;
-use crate::store::document::PROGRESS;
-use crate::store::shard::{Shard, copy_bytes};
-use crate::store::staged::Staged;
+use crate::results::tournament::rows;
+use crate::results::{ByFile, GameFile};
+use crate::stages::{Context, Progress};
+use crate::store::{PROGRESS, Shard, Staged, copy_bytes};
 
 /// A file beside `progress.json` with the time at which the outside bots first started.
 const BEGAN_FILE: &str = "began.json";

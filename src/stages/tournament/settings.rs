@@ -5,20 +5,16 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Start, luck, play, play_shard};
-use crate::arena::tournament::rounds_for;
+use crate::arena::rounds_for;
 use crate::error::{Error, Result, failed, require};
-use crate::input::limits::within;
-use crate::render::sheet::Cell;
-use crate::results::tournament::Played;
-use crate::results::tournament::setup::Setup;
-use crate::results::tournament::summary::Summary;
-use crate::results::tournament::sweep::{self, Dimension};
-use crate::stages::Stage;
+use crate::input::within;
+use crate::render::Cell;
+use crate::results::tournament::sweep;
+use crate::results::{Dimension, Played, Setup, Summary};
 use crate::stages::checks::Checks;
-use crate::stages::context::Context;
 use crate::stages::keys::{KeyGroup, keys};
-use crate::store::folder::check_name;
-use crate::store::shard::Shard;
+use crate::stages::{Context, Stage};
+use crate::store::{Shard, check_name};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TournamentSettings {

@@ -9,17 +9,17 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::progress::{PROGRESS_FILE, Progress};
-use crate::arena::tally::Tally;
+use super::progress::PROGRESS_FILE;
+use crate::arena::Tally;
 use crate::error::Result;
-use crate::results::tournament::rows::{ByFile, GameFile};
-use crate::results::tournament::setup::Setup;
-use crate::results::tournament::summary::{Summary, Timing};
-use crate::results::tournament::{Played, SUMMARY, comparison};
-use crate::stages::context::Context;
-use crate::store::document::{Document, PROGRESS, Provenance, TIMING, TOURNAMENT, meta_path};
-use crate::store::staged::{self, Staged, unwritable, write_failed};
-use crate::store::{digest, receipt};
+use crate::results::tournament::comparison;
+use crate::results::{ByFile, GameFile, Played, SUMMARY, Setup, Summary, Timing};
+use crate::stages::{Context, Progress};
+use crate::store::staged::{self, unwritable};
+use crate::store::{
+    Document, PROGRESS, Provenance, Staged, TIMING, TOURNAMENT, digest, meta_path, receipt,
+    write_failed,
+};
 
 const CHECKPOINT_TIME: Duration = Duration::from_secs(1);
 

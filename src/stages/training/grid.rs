@@ -2,18 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{SLOW_LEARNER_GAMES, TrainingSettings};
+use super::SLOW_LEARNER_GAMES;
 use crate::error::{Result, bad_input, require};
 use crate::features::sets;
-use crate::input::limits::{self, within};
-use crate::input::names::{echo, unknown};
-use crate::learn::learner::LearnerKind;
+use crate::input::{echo, limits, unknown, within};
+use crate::learn::LearnerKind;
 use crate::results::tournament::sweep;
-use crate::stages::checks::Unused;
-use crate::stages::context::Context;
-use crate::stages::keys::{Holds, Key, number};
-use crate::stages::{Request, Stage};
-use crate::store::folder::{check_name, slug};
+use crate::stages::keys::number;
+use crate::stages::{Context, Holds, Key, Request, Stage, TrainingSettings, Unused};
+use crate::store::{check_name, slug};
 
 /// These are the same for all variants, or they could not be compared.
 const SHARED_KEYS: [&str; 5] = ["name", "sweep", "repeats", "against", "test_games"];

@@ -3,7 +3,7 @@
 
 pub mod grid;
 mod single;
-mod trainer;
+pub mod trainer;
 pub mod tuning;
 
 use std::path::PathBuf;
@@ -14,23 +14,18 @@ use serde_json::json;
 use self::single::TableFate;
 use self::tuning::WantedTest;
 use super::checks::Checks;
-use super::context::Context;
 use super::features::FEATURE_KEYS;
-use super::games::{GAME_KEYS, Recipe, expected_size};
+use super::games::{GAME_KEYS, expected_size};
 use super::keys::{KeyGroup, keys};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games};
 use super::strength::{StrengthTest, USUAL_OPPONENT, deals_for};
-use super::{GivenKeys, Request, Stage, memory, model_files, players, ranking};
-use crate::bots::spec::Spec;
+use super::{Context, GivenKeys, Recipe, Request, Stage, memory, model_files, players, ranking};
+use crate::bots::Spec;
 use crate::error::{Error, Result, require};
 use crate::features::FeatureSide;
-use crate::learn::learner::{Learner, LearnerKind};
-use crate::results::training::{ModelTests, Strength};
-use crate::store::digest;
-use crate::store::document::Document;
-use crate::store::finder::Product;
-use crate::store::folder::{check_name, slug};
-use crate::store::staged::Staged;
+use crate::learn::{Learner, LearnerKind};
+use crate::results::{ModelTests, Strength};
+use crate::store::{Document, Product, Staged, check_name, digest, slug};
 use crate::tables::Roles;
 
 pub use self::grid::{Grid, VariedKey, as_label, repeat_name};

@@ -4,21 +4,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::Trainer;
 use crate::error::Result;
 use crate::features::{FeatureSide, UNPROVEN_COLUMNS};
 use crate::input::limits;
-use crate::learn::split::{Shuffle, Unit};
-use crate::stages::context::Context;
+use crate::learn::{Shuffle, Unit};
 use crate::stages::dataset::Destination;
-use crate::stages::games::{Observation, Recipe};
+use crate::stages::games::Observation;
 use crate::stages::learner_keys::{for_table, on_side};
-use crate::stages::table_input::LoadedTable;
-use crate::stages::training::{Trained, Trainer, TrainingSettings};
-use crate::stages::{memory, model_files, ranking, table_input};
-use crate::stats::estimate::Estimate;
-use crate::store::digest;
-use crate::store::document::{Inputs, MODEL, Provenance, meta_path};
-use crate::store::finder::Product;
+use crate::stages::table_input::{self, LoadedTable};
+use crate::stages::{Context, Recipe, Trained, TrainingSettings, memory, model_files, ranking};
+use crate::stats::Estimate;
+use crate::store::{Inputs, MODEL, Product, Provenance, digest, meta_path};
 use crate::tables::Roles;
 
 /// The share of a table that a tuning without games keeps back, to test its best model.

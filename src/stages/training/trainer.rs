@@ -5,22 +5,17 @@ use std::time::Instant;
 
 use crate::error::{Result, failed};
 use crate::features::Model;
-use crate::learn::folds::cross_validate;
-use crate::learn::learner::Learner;
-use crate::learn::network::Epoch;
-use crate::learn::predictor::{Predictor, likeliest};
-use crate::learn::skill::Skill;
-use crate::learn::split::{Shuffle, Unit};
-use crate::results::model::{Fit, ModelFile, SplitMade, SplitUnit, Training};
-use crate::results::training::{FitNotes, Guessing, ModelFigures};
-use crate::stages::context::Context;
+use crate::learn::predictor::likeliest;
+use crate::learn::{Epoch, Learner, Predictor, Shuffle, Skill, Unit, cross_validate};
+use crate::results::{
+    Fit, FitNotes, Guessing, ModelFigures, ModelFile, SplitMade, SplitUnit, Training,
+};
 use crate::stages::games::Origin;
 use crate::stages::memory::{self, TableSize};
-use crate::stages::model_files;
-use crate::stats::estimate::Estimate;
-use crate::store::document::{CURVE, Document, Provenance, TIMING, meta_path};
-use crate::store::staged::Staged;
-use crate::tables::table::Table;
+use crate::stages::{Context, model_files};
+use crate::stats::Estimate;
+use crate::store::{CURVE, Document, Provenance, Staged, TIMING, meta_path};
+use crate::tables::Table;
 
 impl Guessing {
     /// A label that is a number has no classes.

@@ -1,14 +1,13 @@
 //! Many trainings side by side, and the games that tell which of them is best.
 
-use super::grid::{Grid, Variant, repeat_name};
+use super::grid::{Variant, repeat_name};
 use super::single::TableFate;
 use crate::error::Result;
 use crate::features::Model;
 use crate::parallel;
-use crate::results::training::{ModelFigures, ONE_TRAINING, Trainings, TunedVariant, Tuning};
-use crate::stages::context::Context;
+use crate::results::{ModelFigures, ONE_TRAINING, Trainings, TunedVariant, Tuning};
 use crate::stages::strength::{StrengthTest, TestGames};
-use crate::stages::{memory, model_files, players, python_files};
+use crate::stages::{Context, Grid, memory, model_files, players, python_files};
 use crate::stats::{ALPHA, open_verdict};
 
 /// Gives the context of a repeat, by its number.

@@ -1,12 +1,9 @@
 //! `[dataset.NAME]`
 
 use crate::error::Result;
-use crate::results::figure::Figure;
-use crate::results::study::Made;
-use crate::stages::Stage;
-use crate::stages::dataset::DatasetSettings;
-use crate::stages::games::Recipe;
-use crate::store::dataset::DatasetMeta;
+use crate::results::{Figure, Made};
+use crate::stages::{DatasetSettings, Recipe, Stage};
+use crate::store::DatasetMeta;
 use crate::study::job::plain_path;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;

@@ -1,10 +1,8 @@
 //! `[evolve.NAME]`
 
 use crate::error::Result;
-use crate::results::figure::Figure;
-use crate::results::study::Made;
-use crate::stages::Stage;
-use crate::stages::evolve::EvolutionSettings;
+use crate::results::{Figure, Made};
+use crate::stages::{EvolutionSettings, Stage};
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
 use crate::study::{Findings, Job, Outline, Step};

@@ -1,11 +1,9 @@
 //! `[imitate.NAME]`
 
 use crate::error::Result;
-use crate::results::figure::Figure;
-use crate::results::study::Made;
-use crate::stages::Stage;
-use crate::stages::imitate::{Imitated, ImitationSettings};
-use crate::stats::estimate::Estimate;
+use crate::results::{Figure, Made};
+use crate::stages::{Imitated, ImitationSettings, Stage};
+use crate::stats::Estimate;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
 use crate::study::{Findings, Job, Outline, Step};

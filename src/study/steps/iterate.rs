@@ -1,11 +1,9 @@
 //! `[iterate.NAME]`
 
 use crate::error::Result;
-use crate::results::figure::Figure;
-use crate::results::study::{Artifact, Made};
-use crate::stages::Stage;
-use crate::stages::iteration::IterationSettings;
-use crate::stats::estimate::Estimate;
+use crate::results::{Artifact, Figure, Made};
+use crate::stages::{IterationSettings, Stage};
+use crate::stats::Estimate;
 use crate::study::stage_step::StageStep;
 use crate::study::step::{Makes, PlannedModel};
 use crate::study::{Findings, Job, Outline, Step};

@@ -10,17 +10,12 @@ pub mod ranking;
 mod selfplay;
 mod tournament;
 
-use crate::stages::dataset::DatasetSettings;
-use crate::stages::evolve::EvolutionSettings;
-use crate::stages::exploit::ExploitSettings;
-use crate::stages::imitate::ImitationSettings;
-use crate::stages::iteration::IterationSettings;
-use crate::stages::ranking::RankingSettings;
-use crate::stages::selfplay::SelfPlaySettings;
-use crate::stages::tournament::settings::TournamentSettings;
-use crate::stages::training::TrainingSettings;
-use crate::study::StepKind;
-use crate::study::stage_step::NoOwnKeys;
+use super::StepKind;
+use super::stage_step::NoOwnKeys;
+use crate::stages::{
+    DatasetSettings, EvolutionSettings, ExploitSettings, ImitationSettings, IterationSettings,
+    RankingSettings, SelfPlaySettings, TournamentSettings, TrainingSettings,
+};
 
 pub const KINDS: &[StepKind] = &[
     StepKind::of_stage::<DatasetSettings, NoOwnKeys>("dataset"),

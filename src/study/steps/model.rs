@@ -5,14 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::{Result, bad_input};
-use crate::results::figure::Figure;
-use crate::results::study::{Artifact, Made};
-use crate::results::training::{ModelTests, Trainings};
-use crate::stages::Stage;
-use crate::stages::checks::Unused;
+use crate::results::{Artifact, Figure, Made, ModelTests, Trainings};
 use crate::stages::training::tuning::Tuned;
-use crate::stages::training::{Grid, TrainingOutcome, TrainingSettings, VariedKey, as_label};
-use crate::stats::deals::STEP;
+use crate::stages::{Grid, Stage, TrainingOutcome, TrainingSettings, Unused, VariedKey, as_label};
+use crate::stats::STEP;
 use crate::study::evidence::{Evidence, Sample};
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;

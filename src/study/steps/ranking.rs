@@ -5,13 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::input::names::unknown;
-use crate::results::figure::Figure;
-use crate::results::ranking::{Approach, Ranking};
-use crate::results::study::{Artifact, Made};
-use crate::stages::Stage;
-use crate::stages::ranking::RankingSettings;
-use crate::stats::estimate::Estimate;
+use crate::input::unknown;
+use crate::results::{Approach, Artifact, Figure, Made, Ranking};
+use crate::stages::{RankingSettings, Stage};
+use crate::stats::Estimate;
 use crate::stats::sample::{correlation, ranks};
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;

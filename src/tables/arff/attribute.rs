@@ -5,12 +5,9 @@ use std::collections::HashMap;
 use super::dates::{DatePattern, ISO_PATTERN};
 use super::pieces::{self, Token};
 use crate::error::{Result, bad_input, require};
-use crate::input::limits::{self, within};
-use crate::input::names::{echo, unknown};
-use crate::input::text::Lines;
-use crate::tables::Remark;
+use crate::input::{Lines, echo, limits, unknown, within};
 use crate::tables::numbers::NumberReader;
-use crate::tables::table::Column;
+use crate::tables::{Column, Remark};
 
 pub enum AttributeType {
     Numeric,

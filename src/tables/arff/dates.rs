@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use chrono::format::{Parsed, StrftimeItems};
 
 use crate::error::{Result, bad_input};
-use crate::input::names::echo;
+use crate::input::echo;
 
 /// The pattern of a date attribute that states none.
 pub const ISO_PATTERN: &str = "yyyy-MM-dd'T'HH:mm:ss";

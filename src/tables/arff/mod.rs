@@ -9,14 +9,13 @@ use std::collections::HashMap;
 
 use self::attribute::{Attribute, AttributeType};
 use self::pieces::Token;
-pub use self::write::{arff_without_groups, header};
 use super::draft::Draft;
 use super::roles::Role;
-use super::table::{Column, LABEL, Table};
-use super::{Format, Remark, Roles, TableFile, labels, numbers};
+use super::{Column, Format, LABEL, Remark, Roles, Table, TableFile, labels, numbers};
 use crate::error::{Result, bad_input, require};
-use crate::input::names::echo;
-use crate::input::text::Lines;
+use crate::input::{Lines, echo};
+
+pub use self::write::{arff_without_groups, header};
 
 /// A row is stored once for each unit of its weight, so the weight must stay small.
 const HEAVIEST_ROW: f64 = 1000.0;
@@ -218,7 +217,7 @@ fn settle_label(table: &mut Table, is_regression: bool) -> Result<()> {
 mod tests {
     use super::*;
     use crate::input::mutations::fuzz;
-    use crate::learn::tree::{Growth, Tree};
+    use crate::learn::{Growth, Tree};
 
     const HEADER: &str = "% note\n@RELATION 'a b'\n@attribute 'x y' REAL\n\
                           @attribute kind {'a, b',c}\n@attribute class{p,q}\n@data\n";

@@ -1,7 +1,7 @@
 //! Writes ARFF.
 
 use crate::tables::format::RowStyle;
-use crate::tables::table::{Column, GROUP, Table};
+use crate::tables::{Column, GROUP, Table};
 
 fn quoted(name: &str) -> String {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));

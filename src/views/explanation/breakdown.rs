@@ -1,14 +1,10 @@
 //! The tables of an explanation. Each has a row for each case, and an estimate for each bot.
 
 use super::sentences::{mistake_name, phase_name};
-use crate::analysis::decisions::costs::{Cost, Phase, Topic};
-use crate::analysis::decisions::explanation::Explanation;
 use crate::analysis::decisions::habits::Frequency;
-use crate::analysis::decisions::hands::WinRates;
-use crate::render::plot::{Axis, Comparison, Plot};
-use crate::render::section::Section;
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::stats::estimate::Estimate;
+use crate::analysis::{Cost, Explanation, Phase, Topic, WinRates};
+use crate::render::{Axis, Cell, Comparison, Plot, Section, Sheet, row};
+use crate::stats::Estimate;
 
 /// Whose figures a column holds.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,11 +3,7 @@
 use serde_json::{Value, json};
 
 use super::sentences;
-use crate::analysis::decisions::costs::{Phase, Weakness};
-use crate::analysis::decisions::deal::trick_of;
-use crate::analysis::decisions::explanation::{Explanation, Profile};
-use crate::analysis::decisions::mistakes::Mistake;
-use crate::analysis::decisions::worst::WorstDecision;
+use crate::analysis::{Explanation, Mistake, Phase, Profile, Weakness, WorstDecision, trick_of};
 
 fn of_weakness(weakness: &Weakness, profile: &Profile) -> Value {
     json!({

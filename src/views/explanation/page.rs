@@ -2,11 +2,10 @@
 
 use super::breakdown::{self, Breakdown};
 use super::{sentences, viewer};
-use crate::analysis::decisions::explanation::Explanation;
-use crate::render::export::html_text;
+use crate::analysis::Explanation;
 use crate::render::page::{self, paragraph};
-use crate::render::section::Section;
-use crate::store::document::BUILD;
+use crate::render::{Section, html_text};
+use crate::store::BUILD;
 
 fn findings(explanation: &Explanation) -> String {
     let mut html = paragraph(&sentences::results(explanation));

@@ -1,12 +1,9 @@
 //! The findings in plain words.
 
-use crate::analysis::decisions::costs::{NEGLIGIBLE, Phase, Topic, Weakness};
-use crate::analysis::decisions::explanation::{Explanation, Profile};
-use crate::analysis::decisions::mistakes::Mistake;
+use crate::analysis::{Explanation, Mistake, NEGLIGIBLE, Phase, Profile, Topic, Weakness};
 use crate::game::{Move, MoveKind};
-use crate::render::sheet::Cell;
-use crate::render::words::counted;
-use crate::stats::estimate::Estimate;
+use crate::render::{Cell, counted};
+use crate::stats::Estimate;
 use crate::views::tournament::caveats;
 
 /// A habit is named as a cause only if it is this far from the judge's.

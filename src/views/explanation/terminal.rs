@@ -2,11 +2,8 @@
 
 use super::breakdown::{self, Owner};
 use super::sentences;
-use crate::analysis::decisions::costs::Phase;
-use crate::analysis::decisions::deal::trick_of;
-use crate::analysis::decisions::explanation::Explanation;
-use crate::render::section::Section;
-use crate::render::sheet::{Cell, Sheet, row};
+use crate::analysis::{Explanation, Phase, trick_of};
+use crate::render::{Cell, Section, Sheet, row};
 
 const LINE_WIDTH: usize = 100;
 

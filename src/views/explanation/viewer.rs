@@ -3,12 +3,7 @@
 use serde_json::{Value, json};
 
 use super::sentences::{capitalised, mistake_name, move_name, phase_name};
-use crate::analysis::decisions::assessor::Valuation;
-use crate::analysis::decisions::costs::Phase;
-use crate::analysis::decisions::deal::trick_of;
-use crate::analysis::decisions::explanation::Explanation;
-use crate::analysis::decisions::mistakes::Mistake;
-use crate::analysis::decisions::worst::WorstDecision;
+use crate::analysis::{Explanation, Mistake, Phase, Valuation, WorstDecision, trick_of};
 use crate::game::{Card, CardSet, Move, Rank, Seat, State};
 use crate::views::transcript::outcome_sentence;
 

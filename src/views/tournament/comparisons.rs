@@ -2,16 +2,12 @@
 
 use super::TournamentView;
 use super::tables::{Outcome, p_heading};
-use crate::render::section::Section;
-use crate::render::sheet::{Cell, Sheet, row};
-use crate::render::table::{ResultTable, Row};
-use crate::render::words::percent;
-use crate::results::tournament::findings::{
-    Adjusted, Difference, Effect, EffectTests, Gap, LuckSources, TestedRate,
+use crate::render::{Cell, ResultTable, Row, Section, Sheet, percent, row};
+use crate::results::{
+    Adjusted, Baseline, Difference, Effect, EffectTests, Gap, LuckSources, Summary, TestedRate,
 };
-use crate::results::tournament::summary::{Baseline, Summary};
+use crate::stats::POWER;
 use crate::stats::groups::Anova;
-use crate::stats::mean::POWER;
 
 /// A terminal leaves out a table of details that has more rows than this.
 const MOST_DETAILS: usize = 40;

@@ -2,15 +2,12 @@
 
 use super::TournamentView;
 use crate::game::Rules;
-use crate::render::references::{
-    AIVAT, ALPHA_BETA, BRADLEY_TERRY, HOLM, ISMCTS, MCNEMAR, MIVAT, PIMC, TANGO, WALD,
+use crate::render::words::program;
+use crate::render::{
+    AIVAT, ALPHA_BETA, BRADLEY_TERRY, HOLM, ISMCTS, MCNEMAR, MIVAT, PIMC, Section, Sentence, TANGO,
+    WALD, counted, list, percent, thousands,
 };
-use crate::render::section::Section;
-use crate::render::sentence::Sentence;
-use crate::render::words::{counted, list, percent, program, thousands};
-use crate::stats::mean::MOST_FREEDOM;
-use crate::stats::paired::EXACT_BELOW;
-use crate::stats::rating::BATCHES;
+use crate::stats::{BATCHES, EXACT_BELOW, MOST_FREEDOM};
 
 fn about_rules(rules: Rules) -> Sentence {
     let course = "Schnapsen as in the course framework of VU Amsterdam";

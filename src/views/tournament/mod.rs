@@ -13,12 +13,9 @@ mod tests;
 use std::collections::BTreeMap;
 
 use super::labels::Labels;
-use crate::arena::round::SpecialConditions;
-use crate::render::section::Section;
-use crate::render::words::{counted, list};
-use crate::results::tournament::Played;
-use crate::results::tournament::setup::Setup;
-use crate::results::tournament::summary::{Pairing, Summary};
+use crate::arena::SpecialConditions;
+use crate::render::{Section, counted, list};
+use crate::results::{Pairing, Played, Setup, Summary};
 
 const FEW_BOTS: usize = 4;
 

@@ -2,9 +2,7 @@
 
 use super::TournamentView;
 use crate::error::{Result, bad_input, require};
-use crate::render::plot::{Axis, LinePlot, Plot};
-use crate::render::section::Section;
-use crate::render::words::list;
+use crate::render::{Axis, LinePlot, Plot, Section, list};
 
 /// The tournaments that one `--overlay` names.
 pub fn names(text: &str) -> Vec<String> {

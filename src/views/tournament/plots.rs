@@ -1,11 +1,9 @@
 //! A tournament's plots.
 
 use super::{TournamentView, values_of};
-use crate::render::plot::{Axis, HeatMap, Intervals, LinePlot, Plot};
-use crate::render::section::Section;
-use crate::render::table::ResultTable;
-use crate::results::tournament::summary::Pairing;
-use crate::stats::estimate::Estimate;
+use crate::render::{Axis, HeatMap, Intervals, LinePlot, Plot, ResultTable, Section};
+use crate::results::Pairing;
+use crate::stats::Estimate;
 
 /// With more pairings, a round robin shows them only in its cross table.
 const MOST_ROWS: usize = 24;

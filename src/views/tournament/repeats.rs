@@ -4,13 +4,9 @@
 //! training. So only the pooled results are given.
 
 use super::{TournamentView, warn_of_forfeits};
-use crate::render::section::Section;
-use crate::render::sentence::Sentence;
-use crate::render::sheet::{Sheet, row};
 use crate::render::words::including;
-use crate::results::study::{Pooled, PooledResult};
-use crate::results::tournament::Played;
-use crate::results::tournament::findings::{Gap, TestedRate};
+use crate::render::{Section, Sentence, Sheet, row};
+use crate::results::{Gap, Played, Pooled, PooledResult, TestedRate};
 use crate::views::labels::Labels;
 
 pub fn about_pooling() -> Sentence {

@@ -4,18 +4,16 @@
 //! were forfeited or stopped early, and if its result is undecided.
 
 use super::TournamentView;
-use crate::render::sentence::{Paragraph, Sentence};
-use crate::render::sheet::Cell;
-use crate::render::words::{
-    NOT_A_TEST, counted, in_points, including, list, p_value, percent, rate_interval, signed,
-    signed_interval, thousands,
+use crate::render::words::{including, signed, signed_interval};
+use crate::render::{
+    Cell, NOT_A_TEST, Paragraph, Sentence, counted, in_points, list, p_value, percent,
+    rate_interval, thousands,
 };
-use crate::results::tournament::findings::{
-    Difference, Effect, EffectTests, Gap, Margin, Significance, TestedRate, Together,
+use crate::results::{
+    Difference, Effect, EffectTests, Gap, Margin, Pairing, Sequential, Significance, TestedRate,
+    Together,
 };
-use crate::results::tournament::summary::{Pairing, Sequential};
-use crate::stats::sprt::Decision;
-use crate::stats::{ALPHA, NO_VERDICT};
+use crate::stats::{ALPHA, Decision, NO_VERDICT};
 
 /// A long run of sentences is broken into paragraphs about so many comparisons.
 const IN_A_PARAGRAPH: usize = 8;

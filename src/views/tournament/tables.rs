@@ -4,15 +4,12 @@
 //! so a screen shows them as tables of their own.
 
 use super::{TournamentView, values_of};
-use crate::arena::counters::COUNTERS;
-use crate::render::section::Section;
-use crate::render::sheet::{Cell, row};
-use crate::render::table::{ResultTable, Role, Row};
-use crate::render::words::{list, percent};
-use crate::results::tournament::findings::{Difference, Gap, Margin, Significance, TestedRate};
-use crate::results::tournament::summary::{Pairing, Sequential, Standing};
-use crate::stats::NO_VERDICT;
-use crate::stats::sprt::Decision;
+use crate::arena::COUNTERS;
+use crate::render::{Cell, ResultTable, Role, Row, Section, list, percent, row};
+use crate::results::{
+    Difference, Gap, Margin, Pairing, Sequential, Significance, Standing, TestedRate,
+};
+use crate::stats::{Decision, NO_VERDICT};
 
 fn sequential_outcome(test: &Sequential) -> String {
     let [low, high] = test.win_rates.map(percent);

@@ -4,21 +4,16 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::arena::tally::Tally;
-use crate::arena::tournament::Tournament;
+use crate::arena::{Tally, Tournament};
 use crate::bots::Player;
 use crate::error::Error;
 use crate::game::Rules;
 use crate::input::mutations::fuzz;
-use crate::results::tournament::Played;
 use crate::results::tournament::consistency::{damaged, of_summary};
-use crate::results::tournament::rows::GameFile;
-use crate::results::tournament::setup::{PairingList, Setup};
-use crate::results::tournament::summary::{Summary, Timing};
-use crate::results::tournament::sweep::Dimension;
-use crate::stages::tournament::progress::Progress;
+use crate::results::{Dimension, GameFile, PairingList, Played, Setup, Summary, Timing};
+use crate::stages::Progress;
 use crate::stages::tournament::progress_checks::of_progress;
-use crate::store::document::{Document, DocumentKind, PROGRESS, Provenance, TOURNAMENT};
+use crate::store::{Document, DocumentKind, PROGRESS, Provenance, TOURNAMENT};
 use crate::views::labels::Labels;
 
 /// A finished sweep with a baseline.

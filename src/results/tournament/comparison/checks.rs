@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::results::tournament::consistency::{ROUNDING, rises};
-use crate::results::tournament::findings::{Difference, Gap, Margin, Significance, TestedRate};
-use crate::results::tournament::summary::Summary;
+use crate::results::{Difference, Gap, Margin, Significance, Summary, TestedRate};
 
 struct Checker<'a> {
     is_sequential: bool,

@@ -1,11 +1,10 @@
 //! Whether an option of a sweep matters at all, and whether the win rate follows its value.
 
 use super::judge::Standards;
-use crate::results::tournament::findings::{Effect, EffectTests, Trend};
-use crate::results::tournament::sweep::Dimension;
-use crate::stats::deals::{Blend, Scores};
+use crate::results::tournament::findings::Trend;
+use crate::results::{Dimension, Effect, EffectTests};
 use crate::stats::levels::{repeated_anova, trend_weights};
-use crate::stats::mean::Mean;
+use crate::stats::{Blend, Mean, Scores};
 
 /// A blend for each value of a dimension: the mean of the pairings that have that value.
 /// `stride` pairings in a row share a value.

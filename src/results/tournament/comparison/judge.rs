@@ -1,12 +1,9 @@
 //! Tests means in families, with Holm's correction within each.
 
 use crate::game::match_chances::MATCH_POINTS;
-use crate::results::tournament::findings::{
-    Adjusted, GameUnit, Gap, Margin, Significance, TestedRate,
-};
-use crate::stats::deals::Blend;
-use crate::stats::mean::Mean;
-use crate::stats::{ALPHA, holm};
+use crate::results::tournament::findings::GameUnit;
+use crate::results::{Adjusted, Gap, Margin, Significance, TestedRate};
+use crate::stats::{ALPHA, Blend, Mean, holm};
 
 /// The most game points that one deal gives.
 const MOST_POINTS: u8 = 3;

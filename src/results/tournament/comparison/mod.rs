@@ -13,15 +13,11 @@ use std::path::Path;
 
 use self::judge::Standards;
 use self::roster::Roster;
-use super::findings::{Difference, GameUnit, Together};
+use super::findings::GameUnit;
 use super::scores;
-use super::setup::Setup;
-use super::summary::{Pairing, Summary};
-use super::sweep::Dimension;
 use crate::error::Result;
-use crate::stats::ALPHA;
-use crate::stats::deals::{Blend, STEP, Scores};
-use crate::stats::mean::Mean;
+use crate::results::{Difference, Dimension, Pairing, Setup, Summary, Together};
+use crate::stats::{ALPHA, Blend, Mean, STEP, Scores};
 
 pub use self::checks::fits_pairings;
 

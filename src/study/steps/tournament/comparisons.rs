@@ -5,12 +5,8 @@ use super::figures::Recorder;
 use super::subject::Measure::{AdjustedWins, Margin, Wins};
 use super::subject::Subject;
 use crate::error::Result;
-use crate::results::figure::Figure;
-use crate::results::study::NamedFigure;
-use crate::results::tournament::findings::{Difference, EffectTests, TestedRate, Together};
-use crate::results::tournament::summary::Summary;
-use crate::stats::estimate::Estimate;
-use crate::stats::tested::Tested;
+use crate::results::{Difference, EffectTests, Figure, NamedFigure, Summary, TestedRate, Together};
+use crate::stats::{Estimate, Tested};
 use crate::study::{Findings, Outline};
 
 /// What the names of the figures without luck start with.

@@ -1,7 +1,7 @@
 //! Finds the x of each pairing for a `curve`: the value that was varied between the bots.
 
-use crate::bots::spec::Spec;
-use crate::results::tournament::setup::Entrants;
+use crate::bots::Spec;
+use crate::results::Entrants;
 use crate::study::Job;
 
 /// Where a pairing lies in the plot.

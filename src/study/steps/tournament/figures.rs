@@ -5,19 +5,12 @@ use std::collections::BTreeMap;
 use super::Settled;
 use super::subject::{Measure, Subject};
 use crate::error::Result;
-use crate::results::figure::Figure;
-use crate::results::study::PooledResult;
-use crate::results::tournament::Played;
-use crate::results::tournament::findings::{Difference, Significance};
-use crate::results::tournament::summary::{Baseline, Pairing, Sequential, Standing, Summary};
 use crate::results::tournament::verdicts::Circumstances;
-use crate::results::training::ONE_TRAINING;
-use crate::stats::estimate::Estimate;
-use crate::stats::normal::Z95;
-use crate::stats::paired::Pairs;
-use crate::stats::sprt::Decision;
-use crate::stats::tested::Tested;
-use crate::stats::{ALPHA, holm, sample};
+use crate::results::{
+    Baseline, Difference, Figure, ONE_TRAINING, Pairing, Played, PooledResult, Sequential,
+    Significance, Standing, Summary,
+};
+use crate::stats::{ALPHA, Decision, Estimate, Pairs, Tested, Z95, holm, sample};
 use crate::study::evidence::{Evidence, Sample};
 use crate::study::{Findings, Job};
 

@@ -1,10 +1,9 @@
 //! What a tournament's figure is about, and its score in each deal.
 
 use crate::error::Result;
-use crate::results::tournament::summary::{Pairing, Summary};
-use crate::results::tournament::{Played, scores};
-use crate::stats::deals::{Blend, STEP, Scores};
-use crate::stats::rating::{self, Batches};
+use crate::results::tournament::scores;
+use crate::results::{Pairing, Played, Summary};
+use crate::stats::{Batches, Blend, STEP, Scores, rating};
 
 /// What is taken from each deal of a pairing.
 #[derive(Clone, Copy, PartialEq)]
