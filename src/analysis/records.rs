@@ -11,10 +11,6 @@ use crate::input::{Lines, json, limits};
 /// A record that is spread over more lines than this is taken to be cut short.
 const MOST_LINES: usize = 20_000;
 
-fn next_line(lines: &mut Lines) -> Result<Option<String>> {
-    lines.next().transpose()
-}
-
 /// Whether the text is the start of a JSON value whose end is missing.
 fn is_open(text: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof())
@@ -24,7 +20,7 @@ fn is_open(text: &str) -> bool {
 fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
     let mut text = String::new();
     while text.trim().is_empty() {
-        let Some(line) = next_line(lines)? else { return Ok(None) };
+        let Some(line) = lines.next().transpose()? else { return Ok(None) };
         text = line;
     }
     let place = lines.place();
@@ -34,7 +30,7 @@ fn next_value(lines: &mut Lines) -> Result<Option<(String, Value)>> {
     let mut goes_on = !text.trim_end().ends_with('}') && is_open(&text);
     while goes_on
         && lines.number() - first_line < MOST_LINES
-        && let Some(line) = next_line(lines)?
+        && let Some(line) = lines.next().transpose()?
     {
         text = text + "\n" + &line;
         require!(

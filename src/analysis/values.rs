@@ -1,12 +1,10 @@
 //! The value of each move: its game points with all cards open, averaged over the worlds that fit
 //! the mover's view.
 
-use std::ops::{ControlFlow, Range};
-
 use serde::Serialize;
 
 use crate::error::Result;
-use crate::game::{Game, Move, MoveSet, Seat, State, View};
+use crate::game::{Game, Move, Seat, View};
 use crate::parallel;
 use crate::random::{GameRng, repeat_seed};
 use crate::search::{ByMove, Solver, Worlds};
@@ -94,25 +92,6 @@ impl Analyst {
         }
     }
 
-    /// The exact value of each move in each world.
-    fn solve(&mut self, worlds: &[State], moves: MoveSet) -> Result<Vec<ByMove>> {
-        let solve_chunk = |solver: &mut Solver, chunk: Range<u64>| {
-            let mut values = Vec::new();
-            for world in &worlds[chunk.start as usize..chunk.end as usize] {
-                values.push(ByMove::new(moves, |action| solver.move_value(world, action).into()));
-            }
-            Ok(values)
-        };
-
-        let mut solved = Vec::new();
-        let all = 0..worlds.len() as u64;
-        parallel::in_order(&mut self.solvers, all, WORLDS_PER_CHUNK, solve_chunk, |chunk| {
-            solved.extend(chunk);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(solved)
-    }
-
     /// Values each legal move of the player whose view this is.
     pub fn position(&mut self, view: &View) -> Result<Analysis> {
         let possible = Worlds::new(view);
@@ -121,7 +100,10 @@ impl Analyst {
         let exact = view.stock_size() == 0;
 
         let legal = view.legal_moves();
-        let solved = self.solve(&worlds, legal)?;
+        let solved =
+            parallel::map_with(&mut self.solvers, &worlds, WORLDS_PER_CHUNK, |solver, world| {
+                Ok(ByMove::new(legal, |action| solver.move_value(world, action).into()))
+            })?;
         let values_of = |action: Move| solved.iter().map(|world| world[action]).collect::<Vec<_>>();
         let means = ByMove::new(legal, |action| sample::mean(&values_of(action)));
         let best = means.best(legal).sorted_as_text();

@@ -80,15 +80,23 @@ impl<'a> Arena<'a> {
         })
     }
 
+    /// Shows each of some rounds to `visit`, in their order.
+    pub fn for_each(
+        &self,
+        pairing: [usize; 2],
+        rounds: Range<u64>,
+        mut visit: impl FnMut(&Round) + Send,
+    ) -> Result<()> {
+        self.play(pairing, rounds, |rounds, _| {
+            rounds.iter().for_each(&mut visit);
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
     /// The totals of a pairing's first `rounds` rounds.
     pub fn tally(&self, pairing: [usize; 2], rounds: u64) -> Result<Tally> {
         let mut tally = Tally::default();
-        self.play(pairing, 0..rounds, |rounds, _| {
-            for round in rounds {
-                tally.add(round);
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+        self.for_each(pairing, 0..rounds, |round| tally.add(round))?;
         Ok(tally)
     }
 }

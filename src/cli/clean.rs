@@ -37,6 +37,7 @@ impl Args {
         let cleaning = Cleaning { remove: self.yes, backups: self.backups || self.named.is_some() };
         let cleaned = cleaning.run(&context.folder)?;
 
+        let item_json = |item: &Removable| json!({ "kind": item.kind, "path": item.path.to_string_lossy(), "bytes": item.bytes });
         let items: Vec<Value> = cleaned.items.iter().map(item_json).collect();
         let result = json!({
             "removed": cleaning.remove,
@@ -55,10 +56,6 @@ impl Args {
         }
         Ok(())
     }
-}
-
-fn item_json(item: &Removable) -> Value {
-    json!({ "kind": item.kind, "path": item.path.to_string_lossy(), "bytes": item.bytes })
 }
 
 fn readable(context: &Context, cleaning: Cleaning, cleaned: &Cleaned) -> String {

@@ -24,7 +24,8 @@ pub struct Global {
     /// The number of threads, which changes no result [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<usize>,
-    /// The rule set: vu2019, vu2023, vu2023-queen or standard [default: vu2023, or that of a py: bot]
+    /// The rule set: vu2019, vu2023, vu2023-queen or standard [default: vu2023, or that of a py:
+    /// bot]
     #[arg(long, global = true)]
     rules: Option<Rules>,
     /// The time that an exec:, py: or sklearn: bot may take for a move before it forfeits the deal
@@ -107,29 +108,6 @@ impl GlobalFlag {
         };
         if is_given {
             warn_of_no_effect(context, flag, reason);
-        }
-    }
-}
-
-/// Warns of `--rules` once, however many inputs of a file state their own rules.
-#[derive(Default)]
-pub struct RulesWarning {
-    is_given: bool,
-}
-
-impl RulesWarning {
-    /// Warns if the user chose other rules than an input has.
-    pub fn check(&mut self, context: &Context, input: &str, rules: Rules) {
-        if !self.is_given && context.chosen_rules.is_some_and(|chosen| chosen != rules) {
-            warn_of_no_effect(context, "--rules", &format!("{input} has {rules} rules"));
-            self.is_given = true;
-        }
-    }
-
-    /// Call this if no input took its rules from the flag.
-    pub fn finish(self, context: &Context, reason: &str) {
-        if !self.is_given {
-            GlobalFlag::Rules.warn_if_given(context, reason);
         }
     }
 }

@@ -257,7 +257,7 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
     if command.sweeps() {
         context.folder.sweep();
     }
-    command.run(&context, &Printer::new(global.json))?;
+    command.run(&context, &Printer { json: global.json })?;
     context.outside.warn_of_unused(&context.console);
     Ok(())
 }

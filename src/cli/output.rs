@@ -29,10 +29,6 @@ fn print_json(json: serde_json::Result<String>) -> Result<()> {
 }
 
 impl Printer {
-    pub fn new(json: bool) -> Self {
-        Self { json }
-    }
-
     /// Prints a result, and then fails if it says so.
     pub fn show(&self, Shown { json, text, failure }: Shown) -> Result<()> {
         self.result(&json, || text)?;

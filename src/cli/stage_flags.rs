@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::output::Printer;
 use crate::error::Result;
 use crate::stages::keys::number;
+use crate::stages::training::grid::as_label;
 use crate::stages::{Context, Holds, Key, Request, Stage};
 use crate::views::{Show, outcomes};
 
@@ -23,25 +24,14 @@ fn flag_name(key: &str) -> String {
     key.replace('_', "-")
 }
 
-/// A value as it is typed after a flag. `None` for one that is not worth showing as a default.
-fn as_typed(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        Value::Array(items) if !items.is_empty() => {
-            Some(items.iter().filter_map(as_typed).collect::<Vec<_>>().join(","))
-        }
-        _ => None,
-    }
-}
-
 fn flag(key: &Key, default: &Value) -> Arg {
     let flag = Arg::new(key.name).long(flag_name(key.name)).help(key.help);
     if key.holds == Holds::Switch {
         return flag.action(ArgAction::SetTrue);
     }
     // A default that depends on other flags is told by the help itself.
-    let default = as_typed(default).filter(|_| !key.help.contains("[default:"));
+    let is_plain = !default.is_null() && !key.help.contains("[default:");
+    let default = Some(as_label(default)).filter(|typed| is_plain && !typed.is_empty());
     let flag = flag.value_name(key.placeholder).default_values(default);
     match key.holds {
         Holds::Numbers | Holds::Words => flag.action(ArgAction::Append).value_delimiter(','),

@@ -19,7 +19,9 @@ mod state_action;
 
 pub use self::expression::vocabulary::{Meaning, Scene, WORDS};
 pub use self::expression::{Definitions, FUNCTIONS, Term};
-pub use self::python::{Arguments, Call, Function, Module, PythonFile, PythonFiles, is_python};
+#[cfg(feature = "python")]
+pub use self::python::Module;
+pub use self::python::{Arguments, Call, Function, PythonFile, PythonFiles, is_python};
 pub use self::relative::{Relative, SITUATION_COLUMNS};
 pub use self::row_writer::RowWriter;
 pub use encoder::{Encoder, Extras};

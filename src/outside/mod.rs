@@ -12,9 +12,6 @@ pub mod python;
 mod rows;
 
 pub use self::code::is_code;
-pub use self::connection::OutsideBot;
-pub use self::python::bot::{Channel, PythonBot};
-pub use self::python::framework::{Framework, KING_SCRIPT, QUEEN_SCRIPT};
 use std::path::Path;
 use std::time::Duration;
 

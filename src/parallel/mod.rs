@@ -3,14 +3,16 @@
 
 mod crew;
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
-pub use self::crew::with_crew;
+use parking_lot::{Condvar, Mutex};
+
 use crate::error::Result;
 use crate::interrupt::{self, Interrupt};
+
+pub use self::crew::with_crew;
 
 /// A chunk should take about this long: enough to hide the locking, little enough to lose when a
 /// run is cut off.
@@ -49,19 +51,13 @@ struct Shared<T, C> {
     progressed: Condvar,
 }
 
-impl<T, C> Shared<T, C> {
-    fn lock(&self) -> MutexGuard<'_, Queue<T, C>> {
-        self.queue.lock()
-    }
-}
-
 /// Releases the other threads when one leaves, also by a panic in a library user's bot.
 struct Leaving<'a, T, C>(&'a Shared<T, C>);
 
 impl<T, C> Drop for Leaving<'_, T, C> {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.0.lock().ended = Some(Ok(()));
+            self.0.queue.lock().ended = Some(Ok(()));
         }
         self.0.progressed.notify_all();
     }
@@ -73,7 +69,7 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
         let is_behind = |queue: &mut Queue<T, C>| {
             queue.ended.is_none() && queue.finished.len() >= BACKLOG * threads
         };
-        let mut queue = self.lock();
+        let mut queue = self.queue.lock();
         self.progressed.wait_while(&mut queue, is_behind);
         let Range { start, end } = queue.unclaimed;
         if queue.ended.is_some() || start >= end {
@@ -86,7 +82,7 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
 
     /// Files a result, and hands on all that are due unless another thread is doing so.
     fn deliver(&self, chunk: Range<u64>, result: Result<T>) {
-        let mut queue = self.lock();
+        let mut queue = self.queue.lock();
         if result.is_err() {
             queue.unclaimed.end = 0;
         }
@@ -100,7 +96,7 @@ impl<T, C: FnMut(T) -> Result<ControlFlow<()>>> Shared<T, C> {
             // The consumer may be slow, so the other threads get the queue meanwhile.
             drop(queue);
             let verdict = result.and_then(&mut consume);
-            queue = self.lock();
+            queue = self.queue.lock();
             queue.consumed = end;
             match verdict {
                 Ok(ControlFlow::Continue(())) => {}
@@ -159,7 +155,25 @@ pub fn in_order<W: Send, T: Send>(
             run(first);
         });
     }
-    shared.lock().ended.take().unwrap_or(Ok(()))
+    shared.queue.lock().ended.take().unwrap_or(Ok(()))
+}
+
+/// What `work` makes of each item, in their order, with a thread for each worker.
+pub fn map_with<W: Send, I: Sync, T: Send>(
+    workers: &mut [W],
+    items: &[I],
+    largest_chunk: u64,
+    work: impl Fn(&mut W, &I) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let work_on_chunk = |worker: &mut W, chunk: Range<u64>| {
+        chunk.map(|index| work(worker, &items[index as usize])).collect::<Result<Vec<T>>>()
+    };
+    let mut results = Vec::with_capacity(items.len());
+    in_order(workers, 0..items.len() as u64, largest_chunk, work_on_chunk, |chunk| {
+        results.extend(chunk);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(results)
 }
 
 /// Applies `work` to each of `count` indices on up to `threads` threads.
@@ -168,29 +182,8 @@ pub fn map<T: Send>(
     count: usize,
     work: impl Fn(usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let mut results = Vec::with_capacity(count);
-    let keep = |result| {
-        results.push(result);
-        Ok(ControlFlow::Continue(()))
-    };
     let mut workers = vec![(); threads.min(count)];
-    in_order(&mut workers, 0..count as u64, 1, |(), chunk| work(chunk.start as usize), keep)?;
-    Ok(results)
-}
-
-/// Runs `work` on each item with its index, sharing the items evenly among up to `threads` threads.
-pub fn for_each<T: Send>(
-    threads: usize,
-    items: &mut [T],
-    work: impl Fn(usize, &mut T) + Sync,
-) -> Result<()> {
-    let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
-    let visit = |index: usize| {
-        work(index, &mut items[index].lock());
-        Ok(())
-    };
-    map(threads, items.len(), visit)?;
-    Ok(())
+    map_with(&mut workers, &Vec::from_iter(0..count), 1, |(), &index| work(index))
 }
 
 #[cfg(test)]

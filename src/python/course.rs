@@ -10,8 +10,10 @@ use super::guests::as_forfeit;
 use super::job;
 use crate::bots::{Bot, Factory, Forfeit};
 use crate::error::{Error, Result, bad_input, failed};
+use crate::outside::connection::OutsideBot;
 use crate::outside::python::adapter::MODULES;
-use crate::outside::{Channel, Framework, KING_SCRIPT, OutsideBot, PythonBot, QUEEN_SCRIPT};
+use crate::outside::python::bot::{Channel, PythonBot};
+use crate::outside::python::framework::{Framework, KING_SCRIPT, QUEEN_SCRIPT};
 use crate::stages::Context;
 
 /// The name and the source of each of the adapter's modules.

@@ -1,13 +1,14 @@
 //! `schnap.VecEnv`: many deals at once, as NumPy arrays.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
 
 use numpy::{
     IntoPyArray, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray,
     PyUntypedArrayMethods,
 };
+use parking_lot::{Mutex, MutexGuard};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -53,7 +54,6 @@ struct Share<'a> {
     masks: &'a mut [bool],
     rewards: &'a mut [f32],
     ended: &'a mut [bool],
-    outcome: Result<()>,
 }
 
 impl Share<'_> {
@@ -98,7 +98,7 @@ pub struct VecEnv {
 
 impl VecEnv {
     fn lock(&self) -> Result<MutexGuard<'_, Vec<Slots>>> {
-        self.shares.try_lock().map_err(|_| failed!("another thread is using this environment"))
+        self.shares.try_lock().ok_or_else(|| failed!("another thread is using this environment"))
     }
 
     fn started(&self) -> Result<MutexGuard<'_, Vec<Slots>>> {
@@ -168,21 +168,19 @@ impl VecEnv {
         let mut ended = batch.ended.chunks_mut(size);
         let mut shares = Vec::new();
         for (index, slots) in all.iter_mut().enumerate() {
-            shares.push(Share {
+            shares.push(Mutex::new(Share {
                 slots,
                 actions: moves.map(|moves| &moves[index * size..]),
                 observations: observations.next().unwrap_or_default(),
                 masks: masks.next().unwrap_or_default(),
                 rewards: rewards.next().unwrap_or_default(),
                 ended: ended.next().unwrap_or_default(),
-                outcome: Ok(()),
-            });
+            }));
         }
-        let finished = parallel::for_each(self.threads, &mut shares, |_, share| {
-            share.outcome = share.advance(&self.encoder);
+        let outcome = parallel::map(self.threads, shares.len(), |index| {
+            shares[index].lock().advance(&self.encoder)
         });
-
-        let outcome = finished.and(shares.into_iter().try_for_each(|share| share.outcome));
+        drop(shares);
         if outcome.is_err() {
             // Some deals have moved and some have not, so none can go on.
             all.clear();

@@ -13,7 +13,7 @@ use crate::error::{Result, bad_input};
 use crate::game::{History, Move, Turn};
 use crate::input::echo;
 use crate::interrupt::{self, Interrupt};
-use crate::outside::OutsideBot;
+use crate::outside::connection::OutsideBot;
 use crate::random::GameRng;
 use crate::stages::Context;
 

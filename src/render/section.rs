@@ -23,7 +23,8 @@ pub struct Section {
     pub title: String,
     /// What a link to it goes by, if there is any link.
     pub anchor: Option<String>,
-    /// What no reader of its figures may miss. It heads the section, and ends each caption of a paper.
+    /// What no reader of its figures may miss. It heads the section, and ends each caption of a
+    /// paper.
     pub conditions: String,
     /// How it was made.
     pub setup: Paragraph,

@@ -6,6 +6,7 @@ use crate::learn::{Growth, Learner, LearnerKind, Tree, cross_validate};
 use crate::render::plot::TreePlot;
 use crate::render::{Cell, Plot, Sheet, row};
 use crate::results::Figure;
+use crate::stages::Context;
 use crate::stats::Estimate;
 use crate::store::Staged;
 use crate::study::{Findings, Job};
@@ -14,26 +15,17 @@ use crate::views::training::confusion_sheet;
 
 pub const FOLDS: u64 = 10;
 
-/// Nothing, and then each ablation's word.
-fn variants<'a>(ablations: &[&'a str]) -> Vec<Option<&'a str>> {
-    let mut variants = vec![None];
-    variants.extend(ablations.iter().copied().map(Some));
-    variants
-}
-
-fn variant_name(left_out: Option<&str>) -> String {
-    match left_out {
-        Some(word) => format!("no-{word}"),
-        None => "all".into(),
-    }
+/// Each variant's name, and the word of the columns that it leaves out.
+fn variants<'a>(ablations: &[&'a str]) -> Vec<(String, Option<&'a str>)> {
+    let reduced = ablations.iter().map(|&word| (format!("no-{word}"), Some(word)));
+    [("all".into(), None)].into_iter().chain(reduced).collect()
 }
 
 /// The names of the figures of [`examine`].
 pub fn figures(tables: &[&str], ablations: &[&str]) -> Vec<String> {
     let mut names = Vec::new();
     for table in tables {
-        for left_out in variants(ablations) {
-            let variant = variant_name(left_out);
+        for (variant, _) in variants(ablations) {
             names.push(format!("{table}/{variant}/accuracy"));
             names.push(format!("{table}/{variant}/leaves"));
         }
@@ -56,16 +48,11 @@ pub fn examine(
 
     let learner = Learner { kind: LearnerKind::C45, ..Learner::default() };
     let mut rows = Vec::new();
-    for left_out in variants(ablations) {
+    for (variant, left_out) in variants(ablations) {
         let table =
             table.with_columns(|column| left_out.is_none_or(|word| !column.name.contains(word)));
-        let cv = cross_validate(
-            &learner,
-            &table,
-            FOLDS as usize,
-            job.context.seed(),
-            job.context.threads,
-        )?;
+        let Context { threads, .. } = job.context;
+        let cv = cross_validate(&learner, &table, FOLDS as usize, job.context.seed(), threads)?;
         let all_rows: Vec<usize> = (0..table.len()).collect();
         let tree = Tree::fit(&table, &all_rows, Growth::C45);
 
@@ -86,7 +73,6 @@ pub fn examine(
             );
         }
 
-        let variant = variant_name(left_out);
         rows.push(row![
             &variant,
             Cell::Rate(cv.accuracy),

@@ -283,7 +283,8 @@ impl StoredStudy {
                 step.made = Made::Figures;
                 StepResults::default()
             });
-            // A step's repeats are one experiment, which goes by the step's name and the user's seed.
+            // A step's repeats are one experiment, which goes by the step's name and the user's
+            // seed.
             if let Made::Tournaments { .. } = step.made {
                 for played in &mut found.tournaments {
                     played.summary.body.name = format!("{name}/{}", step.name);

@@ -12,7 +12,9 @@ use crate::store::{Document, Folder, Provenance, STRENGTH, TIMING, digest};
 /// What a training tells beyond its model. It is kept apart, because times never repeat.
 #[derive(Serialize, Deserialize)]
 pub struct FitNotes {
+    /// The time of the fit alone, without making or reading the table.
     pub seconds: f64,
+    /// Whether only the limit on its epochs ended the training.
     #[serde(default)]
     pub was_still_gaining: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,7 +128,8 @@ pub struct TunedVariant {
     pub behind: Option<Estimate>,
     /// The test of that gap. It needs repeated trainings, as the gap's interval does.
     pub p_value: Option<f64>,
-    /// Corrected for all pairs of variants, since any two could have come out as the best and another.
+    /// Corrected for all pairs of variants, since any two could have come out as the best and
+    /// another.
     pub p_bonferroni: Option<f64>,
     pub verdict: Option<String>,
 }

@@ -45,8 +45,8 @@ pub trait Exercise: Sync {
 pub struct Lessons {
     /// One for each network.
     pub gradients: Vec<Gradient>,
-    /// The sum over the rows of the squared distance between the first network and the result, if the
-    /// exercise measures that.
+    /// The sum over the rows of the squared distance between the first network and the result, if
+    /// the exercise measures that.
     pub squared_error: f64,
     pub forfeits: Vec<Forfeit>,
     error: Option<Error>,

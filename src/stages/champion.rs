@@ -16,7 +16,7 @@ use crate::error::{Result, require};
 use crate::input::{limits, within};
 use crate::results::Milestone;
 use crate::selfplay::{ACTOR, Budget, CRITIC, ChampionExercise, Learning};
-use crate::store::{CHECKPOINT, Inputs, Provenance, Staged, slug, walk};
+use crate::store::{Inputs, Staged};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChampionSettings {
@@ -77,8 +77,7 @@ impl Stage for ChampionSettings {
 
     fn run(&self, context: &Context) -> Result<TrainedChampion> {
         let path = self.out.clone().unwrap_or_else(|| context.folder.0.join("champion.net"));
-        // A file that cannot be written should show before the training, not after it.
-        Staged::new(&path)?;
+
         if let Some(rules) = context.chosen_rules {
             context.console.note(format_args!(
                 "the networks always learn all rule sets; only the curve is measured under {rules}"
@@ -88,12 +87,7 @@ impl Stage for ChampionSettings {
         let seed = context.seed();
         let Networks { actor, critic } = Networks::untrained(&self.actor, &self.critic, seed)?;
         let settings = json!({ "champion": self, "rules": context.rules() });
-        let name = slug(walk::name_of(&path));
-        let training = PlayTraining::claim(
-            context,
-            &name,
-            &Provenance::new(CHECKPOINT, seed, settings, Inputs::new()),
-        )?;
+        let training = PlayTraining::of_file(context, &path, settings, Inputs::new())?;
         let both = |now: &Learning| Networks {
             actor: now.networks[ACTOR].clone(),
             critic: now.networks[CRITIC].clone(),

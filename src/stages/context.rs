@@ -135,11 +135,13 @@ impl Context {
         }
     }
 
-    /// Warns if the user chose other rules than those that an input has.
-    pub fn note_other_rules(&self, input: &str, rules: Rules) {
-        if self.chosen_rules.is_some_and(|chosen| chosen != rules) {
+    /// Warns if the user chose other rules than those that an input has, and says whether it did.
+    pub fn note_other_rules(&self, input: &str, rules: Rules) -> bool {
+        let are_other = self.chosen_rules.is_some_and(|chosen| chosen != rules);
+        if are_other {
             self.console.warn(format_args!("--rules has no effect: {input} has {rules} rules"));
         }
+        are_other
     }
 
     pub fn tell_of_backup(&self, backup: Option<PathBuf>) {

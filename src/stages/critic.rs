@@ -17,7 +17,7 @@ use crate::input::within;
 use crate::random::Purpose;
 use crate::selfplay::critic::untrained;
 use crate::selfplay::{Budget, CriticExercise, Teachers};
-use crate::store::{CHECKPOINT, Inputs, Provenance, Staged, slug, walk};
+use crate::store::{Inputs, Staged};
 
 const MOST_TEACHERS: usize = 8;
 
@@ -126,18 +126,11 @@ impl Stage for CriticSettings {
 
     fn run(&self, context: &Context) -> Result<TrainedCritic> {
         let path = self.out.clone().unwrap_or_else(|| context.folder.0.join("critic.net"));
-        // A file that cannot be written should show before the training, not after it.
-        Staged::new(&path)?;
 
         let mut inputs = Inputs::new();
         let exercise = self.exercise(context, &mut inputs)?;
         let settings = json!({ "critic": self, "rules": context.chosen_rules });
-        let name = slug(walk::name_of(&path));
-        let training = PlayTraining::claim(
-            context,
-            &name,
-            &Provenance::new(CHECKPOINT, context.seed(), settings, inputs),
-        )?;
+        let training = PlayTraining::of_file(context, &path, settings, inputs)?;
         let budget = Budget { games: self.games, learning_rate: self.learning_rate };
         let critic = untrained(&self.hidden, context.seed())?;
         let (learned, curve) = training.run(&exercise, budget, vec![critic], |now| {

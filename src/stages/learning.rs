@@ -1,10 +1,11 @@
 //! What the stages that learn by playing share: the curve, the progress bar and the checkpoints.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Context, model_files, strength};
 use crate::arena::rounds_for;
@@ -16,8 +17,9 @@ use crate::random::Purpose;
 use crate::render::Cell;
 use crate::results::{Milestone, ModelFile, Training};
 use crate::selfplay::{Budget, Exercise, Learning};
+use crate::store::folder::slug;
 use crate::store::lock::Lock;
-use crate::store::{CHECKPOINT, Document, MODEL, Provenance, Staged};
+use crate::store::{CHECKPOINT, Document, Inputs, MODEL, Provenance, Staged, walk};
 
 pub const CURVE_POINTS: u64 = 10;
 const CHECKPOINT_TIME: Duration = Duration::from_secs(3);
@@ -48,16 +50,34 @@ struct Checkpoint<L, P> {
 /// One training, which goes on from its checkpoint if it was cut off.
 pub struct PlayTraining<'a> {
     context: &'a Context,
-    name: &'a str,
+    name: String,
     provenance: Provenance,
     _claim: Lock,
 }
 
 impl<'a> PlayTraining<'a> {
     /// `provenance` has all that goes into the networks of this name.
-    pub fn claim(context: &'a Context, name: &'a str, provenance: &Provenance) -> Result<Self> {
+    pub fn claim(context: &'a Context, name: &str, provenance: &Provenance) -> Result<Self> {
         let _claim = context.folder.claim("self-play", name)?;
-        Ok(Self { context, name, provenance: provenance.for_format(CHECKPOINT), _claim })
+        Ok(Self {
+            context,
+            name: name.into(),
+            provenance: provenance.for_format(CHECKPOINT),
+            _claim,
+        })
+    }
+
+    /// The same for networks that go into a file of their own.
+    pub fn of_file(
+        context: &'a Context,
+        path: &Path,
+        settings: Value,
+        inputs: Inputs,
+    ) -> Result<Self> {
+        // A file that cannot be written should show before the training, not after it.
+        Staged::new(path)?;
+        let provenance = Provenance::new(CHECKPOINT, context.seed(), settings, inputs);
+        Self::claim(context, &slug(walk::name_of(path)), &provenance)
     }
 
     fn checkpoint(&self) -> PathBuf {
@@ -158,12 +178,8 @@ impl<'a> PlayTraining<'a> {
         let mut model = Model::of_network(&Encoder::of_list("relative")?, network);
         model.rules = Some(self.context.rules());
         let file = ModelFile { training, model };
-        let staged = model_files::staged(
-            self.context,
-            self.name,
-            &self.provenance.for_format(MODEL),
-            &file,
-        )?;
+        let provenance = self.provenance.for_format(MODEL);
+        let staged = model_files::staged(self.context, &self.name, &provenance, &file)?;
         self.store(staged)?;
         Ok(file)
     }

@@ -20,9 +20,7 @@ use crate::random::Purpose;
 use crate::results::{Milestone, ModelFile, Training, model};
 use crate::selfplay::Budget;
 use crate::selfplay::policy::PolicyExercise;
-use crate::store::{
-    CURVE, Document, Inputs, MODEL, Provenance, Staged, check_name, digest, meta_path,
-};
+use crate::store::{CURVE, Inputs, MODEL, Provenance, Staged, check_name, digest};
 use crate::tables::csv_out;
 
 /// The settings that decide what the network learns, and how that is measured.
@@ -107,6 +105,14 @@ struct CurvePoint {
     is_of_this_run: bool,
 }
 
+fn curve_csv(curve: &[Milestone]) -> Vec<u8> {
+    let mut text = csv_out::line(["games", "win rate", "95% interval low", "95% interval high"]);
+    for &Milestone { games, win_rate, ci95: [low, high], .. } in curve {
+        text.extend(format!("{games},{win_rate:?},{low:?},{high:?}\n").bytes());
+    }
+    text
+}
+
 impl SelfPlaySettings {
     fn train(
         &self,
@@ -138,25 +144,6 @@ impl SelfPlaySettings {
         let file =
             training.store_model(learned.networks.remove(0), Training::SelfPlay(curve.clone()))?;
         Ok((file.model, curve))
-    }
-
-    fn store_curve(
-        &self,
-        context: &Context,
-        curve: &[Milestone],
-        provenance: &Provenance,
-    ) -> Result<()> {
-        let path = context.folder.curve(&self.name);
-        let meta = Document { provenance: provenance.for_format(CURVE), body: () };
-        let mut text =
-            csv_out::line(["games", "win rate", "95% interval low", "95% interval high"]);
-        for &Milestone { games, win_rate, ci95: [low, high], .. } in curve {
-            text.extend(format!("{games},{win_rate:?},{low:?},{high:?}\n").bytes());
-        }
-        context.store(vec![
-            Staged::holding(&path, &text)?,
-            Staged::holding(meta_path(&path), &meta.pretty())?,
-        ])
     }
 }
 
@@ -200,7 +187,8 @@ impl Stage for SelfPlaySettings {
             _ => self.train(context, &provenance, &opponent.players[0], first_network)?,
         };
 
-        self.store_curve(context, &curve, &provenance)?;
+        let path = context.folder.curve(&self.name);
+        context.store(provenance.for_format(CURVE).with_table(&path, &curve_csv(&curve))?)?;
         if let Some(pack) = &self.pack {
             context.store(vec![Staged::holding(pack, &model.into_policy()?.pack())?])?;
         }

@@ -1,6 +1,6 @@
 //! How well a model plays, measured on deals that neither a dataset nor a tournament has.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use super::{Context, players};
 use crate::arena::{Arena, Conditions, Dealer, Tally, rounds_for};
@@ -51,18 +51,12 @@ pub fn test_games(
     let dealer = Dealer::new(context.rules(), context.seed(), purpose);
     let mut tally = Tally::default();
     let mut scores = Scores::default();
-    Arena::new(Conditions::of_deals(dealer), players, context.threads).play(
-        [0, 1],
-        deals,
-        |rounds, _| {
-            for round in rounds {
-                tally.add(round);
-                scores.add(round.games.map(|game| game.sides.map(|side| side.game_points)));
-                on_deal();
-            }
-            Ok(ControlFlow::Continue(()))
-        },
-    )?;
+    let arena = Arena::new(Conditions::of_deals(dealer), players, context.threads);
+    arena.for_each([0, 1], deals, |round| {
+        tally.add(round);
+        scores.add(round.games.map(|game| game.sides.map(|side| side.game_points)));
+        on_deal();
+    })?;
     require_few_forfeits(&players[1], tally.forfeits()[1], tally.games())?;
     Ok((tally, scores))
 }

@@ -1,7 +1,7 @@
 //! A score for each deal, and weighted sums of such scores.
 //!
-//! Every comparison is such a sum. A difference has the weights 1 and -1, and a mean over two opponents
-//! has a half and a half.
+//! Every comparison is such a sum. A difference has the weights 1 and -1, and a mean over two
+//! opponents has a half and a half.
 
 use super::{Mean, Pairs, control};
 

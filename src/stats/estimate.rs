@@ -87,7 +87,8 @@ impl Estimate {
         Self::of_share(share, worth.min(trials))
     }
 
-    /// A correlation of so many pairs, with Fisher's interval, made a little wider to suit ranks too.
+    /// A correlation of so many pairs, with Fisher's interval, made a little wider to suit ranks
+    /// too.
     pub fn of_correlation(correlation: f64, pairs: usize) -> Self {
         if pairs <= 3 {
             return Self::within(correlation, [-1.0, 1.0]);

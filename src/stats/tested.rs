@@ -26,8 +26,8 @@ impl Tested {
         }
     }
 
-    /// The mean of repeats, which each have deals of their own, tested against `expected`. `self` is
-    /// the result of all those deals together.
+    /// The mean of repeats, which each have deals of their own, tested against `expected`. `self`
+    /// is the result of all those deals together.
     ///
     /// The spread between the repeats shows the luck of training. But a few repeats can agree by
     /// chance, so the result is never taken as surer than all their deals make it.

@@ -68,7 +68,8 @@ impl Bundle {
         self.files.insert(path.into(), bytes.into());
     }
 
-    /// The files that only the earlier version had, unless they were edited or another page shows them.
+    /// The files that only the earlier version had, unless they were edited or another page shows
+    /// them.
     fn stale(&self, place: &Path, earlier: &Receipt) -> Vec<PathBuf> {
         let mut pages = walk::files_in(place);
         pages.retain(|page| is_web_page(page) && !self.files.contains_key(walk::name_of(page)));

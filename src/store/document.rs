@@ -1,6 +1,5 @@
 //! JSON files that begin with their format, its version, and all that went into making them.
 
-use super::migrations;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::digest;
+use super::{Staged, digest, migrations};
 use crate::error::{Error, Result, bad_input, require};
 use crate::input::{json, limits, text};
 
@@ -84,6 +83,12 @@ impl Provenance {
     /// The same origin for a file of another format that is written along with this one.
     pub fn for_format(&self, format: DocumentKind) -> Self {
         Self { format: format.0.into(), ..self.clone() }
+    }
+
+    /// A table that has this origin and its `.meta.json`, ready to be stored.
+    pub fn with_table(self, path: &Path, table: &[u8]) -> Result<Vec<Staged>> {
+        let meta = Document { provenance: self, body: () }.pretty();
+        Ok(vec![Staged::holding(path, table)?, Staged::holding(meta_path(path), &meta)?])
     }
 
     /// The first thing in which another origin differs, for a message.

@@ -48,11 +48,6 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The size of a file, or of all files below a folder.
-pub fn bytes_of(path: &Path) -> u64 {
-    match path.symlink_metadata() {
-        Ok(about) if about.is_dir() => files_below(path).iter().map(|file| bytes_of(file)).sum(),
-        Ok(about) => about.len(),
-        Err(_) => 0,
-    }
+pub fn bytes_of(file: &Path) -> u64 {
+    file.symlink_metadata().map_or(0, |about| about.len())
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::config::NamedStep;
 use super::job::Maker;
-use super::step::{Makes, Need};
+use super::step::Need;
 use super::toml_file::joined;
 use super::{Findings, Finished, Job, Outline, Study};
 use crate::error::{Result, bad_input, require};
@@ -125,12 +125,10 @@ impl<'a> Agenda<'a> {
         for (index, named) in self.study.steps.iter().enumerate() {
             let makes = self.with_job(index, |named, job| {
                 let makes = named.step.makes(job)?;
-                if let Makes::Models { models, .. } = &makes {
-                    for model in models {
-                        let name = check_name(&model.name)?;
-                        let is_free = taken.insert(name.to_lowercase());
-                        require!(is_free, "another stage trains a model `{name}`; rename one");
-                    }
+                for model in &makes.models {
+                    let name = check_name(&model.name)?;
+                    let is_free = taken.insert(name.to_lowercase());
+                    require!(is_free, "another stage trains a model `{name}`; rename one");
                 }
                 Ok(makes)
             })?;

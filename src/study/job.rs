@@ -26,12 +26,6 @@ pub struct Maker {
     pub file: Option<PathBuf>,
 }
 
-/// A step that trains a model which some bots need.
-pub struct ModelMaker {
-    pub step: String,
-    pub repeats: usize,
-}
-
 pub struct Job<'a> {
     pub name: &'a str,
     pub context: Context,
@@ -91,11 +85,10 @@ impl<'a> Job<'a> {
     /// The study's models in a bot, each with whether it is trained on several datasets.
     pub fn models_in(&self, spec: &Spec) -> BTreeMap<String, bool> {
         let mut found = BTreeMap::new();
-        for maker in self.makers.values() {
-            let Makes::Models { models, has_fresh_repeats, .. } = &maker.makes else { continue };
-            for model in models {
+        for Maker { makes, .. } in self.makers.values() {
+            for model in &makes.models {
                 if spec.models().any(|name| name.eq_ignore_ascii_case(&model.name)) {
-                    found.insert(model.name.to_lowercase(), *has_fresh_repeats);
+                    found.insert(model.name.to_lowercase(), makes.has_fresh_repeats);
                 }
             }
         }
@@ -113,10 +106,10 @@ impl<'a> Job<'a> {
             if repeats > 1 { self.context.for_repeat(repeat) } else { self.context.clone() };
         let Some(names) = &mut context.study else { return context };
         for (step, maker) in self.makers {
-            if let (Some(product), Some(file)) = (maker.makes.product(), &maker.file) {
+            if let (Some(product), Some(file)) = (maker.makes.product, &maker.file) {
                 names.products.insert((product, step.clone()), file.clone());
             }
-            let Makes::Models { models, repeats: trainings, .. } = &maker.makes else { continue };
+            let Makes { models, repeats: trainings, .. } = &maker.makes;
             for model in models {
                 let stored = repeat_name(&model.name, repeat % trainings, *trainings);
                 let place = if maker.is_done {
@@ -153,10 +146,7 @@ impl<'a> Job<'a> {
 
     /// The models that a step trains. None for a step that trains nothing, or is not there.
     pub fn models_of(&self, step: &str) -> &'a [PlannedModel] {
-        match self.makers.get(&step.to_lowercase()).map(|maker| &maker.makes) {
-            Some(Makes::Models { models, .. }) => models,
-            _ => &[],
-        }
+        self.makers.get(&step.to_lowercase()).map_or(&[], |maker| &maker.makes.models)
     }
 
     /// The names of the models that this step trains.
@@ -167,29 +157,19 @@ impl<'a> Job<'a> {
     /// The step that a key's value may stand for: by its name, or by the file that it writes.
     fn step_behind(&self, named: &str) -> String {
         let file = plain_path(&self.context.locate(named));
-        for (step, maker) in self.makers {
-            if let Makes::Dataset { out: Some(out) } = &maker.makes
-                && plain_path(out) == file
-            {
-                return step.clone();
-            }
-        }
-        named.to_lowercase()
+        let writes_it =
+            |maker: &Maker| maker.makes.out.as_ref().is_some_and(|out| plain_path(out) == file);
+        let writer = self.makers.iter().find(|(_, maker)| writes_it(maker));
+        writer.map_or(named.to_lowercase(), |(step, _)| step.clone())
     }
 
-    /// The steps that train the models in some bots.
-    pub fn makers_of(&self, specs: &[Spec]) -> Vec<ModelMaker> {
+    /// The steps that train the models in some bots, each with what it makes.
+    pub fn makers_of(&self, specs: &[Spec]) -> Vec<(&'a String, &'a Makes)> {
         let named: Vec<String> =
             specs.iter().flat_map(Spec::models).map(str::to_lowercase).collect();
-        let mut found = Vec::new();
-        for (step, maker) in self.makers {
-            if let Makes::Models { models, repeats, .. } = &maker.makes
-                && models.iter().any(|model| named.contains(&model.name.to_lowercase()))
-            {
-                found.push(ModelMaker { step: step.clone(), repeats: *repeats });
-            }
-        }
-        found
+        let is_named = |model: &PlannedModel| named.contains(&model.name.to_lowercase());
+        let all = self.makers.iter().map(|(step, maker)| (step, &maker.makes));
+        all.filter(|(_, makes)| makes.models.iter().any(is_named)).collect()
     }
 
     /// Checks the bots at a key, and notes the steps that train them.
@@ -200,8 +180,8 @@ impl<'a> Job<'a> {
         outline: &mut Outline,
     ) -> Result<()> {
         self.at(key, players::check(&self.context, specs))?;
-        for maker in self.makers_of(specs) {
-            outline.after.push(Need { key, step: maker.step });
+        for (step, _) in self.makers_of(specs) {
+            outline.after.push(Need { key, step: step.clone() });
         }
         Ok(())
     }
@@ -214,12 +194,8 @@ impl<'a> Job<'a> {
         named: &str,
         outline: &mut Outline,
     ) -> Result<()> {
-        let mut steps = Vec::new();
-        for (step, maker) in self.makers {
-            if maker.makes.product() == Some(product) {
-                steps.push(step);
-            }
-        }
+        let makers = self.makers.iter().filter(|(_, maker)| maker.makes.product == Some(product));
+        let steps: Vec<&String> = makers.map(|(step, _)| step).collect();
         let step = self.step_behind(named);
         if steps.contains(&&step) {
             outline.after.push(Need { key, step });

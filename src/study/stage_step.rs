@@ -51,14 +51,16 @@ impl<S: Stage, Own: Default + Serialize + DeserializeOwned> StageStep<S, Own> {
 
     /// Checks the stage, warns of keys without effect, and notes the steps that it needs.
     pub fn check(&self, job: &Job, mut outline: Outline) -> Result<Outline> {
-        for unused in job.check_request(&self.request, &mut outline)? {
-            job.warn_of_unused(unused.key, &unused.reason);
-        }
+        job.warn_of_all(job.check_request(&self.request, &mut outline)?);
         Ok(outline)
     }
 }
 
 impl Job<'_> {
+    pub(super) fn warn_of_all(&self, unused: Vec<Unused>) {
+        unused.iter().for_each(|one| self.warn_of_unused(one.key, &one.reason));
+    }
+
     /// Runs a stage's own checks, and follows every key that names a bot, a model or a file.
     pub(super) fn check_request<S: Stage>(
         &self,

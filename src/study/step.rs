@@ -16,9 +16,8 @@ use crate::stages::Stage;
 use crate::store::Product;
 
 pub trait Step: Sync {
-    /// What it makes that other steps can name.
     fn makes(&self, _job: &Job) -> Result<Makes> {
-        Ok(Makes::Nothing)
+        Ok(Makes::default())
     }
 
     /// Finds every fault that can be found without doing the work.
@@ -27,36 +26,24 @@ pub trait Step: Sync {
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()>;
 }
 
-#[derive(Clone)]
-pub enum Makes {
-    Nothing,
-    Dataset {
-        /// Its file, if the study names one.
-        out: Option<PathBuf>,
-    },
-    Ranking,
-    /// Each of the models is trained `repeats` times.
-    Models {
-        models: Vec<PlannedModel>,
-        repeats: usize,
-        /// Whether there are several, each on games of its own.
-        has_fresh_repeats: bool,
-    },
+/// What a step makes that other steps can name.
+#[derive(Default)]
+pub struct Makes {
+    pub product: Option<Product>,
+    /// The product's file, if the study names one.
+    pub out: Option<PathBuf>,
+    pub models: Vec<PlannedModel>,
+    /// How often each of the models is trained.
+    pub repeats: usize,
+    /// Whether that is several times, each on games of its own.
+    pub has_fresh_repeats: bool,
 }
 
 impl Makes {
-    pub fn product(&self) -> Option<Product> {
-        match self {
-            Self::Dataset { .. } => Some(Product::Dataset),
-            Self::Ranking => Some(Product::Ranking),
-            Self::Nothing | Self::Models { .. } => None,
-        }
-    }
-
     /// Models that are each trained once.
     pub fn models(names: Vec<String>) -> Self {
         let models = names.into_iter().map(|name| PlannedModel { name, varied: None }).collect();
-        Self::Models { models, repeats: 1, has_fresh_repeats: false }
+        Self { models, repeats: 1, ..Self::default() }
     }
 }
 

@@ -45,7 +45,13 @@ pub fn run<S: Show>(request: &Request<S>, context: &Context) -> Result<Shown> {
 }
 
 pub fn of_dataset(Dataset { path, meta, format, .. }: &Dataset) -> Shown {
-    let json = json!({ "path": path.to_string_lossy(), "rows": meta.rows, "columns": meta.columns, "format": format, "side": meta.extras.side });
+    let json = json!({
+        "path": path.to_string_lossy(),
+        "rows": meta.rows,
+        "columns": meta.columns,
+        "format": format,
+        "side": meta.extras.side,
+    });
     Shown::new(
         json,
         format!("{} rows of {} columns: {}\n", meta.rows, meta.columns, path.display()),
@@ -163,7 +169,13 @@ impl Show for ImitationSettings {
         let mut bots = Vec::new();
         for Imitated { name, agreement } in &imitators {
             let [agreement, forced, unforced] = agreement.shares();
-            all.push(json!({ "name": name, "model": context.folder.model(name).to_string_lossy(), "agreement": agreement, "forced": forced, "unforced": unforced }));
+            all.push(json!({
+                "name": name,
+                "model": context.folder.model(name).to_string_lossy(),
+                "agreement": agreement,
+                "forced": forced,
+                "unforced": unforced,
+            }));
             bots.push(Spec::of_model(name).text);
         }
         let mut section = Section::default();
@@ -183,7 +195,12 @@ impl Show for EvolutionSettings {
         let fitness =
             if let Training::Evolved(fitness) = &model.training { &fitness[..] } else { &[] };
         let pairings = test.as_ref().map(|test| &test.summary.body.pairings[..]);
-        let json = json!({ "model": path.to_string_lossy(), "weights": Value::from_iter(model.weights.clone()), "fitness": fitness, "pairings": pairings.unwrap_or_default() });
+        let json = json!({
+            "model": path.to_string_lossy(),
+            "weights": Value::from_iter(model.weights.clone()),
+            "fitness": fitness,
+            "pairings": pairings.unwrap_or_default(),
+        });
         let parts: Vec<String> = [models::section(&model).plain()]
             .into_iter()
             .chain(test.iter().map(in_plain))

@@ -313,7 +313,7 @@ pub fn add_tree_sizes(model: &Model, result: &mut Value) {
 }
 
 fn as_json(outcome: &TrainingOutcome) -> Value {
-    let Trained { name, path, model, fit, seconds, guessing, .. } = &outcome.trained;
+    let Trained { name, path, model, fit, notes, .. } = &outcome.trained;
     let mut result = json!({
         "model": path.to_string_lossy(),
         "name": name,
@@ -324,10 +324,10 @@ fn as_json(outcome: &TrainingOutcome) -> Value {
         "training_accuracy": fit.training_accuracy,
         "validation_accuracy": fit.validation_accuracy,
         "validation_ci95": fit.validation_ci95,
-        "seconds": seconds,
+        "seconds": notes.seconds,
         "features": features_of(model),
         "side": model.encoder().is_ok().then(|| model.side()),
-        "guessing": guessing,
+        "guessing": notes.guessing,
         "strength": outcome.tests.strengths,
     });
     if let Some(test) = fit.test {
@@ -346,7 +346,7 @@ fn as_json(outcome: &TrainingOutcome) -> Value {
 }
 
 fn as_text(outcome: &TrainingOutcome) -> String {
-    let Trained { name, path, model, fit, seconds, guessing, .. } = &outcome.trained;
+    let Trained { name, path, model, fit, notes, .. } = &outcome.trained;
     let mut text = String::new();
     if let Some(tuning) = &outcome.tests.tuning {
         text += &format!("{}\n{}\n\n", tuning_sheet(tuning), about_tuning(tuning).join("\n"));
@@ -375,11 +375,11 @@ fn as_text(outcome: &TrainingOutcome) -> String {
         Cell::Rate(fit.training_accuracy),
         Cell::Rate(fit.validation_accuracy),
         fit.validation_ci95.map(Cell::RateRange),
-        Cell::Number(*seconds, 2)
+        Cell::Number(notes.seconds, 2)
     ];
     text += &format!("{}\n", Sheet::new(header, [figures]).without_empty_columns());
     text += &features_line(model);
-    if let Some(guessing) = guessing {
+    if let Some(guessing) = &notes.guessing {
         text += &format!(
             "Always guessing {} = {} gives a validation accuracy of {}.\n",
             echo(&model.label.name),

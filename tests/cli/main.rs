@@ -38,3 +38,4 @@ mod tables;
 mod tournament;
 mod tuning;
 mod verdicts;
+mod write_ups;

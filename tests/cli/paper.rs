@@ -4,13 +4,13 @@ use crate::docs::{files_in, root};
 use crate::sandbox::Sandbox;
 
 /// The text of the page for Word, which has all the sentences and tables.
-fn paper(sandbox: &Sandbox, arguments: &str) -> String {
+pub fn paper(sandbox: &Sandbox, arguments: &str) -> String {
     sandbox.ok(&format!("report --paper lncs --out paper {arguments}"));
     sandbox.read("paper/word.html").replace('\u{a0}', " ").replace("&lt;", "<")
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "`{part}` is not in: {text}");
     }

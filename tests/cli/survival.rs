@@ -47,6 +47,11 @@ fn a_tournament_that_runs_out_of_space_can_be_resumed() {
     assert!(sandbox.files("results/local") == sandbox.files("unbroken"));
 }
 
+fn has_checkpoint(sandbox: &Sandbox) -> bool {
+    let entries = sandbox.path("results/local/checkpoints").read_dir().into_iter().flatten();
+    entries.flatten().any(|entry| entry.path().extension().is_some())
+}
+
 #[test]
 fn killed_self_play_resumes_to_the_same_model() {
     let sandbox = Sandbox::new().with_mock();
@@ -54,20 +59,30 @@ fn killed_self_play_resumes_to_the_same_model() {
     let command = "selfplay --games 3000 --hidden 16 \
                    --against 'exec:python3 mock.py' --test-games 2";
     let runner = sandbox.command(command).stderr(Stdio::null()).spawn().unwrap();
-    let is_saved = |entry: std::io::Result<std::fs::DirEntry>| {
-        entry.is_ok_and(|entry| entry.path().extension().is_some())
-    };
-    eventually(|| {
-        sandbox
-            .path("results/local/checkpoints")
-            .read_dir()
-            .is_ok_and(|mut entries| entries.any(is_saved))
-    });
+    eventually(|| has_checkpoint(&sandbox));
     kill(runner);
     std::fs::remove_file(sandbox.path("slow")).unwrap();
     assert!(sandbox.ok(command).stderr.contains("resuming from the checkpoint"));
     sandbox.ok(&format!("{command} --dir unbroken"));
     assert!(sandbox.files("results/local/models") == sandbox.files("unbroken/models"));
+}
+
+#[test]
+fn a_killed_critic_or_champion_goes_on_from_its_checkpoint() {
+    for command in ["critic --hidden 2 --teachers rdeep", "champion --actor 2 --critic 2"] {
+        let sandbox = Sandbox::new();
+        let start = || {
+            let log = std::fs::File::create(sandbox.path("log")).unwrap();
+            let command = format!("{command} --games 3000000 --threads 1");
+            sandbox.command(&command).stderr(log).spawn().unwrap()
+        };
+        let runner = start();
+        eventually(|| has_checkpoint(&sandbox));
+        kill(runner);
+        let runner = start();
+        eventually(|| sandbox.read("log").contains("resuming from the checkpoint"));
+        kill(runner);
+    }
 }
 
 #[test]

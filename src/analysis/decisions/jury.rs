@@ -1,7 +1,5 @@
 //! Assessors on several threads. Their number changes no result.
 
-use std::ops::{ControlFlow, Range};
-
 use super::assessor::{Assessment, Assessor, Look};
 use crate::analysis::Appearance;
 use crate::bots::Player;
@@ -28,11 +26,8 @@ impl Jury {
         worlds: u32,
         threads: usize,
     ) -> Result<Self> {
-        let mut assessors = Vec::new();
-        for _ in 0..threads {
-            assessors.push(Assessor::new(judge, stand_in, seed, worlds)?);
-        }
-        Ok(Self { assessors })
+        let assessors = (0..threads).map(|_| Assessor::new(judge, stand_in, seed, worlds));
+        Ok(Self { assessors: assessors.collect::<Result<_>>()? })
     }
 
     /// What `work` makes of each item, in their order.
@@ -41,17 +36,7 @@ impl Jury {
         items: &[I],
         work: impl Fn(&mut Assessor, &I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let work_on_chunk = |assessor: &mut Assessor, chunk: Range<u64>| {
-            chunk.map(|index| work(assessor, &items[index as usize])).collect::<Result<Vec<T>>>()
-        };
-
-        let mut results = Vec::new();
-        let all = 0..items.len() as u64;
-        parallel::in_order(&mut self.assessors, all, ITEMS_PER_CHUNK, work_on_chunk, |chunk| {
-            results.extend(chunk);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(results)
+        parallel::map_with(&mut self.assessors, items, ITEMS_PER_CHUNK, work)
     }
 
     /// Takes a quick look at every decision. `on_deal` is called as each deal is done.

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use crate::stats::sample::t95;
-use crate::stats::{Estimate, Pairs, Z95};
+use crate::stats::{Estimate, Pairs};
 
 /// A mean gets no interval unless this many rounds add something to it. With fewer, we cannot tell
 /// how large the rare big amounts are, and an interval would miss too often.
@@ -87,7 +87,7 @@ impl ByRound {
             }
             return Some(Estimate::within(share, pairs.interval()));
         }
-        Some(Estimate::within(share, wilson_interval(share, self.independent_trials())))
+        Some(Estimate::of_share(share, self.independent_trials()))
     }
 
     /// How many independent trials would tell as much about the share as these do (Kish's
@@ -103,14 +103,6 @@ impl ByRound {
         let worst_case = self.0.values().map(|sum| sum.count * sum.count).sum::<f64>() / count;
         count * (spread_if_independent + 1.0) / (spread + worst_case)
     }
-}
-
-fn wilson_interval(share: f64, trials: f64) -> [f64; 2] {
-    let padding = Z95 * Z95 / trials;
-    let centre = (share + padding / 2.0) / (1.0 + padding);
-    let margin =
-        (padding * share * (1.0 - share) + padding * padding / 4.0).sqrt() / (1.0 + padding);
-    [(centre - margin).clamp(0.0, share), (centre + margin).clamp(share, 1.0)]
 }
 
 /// Student's interval, made longer on the side where the rare big amounts lie.

@@ -46,14 +46,6 @@ pub struct PositionFlags {
     other_points: Option<u8>,
 }
 
-/// The cards of a flag, if it was given.
-fn cards(given: Option<&str>) -> Result<Option<Vec<Card>>> {
-    match given {
-        Some(text) => Ok(Some(Card::parse_list(text)?)),
-        None => Ok(None),
-    }
-}
-
 /// The two numbers of a flag, or zeros.
 fn pair(flag: &str, given: Option<&[u8]>) -> Result<[u8; 2]> {
     match given {
@@ -79,12 +71,13 @@ impl PositionFlags {
     }
 
     pub fn position(&self) -> Result<Position> {
+        let cards = |given: &Option<String>| given.as_deref().map(Card::parse_list).transpose();
         let points = pair("--points", self.points.as_deref())?;
         Ok(Position {
             trump: self.trump,
-            hand: cards(self.hand.as_deref())?.unwrap_or_default(),
-            opponent_known: cards(self.opponent_known.as_deref())?.unwrap_or_default(),
-            unseen: cards(self.unseen.as_deref())?,
+            hand: cards(&self.hand)?.unwrap_or_default(),
+            opponent_known: cards(&self.opponent_known)?.unwrap_or_default(),
+            unseen: cards(&self.unseen)?,
             trump_card: self.trump_card,
             stock_size: self.stock_size,
             points,

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use self::flags::PositionFlags;
-use super::global::{GlobalFlag, RulesWarning, warn_of_no_effect};
+use super::global::{GlobalFlag, warn_of_no_effect};
 use super::output::Printer;
 use crate::analysis::{Analyst, records};
 use crate::error::{Result, require};
@@ -58,14 +58,8 @@ impl Args {
         }
         GlobalFlag::Fresh.warn_if_given(context, "an analysis is never reused");
 
-        let mut sitting = Sitting {
-            args: &self,
-            context,
-            output,
-            rules: RulesWarning::default(),
-            has_used_rules: false,
-            has_sampled: false,
-        };
+        let mut sitting =
+            Sitting { args: &self, context, output, are_rules_settled: false, has_sampled: false };
         if let Some(file) = &self.file {
             sitting.file(file)?;
         } else {
@@ -84,8 +78,8 @@ struct Sitting<'a> {
     args: &'a Args,
     context: &'a Context,
     output: &'a Printer,
-    rules: RulesWarning,
-    has_used_rules: bool,
+    /// Whether `--rules` was used, or the user has heard that it was not.
+    are_rules_settled: bool,
     has_sampled: bool,
 }
 
@@ -117,8 +111,8 @@ impl Sitting<'_> {
 
     fn position(&mut self, position: &Position) -> Result<()> {
         let (view, game) = position.resolve(self.context.rules())?;
-        self.rules.check(self.context, "the position", view.rules());
-        self.has_used_rules |= position.rules.is_none();
+        self.are_rules_settled |=
+            self.context.note_other_rules("the position", view.rules()) || position.rules.is_none();
 
         let mut choice = None;
         if let Some(bot) = &self.args.bot {
@@ -141,7 +135,7 @@ impl Sitting<'_> {
             self.args.bot.is_none(),
             "--bot works on a position, and this is a game; leave it out"
         );
-        self.rules.check(self.context, "the record", record.rules);
+        self.are_rules_settled |= self.context.note_other_rules("the record", record.rules);
         let (game, illegal) = record.legal_part()?;
         if let Some(error) = illegal {
             return Err(error);
@@ -164,8 +158,8 @@ impl Sitting<'_> {
     }
 
     fn warn_of_unused_flags(self) {
-        if !self.has_used_rules {
-            self.rules.finish(self.context, "the file states its rules");
+        if !self.are_rules_settled {
+            GlobalFlag::Rules.warn_if_given(self.context, "the file states its rules");
         }
         if !self.has_sampled {
             let reason = "there are so few possible worlds that all of them were solved";

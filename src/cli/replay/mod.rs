@@ -4,7 +4,7 @@ mod tournament;
 
 use std::path::{Path, PathBuf};
 
-use super::global::{GlobalFlag, RulesWarning, warn_of_no_effect};
+use super::global::{GlobalFlag, warn_of_no_effect};
 use super::output::Printer;
 use crate::analysis::records;
 use crate::analysis::replay::Replayer;
@@ -88,12 +88,13 @@ impl Args {
 
         let mut moves = 0;
         let mut states_features = false;
-        let mut rules = RulesWarning::default();
+        let mut has_other_rules = false;
         let games = records::for_each(file, |number, stated| {
             if self.game.is_some_and(|wanted| wanted != number) {
                 return Ok(());
             }
-            rules.check(context, "the record", stated.rules);
+            has_other_rules =
+                has_other_rules || context.note_other_rules("the record", stated.rules);
             states_features |= stated.steps.iter().any(|step| step.features.is_some());
 
             let (record, game) = replayer.replay(stated)?;
@@ -113,8 +114,8 @@ impl Args {
             );
         }
 
-        if !is_ranked {
-            rules.finish(context, "each record states its rules");
+        if !is_ranked && !has_other_rules {
+            GlobalFlag::Rules.warn_if_given(context, "each record states its rules");
         }
         if states_features && self.features.is_none() {
             let hint = "the records' features were not checked; name their set with --features";

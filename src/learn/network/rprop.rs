@@ -1,5 +1,5 @@
-//! Rprop in the form iRprop− (Igel and Hüsken 2000), with an L2 penalty: each weight has a step size
-//! of its own, and only the sign of its slope counts.
+//! Rprop in the form iRprop− (Igel and Hüsken 2000), with an L2 penalty: each weight has a step
+//! size of its own, and only the sign of its slope counts.
 
 use crate::learn::{Layer, Network};
 

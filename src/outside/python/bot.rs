@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::framework::Framework;
 use super::wire::{self, News};
 use crate::bots::{Bot, Forfeit};
 use crate::error::{Error, bad_input};
 use crate::game::{History, Move, MoveSet, Turn};
 use crate::outside::connection::Connection;
-use crate::outside::{Framework, protocol};
+use crate::outside::protocol;
 use crate::random::GameRng;
 
 /// What the adapter says to a line.

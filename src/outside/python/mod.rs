@@ -16,10 +16,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use self::bot::PythonBot;
+use self::framework::Framework;
 use self::native::NativeBot;
+use super::Host;
 use super::code::BotFiles;
 use super::connection::{Connection, Launch};
-use super::{Framework, Host, PythonBot};
 use crate::bots::{Bot, Factory, Options, PY, SpecPart};
 use crate::error::{Result, require};
 use crate::game::Rules;

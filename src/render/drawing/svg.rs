@@ -19,7 +19,8 @@ fn listed(points: &[Point]) -> String {
     pairs.join(" ")
 }
 
-/// The reader's font may differ from ours, so the text is held to the length that it was laid out for.
+/// The reader's font may differ from ours, so the text is held to the length that it was laid out
+/// for.
 fn text(Lettering { text, start, colour, is_turned }: &Lettering) -> String {
     let [x, y, length] = [start.x, start.y, font::width(text)].map(rounded);
     let turn = if *is_turned { format!(" transform='rotate(-90 {x} {y})'") } else { String::new() };

@@ -1,4 +1,5 @@
-//! How a [`HeatMap`] is drawn. One with too many rows or columns for their names is cut into panels.
+//! How a [`HeatMap`] is drawn. One with too many rows or columns for their names is cut into
+//! panels.
 
 use std::ops::Range;
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::learn::{
     Activation, Network, Optimizer, Predictor, Schedule, Scratch, Shape, Span, network,
 };
-use crate::stats::{Estimate, Pairs};
+use crate::stats::Estimate;
 use crate::tables::Cell;
 
 /// Adam's step sizes. When one gains no more, it goes on from its best weights with the next.
@@ -194,9 +194,7 @@ impl TrickPredictor {
 
         [2.0, 1.0, 0.0].map(|tolerance| {
             let right = misses.iter().filter(|&&miss| miss <= tolerance).count() as u64;
-            // With nothing between right and wrong, the interval of pairs is Wilson's.
-            let pairs = Pairs([deals.len() as u64 - right, 0, right]);
-            Estimate::within(pairs.win_rate(), pairs.interval())
+            Estimate::of_hits(right, deals.len() as u64)
         })
     }
 }

@@ -34,7 +34,8 @@ pub struct Significance {
     pub p_value: f64,
     pub p_holm: f64,
     pub verdict: String,
-    /// How many more games a pairing would need for a verdict, if the measured figure is the true one.
+    /// How many more games a pairing would need for a verdict, if the measured figure is the true
+    /// one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub more_games: Option<u64>,
 }

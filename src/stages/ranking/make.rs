@@ -16,7 +16,7 @@ use crate::stages::games::Observation;
 use crate::stages::memory::{self, TableSize};
 use crate::stages::table_input::{self, LoadedTable};
 use crate::stages::{Context, FeatureChoice, GivenKeys, RankingSettings, Recipe, Stage};
-use crate::store::{Document, Inputs, Product, Provenance, RANKING, Staged, meta_path, slug};
+use crate::store::{Document, Inputs, Product, Provenance, RANKING, Staged, slug};
 use crate::tables::Table;
 
 pub struct Ranked {
@@ -52,15 +52,10 @@ fn reuse_or_store(
     }
     Staged::new(&path)?;
 
-    let ranking = rank()?;
-    let csv_path = path.with_extension("csv");
-    let csv_meta = Document { provenance: provenance.clone(), body: () };
-    let document = Document { provenance, body: ranking };
-    context.store(vec![
-        Staged::holding(&path, &document.pretty())?,
-        Staged::holding(&csv_path, &document.body.csv())?,
-        Staged::holding(meta_path(&csv_path), &csv_meta.pretty())?,
-    ])?;
+    let document = Document { provenance: provenance.clone(), body: rank()? };
+    let mut files = vec![Staged::holding(&path, &document.pretty())?];
+    files.extend(provenance.with_table(&path.with_extension("csv"), &document.body.csv())?);
+    context.store(files)?;
     Ok(Ranked { path, document, reused: false })
 }
 

@@ -1,7 +1,5 @@
 //! Plays games of a stored tournament again, on the same seeds.
 
-use std::ops::ControlFlow;
-
 use crate::analysis::PlayedDeal;
 use crate::arena::{Arena, Conditions};
 use crate::bots::Player;
@@ -77,22 +75,16 @@ fn play_again(context: &Context, archive: &Archive, stretch: &Stretch) -> Result
     let mut number = numbers.start - 1 + numbers.start % 2;
     let mut deals = Vec::new();
     let conditions = Conditions { record: true, ..archive.conditions };
-    Arena::new(conditions, &players, context.threads).play([0, 1], rounds, |rounds, _| {
-        for round in rounds {
-            for a_seat in Seat::BOTH {
-                let kept = round.kept.iter().filter(|kept| kept.a_seat == a_seat);
-                if numbers.contains(&number) {
-                    deals.extend(archive.placed(
-                        stretch,
-                        number,
-                        kept.map(|kept| kept.game).collect(),
-                    ));
-                }
-                number += 1;
-                bar.inc(1);
+    Arena::new(conditions, &players, context.threads).for_each([0, 1], rounds, |round| {
+        for a_seat in Seat::BOTH {
+            let games =
+                round.kept.iter().filter(|kept| kept.a_seat == a_seat).map(|kept| kept.game);
+            if numbers.contains(&number) {
+                deals.extend(archive.placed(stretch, number, games.collect()));
             }
+            number += 1;
+            bar.inc(1);
         }
-        Ok(ControlFlow::Continue(()))
     })?;
     Ok(deals)
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -109,12 +109,11 @@ fn rows_now(context: &Context, plan: &Plan, pairing: usize, rounds: Range<u64>) 
     let players = plan.list.pairings[pairing];
     let names = players.map(|player| plan.list.bots[player].as_str());
     let mut texts = ByFile::default();
-    Arena::new(plan.conditions, &plan.players, context.threads).play(
+    Arena::new(plan.conditions, &plan.players, context.threads).for_each(
         players,
         rounds,
-        |rounds, _| {
-            rows::write(&mut texts, names, rounds, false);
-            Ok(ControlFlow::Continue(()))
+        |round| {
+            rows::write(&mut texts, names, std::slice::from_ref(round), false);
         },
     )?;
     Ok(std::mem::take(&mut texts[GameFile::Games]))

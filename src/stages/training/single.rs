@@ -46,7 +46,7 @@ impl TrainingSettings {
             Some(file) => self.on_file(context, name, &file)?,
             None => self.on_games(context, name, fate)?,
         };
-        if trained.was_still_gaining {
+        if trained.notes.was_still_gaining {
             context.console.note(
                 "training was still gaining when it ended; raise --max-epochs or --learning-rate",
             );

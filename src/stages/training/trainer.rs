@@ -14,7 +14,7 @@ use crate::stages::games::Origin;
 use crate::stages::memory::{self, TableSize};
 use crate::stages::{Context, model_files};
 use crate::stats::Estimate;
-use crate::store::{CURVE, Document, Provenance, Staged, TIMING, meta_path};
+use crate::store::{CURVE, Document, Provenance, Staged, TIMING};
 use crate::tables::Table;
 
 impl Guessing {
@@ -42,11 +42,7 @@ pub struct Trained {
     pub provenance: Provenance,
     pub model: Model,
     pub fit: Fit,
-    /// The time of the fit alone, without making or reading the table.
-    pub seconds: f64,
-    pub guessing: Option<Guessing>,
-    /// Whether only the limit on its epochs ended the training.
-    pub was_still_gaining: bool,
+    pub notes: FitNotes,
 }
 
 impl Trained {
@@ -58,21 +54,12 @@ impl Trained {
         notes: FitNotes,
         provenance: &Provenance,
     ) -> Self {
-        let FitNotes { seconds, was_still_gaining, guessing } = notes;
-        Self {
-            name: name.into(),
-            path: context.folder.model(name),
-            provenance: provenance.clone(),
-            model,
-            fit,
-            seconds,
-            guessing,
-            was_still_gaining,
-        }
+        let path = context.folder.model(name);
+        Self { name: name.into(), path, provenance: provenance.clone(), model, fit, notes }
     }
 
     pub fn figures(&self) -> ModelFigures {
-        ModelFigures::new(&self.model, self.fit.clone(), Some(self.seconds))
+        ModelFigures::new(&self.model, self.fit.clone(), Some(self.notes.seconds))
     }
 }
 
@@ -193,9 +180,7 @@ fn store(
     // A model without epochs must not keep the curve of the one that it replaces.
     let curve_path = folder.curve(name);
     if !curve.is_empty() || curve_path.exists() {
-        let meta = Document { provenance: provenance.for_format(CURVE), body: () };
-        files.push(Staged::holding(&curve_path, &curve_csv(curve))?);
-        files.push(Staged::holding(meta_path(&curve_path), &meta.pretty())?);
+        files.extend(provenance.for_format(CURVE).with_table(&curve_path, &curve_csv(curve))?);
     }
     context.store(files)
 }

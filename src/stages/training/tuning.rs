@@ -4,6 +4,7 @@ use super::grid::{Variant, repeat_name};
 use super::single::TableFate;
 use crate::error::Result;
 use crate::features::Model;
+use crate::learn::predictor::likeliest;
 use crate::parallel;
 use crate::results::{ModelFigures, ONE_TRAINING, Trainings, TunedVariant, Tuning};
 use crate::stages::strength::{StrengthTest, TestGames};
@@ -72,11 +73,6 @@ impl Tuned {
             verdict: games.map(|_| verdict),
         }
     }
-}
-
-/// The place of the first of the highest scores.
-fn first_highest(scores: impl Iterator<Item = f64>) -> usize {
-    crate::learn::predictor::likeliest(&scores.collect::<Vec<_>>())
 }
 
 impl WantedTest {
@@ -180,9 +176,10 @@ impl Grid {
         };
 
         let all_trainings: Vec<&[Attempt]> = attempts.chunks(self.repeats).collect();
-        let best_variant =
-            first_highest(all_trainings.iter().map(|trainings| trainings.iter().map(merit).sum()));
-        let best_repeat = first_highest(all_trainings[best_variant].iter().map(merit));
+        let merits: Vec<Vec<f64>> =
+            all_trainings.iter().map(|trainings| trainings.iter().map(merit).collect()).collect();
+        let best_variant = likeliest(&Vec::from_iter(merits.iter().map(|own| own.iter().sum())));
+        let best_repeat = likeliest(&merits[best_variant]);
         let best_model = repeat_name(&self.variants[best_variant].name, best_repeat, self.repeats);
 
         let mut retest = None;

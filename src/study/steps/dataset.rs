@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::results::{Figure, Made};
 use crate::stages::{DatasetSettings, Recipe, Stage};
-use crate::store::DatasetMeta;
+use crate::store::{DatasetMeta, Product};
 use crate::study::job::plain_path;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
@@ -12,10 +12,8 @@ use crate::study::{Findings, Job, Outline, Step};
 impl Step for StageStep<DatasetSettings> {
     /// A shard is only a part of the table, so no other step may take it for the whole.
     fn makes(&self, _: &Job) -> Result<Makes> {
-        if self.settings().shard.is_some() {
-            return Ok(Makes::Nothing);
-        }
-        Ok(Makes::Dataset { out: self.settings().out.clone() })
+        let product = self.settings().shard.is_none().then_some(Product::Dataset);
+        Ok(Makes { product, out: product.and(self.settings().out.clone()), ..Makes::default() })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {

@@ -5,17 +5,16 @@ use crate::results::{Artifact, Figure, Made};
 use crate::stages::{IterationSettings, Stage};
 use crate::stats::Estimate;
 use crate::study::stage_step::StageStep;
-use crate::study::step::{Makes, PlannedModel};
+use crate::study::step::Makes;
 use crate::study::{Findings, Job, Outline, Step};
 
 impl Step for StageStep<IterationSettings> {
     fn makes(&self, job: &Job) -> Result<Makes> {
-        let mut models = Vec::new();
-        for name in job.at("generations", self.settings().model_names())? {
-            let generation = models.len() + 1;
-            models.push(PlannedModel { name, varied: Some(generation.to_string()) });
+        let mut makes = Makes::models(job.at("generations", self.settings().model_names())?);
+        for (generation, model) in (1..).zip(&mut makes.models) {
+            model.varied = Some(format!("{generation}"));
         }
-        Ok(Makes::Models { models, repeats: 1, has_fresh_repeats: false })
+        Ok(makes)
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {

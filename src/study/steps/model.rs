@@ -108,9 +108,7 @@ impl StageStep<TrainingSettings, Variation> {
                 job.warn_of_unused(varied.key.name, &reason);
             }
         }
-        for unused in job.at(self.varying_key(), grid.unused(by_variant))? {
-            job.warn_of_unused(unused.key, &unused.reason);
-        }
+        job.warn_of_all(job.at(self.varying_key(), grid.unused(by_variant))?);
         Ok(())
     }
 }
@@ -128,7 +126,7 @@ impl Step for StageStep<TrainingSettings, Variation> {
             let varied = if labels.is_empty() { None } else { Some(labels.join(" / ")) };
             models.push(PlannedModel { name: variant.name, varied });
         }
-        Ok(Makes::Models { models, repeats: grid.repeats, has_fresh_repeats })
+        Ok(Makes { models, repeats: grid.repeats, has_fresh_repeats, ..Makes::default() })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {

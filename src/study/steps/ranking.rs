@@ -10,6 +10,7 @@ use crate::results::{Approach, Artifact, Figure, Made, Ranking};
 use crate::stages::{RankingSettings, Stage};
 use crate::stats::Estimate;
 use crate::stats::sample::{correlation, ranks};
+use crate::store::Product;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
 use crate::study::{Findings, Job, Outline, Step};
@@ -61,7 +62,7 @@ impl Comparison {
 
 impl Step for StageStep<RankingSettings, Comparison> {
     fn makes(&self, _: &Job) -> Result<Makes> {
-        Ok(Makes::Ranking)
+        Ok(Makes { product: Some(Product::Ranking), ..Makes::default() })
     }
 
     fn outline(&self, job: &Job) -> Result<Outline> {

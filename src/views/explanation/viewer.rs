@@ -44,10 +44,11 @@ fn decision(Valuation { assessment, values }: &Valuation, seat: Seat) -> Value {
     let view = &assessment.view;
     let mut moves: Vec<Move> = view.legal_moves().iter().collect();
     moves.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    let jack = Card::new(Rank::Jack, view.trump());
     let valued = |action: Move| {
         json!({
             "name": move_name(action),
-            "card": if action == Move::EXCHANGE { Some(Card::new(Rank::Jack, view.trump())) } else { action.card() },
+            "card": if action == Move::EXCHANGE { Some(jack) } else { action.card() },
             "value": values[action],
             "isPlayed": action == assessment.played,
             "isBetter": action == assessment.better,
@@ -86,7 +87,8 @@ fn game(worst: &WorstDecision, is_match: bool) -> Value {
         );
     }
     let outcome = deal.game.state.outcome().map(|outcome| outcome_sentence(outcome, &deal.bots));
-    frames.push(json!({ "table": table(&deal.game.state, *seat), "finished": finished, "outcome": outcome }));
+    let table = table(&deal.game.state, *seat);
+    frames.push(json!({ "table": table, "finished": finished, "outcome": outcome }));
 
     let mut place = format!("Game {}", deal.number);
     if is_match {

@@ -49,7 +49,8 @@ impl TournamentView<'_> {
             .then_some(Cell::PValue(p_holm))
     }
 
-    /// `value` has the headings of its figure, and `tests` counts those that were corrected together.
+    /// `value` has the headings of its figure, and `tests` counts those that were corrected
+    /// together.
     pub fn add_outcome(&self, row: &mut Row, value: [&str; 2], outcome: Outcome, tests: usize) {
         let in_paper = |heading| if value[1].is_empty() { "" } else { heading };
         let Outcome { cells: [figure, interval], test } = outcome;

@@ -2,10 +2,11 @@
 
 use super::Settled;
 use super::figures::Recorder;
-use super::subject::Measure::{AdjustedWins, Margin, Wins};
-use super::subject::Subject;
+use super::subject::{Measure, Subject};
 use crate::error::Result;
-use crate::results::{Difference, EffectTests, Figure, NamedFigure, Summary, TestedRate, Together};
+use crate::results::{
+    Difference, Effect, Figure, Gap, Margin, NamedFigure, Pairing, Summary, TestedRate, Together,
+};
 use crate::stats::{Estimate, Tested};
 use crate::study::{Findings, Outline};
 
@@ -20,36 +21,16 @@ struct Entry {
     subject: Subject,
 }
 
-#[derive(Default)]
-struct Entries(Vec<Entry>);
-
-impl Entries {
-    fn add(&mut self, item: &str, measure: &str, figure: Figure, subject: Subject) {
-        self.0.push(Entry { name: format!("{item}/{measure}"), figure, subject });
-    }
-
-    fn add_effect(&mut self, option: &str, prefix: &str, tests: &EffectTests, with_p: bool) {
-        if with_p {
-            self.add(
-                option,
-                &format!("{prefix}{EFFECT_P}"),
-                Figure::number(tests.p_holm),
-                Subject::Sweep,
-            );
-        }
-        if let Some(trend) = &tests.trend {
-            self.add(
-                option,
-                &format!("{prefix}trend"),
-                number(trend.slope, trend.ci95).in_points(),
-                Subject::Sweep,
-            );
-        }
-    }
+fn in_points(value: f64, ci95: [f64; 2]) -> Figure {
+    Figure::number(Estimate::within(value, ci95)).in_points()
 }
 
-fn number(value: f64, ci95: [f64; 2]) -> Figure {
-    Figure::number(Estimate::within(value, ci95))
+fn gap(gap: &Gap) -> Figure {
+    in_points(gap.difference, gap.test.ci95)
+}
+
+fn margin(margin: &Margin) -> Figure {
+    Figure::number(Estimate::within(margin.mean, margin.ci95))
 }
 
 fn rate(rate: &TestedRate) -> Figure {
@@ -89,77 +70,45 @@ impl Settled {
     }
 
     fn entries_of(&self, summary: &Summary) -> Vec<Entry> {
-        let mut entries = Entries::default();
-        for pairing in &summary.pairings {
-            let item = self.item(&pairing.a, &pairing.b);
-            let subject = |measure| Subject::of_pairing(measure, &pairing.a, &pairing.b);
-            if let Some(margin) = &pairing.game_point_margin {
-                entries.add(&item, "margin", number(margin.mean, margin.ci95), subject(Margin));
-            }
-            if let Some(adjusted) = &pairing.adjusted {
-                entries.add(
-                    &item,
-                    "adjusted_win_rate",
-                    rate(&adjusted.result),
-                    subject(AdjustedWins),
-                );
+        let mut entries = Vec::new();
+        let mut add = |item: &str, measure: &str, figure: Option<Figure>, subject| {
+            let name = format!("{item}/{measure}");
+            entries.extend(figure.map(|figure| Entry { name, figure, subject }));
+        };
+        for Pairing { a, b, game_point_margin, adjusted, .. } in &summary.pairings {
+            let item = self.item(a, b);
+            let subject = |measure| Subject::of_pairing(measure, a, b);
+            let adjusted = adjusted.as_ref().map(|adjusted| rate(&adjusted.result));
+            add(&item, "margin", game_point_margin.as_ref().map(margin), subject(Measure::Margin));
+            add(&item, "adjusted_win_rate", adjusted, subject(Measure::AdjustedWins));
+        }
+        for Together { bot, against, plain, game_point_margin, adjusted, .. } in &summary.together {
+            let subject = |measure| Subject::of_result(measure, bot, None, against);
+            let adjusted = adjusted.as_ref().map(|adjusted| rate(&adjusted.result));
+            add(bot, "win_rate", Some(rate(plain)), subject(Measure::Wins));
+            add(bot, "margin", Some(margin(game_point_margin)), subject(Measure::Margin));
+            add(bot, "adjusted_win_rate", adjusted, subject(Measure::AdjustedWins));
+        }
+        for one @ Difference { bot, baseline, against, .. } in &summary.differences {
+            let subject = |measure| Subject::of_result(measure, bot, Some(baseline), against);
+            let adjusted = one.adjusted.as_ref().map(|adjusted| gap(&adjusted.result));
+            add(bot, "difference", Some(gap(&one.plain)), subject(Measure::Wins));
+            let margin = Some(margin(&one.game_point_margin));
+            add(bot, "margin_difference", margin, subject(Measure::Margin));
+            add(bot, "adjusted_difference", adjusted, subject(Measure::AdjustedWins));
+        }
+        for Effect { option, plain, adjusted } in &summary.effects {
+            for (prefix, tests) in
+                [("", plain)].into_iter().chain(adjusted.iter().map(|tests| (ADJUSTED, tests)))
+            {
+                // The mean of several p-values would be no p-value.
+                let p = (self.repeats == 1).then(|| Figure::number(tests.p_holm));
+                add(option, &format!("{prefix}{EFFECT_P}"), p, Subject::Sweep);
+                let trend = tests.trend.as_ref().map(|trend| in_points(trend.slope, trend.ci95));
+                add(option, &format!("{prefix}trend"), trend, Subject::Sweep);
             }
         }
-        for Together { bot, against, plain, game_point_margin: margin, adjusted, .. } in
-            &summary.together
-        {
-            let subject = |measure| Subject::Result {
-                measure,
-                bot: bot.clone(),
-                baseline: None,
-                against: against.clone(),
-            };
-            entries.add(bot, "win_rate", rate(plain), subject(Wins));
-            entries.add(bot, "margin", number(margin.mean, margin.ci95), subject(Margin));
-            if let Some(adjusted) = adjusted {
-                entries.add(
-                    bot,
-                    "adjusted_win_rate",
-                    rate(&adjusted.result),
-                    subject(AdjustedWins),
-                );
-            }
-        }
-        for one in &summary.differences {
-            let Difference { bot, plain, game_point_margin: margin, .. } = one;
-            let subject = |measure| Subject::Result {
-                measure,
-                bot: bot.clone(),
-                baseline: Some(one.baseline.clone()),
-                against: one.against.clone(),
-            };
-            entries.add(
-                bot,
-                "difference",
-                number(plain.difference, plain.test.ci95).in_points(),
-                subject(Wins),
-            );
-            entries.add(
-                bot,
-                "margin_difference",
-                number(margin.mean, margin.ci95),
-                subject(Margin),
-            );
-            if let Some(adjusted) = &one.adjusted {
-                let figure =
-                    number(adjusted.result.difference, adjusted.result.test.ci95).in_points();
-                entries.add(bot, "adjusted_difference", figure, subject(AdjustedWins));
-            }
-        }
-        for effect in &summary.effects {
-            // The mean of several p-values would be no p-value.
-            let with_p = self.repeats == 1;
-            entries.add_effect(&effect.option, "", &effect.plain, with_p);
-            if let Some(adjusted) = &effect.adjusted {
-                entries.add_effect(&effect.option, ADJUSTED, adjusted, with_p);
-            }
-        }
-        entries.0
+        entries
     }
 }
 

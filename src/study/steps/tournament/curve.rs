@@ -58,12 +58,12 @@ fn of_models(job: &Job, bots: &[&Spec]) -> Vec<Option<Spot>> {
     let mut spots = Vec::new();
     for &bot in bots {
         let mut spot = None;
-        for maker in job.makers_of(std::slice::from_ref(bot)) {
-            for model in job.models_of(&maker.step) {
+        for (step, makes) in job.makers_of(std::slice::from_ref(bot)) {
+            for model in &makes.models {
                 if let Some(x) = &model.varied
                     && bot.models().any(|name| name.eq_ignore_ascii_case(&model.name))
                 {
-                    spot = Some(Spot { curve: maker.step.clone(), x: x.clone() });
+                    spot = Some(Spot { curve: step.clone(), x: x.clone() });
                 }
             }
         }

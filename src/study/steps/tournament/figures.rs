@@ -53,6 +53,11 @@ fn bounds_after(test: &Sequential) -> [f64; 2] {
     }
 }
 
+/// Whether several models are set against each other, and one of them had a single training.
+fn lacks_repeats(models: &BTreeMap<String, bool>) -> bool {
+    models.len() > 1 && models.values().any(|&is_repeated| !is_repeated)
+}
+
 impl Recorder<'_> {
     fn all_models(&self) -> BTreeMap<String, bool> {
         self.settled.models_in(self.job, &Vec::from_iter(&self.settled.entrants.names))
@@ -113,8 +118,7 @@ impl Recorder<'_> {
         let p_values: Vec<f64> = tests.iter().map(|(.., tested)| tested.p_value).collect();
         let mut results = Vec::new();
         for (([a, b], against, tested), p_holm) in tests.into_iter().zip(holm::adjust(&p_values)) {
-            let models = self.settled.models_in(self.job, &[a, b]);
-            let verdict = if models.len() > 1 && models.values().any(|&is_repeated| !is_repeated) {
+            let verdict = if lacks_repeats(&self.settled.models_in(self.job, &[a, b])) {
                 ONE_TRAINING.into()
             } else {
                 self.circumstances.verdict(
@@ -196,10 +200,8 @@ impl Recorder<'_> {
         evidence.models = self.all_models();
     }
 
-    /// Whether several of the study's models play, and one of them had a single training.
     pub fn has_single_trainings(&self) -> bool {
-        let models = self.all_models();
-        models.len() > 1 && models.values().any(|&is_repeated| !is_repeated)
+        lacks_repeats(&self.all_models())
     }
 
     /// The figures that only a single tournament has.

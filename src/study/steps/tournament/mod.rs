@@ -18,6 +18,7 @@ use crate::results::{Artifact, Curves, Entrants, Figure, Made, Pooled, PooledRes
 use crate::stages::{Stage, TournamentOutcome, TournamentSettings};
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
+use crate::study::step::Makes;
 use crate::study::{Findings, Job, Outline, Step};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -123,45 +124,44 @@ impl StageStep<TournamentSettings, Plots> {
         settings.setup.bots = job.at("bots", self.bots(job))?;
         let entrants = settings.setup.entrants()?;
         let makers = job.makers_of(&entrants.specs);
-        let repeats = makers.iter().map(|maker| maker.repeats).max().unwrap_or(1);
+        let repeats = makers.iter().map(|(_, makes)| makes.repeats).max().unwrap_or(1);
         // Only an opponent that all bots share may stay the same from repeat to repeat.
-        let of_the_bots = job.makers_of(&Vec::from_iter(
-            entrants.pairings.iter().map(|&[a, _]| entrants.specs[a].clone()),
-        ));
-        for maker in makers {
+        let bots: Vec<Spec> =
+            entrants.pairings.iter().map(|&[a, _]| entrants.specs[a].clone()).collect();
+        let of_the_bots = job.makers_of(&bots);
+        for (step, &Makes { repeats: own, .. }) in makers {
             let is_opponent = settings.setup.against.is_some()
-                && of_the_bots.iter().all(|other| other.step != maker.step);
+                && of_the_bots.iter().all(|(other, _)| *other != step);
             require!(
-                maker.repeats == repeats || maker.repeats == 1 && is_opponent,
-                "`{}` has {} of the {repeats} trainings that other models here have, and playing \
-                 one again is no new training. Give the models the same `repeats`, or tournaments \
-                 of their own",
-                maker.step,
-                maker.repeats
+                own == repeats || own == 1 && is_opponent,
+                "`{step}` has {own} of the {repeats} trainings that other models here have, and \
+                 playing one again is no new training. Give the models the same `repeats`, or \
+                 tournaments of their own"
             );
         }
         Ok(Settled { settings, entrants, repeats })
     }
 
     fn warn_of_unused_plots(&self, job: &Job, settled: &Settled) {
-        let no_summary = if settled.settings.shard.is_some() {
-            Some("a shard has no summary")
-        } else if settled.repeats > 1 {
-            Some("with repeated trainings, ratings and times are not pooled")
-        } else {
-            None
-        };
-        if let Some(reason) = no_summary
-            && self.own.ladder
-        {
-            job.warn_of_unused("ladder", reason);
+        let Plots { curve, ladder } = &self.own;
+        if settled.settings.shard.is_some() {
+            let keys = [
+                ("ladder", *ladder),
+                ("baseline", settled.entrants.baseline.is_some()),
+                ("curve", curve.is_some()),
+            ];
+            for (key, _) in keys.into_iter().filter(|&(_, is_given)| is_given) {
+                job.warn_of_unused(key, "a shard has no summary");
+            }
+            return;
         }
-        if settled.settings.shard.is_some() && settled.entrants.baseline.is_some() {
-            job.warn_of_unused("baseline", "a shard has no summary");
+        if *ladder && settled.repeats > 1 {
+            job.warn_of_unused(
+                "ladder",
+                "with repeated trainings, ratings and times are not pooled",
+            );
         }
-        if self.own.curve.is_some() && settled.settings.shard.is_some() {
-            job.warn_of_unused("curve", "a shard has no summary");
-        } else if self.own.curve.is_some() && !settled.can_have_curve() {
+        if curve.is_some() && !settled.can_have_curve() {
             job.warn_of_unused("curve", "a curve needs one opponent; name it in `against`");
         }
     }

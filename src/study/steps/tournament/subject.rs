@@ -117,9 +117,23 @@ fn ratings(played: &Played, bot: &str) -> Result<DealScores> {
 }
 
 impl Subject {
+    pub fn of_result(
+        measure: Measure,
+        bot: &str,
+        baseline: Option<&String>,
+        against: &[String],
+    ) -> Self {
+        Self::Result {
+            measure,
+            bot: bot.into(),
+            baseline: baseline.cloned(),
+            against: against.into(),
+        }
+    }
+
     /// A pairing's result for its first bot.
     pub fn of_pairing(measure: Measure, a: &str, b: &str) -> Self {
-        Self::Result { measure, bot: a.into(), baseline: None, against: vec![b.into()] }
+        Self::of_result(measure, a, None, &[b.into()])
     }
 
     /// The names of the bots that it is about, out of `all`.
