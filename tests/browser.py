@@ -1,10 +1,11 @@
-"""Drives the page of `schnap explain` in Chromium: by keyboard, by mouse and at the width of a phone.
+"""Drives the pages of `explain` and `report` in Chromium: by keyboard, by mouse, in the dark and on a phone.
 
 Usage: browser.py SCHNAP [FOLDER]. With a folder, it leaves screenshots there. `.ci/browser` installs what it needs.
 """
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -42,11 +43,22 @@ class Explained:
     browser: Any
     result: dict[str, Any]
     record: dict[str, Any]
+    report: Path
 
-    def open(self, width: int) -> None:
+    def open(self, width: int, path: Path | None = None, scheme: str = "light") -> None:
         screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        self.browser.get(Path(self.result["page"]).as_uri())
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        self.browser.get((path or Path(self.result["page"])).as_uri())
+
+    def ask(self, script: str, *arguments: Any) -> Any:
+        return self.browser.execute_script(f"return {script}", *arguments)
+
+    def brightness(self, selector: str, colour: str) -> float:
+        """From 0 for black to 1 for white."""
+        written = self.ask("getComputedStyle(arguments[0])[arguments[1]]", self.all(selector)[0], colour)
+        return sum(map(int, re.findall(r"\d+", written)[:3])) / 765
 
     def all(self, selector: str) -> list[Any]:
         return list(self.browser.find_elements(By.CSS_SELECTOR, selector))
@@ -74,15 +86,15 @@ class Explained:
         return marks.index("true") + 1
 
     def too_wide(self) -> list[str]:
-        """The parts of the page that stick out of the screen, or out of the card table."""
+        """The parts of the page that stick out of the screen, or out of the card table. A wide table may scroll."""
         script = """
             const beyond = (edge) => (part) => part.getBoundingClientRect().right > edge + 0.5;
-            const table = document.getElementById("table").getBoundingClientRect();
+            const table = document.getElementById("table")?.getBoundingClientRect() ?? {};
             const parts = (selector) => [...document.querySelectorAll(selector)];
             const screen = document.documentElement;
             return [
                 ...(screen.scrollWidth > screen.clientWidth ? [screen] : []),
-                ...parts("body *").filter(beyond(screen.clientWidth)),
+                ...parts("body *:not(.scrolls *)").filter(beyond(screen.clientWidth)),
                 ...parts("#table *").filter(beyond(table.right)),
             ].map((part) => part.outerHTML.slice(0, 80));
         """
@@ -104,7 +116,7 @@ def it_shows_the_figures_of_the_json(page: Explained) -> None:
     page.open(1100)
     assert [item.text for item in page.all(".findings li")] == [it["sentence"] for it in page.result["costliest"]]
     assert [cost.text for cost in page.all("#choices .cost")] == [f"{it['cost']:.2f}" for it in page.result["worst"]]
-    assert page.text("#costs dd.bot b") == f"{page.result['overall']['lost_per_deal']:.3f}"
+    assert f" {page.result['overall']['lost_per_deal']:.3f} " in page.text("#costs tr:nth-child(2)")
 
     table = unquote(page.all("#costs a[download$='.csv']")[0].get_attribute("href"))
     assert repr(page.result["by_phase"][0]["lost_per_deal"]) in table
@@ -164,6 +176,44 @@ def it_fits_a_phone(page: Explained) -> None:
     assert " wins " in page.text("#story")
 
 
+def each_finished_trick_is_shown_with_its_taker(page: Explained) -> None:
+    page.open(1100)
+    page.all("#timeline button")[0].click()
+    trick: list[str] = []
+    for step in page.record["steps"]:
+        page.all("#next")[0].click()
+        if step["move"] not in ("exchange", "close"):
+            trick.append(step["move"][-2:])
+        if len(trick) == 2:
+            assert page.cards("#trick") == names(trick)
+            assert page.text("#trick small").startswith("taken by ")
+            trick.clear()
+
+
+def a_tap_brings_the_explanation_into_view(page: Explained) -> None:
+    page.open(375)
+    for target in ["#choices button", "#timeline button"]:
+        page.all(target)[0].click()
+        story = page.ask("arguments[0].getBoundingClientRect()", page.all("#story")[0])
+        assert story["top"] >= -1 and story["bottom"] <= 800
+
+
+def both_pages_can_be_read_on_a_phone(page: Explained) -> None:
+    for path in [None, page.report]:
+        page.open(375, path)
+        assert page.too_wide() == []
+        heights = [text.size["height"] for text in page.all(".plot.narrow text") if text.is_displayed()]
+        assert min(heights) >= 10
+
+
+def both_pages_follow_dark_mode(page: Explained) -> None:
+    for path in [None, page.report]:
+        for scheme, is_dark in [("light", False), ("dark", True)]:
+            page.open(1100, path, scheme)
+            assert (page.brightness("body", "backgroundColor") < 0.5) == is_dark
+            assert (page.brightness("body", "color") > 0.5) == is_dark
+
+
 def it_logs_no_error(page: Explained) -> None:
     assert page.browser.get_log("browser") == []
 
@@ -174,6 +224,10 @@ CHECKS: list[Callable[[Explained], None]] = [
     the_keyboard_steps_through_a_game,
     hidden_cards_show_only_on_the_switch,
     it_fits_a_phone,
+    each_finished_trick_is_shown_with_its_taker,
+    a_tap_brings_the_explanation_into_view,
+    both_pages_can_be_read_on_a_phone,
+    both_pages_follow_dark_mode,
     it_logs_no_error,
 ]
 
@@ -211,9 +265,10 @@ def main(program: Path, folder: Path, screenshots: Path | None) -> None:
     schnap("tournament", "--bots", bots, "--games", "100", "--rules", "standard", "--name", "duel")
     result = schnap("explain", "duel", "--judge", "net", "--worlds", "4", "--worst", "2", "--by", "count(hand & aces)")
     record = schnap("replay", "duel", "--game", str(result["worst"][0]["game"]))
+    report = Path(schnap("report")["report"])
 
     with start_browser(folder / "profile") as browser:
-        page = Explained(browser, result, record)
+        page = Explained(browser, result, record, report)
         for check in CHECKS:
             check(page)
             print("ok:", check.__name__.replace("_", " "))

@@ -195,7 +195,8 @@ impl<T: DeserializeOwned> Document<T> {
 
         let mut fields = serde_json::from_str(text).map_err(damaged)?;
         migrations::bring_up_to_date(format, &mut fields);
-        let body = serde_json::from_value(Value::Object(fields)).map_err(|error| {
+        // Through text, since each other way to read a record would be compiled once more.
+        let body = serde_json::from_str(&Value::Object(fields).to_string()).map_err(|error| {
             bad_input!("{origin}: {}. The file is damaged; make it again", json::cause(&error))
         })?;
         Ok(Self { provenance, body })

@@ -44,7 +44,7 @@ fn the_methods_let_a_reader_compute_a_difference_again() {
     let sandbox = Sandbox::new();
     let played = sandbox
         .json("tournament --bots rule,bully --against rand --baseline rule --games 60 --name t");
-    assert_has(&paper(&sandbox, ""), &["(S + 2h²)/(n − 1)", "0.5 against one opponent"]);
+    assert_has(&paper(&sandbox, ""), &["(S + P)/(n − 1)", "0.5 against one opponent"]);
 
     let mut scores = [0.0; 30];
     for line in sandbox.read("results/local/tournaments/t/games.csv").lines().skip(1) {
@@ -56,7 +56,7 @@ fn the_methods_let_a_reader_compute_a_difference_again() {
     }
     let mean = scores.iter().sum::<f64>() / 30.0;
     let squares: f64 = scores.iter().map(|score| (score - mean).powi(2)).sum();
-    let t = mean / ((squares + 2.0 * 0.25) / 29.0 / 30.0).sqrt();
+    let t = mean / ((squares + 0.5) / 29.0 / 30.0).sqrt();
     let p_value = 2.0 * StudentsT::new(0.0, 1.0, 29.0).unwrap().sf(t.abs());
     assert!((played["differences"][0]["p_value"].as_f64().unwrap() - p_value).abs() < 1e-7);
 }

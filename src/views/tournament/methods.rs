@@ -74,17 +74,18 @@ pub fn about_win_rates() -> Sentence {
 
 /// The test of [`Mean`](crate::stats::mean::Mean), in enough detail to compute it again.
 pub fn padded_test() -> Vec<Sentence> {
-    vec![
-"A deal's score is the mean over its two games: of 1 for a win and 0 for a loss, or for a margin \
- of the game points won less those lost.".into(),
-format!("Margins and differences have a padded t-test and its interval: \
- Student's t over the n deals, with n − 1 degrees of freedom (at most \
- {}), but with the variance (S + 2h²)/(n − 1), where S is the sum of the \
- squared deviations of the scores from their mean.", thousands(MOST_FREEDOM as u64)).into(),
-"The padding keeps a few deals that agree by chance from looking certain; h is half the root mean \
- square of the weights that the pairings have in a score, so 0.5 against one opponent and 0.5/k \
- against k.".into(),
-]
+    let score = "A deal's score is the mean over its two games: of 1 for a win and 0 for \
+     a loss, or for a margin of the game points won less those lost.";
+    let test = format!(
+        "Margins and differences have a padded t-test and its interval: Student's t over the n \
+         deals, with n − 1 degrees of freedom (at most {}), but with the variance (S + P)/(n − \
+         1), where S is the sum of the squared deviations of the scores from their mean.",
+        thousands(MOST_FREEDOM as u64)
+    );
+    let padding = "The padding P keeps a few deals that agree by chance from looking \
+     certain; it is half the mean of the squared weights that the pairings \
+     have in a score, so 0.5 against one opponent.";
+    vec![score.into(), test.into(), padding.into()]
 }
 
 impl TournamentView<'_> {
@@ -247,17 +248,17 @@ impl TournamentView<'_> {
         if summary.luck.is_some() {
             sentences.push(
                 "An adjusted score is a deal's score less multiples of its luck, which were \
-                 fitted on all other deals; it gets the padded t-test, with h shrunk as much as \
-                 the spread of the scores."
+                 fitted on all other deals; it gets the padded t-test, with P shrunk in the same \
+                 proportion as S."
                     .into(),
             );
         }
         if !summary.effects.is_empty() {
             sentences.push(
                 "Whether an option matters was tested with a repeated-measures analysis of \
-                 variance over the deals, with the Huynh-Feldt correction; for k values, h²(I − \
-                 J/k) was added to the residual sums of products, where I is the identity matrix \
-                 and J a matrix of ones."
+                 variance over the deals, with the Huynh-Feldt correction; for k values, (I − \
+                 J/k)P/2 was added to the residual sums of products, where I is the identity \
+                 matrix and J a matrix of ones."
                     .into(),
             );
         }
