@@ -8,6 +8,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_encode};
 use super::plot::NARROW;
 use super::references::Reference;
 use super::section::shared_methods;
+use super::sentence::with_owners;
 use super::{Block, Plot, ResultTable, Section, Sentence, html_text};
 use crate::error::{Result, bad_input};
 use crate::store::{Bundle, Folder, parent_of, walk};
@@ -144,9 +145,6 @@ impl Body {
                 }
             }
         }
-        if !section.setup.is_empty() {
-            self.html += &format!("<h3>How it was made</h3>\n{}", in_sentences(&section.setup));
-        }
     }
 }
 
@@ -161,6 +159,12 @@ impl Page {
             links += &format!("<a href=\"#{anchor}\">{title}</a>");
             body.html += &format!("<h2 id=\"{anchor}\">{title}</h2>\n");
         };
+        // What several sections say of their making is said once, among the methods.
+        let setups = self.sections.iter().flat_map(|section| {
+            section.setup.iter().map(|sentence| (section.title.as_str(), sentence))
+        });
+        let mut shared = with_owners(setups);
+        shared.retain(|(_, titles)| titles.len() > 1);
         for (index, section) in self.sections.iter().enumerate() {
             heading(
                 &mut body,
@@ -168,11 +172,23 @@ impl Page {
                 &section.title,
             );
             body.section(section);
+            let mut own = section.setup.clone();
+            own.retain(|sentence| shared.iter().all(|(other, _)| *other != sentence));
+            if !own.is_empty() {
+                body.html += &format!("<h3>How it was made</h3>\n{}", in_sentences(&own));
+            }
         }
-        let methods = shared_methods(&self.sections);
+        let [players, statistics] = shared_methods(&self.sections);
+        let setup = shared.iter().map(|(sentence, titles)| sentence.only_for(titles)).collect();
+        let methods = [setup, players, statistics];
         if methods.iter().any(|sentences| !sentences.is_empty()) {
             heading(&mut body, "methods", "Methods");
-            body.html.extend(methods.iter().map(|sentences| in_sentences(sentences)));
+            body.html.extend(
+                methods
+                    .iter()
+                    .filter(|sentences| !sentences.is_empty())
+                    .map(|one| in_sentences(one)),
+            );
         }
 
         let content = format!(

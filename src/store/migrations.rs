@@ -117,12 +117,14 @@ fn progress(file: &mut Fields) {
 
 /// A study had only its figures, which are named `step/measure` or `step/item/measure`.
 fn study(file: &mut Fields) {
+    let figures = file.get("figures").cloned().unwrap_or_default();
     let mut steps = Vec::new();
     for (name, figure) in each(file, "figures").into_iter().flatten() {
         let Some((figure, (step, rest))) = figure.as_object_mut().zip(name.split_once('/')) else {
             continue;
         };
-        let step = json!({ "name": step, "made": "figures" });
+        let forfeits = figures[format!("{step}/forfeits")]["value"].as_f64().unwrap_or_default();
+        let step = json!({ "name": step, "made": "figures", "forfeits": forfeits as u64 });
         if !steps.contains(&step) {
             steps.push(step);
         }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::evidence::{Basis, Found};
 use crate::error::{Result, require};
 use crate::input::unknown;
+use crate::render::sentence::add_new;
 use crate::results::{Figure, Judgement, NamedFigure, Threshold, Verdict};
 use crate::stats::{Estimate, MOST_FREEDOM, sample};
 
@@ -128,6 +129,12 @@ fn find<'a>(figures: &'a Figures, name: &str) -> Result<&'a Found> {
 /// A figure with the interval that a claim goes by.
 fn shown(name: &str, figures: &Figures) -> Result<NamedFigure> {
     let found = find(figures, name)?;
+    if found.evidence.is_decided_by_test {
+        return Ok(NamedFigure {
+            name: name.into(),
+            figure: found.figure.like(found.figure.estimate.value),
+        });
+    }
     let estimate = found.estimate().ok().filter(|estimate| estimate.ends() != [estimate.value; 2]);
     Ok(NamedFigure {
         name: name.into(),
@@ -233,9 +240,9 @@ impl Claim {
         if let [Part { basis: Ok(estimate), is_difference: true, .. }] = parts[..] {
             remark += &format!(", a difference of {}", ours[0].figure.as_difference(estimate));
         }
-        if named.iter().any(|found| found.evidence.is_of_one_deal) {
-            remark += ", on a single deal";
-        }
+        let mut conditions = Vec::new();
+        named.iter().for_each(|found| add_new(&mut conditions, &found.evidence.conditions));
+        remark.extend(conditions.iter().map(|condition| format!(", {condition}")));
         if verdict == Verdict::Undecided
             && let Some(obstacle) = parts.iter().find_map(Part::obstacle)
         {

@@ -25,8 +25,10 @@ pub struct Evidence {
     /// The study's models that it is about, each with whether it was trained on several datasets.
     pub models: BTreeMap<String, bool>,
     pub sample: Option<Sample>,
-    /// Whether all its games had the same cards.
-    pub is_of_one_deal: bool,
+    /// What is unusual about its games, each as the end of a sentence: "on a single deal".
+    pub conditions: Vec<String>,
+    /// Whether `bounds` are only what a test has decided, and so no interval to show.
+    pub is_decided_by_test: bool,
     /// Why no claim can rest on it.
     pub flaw: Option<String>,
 }
@@ -49,6 +51,7 @@ impl Evidence {
 
     /// For a p-value. A large one does not show that there is no effect, so it decides nothing.
     pub fn set_p_value(&mut self, p_value: f64) {
+        self.is_decided_by_test = true;
         self.bounds = Some([0.0, if p_value < ALPHA { p_value } else { 1.0 }]);
     }
 

@@ -9,6 +9,7 @@ use super::evidence::Found;
 use super::{Findings, Study};
 use crate::error::{Error, Result, failed};
 use crate::render::Section;
+use crate::render::words::counted;
 use crate::results::{
     Judgement, SUMMARY, StepRecord, StudySettings, StudySummary, TIMINGS, Verdict,
 };
@@ -42,7 +43,11 @@ impl Finished {
         let mut extras = Vec::new();
         let mut shortfall = None;
         for (step, findings) in study.steps.iter().zip(found) {
-            for (name, figure, evidence) in findings.figures {
+            for (name, figure, mut evidence) in findings.figures {
+                if findings.forfeits > 0 {
+                    let deals = counted(findings.forfeits, "deal");
+                    evidence.conditions.push(format!("with {deals} forfeited in {}", step.name));
+                }
                 let found = Found { step: step.name.clone(), figure, evidence };
                 figures.insert(format!("{}/{name}", step.name), found);
             }

@@ -81,12 +81,22 @@ pub fn claims(study: &StoredStudy) -> Section {
         )
         .into(),
     );
-    let forfeits = steps.iter().map(|step| step.forfeits).sum();
+
     let quick =
         study.is_quick.then(|| "This is the quick form, too small to decide much.".to_owned());
-    let forfeited = (forfeits > 0)
-        .then(|| format!("These results include {}.", counted(forfeits, "forfeited deal")));
-    let conditions: Vec<String> = quick.into_iter().chain(forfeited).collect();
+    let forfeited = steps.iter().filter(|step| step.forfeits > 0).map(|step| {
+        format!(
+            "The results of {} include {}.",
+            step.name,
+            counted(step.forfeits, "forfeited deal")
+        )
+    });
+    let unknown = study.provenance.is_older().then(|| {
+        "The release that ran this study did not note which figures are from one fixed deal, \
+         phase two, matches or a sequential test; its file tells."
+            .to_owned()
+    });
+    let conditions: Vec<String> = quick.into_iter().chain(forfeited).chain(unknown).collect();
     section.conditions = conditions.join(" ");
     section.findings.push(conditions.into_iter().map(Sentence::from).collect());
     if claims.is_empty() {

@@ -209,14 +209,8 @@ impl Selection {
                 "the model `{}` is not the one that played under its name in `{tournament}`",
                 model.record.name
             );
-            require!(
-                self.names.is_empty(),
-                "{fault}. Leave it out, and the paper describes the one that played; or play the \
-                 tournament again"
-            );
-            context
-                .console
-                .warn(format_args!("{fault}, so the paper describes only the one that played"));
+            require!(self.names.is_empty(), "{fault}. Leave it out, or play the tournament again");
+            context.console.warn(format_args!("{fault}, so the paper leaves it out"));
         }
 
         // A label must mean one bot in the whole paper, so all are given out before any is used.

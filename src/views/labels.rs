@@ -141,7 +141,7 @@ impl<'a> Labels<'a> {
         if rows.is_empty() {
             return None;
         }
-        let sheet = Sheet::new(["label", "bot", "in the tournament"], rows);
+        let sheet = Sheet::new(["label", "bot", "in the tournament"], rows).without_empty_columns();
         Some(ResultTable::new("key", "The bots that the labels stand for.", sheet))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::features::FeatureSide;
 use crate::learn::{Learner, LearnerKind, Optimizer};
+use crate::render::sentence::with_owners;
 use crate::render::words::program;
 use crate::render::{
     ADAM, BAGGING, C45, ID3, Paragraph, RPROP, Sentence, counted, list, percent, thousands,
@@ -34,7 +35,7 @@ fn about_network(Learner { shape, schedule, .. }: &Learner) -> Paragraph {
         ),
     };
     let stopping = match schedule.epochs {
-        Some(epochs) => format!("It was trained for {}.", counted(epochs as u64, "epoch")),
+        Some(epochs) => format!("Training lasted {}.", counted(epochs as u64, "epoch")),
         None => format!(
             "Training stopped after {} without a better {} on held-out data, or after {} in all, \
              and the best weights were kept.",
@@ -86,7 +87,7 @@ fn about_split(learner: &Learner, split: Option<SplitMade>) -> Paragraph {
         Some(SplitUnit::Rows) => "rows, each by itself",
         None => "data",
     };
-    let mut sentences = vec![format!("For validation we held out {share} of the {together}.")];
+    let mut sentences = vec![format!("We validated on a held-out {share} of the {together}.")];
     if let Some(split) = split {
         let further = [
             (split.kept_back, "Before that, a quarter of the table was kept back as test data."),
@@ -164,45 +165,37 @@ fn about_making(model: &ModelRecord, making: &Making) -> (String, Paragraph) {
 
 /// Models that were made alike share their sentences.
 pub fn about_models(models: &[ModelRecord]) -> Paragraph {
-    let mut groups: Vec<((String, Paragraph), Vec<&str>)> = Vec::new();
-    for model in models {
-        let Some(making) = &model.training else { continue };
-        let own = about_making(model, making);
-        match groups.iter_mut().find(|(other, _)| *other == own) {
-            Some((_, names)) => names.push(&model.name),
-            None => groups.push((own, vec![&model.name])),
+    let mut origins = Vec::new();
+    let mut learners = Vec::new();
+    let mut feature_lists = Vec::new();
+    for model @ ModelRecord { name, training, .. } in models {
+        let Some(making) = training else { continue };
+        let (origin, learner) = about_making(model, making);
+        origins.push((name.as_str(), origin));
+        learners.extend(learner.into_iter().map(|sentence| (name.as_str(), sentence)));
+        if let Making::Fitted { games: Some(games), .. } = making {
+            feature_lists.push((name.as_str(), &games.features));
         }
     }
+    let subject = |names: &[&str], [one, several]: [&str; 2]| match names {
+        [only] => format!("The model {only} {one}"),
+        _ => format!("The models {} {several}", list(names)),
+    };
 
+    let described = origins.len();
     let mut sentences = Vec::new();
-    let mut last_learner = Vec::new();
-    for ((data, learner), names) in groups {
-        let subject = match &names[..] {
-            [only] => format!("The model {only} was"),
-            several => format!("The models {} were each", list(several)),
-        };
-        sentences.push(format!("{subject} {data}.").into());
-        if !learner.is_empty() && learner == last_learner {
-            sentences.push(
-                format!(
-                    "For {}, the learner and the validation were the same as before.",
-                    list(names)
-                )
-                .into(),
-            );
-        } else {
-            sentences.extend(learner.clone());
-        }
-        last_learner = learner;
+    for (origin, names) in with_owners(origins) {
+        sentences.push(format!("{} {origin}.", subject(&names, ["was", "were each"])).into());
     }
-    for ModelRecord { name, training, .. } in models {
-        let Some(Making::Fitted { games: Some(Watched { features, .. }), .. }) = training else {
-            continue;
+    for (sentence, names) in with_owners(learners) {
+        sentences.push(if names.len() == described { sentence } else { sentence.only_for(&names) });
+    }
+    for (features, names) in with_owners(feature_lists) {
+        let features = match features.len() {
+            ..=MOST_NAMED => format!("the features {}", list(features)),
+            count => format!("{count} features"),
         };
-        sentences.push(Sentence::from(match features.len() {
-            ..=MOST_NAMED => format!("The model {name} uses the features {}.", list(features)),
-            count => format!("The model {name} has {count} features."),
-        }));
+        sentences.push(format!("{} {features}.", subject(&names, ["uses", "use"])).into());
     }
     sentences
 }

@@ -6,12 +6,13 @@ use serde_json::json;
 use super::making::{MOST_NAMED, games_of, origin};
 use super::tournament::methods::padded_test;
 use super::tournament::repeats::about_pooling;
+use super::training::about_strength;
 use super::{Show, Shown};
 use crate::error::Result;
 use crate::features::FeatureSide;
 use crate::render::{
     Axis, Cell, HOLM, Intervals, PERMUTATION, Paragraph, Plot, RFE, Role, Section, Sentence, Sheet,
-    counted, list, row,
+    counted, in_points, list, p_value, row,
 };
 use crate::results::{
     Approach, MethodSettings, ONE_TRAINING, Place, Ranking, RankingOrigin, SplitUnit, Strength,
@@ -38,25 +39,31 @@ fn as_runs(indices: &[usize]) -> Cell {
 }
 
 impl Ranking {
+    /// On a feature of a ranking by play.
+    fn verdict(&self, place: &Place) -> String {
+        let loss = place.importance.unwrap_or(0.0.into());
+        match place.p_holm {
+            _ if self.repeats == 1 => ONE_TRAINING.into(),
+            Some(p) if p < ALPHA && loss.value > 0.0 => "helps".into(),
+            Some(p) if p < ALPHA => "harms".into(),
+            _ => open_verdict("no clear effect", loss.excludes(0.0), "Holm"),
+        }
+    }
+
     fn play_sheet(&self) -> Sheet {
         let ties = self.near_ties(&self.features);
         let mut rows = Vec::new();
         for (index, place) in self.features.iter().enumerate() {
             let loss = place.importance.unwrap_or(0.0.into());
             let is_repeated = self.repeats > 1;
-            let verdict = match place.p_holm {
-                _ if !is_repeated => ONE_TRAINING.into(),
-                Some(p) if p < ALPHA && loss.value > 0.0 => "helps".into(),
-                Some(p) if p < ALPHA => "harms".into(),
-                _ => open_verdict("no clear effect", loss.excludes(0.0), "Holm"),
-            };
+
             rows.push(row![
                 index + 1,
                 &place.name,
                 Cell::points(loss.value),
                 is_repeated.then(|| Cell::range_of_points(loss.ends())),
                 place.p_holm.filter(|_| is_repeated).map(Cell::PValue),
-                verdict,
+                self.verdict(place),
                 as_runs(&ties[index]),
             ]);
         }
@@ -211,7 +218,33 @@ fn ranking_method(ranking: &Ranking, method: &MethodSettings) -> Sentence {
     }
 }
 
+fn play_results(ranking: &Ranking, with_all: &Strength) -> Paragraph {
+    let mut sentences = vec![about_strength("the model with all features", with_all)];
+    if ranking.forfeits > 0 {
+        let games = counted(ranking.forfeits, "game");
+        sentences
+            .push(format!("Against all models together, {} forfeited {games}.", with_all.against));
+    }
+    for place in ranking.features.iter().take(MOST_NAMED) {
+        let Some(loss) = place.importance else { continue };
+        let [points, interval] = in_points(loss.value, loss.ends());
+        let evidence = match place.p_holm.filter(|_| ranking.repeats > 1) {
+            Some(p_holm) => format!(" ({interval}, {})", p_value(p_holm, ranking.features.len())),
+            None => String::new(),
+        };
+        sentences.push(format!(
+            "Leaving out {} cost {points} percentage points{evidence}: {}.",
+            place.name,
+            ranking.verdict(place)
+        ));
+    }
+    sentences.into_iter().map(Sentence::from).collect()
+}
+
 fn ranking_results(ranking: &Ranking) -> Paragraph {
+    if let Some(with_all) = &ranking.with_all {
+        return play_results(ranking, with_all);
+    }
     let mut sentences = Vec::new();
     let ends = [("best", ranking.features.first()), ("worst", ranking.features.last())];
     for (end, place) in ends {

@@ -9,6 +9,7 @@ use super::training::add_tuning;
 use super::{Shown, models, ranking, tournament};
 use crate::error::{Result, failed};
 use crate::render::plot::scatter::Scatter;
+use crate::render::words::list;
 use crate::render::{
     Axis, Block, Cell, Intervals, LinePlot, Page, Plot, ResultTable, Row, Section, Sheet, row,
 };
@@ -29,7 +30,8 @@ fn add_figures(figures: &BTreeMap<String, Figure>, step: &str, section: &mut Sec
         };
         match rest.rsplit_once('/') {
             Some((item, measure)) => drop(items.entry(item).or_default().insert(measure, figure)),
-            None => sentences.push(format!("The figure “{}” is {figure}.", in_words(rest)).into()),
+            None => sentences
+                .push(format!("In {step}, the figure “{}” is {figure}.", in_words(rest)).into()),
         }
     }
     section.findings.push(sentences);
@@ -50,8 +52,12 @@ fn add_figures(figures: &BTreeMap<String, Figure>, step: &str, section: &mut Sec
             );
         }
     }
-    for rows in tables.into_values() {
-        section.add(ResultTable::of_rows("figures", format!("The figures of {step}."), rows));
+    for (measures, rows) in tables {
+        section.add(ResultTable::of_rows(
+            "figures",
+            format!("The {} in {step}.", list(measures.iter().map(|measure| in_words(measure)))),
+            rows,
+        ));
     }
 
     for measure in items.values().flat_map(BTreeMap::keys).collect::<BTreeSet<_>>() {

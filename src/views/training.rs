@@ -92,7 +92,13 @@ pub fn add_figures(models: &[Trainings], section: &mut Section) {
         // Alone, the regressions keep the file name that every table of models has.
         let table_name = if rows.len() == models.len() { "models" } else { table_name };
         let sheet = Sheet::new(header, rows).without_empty_columns();
-        section.table(table_name, "Means over the trainings of each model.", sheet);
+        let is_repeated = models.iter().any(|model| model.repeats.len() > 1);
+        let caption = if is_repeated {
+            "Means over the trainings of each model."
+        } else {
+            "The training of each model."
+        };
+        section.table(table_name, caption, sheet);
     }
 
     let mut series: Vec<Series> = models.iter().map(learning_curve).collect();
@@ -156,6 +162,7 @@ fn tuning_sheet(tuning: &Tuning) -> Sheet {
     header.extend([
         &measure,
         "95% interval",
+        "FORFEITS",
         "win rate",
         "95% interval",
         "behind",
@@ -172,6 +179,7 @@ fn tuning_sheet(tuning: &Tuning) -> Sheet {
         row.extend(row![
             Cell::Rate(variant.validation_accuracy),
             variant.validation_ci95.filter(|_| strength.is_none()).map(Cell::RateRange),
+            strength.map(|strength| strength.forfeits).filter(|&forfeits| forfeits > 0),
             strength.map(|strength| Cell::Rate(strength.win_rate)),
             strength.map(|strength| Cell::RateRange(strength.ci95)),
             variant.behind.map(|gap| Cell::points(gap.value)),
@@ -206,7 +214,11 @@ fn about_tuning(tuning: &Tuning) -> Vec<String> {
         return vec![text];
     };
 
-    let forfeits = with_forfeits(against, strengths.iter().map(|strength| strength.forfeits).sum());
+    let forfeits = if strengths.iter().any(|strength| strength.forfeits > 0) {
+        "; the games that it forfeited count as wins"
+    } else {
+        ""
+    };
     let mut sentences = vec![match repeats {
         1 => format!("Each model played the same {games} games against {against}{forfeits}."),
         _ => format!(
@@ -244,7 +256,9 @@ pub fn add_tuning(tuning: &Tuning, section: &mut Section) {
         .iter()
         .filter_map(|variant| Some((variant.name.clone(), variant.strength.as_ref()?)));
     let mut caption = format!("The variants that {} was picked from.", tuning.best);
-    if let Some((_, Strength { against, forfeits, .. })) = played.clone().next() {
+    if let Some((_, Strength { against, .. })) = played.clone().next() {
+        let forfeits = played.clone().map(|(_, strength)| strength.forfeits).sum();
+        let games = thousands(played.clone().map(|(_, strength)| strength.games).sum());
         let rows = played.map(|(name, strength)| (name, strength.estimate())).collect();
         let plot = Intervals { axis: Axis::win_rate("win rate"), rows };
         section.plot(
@@ -253,9 +267,9 @@ pub fn add_tuning(tuning: &Tuning, section: &mut Section) {
             Plot::Intervals(plot),
         );
         caption += &format!(
-            " They played against {against}{}; “behind” is the gap to the best, in percentage \
-             points.",
-            with_forfeits(against, *forfeits)
+            " Together they played {games} games against {against}{}; “behind” is the gap to the \
+             best, in percentage points.",
+            with_forfeits(against, forfeits)
         );
         section.statistics.push(about_win_rates());
         if tuning.has_fresh_repeats {

@@ -115,3 +115,46 @@ fn bots_whose_names_differ_get_pages_of_their_own() {
     assert_ne!(page("a.b"), page("a-b"));
     sandbox.fails(2, r#"tournament --bots 'rand:name=a"b"c,rule'"#, "quote");
 }
+
+#[test]
+fn a_claim_says_what_is_unusual_about_its_games() {
+    let sandbox = Sandbox::with_python().with_mock();
+    for (keys, words) in [
+        ("against = 'rand'\nphase_two = true", ", from phase two"),
+        ("against = 'rand'\nmatches = true", ", in matches"),
+        ("against = 'rand'\nsprt = '0.1,0.4'", "%, by a sequential test (accepted"),
+        ("against = 'exec:python3 mock.py illegal AH TH'", " deals forfeited in t"),
+    ] {
+        let claim = "[[claim]]\ntext = 'It wins'\nours = 't/rdeep/win_rate'\nabove = 0.1";
+        let study = format!("[tournament.t]\nbots = ['rdeep']\ngames = 40\n{keys}\n{claim}");
+        sandbox.write("s.toml", study);
+        assert_has(&sandbox.ok("run s.toml").stdout, &[words]);
+        assert_has(&paper(&sandbox, "s"), &[words]);
+    }
+}
+
+#[test]
+fn a_report_says_once_what_its_models_have_in_common() {
+    let sandbox = Sandbox::new();
+    for (name, hidden) in [("a", 2), ("b", 3)] {
+        sandbox.ok(&format!("train --name {name} --hidden {hidden} {SMALL}"));
+        sandbox.ok(&format!("tournament --name t{name} --bots ml:{name},rand --games 2"));
+    }
+    for names in ["", "ta tb"] {
+        sandbox.ok(&format!("report {names}"));
+        let page = sandbox.read("results/local/report.html");
+        assert_eq!(page.matches("keeping the rows of a game together").count(), 1, "{names}");
+    }
+}
+
+#[test]
+fn an_older_study_keeps_its_forfeits() {
+    let sandbox = Sandbox::new();
+    let summary = serde_json::json!({
+        "format": "schnap-study", "version": 2, "build": "0.1.0", "seed": 1, "settings": {},
+        "inputs": {}, "name": "old", "claims": [], "figures": { "t/forfeits": { "value": 25.0 } },
+    });
+    sandbox.write("results/local/studies/old/summary.json", summary.to_string());
+    sandbox.ok("report old");
+    assert_has(&sandbox.read("results/local/report.html"), &["t include 25 forfeited deals"]);
+}

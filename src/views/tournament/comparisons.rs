@@ -297,7 +297,10 @@ impl TournamentView<'_> {
                 percent(POWER)
             ));
         }
-        if let Some(baseline) = &self.summary.baseline {
+        if let Some(baseline) = &self.summary.baseline
+            && self.summary.forfeiters.is_empty()
+            && !self.summary.is_sequential()
+        {
             add_older_tests(baseline, section);
         }
     }
@@ -315,14 +318,15 @@ fn add_on_screen<'s>(
 }
 
 fn add_older_tests(Baseline { bot, z_tests, anova }: &Baseline, section: &mut Section) {
-    let mut words = String::from(
-        "For comparison with older papers, here are two-proportion z-tests against the baseline, \
-         which ignore the shared deals. They find less, and no verdict goes by them.",
+    let mut words = format!(
+        "Two-proportion z-tests of {}, as older papers have them; they ignore the shared deals, \
+         and no verdict goes by them.",
+        section.name
     );
     if let Some(Anova { f, degrees_of_freedom: [between, within], p_value }) = anova {
         words += &format!(
-            " ANOVA over these bots and the baseline: F({between}, {within}) = {f:.2}, p {}.",
-            Cell::PValue(*p_value)
+            " ANOVA over these bots and the baseline: F({between}, {within}) = {f:.2}, {}.",
+            crate::render::p_value(*p_value, 1)
         );
     }
     let rows = z_tests.iter().map(|test| {

@@ -1,6 +1,7 @@
 //! How a tournament was played and judged, from its settings.
 
 use super::TournamentView;
+use crate::bots::BOTS;
 use crate::game::Rules;
 use crate::render::words::program;
 use crate::render::{
@@ -60,7 +61,13 @@ fn about_bot(kind: &str) -> Option<Sentence> {
         "ismcts" => vec![ISMCTS],
         _ => Vec::new(),
     };
-    Some(Sentence::citing(format!("The bot {kind} {text}."), &sources))
+    let options = BOTS.iter().filter(|bot| bot.name == kind).flat_map(|bot| bot.options);
+    let numbers = options.filter(|option| option.default.parse::<f64>().is_ok());
+    let mut usual = list(numbers.map(|option| format!("{}={}", option.key, option.default)));
+    if !usual.is_empty() {
+        usual = format!(" (by default with {usual})");
+    }
+    Some(Sentence::citing(format!("The bot {kind} {text}{usual}."), &sources))
 }
 
 pub fn about_win_rates() -> Sentence {
@@ -231,6 +238,7 @@ impl TournamentView<'_> {
     pub fn about_comparisons(&self) -> Vec<Sentence> {
         let summary = self.summary;
         let mut sentences = padded_test();
+        sentences.push("An interval is cut off at the values that are possible.".into());
         if !summary.differences.is_empty() {
             sentences.push(
                 "To compare a bot with a baseline, we took the difference of their scores in each \
@@ -241,15 +249,16 @@ impl TournamentView<'_> {
         if !summary.together.is_empty() {
             sentences.push(
                 "Against several opponents together, a deal's score is the mean over them, and \
-                 the padded t-test applies."
+                 the padded t-test applies; for Holm's method these tests are of another kind \
+                 than those against single opponents."
                     .into(),
             );
         }
         if summary.luck.is_some() {
             sentences.push(
-                "An adjusted score is a deal's score less multiples of its luck, which were \
-                 fitted on all other deals; it gets the padded t-test, with P shrunk in the same \
-                 proportion as S."
+                "An adjusted score is a deal's score, or its difference of two scores, less \
+                 multiples of its luck, which were fitted on all other deals; it gets the padded \
+                 t-test, with P shrunk in the same proportion as S."
                     .into(),
             );
         }

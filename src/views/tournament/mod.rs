@@ -16,6 +16,7 @@ use super::labels::Labels;
 use crate::arena::SpecialConditions;
 use crate::render::{Section, counted, list};
 use crate::results::{Pairing, Played, Setup, Summary};
+use crate::store::walk;
 
 const FEW_BOTS: usize = 4;
 
@@ -206,7 +207,7 @@ fn warn_of_forfeits(played: &Played, section: &mut Section) {
              folder of {} has each reason.",
             played.forfeits(),
             by.join(", "),
-            played.summary.body.name
+            walk::name_of(&played.folder)
         ));
     }
 }

@@ -82,8 +82,8 @@ pub fn section(repeats: &[Played], pooled: &Pooled, labels: &Labels) -> Section 
         format!("Means of {trainings} trainings, each on deals of its own. {}", section.conditions);
     section.setup.push(
         format!(
-            "It was played {trainings} times, each time with newly trained models and other \
-             deals."
+            "The tournament was played {trainings} times, each time with newly trained models and \
+             other deals."
         )
         .into(),
     );

@@ -59,6 +59,16 @@ fn lacks_repeats(models: &BTreeMap<String, bool>) -> bool {
 }
 
 impl Recorder<'_> {
+    fn conditions(&self) -> Vec<String> {
+        let setup = &self.settled.settings.setup;
+        let all = [
+            (setup.deal.is_some(), "on a single deal"),
+            (setup.phase_two, "from phase two"),
+            (setup.matches, "in matches"),
+        ];
+        all.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words.into()).collect()
+    }
+
     fn all_models(&self) -> BTreeMap<String, bool> {
         self.settled.models_in(self.job, &Vec::from_iter(&self.settled.entrants.names))
     }
@@ -94,12 +104,12 @@ impl Recorder<'_> {
         }
         let evidence = findings.add(name, figure);
         *evidence = Evidence {
-            bounds: None,
             repeats: self.repeats.len(),
             models,
             sample,
-            is_of_one_deal: self.circumstances.is_one_deal,
+            conditions: self.conditions(),
             flaw,
+            ..Evidence::default()
         };
         Ok(evidence)
     }
@@ -184,7 +194,7 @@ impl Recorder<'_> {
         let evidence = findings.add(name, Figure::number(value));
         evidence.flaw =
             self.circumstances.obstacle(self.settled.entrants.names.iter().map(String::as_str));
-        evidence.is_of_one_deal = self.circumstances.is_one_deal;
+        evidence.conditions = self.conditions();
         evidence
     }
 
@@ -247,6 +257,8 @@ impl Recorder<'_> {
             {
                 evidence.flaw = None;
                 evidence.bounds = Some(bounds_after(test));
+                evidence.is_decided_by_test = true;
+                evidence.conditions.push(format!("by a sequential test ({})", test.verdict(a)));
             }
 
             for (side, (measure, [bot, other])) in
