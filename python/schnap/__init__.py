@@ -13,6 +13,7 @@ A card is a rank and a suit, such as "TH" for the ten of hearts. A move is a car
 
 from __future__ import annotations
 
+import atexit
 import sys
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,7 @@ __all__ = [
 
 if sys.executable:
     _native.set_usual_python(sys.executable)
+atexit.register(_native.end_idle_processes)
 
 
 def deal(seed: int = 66, *, rules: str = "vu2023", number: int = 0, of_tournament: bool = False) -> Game:

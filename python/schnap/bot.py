@@ -10,7 +10,8 @@ from ._native import Turn, View
 class Bot(ABC):
     """Write `choose`. The bot then plays in `schnap.tournament`, and from a file as `py:FILE`.
 
-    Its results repeat if it keeps nothing between deals, and draws from `turn.rng`, `random` or `numpy.random`.
+    Its results repeat if it keeps nothing between deals, and draws from `turn.rng`, `random`, `numpy.random` or a
+    generator of its own.
     """
 
     name: str | None = None

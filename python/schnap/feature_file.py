@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import importlib
 import inspect
 import linecache
@@ -17,6 +16,7 @@ from types import ModuleType
 
 import numpy as np
 
+from .adapter import shared
 from .errors import InputError
 
 # Networks compute with 32 bits, which hold no larger number.
@@ -59,17 +59,8 @@ class Feature:
 
 def imported_names(source: str | bytes) -> list[str]:
     """The top-level modules that a source imports anywhere."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return []  # Running it gives the better message.
-    names = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module and node.level == 0:
-            names.append(node.module)
-    return [name.partition(".")[0] for name in names]
+    imports = shared("schnap_scanner").Source(source).imports
+    return [imported.module[0] for imported in imports if not imported.level]
 
 
 def neighbours(folder: Path, text: str) -> dict[str, list[bytes]]:

@@ -11,8 +11,9 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from . import _native, guests
-from .errors import InputError, RunError, tell
+from . import _native
+from .errors import InputError, RunError
+from .objects import BotObjects
 from .results import Dataset, Fields, Result
 
 # The keys that name bots. They take bot objects as well as specs.
@@ -36,23 +37,20 @@ def call(command: str, settings: dict[str, Any], kind: type[AnyResult], main_tab
     settings = {key: value for key, value in settings.items() if value is not None}
     if isinstance(settings.get("data"), Dataset):
         settings["data"] = os.fspath(settings["data"])
-    guest_list = guests.GuestList()
+    objects = BotObjects()
     for key in BOT_KEYS:
         if isinstance(settings.get(key), list):
-            settings[key] = [guest_list.spec_of(bot) for bot in settings[key]]
+            settings[key] = [objects.spec_of(bot) for bot in settings[key]]
         elif key == "baseline" and not isinstance(settings.get(key, ""), str):
-            settings[key] = guest_list.name_of(settings[key])
+            settings[key] = objects.name_of(settings[key])
         elif key in settings:
-            settings[key] = guest_list.spec_of(settings[key])
-    if guest_list.by_name and settings.get("threads", 1) != 1:
-        tell(True, "threads has no effect: a bot object plays on one thread. As py:FILE it can use more")
+            settings[key] = objects.spec_of(settings[key])
     try:
         keys = json.dumps(settings, default=plain, allow_nan=False)
     except ValueError:
         raise InputError("a setting is NaN or infinite; give an ordinary number") from None
 
-    with guest_list.visiting():
-        fields, text, failure = _native.call(command, keys, guest_list.by_name)
+    fields, text, failure = _native.call(command, keys, objects.by_name)
     if failure is not None:
         raise RunError(f"{failure}\n\n{text}")
     parsed = json.loads(fields, object_hook=Fields)
@@ -67,8 +65,8 @@ def as_list(names: object) -> object:
 def tournament(bots: str | Iterable[object] | None = None, *, games: int | None = None, **settings: Any) -> Result:
     """Plays bots against each other, each deal from both seats, as `schnap tournament` does.
 
-    A bot is a spec such as "rdeep:samples=8", a `schnap.Bot`, or a bot of the course framework. Each seat gets its own
-    copy of a bot object, so that none meets a deal twice, and yours stays as it is.
+    A bot is a spec such as "rdeep:samples=8", a `schnap.Bot`, or a bot of the course framework. A bot object plays as
+    copies in other processes, so that none meets a deal twice, and yours stays as it is.
 
     >>> result = tournament(["rdeep", "rand"], games=1000, quiet=True)
     >>> result.pairings[0].win_rate > 0.7

@@ -5,6 +5,7 @@ pub mod counters;
 pub mod dealer;
 #[cfg(feature = "python")]
 pub mod environment;
+mod own_engine;
 pub mod referee;
 pub mod round;
 pub mod tally;

@@ -3,6 +3,7 @@
 use super::{Clock, Counts, Dealer, Dealt, Seated, referee};
 use crate::bots::{Bot, Forfeit, Player};
 use crate::error::Result;
+use crate::game::Move;
 use crate::game::match_chances::MATCH_POINTS;
 use crate::game::{BySeat, Ending, Game, Seat};
 
@@ -13,9 +14,9 @@ const MATCH_STRIDE: u64 = 13;
 /// What one player did in a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SideResult {
-    pub game_points: u8,
-    /// Counted points at the end of the last deal.
-    pub points: u8,
+    pub game_points: u32,
+    /// Counted points at the end of the last deal. A changed engine may count below 0.
+    pub points: i32,
     pub counts: Counts<u8>,
     pub forfeits: u8,
 }
@@ -26,15 +27,17 @@ pub struct GameResult {
     pub a_seat: Seat,
     pub a_leads: bool,
     pub sides: [SideResult; 2],
-    /// How the last deal ended.
-    pub ending: Ending,
+    /// A changed engine may give the winner no game points.
+    pub has_b_won: bool,
+    /// How the last deal ended. A project's own engine does not tell.
+    pub ending: Option<Ending>,
 }
 
 impl GameResult {
     /// The side that won.
     #[inline]
     pub fn winner(&self) -> usize {
-        usize::from(self.sides[1].game_points > self.sides[0].game_points)
+        usize::from(self.has_b_won)
     }
 }
 
@@ -54,6 +57,13 @@ pub struct Printed {
     pub text: Vec<u8>,
 }
 
+/// A forfeit in a game that a project's own engine refereed, of which we have no moves.
+pub struct Fault {
+    pub a_seat: Seat,
+    pub side: usize,
+    pub forfeit: Forfeit,
+}
+
 /// The two games of one deal, or the two matches on the same deals.
 pub struct Round {
     pub number: u64,
@@ -61,17 +71,33 @@ pub struct Round {
     /// Every deal when games are recorded, else those that were forfeited.
     pub kept: Vec<KeptDeal>,
     pub printed: Vec<Printed>,
+    pub faults: Vec<Fault>,
 }
 
 impl Round {
+    /// The games that `a` won.
+    #[inline]
+    pub fn wins(&self) -> u8 {
+        u8::from(!self.games[0].has_b_won) + u8::from(!self.games[1].has_b_won)
+    }
+
     /// The game points of `a` less those of `b`, over both games.
     #[inline]
-    pub fn margin(&self) -> i32 {
+    pub fn margin(&self) -> i64 {
         let mut margin = 0;
         for GameResult { sides: [a, b], .. } in &self.games {
-            margin += i32::from(a.game_points) - i32::from(b.game_points);
+            margin += i64::from(a.game_points) - i64::from(b.game_points);
         }
         margin
+    }
+
+    /// Each forfeit, with the side that made it and the moves before it as far as we know them.
+    pub fn forfeits(&self) -> impl Iterator<Item = (usize, &Forfeit, &[Move])> {
+        let on_our_engine = self.kept.iter().filter_map(|kept| {
+            let side = usize::from(kept.game.state.outcome()?.winner == kept.a_seat);
+            Some((side, kept.forfeit.as_ref()?, kept.game.moves()))
+        });
+        on_our_engine.chain(self.faults.iter().map(|one| (one.side, &one.forfeit, &[][..])))
     }
 }
 
@@ -88,6 +114,7 @@ pub struct Conditions {
 /// Each player has a bot for each seat. If one bot played both games of a round, it could
 /// remember its cards from the first, and so know its opponent's in the second.
 pub struct Opponents {
+    players: [Player; 2],
     /// The bots of `a` and `b`, by the seat of `a`.
     bots: BySeat<[Box<dyn Bot>; 2]>,
     can_print: bool,
@@ -97,7 +124,12 @@ pub struct Opponents {
 impl Opponents {
     pub fn new(a: &Player, b: &Player) -> Result<Self> {
         let bots = BySeat([[a.bot()?, b.bot()?], [a.bot()?, b.bot()?]]);
-        Ok(Self { bots, can_print: a.is_outside() || b.is_outside(), clocks: Default::default() })
+        Ok(Self {
+            players: [a.clone(), b.clone()],
+            bots,
+            can_print: a.is_outside() || b.is_outside(),
+            clocks: Default::default(),
+        })
     }
 
     #[cold]
@@ -148,8 +180,38 @@ impl Conditions {
             self.play_game(number, &first, sitting, &mut kept)
         };
         let games = [game(Seat::P1), game(Seat::P2)];
-        let printed = if opponents.can_print { opponents.take_output() } else { Vec::new() };
-        Round { number, games, kept, printed }
+        let mut round = Round { number, games, kept, printed: Vec::new(), faults: Vec::new() };
+        if opponents.can_print {
+            self.play_starved_games_again(&mut round, &first, opponents);
+            round.printed = opponents.take_output();
+        }
+        round
+    }
+
+    /// A time-out in which the bot hardly got to compute may be the machine's fault, so its game
+    /// gets one more try. That takes new bots, since these have seen some of the cards.
+    #[cold]
+    fn play_starved_games_again(
+        &self,
+        round: &mut Round,
+        first: &Dealt,
+        opponents: &mut Opponents,
+    ) {
+        for a_seat in Seat::BOTH {
+            let deals = round.kept.iter().filter(|kept| kept.a_seat == a_seat);
+            if !deals.flat_map(|kept| &kept.forfeit).any(|forfeit| forfeit.was_starved) {
+                continue;
+            }
+            let [Ok(a), Ok(b)] = opponents.players.each_ref().map(Player::bot) else { continue };
+            opponents.bots[a_seat] = [a, b];
+            round.kept.retain(|kept| kept.a_seat != a_seat);
+
+            let bots = &mut opponents.bots[a_seat];
+            let sitting = Sitting { a_seat, bots, clocks: &mut opponents.clocks, timed: true };
+            round.games[a_seat as usize] =
+                self.play_game(round.number, first, sitting, &mut round.kept);
+            round.kept.sort_by_key(|kept| kept.a_seat as usize);
+        }
     }
 
     /// Plays just one of a round's two games, with new bots, and keeps its deals.
@@ -181,11 +243,12 @@ impl Conditions {
             a_seat: sitting.a_seat,
             a_leads: first.game.state.to_move() == sitting.a_seat,
             sides: [SideResult::default(); 2],
-            ending: Ending::LastTrick,
+            has_b_won: false,
+            ending: None,
         };
         self.play_deal(first, &mut sitting, &mut result, kept);
         let mut next = self.first_deal(round) + 1;
-        while self.matches && result.sides[result.winner()].game_points < MATCH_POINTS {
+        while self.matches && result.sides[result.winner()].game_points < MATCH_POINTS.into() {
             self.play_deal(&self.dealer.deal(next), &mut sitting, &mut result, kept);
             next += 1;
         }
@@ -202,8 +265,8 @@ impl Conditions {
         kept: &mut Vec<KeptDeal>,
     ) {
         let a_seat = result.a_seat;
-        let a_score = result.sides[0].game_points;
-        let b_score = result.sides[1].game_points;
+        let a_score = result.sides[0].game_points as u8;
+        let b_score = result.sides[1].game_points as u8;
         let [a_bot, b_bot] = sitting.bots;
         let [a_clock, b_clock] = sitting.clocks;
         let [a_rng, b_rng] = dealt.generators(a_seat);
@@ -223,15 +286,16 @@ impl Conditions {
         let mut game = dealt.game;
         let verdict = referee::play(&mut game, &mut BySeat::new(a_seat, a, b));
 
-        result.ending = verdict.outcome.ending;
+        result.ending = Some(verdict.outcome.ending);
         for (index, side) in result.sides.iter_mut().enumerate() {
             let seat = a_seat.flipped_if(index == 1);
             let won = verdict.outcome.winner == seat;
-            side.game_points += u8::from(won) * verdict.outcome.game_points;
-            side.points = game.state.points()[seat];
+            side.game_points += u32::from(won) * u32::from(verdict.outcome.game_points);
+            side.points = game.state.points()[seat].into();
             side.counts += verdict.counts[seat];
             side.forfeits += u8::from(!won && verdict.forfeit.is_some());
         }
+        result.has_b_won = result.sides[1].game_points > result.sides[0].game_points;
         if self.record || verdict.forfeit.is_some() {
             let match_score = self.matches.then(|| BySeat::new(a_seat, a_score, b_score));
             kept.push(KeptDeal { game, a_seat, match_score, forfeit: verdict.forfeit });

@@ -38,7 +38,7 @@ fn add_each(sums: &mut [u64], parts: &[u64]) {
 impl Tally {
     #[inline]
     pub(crate) fn add(&mut self, round: &Round) {
-        let wins = round.games.iter().filter(|game| game.winner() == 0).count();
+        let wins = usize::from(round.wins());
         self.batches.add(round.number, wins as u64);
         self.pairs.0[wins] += 1;
 

@@ -1,5 +1,8 @@
 //! Plays the rounds of a pairing on all threads, and hands them on in order.
 
+use super::own_engine::Tables;
+use crate::outside::python::engine::Engine;
+use crate::platform::child;
 use std::ops::{ControlFlow, Range};
 
 use super::{Clock, Conditions, Dealer, Opponents, Round, Tally};
@@ -28,11 +31,56 @@ pub struct Arena<'a> {
     conditions: Conditions,
     players: &'a [Player],
     threads: usize,
+    engine: Option<&'a Engine>,
+}
+
+/// What one thread plays a pairing with.
+enum Desk<'a> {
+    OurEngine(Box<Opponents>),
+    OwnEngine(Box<Tables<'a>>),
 }
 
 impl<'a> Arena<'a> {
     pub fn new(conditions: Conditions, players: &'a [Player], threads: usize) -> Self {
-        Self { conditions, players, threads }
+        Self { conditions, players, threads, engine: None }
+    }
+
+    /// The same with a project's own engine as the referee, if there is one. The players must be its bots.
+    pub fn refereed_by(self, engine: Option<&'a Engine>) -> Self {
+        Self { engine, ..self }
+    }
+
+    fn new_desk(&self, pairing: [usize; 2]) -> Result<Desk<'a>> {
+        let [a, b] = pairing.map(|player| &self.players[player]);
+        Ok(match self.engine {
+            Some(engine) => Desk::OwnEngine(Box::new(Tables::new(engine, pairing))),
+            None => Desk::OurEngine(Box::new(Opponents::new(a, b)?)),
+        })
+    }
+
+    /// Some rounds, and the time that each player took for them.
+    fn play_at(&self, desk: &mut Desk, numbers: Range<u64>) -> Result<(Vec<Round>, [Clock; 2])> {
+        Ok(match desk {
+            Desk::OurEngine(opponents) => {
+                let rounds =
+                    numbers.map(|number| self.conditions.play(number, opponents)).collect();
+                (rounds, std::mem::take(&mut opponents.clocks))
+            }
+            Desk::OwnEngine(tables) => {
+                let rounds = numbers.map(|number| tables.play(&self.conditions.dealer, number));
+                (rounds.collect::<Result<_>>()?, std::mem::take(&mut tables.clocks))
+            }
+        })
+    }
+
+    /// Fewer than were asked for if the system lets us have too few processes.
+    fn threads_for(&self, players: [&Player; 2]) -> usize {
+        // Each outside bot has one for each seat, and some more are started when a game is tried again.
+        let processes: usize = players.iter().map(|player| 3 * player.outside_code().len()).sum();
+        match processes {
+            0 => self.threads,
+            _ => (child::most_at_once() / processes).clamp(1, self.threads),
+        }
     }
 
     /// Plays rounds until `consume` breaks. It also gets the time that each player took for them.
@@ -60,21 +108,20 @@ impl<'a> Arena<'a> {
         mut consume: impl FnMut(&[Round], &[Note], [Clock; 2]) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
         let [a, b] = pairing.map(|player| &self.players[player]);
-        let work = |desk: &mut Option<(Opponents, Observer)>, numbers: Range<u64>| {
-            let (opponents, observer) = match desk {
-                Some(desk) => desk,
-                None => desk.insert((Opponents::new(a, b)?, new_observer()?)),
+        let work = |place: &mut Option<(Desk<'a>, Observer)>, numbers: Range<u64>| {
+            let (desk, observer) = match place {
+                Some(place) => place,
+                None => place.insert((self.new_desk(pairing)?, new_observer()?)),
             };
-            let rounds: Vec<Round> =
-                numbers.map(|number| self.conditions.play(number, opponents)).collect();
+            let (rounds, clocks) = self.play_at(desk, numbers)?;
             a.require_sound()?;
             b.require_sound()?;
             let notes: Vec<Note> = rounds.iter().map(observer).collect();
-            Ok((rounds, notes, std::mem::take(&mut opponents.clocks)))
+            Ok((rounds, notes, clocks))
         };
 
         // A thread makes its bots when it gets its first rounds.
-        let mut desks: Vec<_> = (0..self.threads).map(|_| None).collect();
+        let mut desks: Vec<_> = (0..self.threads_for([a, b])).map(|_| None).collect();
         parallel::in_order(&mut desks, rounds, LARGEST_CHUNK, work, |(rounds, notes, clocks)| {
             consume(&rounds, &notes, clocks)
         })

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::{Dealer, Seated, referee};
-use crate::bots::{Bot, Player};
+use crate::bots::{Bot, Forfeit, Player};
 use crate::error::{Result, failed};
 use crate::features::Encoder;
 use crate::game::{BySeat, Game, Seat};
@@ -45,6 +45,28 @@ struct Watched {
 
 /// Plays one game between the teachers.
 fn play(dealer: &Dealer, teachers: &[Player], desk: &mut Desk, number: u64) -> Result<Watched> {
+    let mut tried = try_game(dealer, teachers, desk, number)?;
+    if tried.as_ref().is_err_and(|(_, forfeit)| forfeit.was_starved) {
+        // The machine may have stalled. New bots have not seen the cards.
+        *desk = Desk::default();
+        tried = try_game(dealer, teachers, desk, number)?;
+    }
+    tried.or_else(|(loser, forfeit)| {
+        teachers[loser].require_sound()?;
+        Err(failed!(
+            "teacher `{}` forfeited game {number}, which would falsify its labels: {forfeit}",
+            teachers[loser].name()
+        ))
+    })
+}
+
+/// The game, or the teacher that forfeited it.
+fn try_game(
+    dealer: &Dealer,
+    teachers: &[Player],
+    desk: &mut Desk,
+    number: u64,
+) -> Result<Result<Watched, (usize, Forfeit)>> {
     let [first, second] = desk.bots(teachers)?;
     let dealt = dealer.deal(number);
     // The leader changes with every game and the seats with every other game, so all four cases
@@ -57,15 +79,10 @@ fn play(dealer: &Dealer, teachers: &[Player], desk: &mut Desk, number: u64) -> R
 
     let mut game = dealt.game;
     let verdict = referee::play(&mut game, &mut BySeat::new(seating, first, second));
-    if let Some(forfeit) = verdict.forfeit {
-        let loser = &teachers[usize::from(verdict.outcome.winner == seating)];
-        loser.require_sound()?;
-        return Err(failed!(
-            "teacher `{}` forfeited game {number}, which would falsify its labels: {forfeit}",
-            loser.name()
-        ));
-    }
-    Ok(Watched { game, spare })
+    Ok(match verdict.forfeit {
+        Some(forfeit) => Err((usize::from(verdict.outcome.winner == seating), forfeit)),
+        None => Ok(Watched { game, spare }),
+    })
 }
 
 /// The teachers' first `games` games.

@@ -37,12 +37,21 @@ pub struct Forfeit {
     pub reason: String,
     /// The end of what a bot in another process wrote to stderr.
     pub stderr: String,
+    /// Whether it ran out of time while it hardly got to compute, so that the game deserves another try.
+    pub(crate) was_starved: bool,
 }
 
 impl Forfeit {
     /// A forfeit for this reason.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), stderr: String::new() }
+        Self { reason: reason.into(), stderr: String::new(), was_starved: false }
+    }
+
+    /// The same with the end of what the bot has printed.
+    pub(crate) fn with_output(self, output: &[u8]) -> Self {
+        const KEPT_BYTES: usize = 4096;
+        let end = &output[output.len().saturating_sub(KEPT_BYTES)..];
+        Self { stderr: String::from_utf8_lossy(end).into(), ..self }
     }
 }
 

@@ -13,6 +13,7 @@ pub enum ProgramKind {
     Exec,
     Py,
     Sklearn,
+    Object,
 }
 
 /// Code that is not ours, through which a bot plays.
@@ -75,4 +76,12 @@ pub const SKLEARN: BotType = BotType {
         WORD.option("side", "", "the table's --side (default: told from the model's columns)"),
     ],
     build: |options, resources| resources.program(ProgramKind::Sklearn, options),
+};
+
+/// A bot object of a calling Python program. Users never write its spec, so it is not listed.
+pub const OBJECT: BotType = BotType {
+    name: "object",
+    meaning: "",
+    options: &[WORD.option("object", "", "")],
+    build: |options, resources| resources.program(ProgramKind::Object, options),
 };

@@ -5,8 +5,9 @@ use super::{
     Factory, Options, Player, Resources, Spec, SpecPart, bully, champion, expert, ismcts, kb,
     minimax, ml, net, phases, pimc, programs, rand, rdeep, rule,
 };
-use crate::error::{Result, require};
+use crate::error::{Error, Result, bad_input, require};
 use crate::input::{echo, unknown};
+use crate::interrupt;
 
 pub const BOTS: &[BotType] = &[
     rand::RAND,
@@ -29,23 +30,7 @@ pub const BOTS: &[BotType] = &[
 ];
 
 pub(super) fn find(name: &str) -> Option<&'static BotType> {
-    BOTS.iter().find(|bot| bot.name == name)
-}
-
-/// A bot object of a calling Python program. Users never write its spec themselves.
-fn guest(part: &SpecPart, resources: &dyn Resources) -> Result<Factory> {
-    require!(
-        part.options.is_empty(),
-        "a bot object takes no options; make an object for each value instead"
-    );
-    let name = part.value.as_deref().unwrap_or_default();
-    resources.guest(name).ok_or_else(|| {
-        crate::error::bad_input!(
-            "`{}` is an object of a Python program, so it can play only there; put it in a file \
-             and name that as py:FILE",
-            echo(name)
-        )
-    })
+    BOTS.iter().chain([&programs::OBJECT]).find(|bot| bot.name == name)
 }
 
 /// Builds players, and gives each warning once, however many of them earn it.
@@ -78,9 +63,10 @@ impl PlayerBuilder<'_> {
 
     fn part(&mut self, spec: &Spec, index: usize) -> Result<Factory> {
         let part = &spec.parts[index];
-        if part.kind == "object" {
-            return guest(part, self.resources);
-        }
+        require!(
+            part.kind != programs::OBJECT.name || part.options.is_empty(),
+            "a bot object takes no options; make an object for each value instead"
+        );
         let Some(bot) = find(&part.kind) else {
             require!(
                 !part.kind.ends_with(".py"),
@@ -116,7 +102,9 @@ pub fn build(spec: &Spec, resources: &dyn Resources) -> Result<Player> {
 /// Builds each spec under the name that [`names`] gives it.
 pub fn build_all(specs: &[Spec], resources: &dyn Resources) -> Result<Vec<Player>> {
     let mut builder = PlayerBuilder { resources, warnings: Vec::new() };
-    specs.iter().zip(names(specs)).map(|(spec, name)| builder.player(spec, name)).collect()
+    all_or_every_fault(
+        specs.iter().zip(names(specs)).map(|(spec, name)| builder.player(spec, name)),
+    )
 }
 
 /// The names that results use for these bots. A name that is taken gets `#2`, `#3` and so on.
@@ -132,4 +120,24 @@ pub fn names(specs: &[Spec]) -> Vec<String> {
         names.push(name);
     }
     names
+}
+
+/// Names all bots that are broken at once, so that a long list need not be tried again for each.
+pub fn all_or_every_fault<T>(bots: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut sound = Vec::new();
+    let mut faults: Vec<Error> = Vec::new();
+    for bot in bots {
+        interrupt::check()?;
+        match bot {
+            Ok(bot) => sound.push(bot),
+            // The values of a sweep share most faults.
+            Err(fault) if faults.iter().any(|known| known.to_string() == fault.to_string()) => {}
+            Err(fault) => faults.push(fault),
+        }
+    }
+    if faults.len() > 1 {
+        let listed: String = faults.iter().map(|fault| format!("\n- {fault}")).collect();
+        return Err(bad_input!("{} bots cannot play:{listed}", faults.len()));
+    }
+    faults.pop().map_or(Ok(sound), Err)
 }

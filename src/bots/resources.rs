@@ -48,11 +48,6 @@ pub trait Resources {
         path.into()
     }
 
-    /// The bot object of this name, if a Python program that calls us has one.
-    fn guest(&self, _name: &str) -> Option<Factory> {
-        None
-    }
-
     /// Starts a bot in another process.
     fn program(&self, kind: ProgramKind, options: &Options) -> Result<Factory>;
 

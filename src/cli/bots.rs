@@ -8,12 +8,13 @@ use serde_json::json;
 use super::global::GlobalFlag;
 use super::output::Printer;
 use crate::bots::{BOTS, Forfeit, Spec};
-use crate::error::{Result, failed};
+use crate::error::{Result, bad_input, failed};
 use crate::outside::BotConsole;
-use crate::outside::python::find::{self, Argument, FoundBot};
+use crate::outside::python::reader::{self, Argument, FoundBot};
 use crate::render::{Sheet, row};
+use crate::results::tournament::summary::refereed;
 use crate::stages::trial::trial;
-use crate::stages::{Context, Fault, Trial};
+use crate::stages::{Context, Fault, Trial, bot_lists};
 
 const SYNTAX: &str = "\
 Write a bot as name[:value][:key=value…], such as rdeep:samples=8:depth=4 or ml:top11; \
@@ -27,6 +28,7 @@ Examples:
   schnap bots
   schnap bots --find my-project
   schnap bots --check py:bots/mine.py:class=MyBot
+  schnap bots --check @class.txt
   schnap bots --check 'exec:python3 lowest.py'";
 
 const MOST_FAULTS_SHOWN: usize = 3;
@@ -38,9 +40,12 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = ".")]
     #[arg(conflicts_with_all = ["check", "games"])]
     find: Option<PathBuf>,
-    /// Play test games with this bot, and report what is wrong with it
-    #[arg(long, value_name = "BOT")]
-    check: Option<String>,
+    /// Play test games with these bots, or those in @FILE, and report what is wrong with each
+    #[arg(long, value_name = "BOTS", num_args = 1..)]
+    check: Vec<String>,
+    /// Have this engine of the course framework referee the test games, as FILE or FILE:class=NAME
+    #[arg(long, value_name = "FILE", requires = "check", conflicts_with = "rules")]
+    engine: Option<String>,
     /// The number of test games
     #[arg(long, value_name = "N", default_value_t = 40, requires = "check")]
     games: u64,
@@ -48,7 +53,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context, output: &Printer) -> Result<()> {
-        let Some(spec) = &self.check else {
+        if self.check.is_empty() {
             for flag in GlobalFlag::ALL {
                 flag.warn_if_given(context, "without --check, no games are played");
             }
@@ -56,12 +61,17 @@ impl Args {
                 Some(folder) => show_project(folder, context, output),
                 None => output.result(&json!({ "bots": BOTS }), list),
             };
-        };
+        }
         GlobalFlag::Fresh.warn_if_given(context, "test games are never reused");
 
         let mut echoing = context.clone();
         echoing.outside.bot_console = BotConsole::Echoed;
-        let found = trial(&echoing, Spec::parse(spec)?, self.games)?;
+        let try_out = |spec: Spec| trial(&echoing, spec, self.games, self.engine.as_deref());
+        let mut specs = bot_lists::read(context, &self.check)?;
+        if specs.len() > 1 {
+            return check_each(specs, try_out, output);
+        }
+        let found = try_out(specs.remove(0)?)?;
         output.result(&found, || trial_text(&found))?;
         if !found.forfeits.is_empty() {
             let forfeits = found.forfeits.len();
@@ -71,9 +81,64 @@ impl Args {
     }
 }
 
+/// One of several bots that were checked.
+#[derive(serde::Serialize)]
+struct Checked {
+    /// Absent for a line that is no spec.
+    bot: Option<String>,
+    #[serde(flatten)]
+    trial: Option<Trial>,
+    /// Why it cannot play at all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl Checked {
+    fn text(&self) -> String {
+        let heading = self.bot.as_ref().map(|bot| format!("{bot}\n")).unwrap_or_default();
+        let error = self.error.as_ref().map(|error| format!("It cannot play: {error}\n"));
+        heading + &self.trial.as_ref().map(trial_text).or(error).unwrap_or_default()
+    }
+}
+
+fn check_each(
+    specs: Vec<Result<Spec>>,
+    try_out: impl Fn(Spec) -> Result<Trial>,
+    output: &Printer,
+) -> Result<()> {
+    let mut all = Vec::new();
+    for spec in specs {
+        let bot = spec.as_ref().ok().map(|spec| spec.label().to_owned());
+        all.push(match spec.and_then(&try_out) {
+            Ok(trial) => Checked { bot, trial: Some(trial), error: None },
+            Err(error) => Checked { bot, trial: None, error: Some(error.to_string()) },
+        });
+    }
+    output.result(&json!({ "bots": all }), || {
+        all.iter().map(Checked::text).collect::<Vec<_>>().join("\n")
+    })?;
+
+    let is_faulty =
+        |one: &&Checked| one.trial.as_ref().is_none_or(|trial| !trial.forfeits.is_empty());
+    let faulty: Vec<&str> = all
+        .iter()
+        .filter(is_faulty)
+        .map(|one| one.bot.as_deref().unwrap_or("a line that is no bot"))
+        .collect();
+    let message =
+        format!("{} of {} bots have faults: {}", faulty.len(), all.len(), faulty.join(", "));
+    if all.iter().any(|one| one.error.is_some()) {
+        Err(bad_input!("{message}"))
+    } else if faulty.is_empty() {
+        Ok(())
+    } else {
+        Err(failed!("{message}"))
+    }
+}
+
 fn show_project(folder: &Path, context: &Context, output: &Printer) -> Result<()> {
     context.outside.flags_used.python.store(true, Ordering::Relaxed);
-    let found = find::bots_in(folder, context.outside.python.clone())?;
+    let found = reader::bots_in(folder, context.outside.python.clone())?;
     for note in &found.notes {
         context.console.note(format_args!("{note}"));
     }
@@ -142,8 +207,11 @@ fn shell_word(spec: &str) -> String {
 }
 
 fn fault_text(fault: &Fault) -> String {
-    let forfeit = Forfeit { reason: fault.reason.clone(), stderr: fault.stderr.clone() };
-    format!("Deal {}, after {} moves: {forfeit}\n", fault.deal, fault.moves.len())
+    let forfeit = Forfeit::new(&fault.reason).with_output(fault.stderr.as_bytes());
+    match fault.moves.len() {
+        0 => format!("Deal {}: {forfeit}\n", fault.deal),
+        moves => format!("Deal {}, after {moves} moves: {forfeit}\n", fault.deal),
+    }
 }
 
 fn trial_text(found: &Trial) -> String {
@@ -157,10 +225,11 @@ fn trial_text(found: &Trial) -> String {
             .to_owned()
     };
 
-    let Trial { wins, games, rules, .. } = found;
+    let Trial { wins, games, .. } = found;
+    let refereed = refereed(found.rules, found.engine.as_ref());
     let milliseconds = 1e3 * found.seconds_per_move;
     format!(
-        "It won {wins} of {games} games against rand under {rules} rules, \
+        "It won {wins} of {games} games against rand {refereed}, \
          at {milliseconds:.3} ms of CPU time a move.\n{finding}"
     )
 }

@@ -264,7 +264,9 @@ fn run(Cli { command, global }: Cli) -> Result<()> {
 
 /// Runs the command with these arguments, the first being its name. Returns its exit code.
 pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let Err(error) = run(parse(arguments)) else { return 0 };
+    let outcome = run(parse(arguments));
+    crate::outside::python::pool::close();
+    let Err(error) = outcome else { return 0 };
     let line = format!("error: {error}");
     writeln!(std::io::stderr(), "{}", crate::platform::text_for(&std::io::stderr(), &line)).ok();
     match error {

@@ -134,12 +134,6 @@ impl History<'_> {
         self.game.moves()
     }
 
-    /// The whole game, hidden cards too, for a wrapper that shows only this history again.
-    #[cfg(feature = "python")]
-    pub(crate) fn game(&self) -> Game {
-        *self.game
-    }
-
     /// Who led first, and the card that lay face up then.
     pub(crate) fn opening(&self) -> (Seat, Card) {
         (self.game.deal.leader, self.game.deal.stock[9])
@@ -179,6 +173,26 @@ impl History<'_> {
         deal.hands[self.seat] = self.game.deal.hands[self.seat];
         for (place, card) in self.draws() {
             deal.stock[place] = card;
+        }
+        Some(deal)
+    }
+
+    /// The same for the course frameworks, whose players still draw after the trick that ends a
+    /// deal. This player then gets the card that really lay there.
+    pub(crate) fn stand_in_with_last_draw(&self) -> Option<Deal> {
+        let mut deal = self.stand_in()?;
+        let board = &self.game.state.board;
+        let has_ended_by_a_trick = board.outcome.is_some()
+            && self.game.transitions().last().is_some_and(|(.., after)| after.outcome().is_some());
+        if has_ended_by_a_trick && board.stock_size > 0 {
+            let place = usize::from(10 - board.stock_size) + usize::from(board.leader != self.seat);
+            let [real, made_up] = [self.game.deal.stock[place], deal.stock[place]];
+            for card in deal.hands.0.as_flattened_mut().iter_mut().chain(&mut deal.stock) {
+                if *card == real {
+                    *card = made_up;
+                }
+            }
+            deal.stock[place] = real;
         }
         Some(deal)
     }

@@ -29,7 +29,9 @@ pub mod tree;
 mod unused;
 
 pub use self::evolution::{Evolution, Fitness};
-pub use self::folds::{CrossValidation, cross_validate};
+pub use self::folds::CrossValidation;
+#[cfg(feature = "cli")]
+pub use self::folds::cross_validate;
 pub use self::imitation::theory::Theory;
 pub use self::imitation::{Agreement, Case, Domain, Imitator, Lesson, Method, Pupil};
 pub use self::network::activation::Activation;

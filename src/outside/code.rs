@@ -11,7 +11,8 @@ use std::time::SystemTime;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::imports;
+use super::protocol::Welcome;
+use super::{Host, scripts};
 use crate::error::{Result, bad_input};
 use crate::platform::{files, programs};
 
@@ -76,10 +77,10 @@ impl BotFiles {
         }
     }
 
-    /// Notes a file of code, and the files near it that it imports or runs.
+    /// Notes a file of code, and the files near it that it runs. Python itself tells its imports.
     pub fn add_code(&mut self, file: &Path) {
         let Ok(file) = std::path::absolute(file) else { return };
-        let home = file.parent().unwrap_or(&file).to_owned();
+
         // Paths with `..` in them can name one file in endless ways.
         let mut visited = BTreeSet::new();
         let mut waiting = vec![file];
@@ -89,11 +90,24 @@ impl BotFiles {
                 continue;
             }
             if self.code.len() < MOST_FILES {
-                waiting.extend(imports::of_file(&real, &home));
+                waiting.extend(scripts::run_by(&real));
             }
             self.folders.extend(real.parent().map(Path::to_owned));
             self.add_program(file);
         }
+    }
+
+    /// Notes the files that a bot names in its answer to the greeting, also as inputs of the result.
+    pub fn add_those_of(&mut self, welcome: &Welcome, resources: &dyn Host) {
+        for file in welcome.files().map(Path::new) {
+            resources.depends_on(file);
+            self.add(file);
+        }
+    }
+
+    /// The Python files among its code.
+    pub fn python_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.code.keys().filter(|file| scripts::is_python(file))
     }
 
     /// Notes an installed program. Its neighbours are not the bot's.

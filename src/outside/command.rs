@@ -1,10 +1,12 @@
 //! From the text of an `exec:` command to a program, and the files that it names.
 
+use std::path::PathBuf;
 use std::path::{Path, is_separator};
 
 use super::code::BotFiles;
 use super::process::Program;
-use super::{Host, imports};
+use super::python::reader;
+use super::{Host, scripts};
 use crate::error::{Result, require};
 use crate::platform::programs;
 
@@ -20,7 +22,7 @@ fn is_interpreter(program: &str) -> bool {
 }
 
 /// The files that a command names, be it as a word, as `-m MODULE`, or inside `sh -c '…'`.
-pub fn files_of(program: &Program) -> BotFiles {
+pub fn files_of(program: &Program, resources: &dyn Host) -> BotFiles {
     let mut files = BotFiles::new();
     let mut awaits_script = is_interpreter(&program.path);
     if !program.path.contains(is_separator) {
@@ -33,14 +35,15 @@ pub fn files_of(program: &Program) -> BotFiles {
         files.add_code(program.path.as_ref());
     }
 
+    let mut modules = Vec::new();
     let mut previous = "";
     for word in &program.arguments {
         let file = Path::new(word);
         let mut named = Vec::new();
         if previous == "-m" {
-            named = imports::python_files(&format!("{word}.__main__"), Path::new("."));
+            modules.push(word.as_str());
         } else if previous == "-c" {
-            named = imports::named_in(word, Path::new("."));
+            named = scripts::named_in(word, Path::new("."));
         } else if awaits_script && file.is_file() {
             named.push(file.to_owned());
         } else {
@@ -51,6 +54,18 @@ pub fn files_of(program: &Program) -> BotFiles {
         }
         awaits_script &= word.starts_with('-');
         previous = word;
+    }
+
+    let scripts: Vec<&PathBuf> = files.python_files().collect();
+    if !scripts.is_empty() || !modules.is_empty() {
+        let name = Path::new(&program.path).file_name().unwrap_or_default().to_string_lossy();
+        let python =
+            if name.starts_with("py") { program.path.clone() } else { programs::default_python() };
+        match reader::with_helpers(&python, &scripts, &modules) {
+            Ok(helpers) => helpers.iter().for_each(|helper| files.add_code(helper)),
+            Err(error) => resources
+                .warn(format!("an edit of what the bot imports would go unnoticed: {error}")),
+        }
     }
     files
 }
@@ -75,5 +90,5 @@ pub fn program(command: &str, resources: &dyn Host) -> Result<Program> {
     }
 
     let path = programs::resolve(&words.remove(0));
-    Ok(Program { path, arguments: words })
+    Ok(Program { path, arguments: words, ..Program::default() })
 }

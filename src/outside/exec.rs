@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::connection::{Connection, Launch};
+use super::connection::{Connection, FirstStart};
+use super::launch::{Launch, Runner};
 use super::protocol::{self, Welcome};
 use super::rows::MoveRows;
 use super::{Host, command};
@@ -14,10 +15,11 @@ use crate::random::GameRng;
 
 pub fn exec(options: &Options, resources: &dyn Host) -> Result<Factory> {
     let program = command::program(options.required("command")?, resources)?;
-    let files = command::files_of(&program);
-    let launch = Launch::new(program, protocol::hello(resources.rules()), resources);
-    let started = launch.start_first()?;
-    let encoder = requested_encoder(started.welcome(), resources)
+    let files = command::files_of(&program, resources);
+    let launch =
+        Launch::new(Runner::Program(program), protocol::hello(resources.rules()), resources);
+    let started = FirstStart::of(launch)?;
+    let encoder = requested_encoder(&started.welcome, resources)
         .map_err(|error| error.at("the `feature_rows` of its greeting"))?;
     started.into_factory(files, resources, move |connection| {
         Box::new(JsonBot::new(connection, encoder.clone()))

@@ -5,14 +5,17 @@ pub mod code;
 mod command;
 pub mod connection;
 mod exec;
-mod imports;
+pub mod launch;
 pub mod process;
 mod protocol;
 pub mod python;
 mod rows;
+mod scripts;
 
 pub use self::code::is_code;
+use self::python::entry::{BotObject, Entry};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::bots::{Factory, Options, ProgramKind, Resources};
@@ -43,6 +46,11 @@ pub trait Host: Resources {
         None
     }
 
+    /// The bot object of this name, if a Python program that calls us has one.
+    fn object(&self, _name: &str) -> Option<Arc<BotObject>> {
+        None
+    }
+
     /// Whether a process that was started as a trial may wait for its games. Too many would
     /// fill the memory.
     fn keeps_processes(&self) -> bool {
@@ -53,7 +61,9 @@ pub trait Host: Resources {
 pub fn start(kind: ProgramKind, options: &Options, host: &dyn Host) -> Result<Factory> {
     match kind {
         ProgramKind::Exec => exec::exec(options, host),
-        ProgramKind::Py => python::py(options, host),
+        ProgramKind::Py | ProgramKind::Object => {
+            python::build(&Entry::new(kind, options, host)?, host)
+        }
         ProgramKind::Sklearn => python::sklearn::build(options, host),
     }
 }

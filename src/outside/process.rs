@@ -1,6 +1,8 @@
 //! A child process that is asked one line at a time, with a limit on every wait.
 
+use crate::interrupt;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,6 +14,9 @@ use crate::platform::{Ground, Received};
 pub const KEPT_OUTPUT: usize = 1 << 20;
 /// How long a bot gets to leave by itself.
 const GRACE: Duration = Duration::from_millis(500);
+
+/// How soon a wait notices Ctrl-C.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 /// What becomes of what a bot prints, which is what it writes to stderr.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,14 +32,51 @@ pub enum BotConsole {
 
 /// Why there is no answer.
 pub enum Silence {
-    Late,
+    /// `was_starved` if it hardly got to compute meanwhile, as when the laptop was asleep.
+    Late {
+        limit: Duration,
+        was_starved: bool,
+    },
     Broken(String),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Program {
     pub path: String,
     pub arguments: Vec<String>,
+    /// Where it starts, if not in our own working folder.
+    pub folder: Option<PathBuf>,
+    /// Environment variables that it gets unless the user has set them.
+    pub defaults: &'static [(&'static str, &'static str)],
+}
+
+/// The time that is left for an answer.
+struct Patience {
+    limit: Duration,
+    started: Instant,
+    /// The process's CPU time after a quarter of the limit. Asking at every move would cost too much.
+    cpu_time: Option<Option<Duration>>,
+}
+
+impl Patience {
+    fn new(limit: Duration) -> Self {
+        Self { limit, started: Instant::now(), cpu_time: None }
+    }
+
+    /// How long to wait before asking again.
+    fn next_wait(&mut self, child: &PipedChild) -> Result<Duration, Silence> {
+        let Self { limit, started, .. } = *self;
+        let elapsed = started.elapsed();
+        if elapsed > limit / 4 {
+            let then = *self.cpu_time.get_or_insert_with(|| child.cpu_time());
+            if elapsed > limit {
+                let used = child.cpu_time().zip(then).map(|(now, then)| now.saturating_sub(then));
+                let was_starved = used.is_some_and(|used| used < limit / 8);
+                return Err(Silence::Late { limit, was_starved });
+            }
+        }
+        Ok((limit - elapsed).min(limit / 8).min(LONGEST_WAIT))
+    }
 }
 
 /// A running bot. Neither it nor its children outlive this, however we end.
@@ -47,11 +89,29 @@ pub struct Process {
 }
 
 impl Process {
+    pub fn of(child: PipedChild, console: BotConsole) -> Self {
+        Self { child, console, received: Received::default(), answer_length: 0 }
+    }
+
+    /// For a process that was started for another bot. It cannot become attached.
+    pub fn set_console(&mut self, console: BotConsole) {
+        self.console = console;
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.child.status().is_some()
+    }
+
     pub fn start(program: &Program, console: BotConsole) -> Result<Self, String> {
         let mut command = Command::new(&program.path);
         command.args(&program.arguments);
         // Python's sets would otherwise change their order from run to run.
         command.env("PYTHONHASHSEED", "0");
+        let unset = program.defaults.iter().filter(|(name, _)| std::env::var_os(name).is_none());
+        command.envs(unset.copied());
+        if let Some(folder) = &program.folder {
+            command.current_dir(folder);
+        }
 
         let started = match console {
             BotConsole::Attached => {
@@ -62,9 +122,7 @@ impl Process {
             }
         };
         match started {
-            Ok(child) => {
-                Ok(Self { child, console, received: Received::default(), answer_length: 0 })
-            }
+            Ok(child) => Ok(Self::of(child, console)),
             Err(cause) => Err(format!(
                 "cannot run `{}`: {cause}. Check its path, and that it is executable",
                 program.path
@@ -124,10 +182,22 @@ impl Process {
 
     /// Sends a message and waits for one line, which is then `answer()`.
     pub fn exchange(&mut self, message: &[u8], limit: Duration) -> Result<(), Silence> {
+        self.exchange_at_length(message, limit, || None)
+    }
+
+    /// The same for an answer that takes many steps. `next_step` is asked now and then, and gives
+    /// the limit for a step that has begun since it was last asked.
+    pub fn exchange_at_length(
+        &mut self,
+        message: &[u8],
+        limit: Duration,
+        mut next_step: impl FnMut() -> Option<Duration>,
+    ) -> Result<(), Silence> {
         self.received.output.drain(..self.answer_length);
         self.answer_length = 0;
 
-        let started = Instant::now();
+        let mut patience = Patience::new(limit);
+        let mut has_waited = false;
         let mut unsent = message;
         loop {
             if !unsent.is_empty() {
@@ -151,7 +221,15 @@ impl Process {
                 }));
             }
 
-            let time_left = limit.checked_sub(started.elapsed()).ok_or(Silence::Late)?;
+            if has_waited {
+                interrupt::check().map_err(|error| Silence::Broken(error.to_string()))?;
+                if let Some(limit) = next_step() {
+                    patience = Patience::new(limit);
+                }
+            }
+            has_waited = true;
+
+            let time_left = patience.next_wait(&self.child)?;
             let length_before = self.received.errors.len();
             self.child.receive(&mut self.received, !unsent.is_empty(), time_left);
             self.note_printing(length_before);

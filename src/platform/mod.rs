@@ -46,3 +46,12 @@ pub struct Received {
     /// Whether it has closed its output, so that no more can come.
     pub has_ended: bool,
 }
+
+/// What a process needs to hand us a copy of itself.
+#[derive(serde::Serialize)]
+pub struct Cradle {
+    /// The process group that the copy must join.
+    pub group: u32,
+    /// The path and the inode of the pipes for its input, its output, its stderr and its exit status.
+    pub pipes: Vec<(String, u64)>,
+}

@@ -13,9 +13,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use super::features::{Features, choice_of, spread};
-use super::guests::{self, Generators};
 use super::job;
 use super::names::MOVE_COUNT;
+use super::objects;
 use super::view::PyView;
 use crate::arena::Dealer;
 use crate::arena::environment::Slots;
@@ -88,8 +88,7 @@ pub struct VecEnv {
     threads: usize,
     dealer: Dealer,
     opponent: Option<Player>,
-    /// Present if the opponent is a bot object.
-    generators: Option<Generators>,
+
     encoder: Arc<Encoder>,
     /// One for each thread. Empty before the first reset, and after an opponent's fault.
     shares: Mutex<Vec<Slots>>,
@@ -109,10 +108,7 @@ impl VecEnv {
 
     /// Does work in which the opponent moves, without the interpreter's lock.
     fn play(&self, py: Python<'_>, work: impl FnOnce() -> Result<Batch> + Send) -> PyResult<Batch> {
-        match &self.generators {
-            Some(generators) => generators.lend(py, || py.detach(work)),
-            None => Ok(py.detach(work)?),
-        }
+        Ok(py.detach(work)?)
     }
 
     fn per_thread(&self) -> usize {
@@ -250,15 +246,13 @@ impl VecEnv {
         context.outside.feature_file.clone_from(&feature_file);
 
         let mut player = None;
-        let mut generators = None;
+
         if let Some(opponent) = opponent {
-            let spec;
-            (spec, generators) = guests::admit(&mut context, opponent)?;
-            let spec = Spec::parse(&spec)?;
+            let spec = Spec::parse(&objects::admit_opponent(&mut context, opponent)?)?;
             let build = || players::lineup(&context, std::slice::from_ref(&spec));
             player = job::run(py, &context.console, build)?.players.pop();
         }
-        if !context.outside.guests.is_empty() {
+        if !context.outside.objects.is_empty() {
             threads = 1;
         } else if player.as_ref().is_some_and(Player::is_outside) {
             within("against an outside bot, the number of deals", count as u64, 1, MOST_PROCESSES)?;
@@ -270,7 +264,6 @@ impl VecEnv {
             threads: threads.min(count),
             dealer: Dealer::new(context.rules(), seed, Purpose::Environment),
             opponent: player,
-            generators,
             encoder: Features::of_choice(py, &context, &choice)?.encoder,
             shares: Mutex::default(),
             views_made: AtomicU64::new(0),

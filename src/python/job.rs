@@ -17,13 +17,15 @@ use crate::store::Folder;
 
 /// How often Python is asked whether Ctrl-C was pressed.
 const SIGNAL_TIME: Duration = Duration::from_millis(50);
-/// As much as a main thread has. Bots that are written in Python run on this thread.
+/// As much as a main thread has. Features that are written in Python run on this thread.
 const STACK_BYTES: usize = 16 << 20;
 
 /// The context of a call that the user gave no settings but the folder.
 pub fn context(dir: Option<PathBuf>) -> Context {
+    let dir = dir.unwrap_or_else(|| Folder::DEFAULT.into());
     Context {
-        folder: Folder(dir.unwrap_or_else(|| Folder::DEFAULT.into())),
+        // Another thread may change the working folder meanwhile.
+        folder: Folder(std::path::absolute(&dir).unwrap_or(dir)),
         threads: parallel::cores(),
         console: Console::holding_remarks(false),
         ..Context::plain()
@@ -38,7 +40,7 @@ pub fn pass_on_remarks(py: Python<'_>, console: &Console) -> PyResult<()> {
     Ok(())
 }
 
-/// A thread of a job that is in a bot object or a feature of the user's.
+/// A thread of a job that is in a feature of the user's.
 struct Caller {
     /// As Python's `threading.get_ident` gives it.
     thread: u64,

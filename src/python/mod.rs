@@ -1,15 +1,14 @@
 //! `schnap._native`, the part of the Python package that is written in Rust. It only converts:
 //! every rule, feature and statistic is that of the command line. `python/schnap` has the rest.
 
-mod course;
 mod environment;
 mod errors;
 mod feature_file;
 mod features;
 mod game;
-mod guests;
 mod job;
 mod names;
+mod objects;
 mod rollouts;
 mod stages;
 mod view;
@@ -45,7 +44,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(names::card_points, module)?)?;
     module.add_function(wrap_pyfunction!(stages::call, module)?)?;
     module.add_function(wrap_pyfunction!(view::read_retelling, module)?)?;
-    module.add_function(wrap_pyfunction!(course::adapter_modules, module)?)?;
+    module.add_function(wrap_pyfunction!(objects::adapter_source, module)?)?;
+    module.add_function(wrap_pyfunction!(objects::end_idle_processes, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(set_usual_python, module)?)
 }

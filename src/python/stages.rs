@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{guests, job};
+use super::{job, objects};
 use crate::error::{Result, bad_input};
 use crate::game::Rules;
 use crate::input::json::from_loose_value;
@@ -104,7 +104,7 @@ pub fn call(
     py: Python<'_>,
     command: &str,
     keys: &str,
-    bots: BTreeMap<String, Bound<'_, PyAny>>,
+    bots: BTreeMap<String, String>,
 ) -> PyResult<(String, String, Option<String>)> {
     let mut keys = serde_json::from_str(keys).map_err(|cause| bad_input!("{cause}"))?;
     let mut context = take_context(&mut keys)?;
@@ -115,9 +115,7 @@ pub fn call(
         context.outside.feature_file =
             from_loose_value(file).map_err(|error| error.at("`feature_file`"))?;
     }
-    for (name, bot) in &bots {
-        guests::admit_as(&mut context, name, bot)?;
-    }
+    objects::admit(&mut context, bots, false)?;
     let shown = job::run(py, &context.console, || {
         context.folder.sweep();
         let shown = run_command(command, &keys, &context)?;

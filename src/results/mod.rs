@@ -37,7 +37,7 @@ pub use self::{
     },
     tournament::rows::{ByFile, GameFile},
     tournament::setup::{Entrants, PairingList, Setup},
-    tournament::summary::{Baseline, Pairing, Sequential, Standing, Summary, Timing},
+    tournament::summary::{Baseline, Pairing, Sequential, Summary, Timing},
     tournament::sweep::Dimension,
     tournament::{Played, SUMMARY},
     training::{
@@ -49,3 +49,4 @@ pub use self::{
 fn is_zero(count: &u64) -> bool {
     *count == 0
 }
+pub use self::tournament::standings::Standing;

@@ -3,6 +3,7 @@
 //! A front end, such as the command line or a study, only fills in a [`Request`] key by key, runs
 //! it, and shows the outcome. So a default or a check is written once and holds everywhere.
 
+pub mod bot_lists;
 pub mod champion;
 pub mod checks;
 pub mod console;
@@ -23,6 +24,7 @@ pub mod memory;
 mod model_files;
 pub mod outside_settings;
 pub mod players;
+mod projects;
 pub mod python_files;
 pub mod ranking;
 mod request;

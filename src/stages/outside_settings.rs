@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Console;
-use crate::bots::Factory;
 use crate::features::PythonFiles;
+use crate::outside::python::entry::BotObject;
 use crate::outside::{BotConsole, DEFAULT_MOVE_TIME};
 
 /// Whether any bot has needed these settings, so that the user can be told if none did.
@@ -28,7 +28,7 @@ pub struct OutsideSettings {
     pub python_files: Arc<PythonFiles>,
     pub bot_console: BotConsole,
     /// The bot objects of a calling Python program, which specs name as `object:NAME`.
-    pub guests: BTreeMap<String, Factory>,
+    pub objects: BTreeMap<String, Arc<BotObject>>,
     pub flags_used: Arc<BotFlagsUsed>,
 }
 
@@ -40,7 +40,7 @@ impl Default for OutsideSettings {
             feature_file: None,
             python_files: Arc::default(),
             bot_console: BotConsole::Captured,
-            guests: BTreeMap::new(),
+            objects: BTreeMap::new(),
             flags_used: Arc::default(),
         }
     }

@@ -2,15 +2,19 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use super::projects::Projects;
 use super::{Context, model_files, python_files};
-use crate::bots::{Factory, ModelUse, Options, PY, Player, ProgramKind, Resources, Spec, registry};
+use crate::bots::{Factory, ModelUse, Options, Player, ProgramKind, Resources, Spec, registry};
 use crate::error::Result;
 use crate::features::{Encoder, Model, PythonFile};
 use crate::game::Rules;
 use crate::input::{limits, text};
+use crate::outside::python::engine::{Engine, NamedEngine};
+use crate::outside::python::entry::BotObject;
 use crate::outside::{self, BotConsole, Host};
 use crate::results::{ModelRecord, model};
 use crate::store::{Inputs, ModelPlace, digest};
@@ -24,6 +28,8 @@ pub struct Lineup {
     pub rules: Rules,
     pub inputs: Inputs,
     pub models: Vec<ModelRecord>,
+    /// Present if a project's own engine referees, in place of the rules.
+    pub engine: Option<Engine>,
 }
 
 impl Lineup {
@@ -167,10 +173,6 @@ impl Resources for RecordedFiles<'_> {
         self.context.locate(path)
     }
 
-    fn guest(&self, name: &str) -> Option<Factory> {
-        self.context.outside.guests.get(name).cloned()
-    }
-
     fn program(&self, kind: ProgramKind, options: &Options) -> Result<Factory> {
         outside::start(kind, options, self)
     }
@@ -210,50 +212,32 @@ impl Host for RecordedFiles<'_> {
         self.context.outside.python.clone()
     }
 
+    fn object(&self, name: &str) -> Option<Arc<BotObject>> {
+        let object = self.context.outside.objects.get(name)?;
+        self.record(format!("object {name}"), object.digest.clone());
+        Some(Arc::clone(object))
+    }
+
     fn keeps_processes(&self) -> bool {
         matches!(self.occasion, BuiltFor::Play { entrants, .. } if entrants <= MOST_WAITING)
     }
 }
 
-/// The rules of each `py:` bot's own engine, without repeats.
-fn rules_of_engines(context: &Context, specs: &[Spec]) -> Vec<Rules> {
-    let files = RecordedFiles::new(context, BuiltFor::Check);
-    let mut found = Vec::new();
-    for part in specs.iter().flat_map(|spec| &spec.parts) {
-        // Building the bot reports whatever goes wrong here.
-        if part.kind == PY.name
-            && let Ok(rules) = outside::python::own_rules(part, &files)
-            && !found.contains(&rules)
-        {
-            found.push(rules);
-        }
-    }
-    found
+fn projects_of(context: &Context, specs: &[Spec]) -> Projects {
+    Projects::of(specs, &RecordedFiles::new(context, BuiltFor::Check))
 }
 
 /// The rules that these bots play under if the user chose none.
 pub fn implied_rules(context: &Context, specs: &[Spec]) -> Option<Rules> {
-    match rules_of_engines(context, specs)[..] {
-        [] => None,
-        [rules] => Some(rules),
-        // Only here can every bot lead the card of a marriage that it leads at home.
-        _ => Some(Rules::Vu2019),
-    }
+    projects_of(context, specs).implied_rules()
 }
 
-fn note_implied_rules(context: &Context, specs: &[Spec], rules: Rules) {
-    let engines: Vec<String> =
-        rules_of_engines(context, specs).iter().map(Rules::to_string).collect();
-    if engines.len() > 1 {
-        context.console.note(format_args!(
-            "the frameworks of the py: bots play different rules ({}); these games follow {rules}",
-            engines.join(", ")
-        ));
-    } else if rules != context.rules() {
-        context.console.note(format_args!(
-            "a py: bot implies the {rules} rules of its framework; --rules chooses others"
-        ));
+/// The context for games on our own engine.
+fn settled(context: &Context, projects: &Projects) -> Result<Context> {
+    if context.chosen_rules.is_none() {
+        projects.require_our_rules()?;
     }
+    Ok(context.preferring(projects.implied_rules()))
 }
 
 /// Players for whole deals.
@@ -263,9 +247,10 @@ pub fn lineup(context: &Context, specs: &[Spec]) -> Result<Lineup> {
 
 /// Players for deals that may start in phase two, where some options have no effect.
 pub fn lineup_for(context: &Context, specs: &[Spec], starts_in_phase_two: bool) -> Result<Lineup> {
-    let settled = context.preferring(implied_rules(context, specs));
+    let projects = projects_of(context, specs);
+    let settled = settled(context, &projects)?;
     let rules = settled.rules();
-    note_implied_rules(context, specs, rules);
+    projects.note_implied_rules(context, rules);
     let files =
         RecordedFiles::new(&settled, BuiltFor::Play { entrants: specs.len(), starts_in_phase_two });
     let mut players = registry::build_all(specs, &files)?;
@@ -277,14 +262,67 @@ pub fn lineup_for(context: &Context, specs: &[Spec], starts_in_phase_two: bool) 
         rules,
         inputs: files.inputs.into_inner(),
         models: files.models.into_inner(),
+        engine: None,
     })
+}
+
+/// The players of a project's own engine, if one must referee: the one that the user `named`, or
+/// that of the bots' project if it plays none of our rule sets.
+pub fn on_own_engine(
+    context: &Context,
+    specs: &[Spec],
+    named: Option<&str>,
+) -> Result<Option<Lineup>> {
+    let named =
+        named.map(|text| NamedEngine::parse(text, |file| context.locate(file))).transpose()?;
+    let projects = projects_of(context, specs);
+    let changed = if context.chosen_rules.is_none() && named.is_none() {
+        projects.changed_engine()?
+    } else {
+        None
+    };
+    if named.is_none() && changed.is_none() {
+        return Ok(None);
+    }
+
+    let files = RecordedFiles::new(context, BuiltFor::Check);
+    let home = changed.as_ref().map(|(entry, _)| *entry).or(projects.first_bot());
+    let engine =
+        Engine::start(named.as_ref(), home, specs, &files).map_err(|error| match &changed {
+            Some((entry, how)) => {
+                error.at(format_args!("the engine of {} referees, because {how}", entry.title))
+            }
+            None => error,
+        })?;
+    if let Some((_, how)) = changed {
+        context.console.note(format_args!(
+            "{} referees, because it plays none of our rule sets: {how}. --rules has ours referee \
+             instead",
+            engine.record
+        ));
+    }
+    Ok(Some(Lineup {
+        players: registry::names(specs).into_iter().map(|name| engine.player(name)).collect(),
+        rules: Rules::default(),
+        inputs: files.inputs.into_inner(),
+        models: Vec::new(),
+        engine: Some(engine),
+    }))
 }
 
 /// Finds what is wrong with some bots, even if a study has yet to train their models.
 pub fn check(context: &Context, specs: &[Spec]) -> Result<()> {
-    let settled = context.preferring(implied_rules(context, specs));
+    let settled = settled(context, &projects_of(context, specs))?;
     registry::build_all(specs, &RecordedFiles::new(&settled, BuiltFor::Check))?;
     Ok(())
+}
+
+/// The same for a tournament, which a project's own engine may referee.
+pub fn check_for_tournament(context: &Context, specs: &[Spec], engine: Option<&str>) -> Result<()> {
+    match on_own_engine(context, specs, engine)? {
+        Some(_) => Ok(()),
+        None => check(context, specs),
+    }
 }
 
 /// The player of a spec in which `name` stands for a model that is not stored.

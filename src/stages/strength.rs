@@ -54,7 +54,7 @@ pub fn test_games(
     let arena = Arena::new(Conditions::of_deals(dealer), players, context.threads);
     arena.for_each([0, 1], deals, |round| {
         tally.add(round);
-        scores.add(round.games.map(|game| game.sides.map(|side| side.game_points)));
+        scores.add(round.wins(), round.margin() as i32);
         on_deal();
     })?;
     require_few_forfeits(&players[1], tally.forfeits()[1], tally.games())?;

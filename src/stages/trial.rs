@@ -1,5 +1,6 @@
 //! Test games that find what is wrong with a bot before a real run does.
 
+use crate::outside::python::engine::EngineRecord;
 use std::ops::{ControlFlow, Range};
 
 use serde::Serialize;
@@ -28,7 +29,10 @@ pub struct Fault {
 /// What the test games showed.
 #[derive(Default, Serialize)]
 pub struct Trial {
-    pub rules: Rules,
+    /// Absent if a project's own engine refereed.
+    pub rules: Option<Rules>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<EngineRecord>,
     pub games: usize,
     pub wins: usize,
     /// CPU time.
@@ -52,15 +56,13 @@ fn play(arena: &Arena, rounds: Range<u64>, notes: &mut Notes) -> Result<Vec<Game
         notes.clock.add(own_clock);
         for round in rounds {
             results.extend(round.games);
-            for kept in &round.kept {
-                if let Some(forfeit) = &kept.forfeit {
-                    notes.faults.push(Fault {
-                        deal: round.number,
-                        moves: kept.game.moves().to_vec(),
-                        reason: forfeit.reason.clone(),
-                        stderr: forfeit.stderr.clone(),
-                    });
-                }
+            for (_, forfeit, moves) in round.forfeits() {
+                notes.faults.push(Fault {
+                    deal: round.number,
+                    moves: moves.to_vec(),
+                    reason: forfeit.reason.clone(),
+                    stderr: forfeit.stderr.clone(),
+                });
             }
         }
         let is_enough = notes.faults.len() >= ENOUGH_FAULTS;
@@ -70,11 +72,16 @@ fn play(arena: &Arena, rounds: Range<u64>, notes: &mut Notes) -> Result<Vec<Game
 }
 
 /// Plays a bot against rand, and then the second half of those games again.
-pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
+pub fn trial(context: &Context, spec: Spec, games: u64, engine: Option<&str>) -> Result<Trial> {
     let rounds = rounds_for(games)?;
-    let Lineup { players, rules, .. } = players::lineup(context, &[spec, Spec::parse("rand")?])?;
+    let specs = [spec, Spec::parse("rand")?];
+    let Lineup { players, rules, engine, .. } =
+        match players::on_own_engine(context, &specs, engine)? {
+            Some(lineup) => lineup,
+            None => players::lineup(context, &specs)?,
+        };
     let dealer = Dealer::new(rules, context.seed(), Purpose::Tuning);
-    let arena = Arena::new(Conditions::of_deals(dealer), &players, 1);
+    let arena = Arena::new(Conditions::of_deals(dealer), &players, 1).refereed_by(engine.as_ref());
 
     let mut notes = Notes::default();
     let results = play(&arena, 0..rounds, &mut notes)?;
@@ -82,7 +89,8 @@ pub fn trial(context: &Context, spec: Spec, games: u64) -> Result<Trial> {
         && results.ends_with(&play(&arena, rounds / 2..rounds, &mut notes)?);
     notes.clock.add_processes_of(&players[0]);
     Ok(Trial {
-        rules,
+        rules: engine.is_none().then_some(rules),
+        engine: engine.as_ref().map(|engine| engine.record.clone()),
         games: results.len(),
         wins: results.iter().filter(|game| game.winner() == 0).count(),
         seconds_per_move: notes.clock.seconds_per_move(),

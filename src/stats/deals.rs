@@ -18,17 +18,16 @@ pub struct Scores {
     /// Of the deal's two games.
     pub wins: Vec<u8>,
     /// Its game points less the opponent's, over both games.
-    pub margins: Vec<i16>,
+    pub margins: Vec<i32>,
     /// The mean of both games. It is empty unless luck was measured.
     pub luck: Vec<LuckAmounts>,
 }
 
 impl Scores {
-    /// Adds a deal, from both sides' game points in each of its games.
-    pub fn add(&mut self, games: [[u8; 2]; 2]) {
-        self.wins.push(games.iter().map(|[own, other]| u8::from(own > other)).sum());
-        self.margins
-            .push(games.iter().map(|&[own, other]| i16::from(own) - i16::from(other)).sum());
+    /// Adds a deal: the games of it that the first bot won, and its lead in game points over both.
+    pub fn add(&mut self, wins: u8, margin: i32) {
+        self.wins.push(wins);
+        self.margins.push(margin);
     }
 
     pub fn pairs(&self) -> Pairs {
@@ -49,8 +48,8 @@ impl Scores {
     }
 
     /// The sum of the squared margins.
-    pub fn margin_squares(&self) -> u64 {
-        self.margins.iter().map(|margin| u64::from(margin.unsigned_abs()).pow(2)).sum()
+    pub fn margin_squares(&self) -> f64 {
+        self.margins.iter().map(|&margin| f64::from(margin).powi(2)).sum()
     }
 }
 
@@ -166,7 +165,7 @@ mod tests {
                     scores
                         .wins
                         .push(round.games.iter().filter(|game| game.winner() == 0).count() as u8);
-                    scores.margins.push(round.margin() as i16);
+                    scores.margins.push(round.margin() as i32);
                 }
                 Ok(ControlFlow::Continue(()))
             })

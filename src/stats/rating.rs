@@ -4,6 +4,8 @@
 //! come from how much batches of deals differ (a sandwich estimate). Each pairing also counts one
 //! drawn game, which keeps the figures finite at 0% and 100%.
 
+use super::sample::t_two_sided_p;
+use super::{ALPHA, holm};
 use ndarray::Array2;
 
 use super::largest_size;
@@ -110,43 +112,98 @@ pub fn worth_of_a_win(players: usize, pairings: &[PairingResult], player: usize)
     pairings.iter().map(|pairing| ELO_PER_LOGIT * worth(pairing)).collect()
 }
 
-/// Rates players whom the pairings connect.
-pub fn rate(players: usize, pairings: &[PairingResult]) -> Vec<Rating> {
-    let (strengths, inverse) = fit(players, pairings);
-    let is_used = |&batch: &usize| pairings.iter().any(|(_, batches)| batches.has_games_in(batch));
-    let used_batches = (0..BATCHES).filter(is_used).count().max(2) as f64;
+/// The strengths of players whom the pairings connect, and how sure they are.
+struct Fitted {
+    strengths: Vec<f64>,
+    inverse: Array2<f64>,
+    /// How far the luck of each batch of deals moved each strength.
+    shifts: Vec<Vec<f64>>,
+    used_batches: f64,
+}
 
-    // Add up how far the luck of each batch moved each strength.
-    let mut variances = vec![0.0; players];
-    for batch in 0..BATCHES {
-        let mut slope = vec![0.0; players];
-        for &([a, b], batches) in pairings {
-            let excess = batches.excess_wins(batch);
-            slope[a] += excess;
-            slope[b] -= excess;
+impl Fitted {
+    fn new(players: usize, pairings: &[PairingResult]) -> Self {
+        let (strengths, inverse) = fit(players, pairings);
+        let is_used =
+            |&batch: &usize| pairings.iter().any(|(_, batches)| batches.has_games_in(batch));
+        let used_batches = (0..BATCHES).filter(is_used).count().max(2) as f64;
+
+        let mut shifts = Vec::new();
+        for batch in 0..BATCHES {
+            let mut slope = vec![0.0; players];
+            for &([a, b], batches) in pairings {
+                let excess = batches.excess_wins(batch);
+                slope[a] += excess;
+                slope[b] -= excess;
+            }
+            shifts.push(times(&inverse, &slope));
         }
-        for (variance, shift) in variances.iter_mut().zip(times(&inverse, &slope)) {
-            *variance += shift * shift * used_batches / (used_batches - 1.0);
-        }
+        Self { strengths, inverse, shifts, used_batches }
     }
 
-    // The drawn games add a little, so that the interval has a width even after a clean sweep.
+    /// The variance that the batches give to `figure`, which is a sum of strengths.
+    fn variance(&self, figure: impl Fn(&[f64]) -> f64) -> f64 {
+        let batches = self.used_batches;
+        let shifts = self.shifts.iter().map(|shifts| figure(shifts));
+        shifts.map(|shift| shift * shift * batches / (batches - 1.0)).sum()
+    }
+
+    /// The drawn game adds a little variance, so that there is some even after a clean sweep.
+    fn variance_of_drawn_game(&self, players: [usize; 2]) -> f64 {
+        let expected = chance(&self.strengths, players);
+        0.5 - expected * (1.0 - expected)
+    }
+}
+
+/// Rates players whom the pairings connect.
+pub fn rate(players: usize, pairings: &[PairingResult]) -> Vec<Rating> {
+    let fitted = Fitted::new(players, pairings);
+    let inverse = &fitted.inverse;
+    let mut variances: Vec<f64> =
+        (0..players).map(|player| fitted.variance(|shifts| shifts[player])).collect();
     for &([a, b], _) in pairings {
-        let expected = chance(&strengths, [a, b]);
-        let drawn_game = 0.5 - expected * (1.0 - expected);
+        let drawn_game = fitted.variance_of_drawn_game([a, b]);
         for (player, variance) in variances.iter_mut().enumerate() {
             *variance += drawn_game * (inverse[(player, a)] - inverse[(player, b)]).powi(2);
         }
     }
 
-    let reach = t95(used_batches - 1.0);
+    let reach = t95(fitted.used_batches - 1.0);
     let mut ratings = Vec::new();
-    for (strength, variance) in strengths.into_iter().zip(variances) {
+    for (strength, variance) in fitted.strengths.iter().zip(variances) {
         let elo = ELO_PER_LOGIT * strength;
         let margin = ELO_PER_LOGIT * reach * variance.sqrt();
         ratings.push(Rating { elo, ci95: [elo - margin, elo + margin] });
     }
     ratings
+}
+
+/// The pairs of players whose ratings do not clearly differ, with Holm's correction for all pairs.
+pub fn level_pairs(players: usize, pairings: &[PairingResult]) -> Vec<[usize; 2]> {
+    let fitted = Fitted::new(players, pairings);
+    let mut drawn_games = Array2::<f64>::zeros((players, players));
+    for &([a, b], _) in pairings {
+        for (own, other) in [(a, b), (b, a)] {
+            drawn_games[(own, own)] += fitted.variance_of_drawn_game([a, b]);
+            drawn_games[(own, other)] -= fitted.variance_of_drawn_game([a, b]);
+        }
+    }
+    // The covariances that those give to the strengths. The inverse is symmetric.
+    let covariances: Vec<Vec<f64>> = (fitted.inverse.rows().into_iter())
+        .map(|row| times(&fitted.inverse, &times(&drawn_games, &row.to_vec())))
+        .collect();
+
+    let pairs: Vec<[usize; 2]> =
+        (0..players).flat_map(|a| (a + 1..players).map(move |b| [a, b])).collect();
+    let p_value = |&[a, b]: &[usize; 2]| {
+        let of_drawn_games = covariances[a][a] + covariances[b][b] - 2.0 * covariances[a][b];
+        let variance = fitted.variance(|shifts| shifts[a] - shifts[b]) + of_drawn_games;
+        let gap = fitted.strengths[a] - fitted.strengths[b];
+        t_two_sided_p(gap / variance.sqrt(), fitted.used_batches - 1.0)
+    };
+    let corrected = holm::adjust(&pairs.iter().map(p_value).collect::<Vec<_>>());
+    let tested = pairs.into_iter().zip(corrected);
+    tested.filter_map(|(pair, p_holm)| (p_holm >= ALPHA).then_some(pair)).collect()
 }
 
 #[cfg(test)]

@@ -180,10 +180,15 @@ impl<'a> Job<'a> {
         outline: &mut Outline,
     ) -> Result<()> {
         self.at(key, players::check(&self.context, specs))?;
+        self.needs_models_of(key, specs, outline);
+        Ok(())
+    }
+
+    /// Notes the steps that train the bots at a key.
+    pub fn needs_models_of(&self, key: &'static str, specs: &[Spec], outline: &mut Outline) {
         for (step, _) in self.makers_of(specs) {
             outline.after.push(Need { key, step: step.clone() });
         }
-        Ok(())
     }
 
     /// Checks that a key names a step that makes such a product, which is then noted, or a file.

@@ -104,7 +104,7 @@ fn add_curves(Curves { title, curves, left_out }: &Curves, played: &Played, sect
 
 fn add_ladder(played: &Played, labels: &Labels, section: &mut Section) {
     let timed = |bot: &Standing| {
-        Some((labels.of(&bot.name).into(), played.timing.microseconds(&bot.name)?, bot.rating()))
+        Some((labels.of(&bot.name).into(), played.timing.microseconds(&bot.name)?, bot.rating()?))
     };
     let points = played.summary.body.bots.iter().filter_map(timed).collect();
     let plot = Scatter { x: Axis::plain("µs a move"), y: Axis::plain("Elo"), points };

@@ -3,6 +3,7 @@
 use super::{is_key, split};
 use crate::bots::heuristic::HEURISTIC;
 use crate::bots::options::{BotType, Duty};
+use crate::bots::programs::OBJECT;
 use crate::bots::programs::{EXEC, SKLEARN};
 use crate::bots::{Options, PY, Spec, SpecPart, quoted, registry};
 use crate::error::{Result, require};
@@ -77,7 +78,7 @@ impl Spec {
     /// Whether it names a program or a Python file, which building the bot would run.
     pub fn runs_code(&self) -> bool {
         let is_outside =
-            |part: &SpecPart| [EXEC, PY, SKLEARN].iter().any(|bot| bot.name == part.kind);
+            |part: &SpecPart| [EXEC, PY, SKLEARN, OBJECT].iter().any(|bot| bot.name == part.kind);
         let names_features = self.options().iter().any(|(key, _)| key == "feature_file");
         self.parts.iter().any(is_outside) || names_features
     }

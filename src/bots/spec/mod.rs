@@ -107,14 +107,19 @@ impl Spec {
         Ok(specs.remove(0))
     }
 
-    pub fn parse_list(text: &str) -> Result<Vec<Self>> {
+    /// The texts between the commas of a list.
+    pub fn items_of(text: &str) -> Result<impl Iterator<Item = &str>> {
         require!(
             text.matches('"').count().is_multiple_of(2),
             "`{}` has an unclosed double quote; close it",
             echo(text)
         );
         limits::within("the number of bots", split(text, ',').count(), 1, limits::BOTS)?;
-        split(text, ',')
+        Ok(split(text, ','))
+    }
+
+    pub fn parse_list(text: &str) -> Result<Vec<Self>> {
+        Self::items_of(text)?
             .map(|one| {
                 Self::parse_one(one).map_err(|error| error.at(format_args!("bot `{}`", echo(one))))
             })

@@ -1,154 +1,127 @@
-"""Runs a Python bot for the runner: reads its lines, asks the bot, and answers."""
+"""The main loop of a Python process of the runner's. It takes one task after another, mostly to play a bot."""
 
 from __future__ import annotations
 
-import contextlib
-import io
+import atexit
+import json
 import os
-import site
 import sys
 import time
-import traceback
-from pathlib import Path
 from typing import Any
 
-import schnap_wire as wire
-from schnap_building import make_bot
-from schnap_console import Console, Watchdog, bots_own
-from schnap_loading import RefusalError, prepare
-from schnap_native import NativePlayer
-from schnap_rules import examine, scripted_messages
-from schnap_seats import ApiSeat, BotError, Seat, answer_for, call_bot
-from schnap_seeds import Seeds
+import schnap_forking
+import schnap_script
+from schnap_aliases import FRAMEWORK_ALIASES, OldScikitLearn
+from schnap_console import Console, Watchdog
+from schnap_faults import complaint
+from schnap_players import Player, make_player
+from schnap_referee import Referee
+from schnap_rules import examine
+from schnap_seats import call_bot
+from schnap_seeds import Seeds, watch_generators
 from schnap_sklearn import ModelPlayer
+from schnap_slate import SLATE
 
 # A crash loses what is still in the buffer, and most crashes come early. So this many answers have
 # every printed line written at once, and only the later ones save that work.
 CAREFUL_ANSWERS = 200
+END_OF_TASK = b"forget\n"
 
 
-class FileWatcher:
-    """Notes the files that are read while the bot is built: results are stale once one of them changes."""
+class Worker:
+    def __init__(self, is_attached: bool) -> None:
+        self.console = Console(is_attached)
+        self.watchdog = Watchdog(self.console)
+        if not is_attached:
+            self.watchdog.start()
 
-    def __init__(self) -> None:
-        self.opened: set[str] | None = set()
-        sys.addaudithook(self.watch)
-
-    def watch(self, event: str, details: tuple[Any, ...]) -> None:
-        is_file = event == "open" and isinstance(details[0], (str, Path))
-        if is_file and self.opened is not None and not details[2] & (os.O_WRONLY | os.O_RDWR):
-            self.opened.add(os.path.abspath(details[0]))
-
-    def finish(self) -> list[str]:
-        """The user's modules and the files read so far."""
-        modules = [vars(module).get("__file__") for module in list(sys.modules.values()) if hasattr(module, "__dict__")]
-        files = {*(self.opened or []), *(file for file in modules if isinstance(file, str))}
-        self.opened = None
-
-        homes = [os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()]
-        # On Windows, the site folders include Python's own top folder, which a project may share.
-        homes = [home for home in homes if home != sys.prefix]
-        homes += [os.path.join(sys.base_prefix, "DLLs"), "/proc", "/sys", "/dev", "/etc", "/usr/share"]
-        # Our own package is no part of the bot, wherever it is installed.
-        if "schnap._native" in sys.modules:
-            homes += sys.modules["schnap"].__path__
-        foreign = tuple(os.path.normcase(os.path.join(home, "")) for home in homes)
-        own = [file for file in files if not os.path.normcase(file).startswith(foreign)]
-        return sorted(file for file in own if "__pycache__" not in file and os.path.isfile(file))
-
-
-class CoursePlayer:
-    def __init__(self, settings: dict[str, Any], watcher: FileWatcher) -> None:
-        self.seeds = Seeds()
-        project = call_bot(prepare, Path(settings["source"]).resolve())
-        bot = call_bot(make_bot, project, settings, self.seeds.generator)
-        self.welcome = {"files": watcher.finish()}
-
-        # The engine is tried only now, because the bot's module may have changed it.
-        scripted = scripted_messages(settings["script"])
-        with contextlib.redirect_stdout(io.StringIO()):
-            is_api = project.generation == "api"
-            self.seat = ApiSeat(bot, scripted, settings["has_other_rules"]) if is_api else Seat(bot, scripted)
-
-    def answer(self, line: bytes) -> bytes:
-        message = wire.parse(line)
-        if message.seed:
-            self.seeds.reseed(int(message.seed))
-        return answer_for(self.seat, message)
-
-
-Player = CoursePlayer | NativePlayer | ModelPlayer
-
-
-def make_player(settings: dict[str, Any]) -> Player:
-    watcher = FileWatcher()
-    if settings["task"] == "play":
-        return CoursePlayer(settings, watcher)
-    player: Player = call_bot(NativePlayer if settings["task"] == "native" else ModelPlayer, settings)
-    player.welcome["files"] = watcher.finish()
-    return player
-
-
-def describe(error: BaseException, console: Console) -> str:
-    """One line for the runner. The bot's own part of the traceback goes to stderr."""
-    if isinstance(error, RefusalError):
-        return str(error)
-    frames = bots_own(traceback.extract_tb(error.__traceback__))
-    lines = traceback.format_exception_only(type(error), error)
-    console.print("".join(traceback.format_list(frames) + lines))
-
-    try:
-        text = f"it raised {type(error).__name__}: {error}"
-    except Exception:
-        text = f"it raised {type(error).__name__}"
-    if isinstance(error, FileNotFoundError):
-        text += f". It runs in {Path.cwd()}; workdir= names another folder"
-    if isinstance(error, EOFError) and any("input(" in (frame.line or "") for frame in frames):
-        text += ". A bot can read the keyboard only in `schnap replay --live`"
-    return text
-
-
-def complaint(error: Exception, console: Console) -> dict[str, str]:
-    """An `error` is the bot's, and a `fault` is ours."""
-    if isinstance(error, BotError):
-        key = "error"
-        text = describe(error.raised, console)
-    else:
-        key = "fault"
-        text = f"{type(error).__name__}: {error}"
-        console.print(traceback.format_exc())
-    return {key: text.encode("utf-8", "backslashreplace").decode()}
-
-
-def serve(player: Player, console: Console, watchdog: Watchdog, is_watched: bool) -> None:
-    for count, line in enumerate(console.requests):
-        watchdog.busy_since = time.monotonic()
+    def begin(self, task: dict[str, Any]) -> Player | None:
+        """Answers the greeting, and returns what answers the lines after it."""
+        player: Any = None
+        SLATE.opened = set()
         try:
-            console.answer(player.answer(line))
+            if task["task"] == "examine":
+                welcome = call_bot(examine, task)
+            elif task["task"] == "play":
+                player = make_player(task)
+                welcome = {}
+            else:
+                is_model = task["task"] == "sklearn"
+                player = call_bot(ModelPlayer, task) if is_model else Referee(task, self.watchdog)
+                welcome = player.welcome
         except Exception as error:
-            console.answer_json(complaint(error, console))
-        watchdog.busy_since = None
-        if count == CAREFUL_ANSWERS and not is_watched:
-            console.buffer_output()
+            # No game has begun, so any fault ends the run.
+            self.console.answer_json({"error": complaint(error, self.console.print).popitem()[1]})
+            return None
+        self.console.answer_json({"protocol": 1, "files": SLATE.files_read(), **welcome})
+        return player  # type: ignore[no-any-return]
+
+    def serve(self, task: dict[str, Any]) -> bool:
+        """Does one task. False if the runner has gone meanwhile."""
+        console = self.console
+        watchdog = self.watchdog
+        watchdog.begin_task(task["move_time"], task["start_time"], task["loading_time"])
+        player = self.begin(task)
+        watchdog.end_loading()
+
+        for count, line in enumerate(console.requests):
+            if line == END_OF_TASK or player is None:
+                # If the process is to end instead, the bot ends with it, after its exit handlers.
+                self.last_player = None if SLATE.can_be_wiped() else player
+                return True
+            watchdog.busy_since = time.monotonic()
+            try:
+                console.answer(player.answer(line))
+            except Exception as error:
+                console.answer_json(complaint(error, console.print))
+            watchdog.busy_since = None
+            if count == CAREFUL_ANSWERS and task["console"] == "captured":
+                console.buffer_output()
+        return False
+
+    def forget(self) -> bool:
+        """Whether the process can take another task."""
+        is_reusable = SLATE.can_be_wiped()
+        if is_reusable:
+            Seeds.current = None
+            SLATE.wipe()
+            schnap_script.end_script()
+            if FRAMEWORK_ALIASES in sys.meta_path:
+                sys.meta_path.remove(FRAMEWORK_ALIASES)
+            self.console.renew_output()
+            # Windows cannot remove a folder that a process is in.
+            os.chdir(sys.base_prefix)
+            self.watchdog.idle_since = time.monotonic()
+        self.console.answer_json({"is_reusable": is_reusable})
+        return is_reusable
 
 
-def main(settings: dict[str, Any]) -> None:
-    console = Console(settings["console"] == "attached")
-    watchdog = Watchdog(console, settings["move_time"], settings["start_time"], settings["loading_time"])
-    if settings["console"] != "attached":
-        watchdog.start()
+def main(is_attached: bool) -> None:
+    folder = os.getcwd()
+    worker = Worker(is_attached)
+    watch_generators()
+    schnap_script.install()
+    sys.meta_path.insert(0, OldScikitLearn())
+    # The bot may import from the current folder, now that our own imports are done.
+    sys.path.insert(0, folder)
+    SLATE.note_start()
+    worker.console.answer_json({"protocol": 1})
 
-    try:
-        if settings["task"] == "examine":
-            console.answer_json(call_bot(examine, settings))
+    while line := worker.console.requests.readline():
+        task = json.loads(line)
+        if task["task"] == "fork":
+            worker.watchdog.idle_since = time.monotonic()
+            copy = schnap_forking.fork(task)
+            if copy == 0:
+                worker.console.close()
+                worker = Worker(is_attached)
+            else:
+                worker.console.answer_json({"copy": copy})
+            continue
+        os.chdir(folder)
+        if not (worker.serve(task) and worker.forget()):
             return
-        player = make_player(settings)
-    except Exception as error:
-        # No game has begun, so any fault ends the run.
-        console.answer_json({"error": complaint(error, console).popitem()[1]})
-        return
 
-    watchdog.busy_since = None
-    watchdog.is_starting = False
-    console.answer_json({"protocol": 1, **player.welcome})
-    serve(player, console, watchdog, settings["console"] != "captured")
+    # It holds no bot, and taking the libraries apart would take longer than a short pairing.
+    atexit._run_exitfuncs()
+    os._exit(0)

@@ -126,15 +126,13 @@ class ApiTable:
         state._State__signature = signature
         return state
 
-    def try_building_directly(self, scripted: list[Message]) -> None:
+    def builds_alike(self, scripted: list[Message]) -> bool:
         """An engine that its authors taught to remember more must see every move."""
         turns = [message for message in scripted if message.kind == b"move"]
         try:
-            self.can_build_directly = all(
-                fields(self.built_directly(turn)) == fields(self.replayed(turn)) for turn in turns
-            )
+            return all(fields(self.built_directly(turn)) == fields(self.replayed(turn)) for turn in turns)
         except Exception:
-            self.can_build_directly = False
+            return False
 
     def state(self, message: Message) -> Any:
         return self.built_directly(message) if self.can_build_directly else self.replayed(message)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import importlib
 import inspect
 import os
+import pickle
 import random
 import sys
 from inspect import Parameter
@@ -15,6 +17,7 @@ from typing import Any, NamedTuple
 from schnap_arguments import can_be_written, convert, is_generator, literal
 from schnap_loading import Project, RefusalError, load
 from schnap_script import act_as_script
+from schnap_seeds import Seeds
 
 FACTORY_ADVICE = "write a function that returns the bot and name it with factory="
 
@@ -140,7 +143,7 @@ def check_keys(title: str, signature: Signature, given: dict[str, str]) -> None:
     raise RefusalError(f"{title} needs {names}, which a spec cannot give; {FACTORY_ADVICE}")
 
 
-def build(project: Project, maker: Any, given: dict[str, str], generator: random.Random) -> Any:
+def build(project: Project, maker: Any, given: dict[str, str], seeds: Seeds) -> Any:
     title = getattr(maker, "__name__", "the factory")
     signature = signature_of(maker)
     check_keys(title, signature, given)
@@ -149,7 +152,7 @@ def build(project: Project, maker: Any, given: dict[str, str], generator: random
     by_place = []
     for name, parameter in signature.parameters.items():
         if is_generator(parameter):
-            arguments[name] = random.Random(given[name]) if name in given else generator
+            arguments[name] = random.Random(given[name]) if name in given else seeds.supply()
         elif name in given:
             arguments[name] = convert(given[name], parameter)
         elif parameter.default is parameter.empty:
@@ -176,15 +179,12 @@ def move_to(folder: Path) -> None:
     importlib.invalidate_caches()
 
 
-def make_bot(project: Project, settings: dict[str, Any], generator: random.Random) -> Any:
-    """Imports and builds the bot. The process stays in the working folder in which that worked.
-
-    `settings` has `maker` (a name or None), `arguments` (texts by key) and `workdir` (or None).
-    """
-    if settings["workdir"]:
-        places = [Path(settings["workdir"]).resolve()]
+def import_and_build(project: Project, entry: dict[str, Any], seeds: Seeds) -> Any:
+    """The process stays in the working folder in which that worked."""
+    if entry["workdir"]:
+        places = [Path(entry["workdir"]).resolve()]
         if not places[0].is_dir():
-            raise RefusalError(f"there is no folder {settings['workdir']}; correct workdir=")
+            raise RefusalError(f"there is no folder {entry['workdir']}; correct workdir=")
         act_as_script(project, [])
     else:
         places = list(dict.fromkeys(project.folders))
@@ -195,8 +195,8 @@ def make_bot(project: Project, settings: dict[str, Any], generator: random.Rando
         if place != Path.cwd():
             move_to(place)
         try:
-            maker = find_maker(project, load(project), settings["maker"])
-            return build(project, maker, settings["arguments"], generator)
+            maker = find_maker(project, load(project), entry["maker"])
+            return build(project, maker, entry["arguments"], seeds)
         except Exception as error:
             if not may_be_wrong_folder(error):
                 raise
@@ -207,3 +207,14 @@ def make_bot(project: Project, settings: dict[str, Any], generator: random.Rando
     place = next((one for one in places if type(failures[one]) is not type(first)), places[0])
     os.chdir(place)
     raise failures[place]
+
+
+def make_bot(project: Project, entry: dict[str, Any], seeds: Seeds) -> Any:
+    """`entry` has an `object`, or else `maker` (a name or None), `arguments` (texts by key) and `workdir` (or None)."""
+    if "object" in entry:
+        act_as_script(project, [])
+        bot = pickle.loads(base64.b64decode(entry["object"]["pickle"]))
+    else:
+        bot = import_and_build(project, entry, seeds)
+    seeds.adopt(bot)
+    return bot

@@ -14,6 +14,8 @@ from traceback import FrameSummary, extract_stack, format_list
 # Python looks again this many times within a time limit, and speaks up at this share of it.
 LOOKS = 20
 NEARLY_LATE = 0.8
+# A process ends when it has had no task for so many seconds. `python/pool.rs` stops asking it a little sooner.
+LONGEST_IDLE = 300
 
 
 def bots_own(frames: list[FrameSummary]) -> list[FrameSummary]:
@@ -35,15 +37,28 @@ class Console:
     def __init__(self, is_attached: bool) -> None:
         self.requests = os.fdopen(os.dup(0), "rb")
         self.replies = os.dup(1)
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        nothing = os.open(os.devnull, os.O_RDONLY)
+        os.dup2(nothing, 0)
+        os.close(nothing)
         os.dup2(2, 1)
+        self.open_output()
+        if is_attached:
+            sys.stdin = Keyboard(self)
 
+    def open_output(self) -> None:
         # The bot may wrap this stream in its own, whose end must not close the descriptor.
         errors = os.fdopen(2, "wb", closefd=False)
         self.output = io.TextIOWrapper(errors, "utf-8", "backslashreplace", newline="\n", line_buffering=True)
         sys.stdout = sys.stderr = self.output
-        if is_attached:
-            sys.stdin = Keyboard(self)
+
+    def renew_output(self) -> None:
+        """For the next bot, whatever the last one has done to its streams."""
+        self.flush()
+        self.open_output()
+
+    def close(self) -> None:
+        self.requests.close()
+        os.close(self.replies)
 
     def flush(self) -> None:
         try:
@@ -99,14 +114,30 @@ class Watchdog:
     A thread does this on every system, and costs a move no more than reading the clock.
     """
 
-    def __init__(self, console: Console, move_time: float, start_time: float, loading_time: float) -> None:
+    def __init__(self, console: Console) -> None:
         self.console = console
+        self.bot_thread = _thread.get_ident()
+        self.move_time = self.start_time = self.loading_time = float(LONGEST_IDLE)
+        self.is_starting = False
+        self.busy_since: float | None = None
+        self.idle_since: float | None = time.monotonic()
+        # Releasing this ends the watch's sleep.
+        self.bell = _thread.allocate_lock()
+
+    def begin_task(self, move_time: float, start_time: float, loading_time: float) -> None:
+        is_sooner = move_time < self.move_time
         self.move_time = move_time
         self.start_time = start_time
         self.loading_time = loading_time
-        self.bot_thread = _thread.get_ident()
         self.is_starting = True
-        self.busy_since: float | None = time.monotonic()
+        self.idle_since = None
+        self.busy_since = time.monotonic()
+        if is_sooner and self.bell.locked():
+            self.bell.release()
+
+    def end_loading(self) -> None:
+        self.busy_since = None
+        self.is_starting = False
 
     def start(self) -> None:
         _thread.start_new_thread(self.watch, ())
@@ -114,7 +145,10 @@ class Watchdog:
     def watch(self) -> None:
         reported = None
         while True:
-            time.sleep(min(max(self.move_time / LOOKS, 0.002), 1))
+            self.bell.acquire(timeout=min(max(self.move_time / LOOKS, 0.002), 1))
+            idle_since = self.idle_since
+            if idle_since is not None and time.monotonic() - idle_since > LONGEST_IDLE:
+                os._exit(0)
             since = self.busy_since
             if since is None:
                 continue

@@ -6,19 +6,17 @@ import ast
 import json
 import os
 import re
-import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
 from schnap_arguments import can_be_written, is_generator, parse_types
 from schnap_building import Signature, is_needed, merged, without_self
+from schnap_classes import Class, Codebase, Module, installed_parent, is_decorated
+from schnap_scanner import LARGEST_FILE, Function, Source
 
 SKIPPED_FOLDERS = {"site-packages", "dist-packages", "node_modules", "__pycache__"}
-LARGEST_FILE = 5_000_000
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @dataclass(frozen=True)
@@ -26,75 +24,6 @@ class Written:
     """A default value, as it is written in the file."""
 
     text: str
-
-
-@dataclass
-class Import:
-    """`from MODULE import NAME`. The module is split at its dots."""
-
-    module: list[str]
-    name: str
-
-
-@dataclass(eq=False)
-class Module:
-    path: Path
-    classes: dict[str, ast.ClassDef] = field(default_factory=dict)
-    functions: list[ast.FunctionDef] = field(default_factory=list)
-    # By the name under which they are known here.
-    imports: dict[str, Import] = field(default_factory=dict)
-    star_imports: list[list[str]] = field(default_factory=list)
-    # The module that `import MODULE as NAME` gives each name.
-    aliases: dict[str, str] = field(default_factory=dict)
-
-    def collect(self, statements: list[ast.stmt]) -> None:
-        """Notes what importing the file defines."""
-        for node in statements:
-            if isinstance(node, ast.ClassDef):
-                self.classes[node.name] = node
-            elif isinstance(node, ast.FunctionDef):
-                self.functions.append(node)
-            elif isinstance(node, ast.Import):
-                self.aliases.update({alias.asname: alias.name for alias in node.names if alias.asname})
-            elif isinstance(node, ast.ImportFrom):
-                origin = node.module.split(".") if node.module else []
-                for alias in node.names:
-                    if alias.name == "*":
-                        self.star_imports.append(origin)
-                    else:
-                        self.imports[alias.asname or alias.name] = Import(origin, alias.name)
-            elif isinstance(node, (ast.Try, ast.With)):
-                self.collect(node.body)
-            elif isinstance(node, ast.If) and "__main__" not in ast.unparse(node.test):
-                self.collect(node.orelse + node.body)
-
-    def is_called(self, dotted: list[str]) -> bool:
-        path = self.path.parent if self.path.stem == "__init__" else self.path.with_suffix("")
-        parts = [part for part in dotted if part != "src"]
-        return list(path.parts[len(path.parts) - len(parts) :]) == parts
-
-
-@dataclass(frozen=True)
-class Class:
-    module: Module
-    node: ast.ClassDef
-
-    def method(self, name: str) -> Function | None:
-        methods = [node for node in self.node.body if isinstance(node, Function)]
-        return next((node for node in reversed(methods) if node.name == name), None)
-
-
-def is_decorated(node: Function | ast.ClassDef, word: str) -> bool:
-    return any(word in ast.unparse(decorator) for decorator in node.decorator_list)
-
-
-def is_placeholder(method: Function) -> bool:
-    """Whether it does nothing but pass or raise, and so waits for a subclass."""
-    for node in method.body:
-        is_comment = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        if not is_comment and not isinstance(node, (ast.Pass, ast.Raise)):
-            return False
-    return True
 
 
 def parameter(name: str, annotation: ast.expr | None, default: ast.expr | None) -> Parameter:
@@ -122,12 +51,17 @@ def parameters_of(function: Function) -> list[Parameter]:
     return found
 
 
-class Codebase:
-    """The Python files below a folder."""
+class Finder:
+    """The Python files below a folder, or one file."""
 
-    def __init__(self) -> None:
+    def __init__(self, top: Path) -> None:
         self.modules: list[Module] = []
         self.notes: list[str] = []
+        if top.is_dir():
+            self.read_folder(top)
+        else:
+            self.read_file(top)
+        self.codebase = Codebase(self.modules)
 
     def read_folder(self, top: Path) -> None:
         def unreadable(error: OSError) -> None:
@@ -155,89 +89,18 @@ class Codebase:
             self.notes.append(f"{path} has a bot, but is a notebook; copy the bot to a .py file")
 
     def read_file(self, path: Path) -> None:
-        source = self.contents(path)
-        module = Module(path)
-        try:
-            module.collect(ast.parse(source).body)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            # Without its zero bytes, a file in UTF-16 can be searched too.
-            if not re.search(rb"def get_move|class \w+\(.*Bot", source.replace(b"\0", b"")):
-                return
-            line = getattr(error, "lineno", None)
-            cause = (f"line {line}: " if line else "") + getattr(error, "msg", str(error))
+        text = self.contents(path)
+        source = Source(text)
+        if source.fault is None:
+            self.modules.append(Module(path, source))
+        # It has no syntax tree, so only its bytes can tell. Without its zero bytes, UTF-16 can be searched too.
+        elif re.search(rb"def get_move|class \w+\(.*Bot", text.replace(b"\0", b"")):
+            line = getattr(source.fault, "lineno", None)
+            cause = (f"line {line}: " if line else "") + getattr(source.fault, "msg", str(source.fault))
             self.notes.append(f"{path} may hold a bot, but is not valid Python 3 ({cause})")
-        else:
-            self.modules.append(module)
-
-    def look_up(self, module: Module, name: str, seen: frozenset[Module]) -> Class | None:
-        """The class that a name stands for in a module, if one of the files defines it."""
-        if name in module.classes and module not in seen:
-            return Class(module, module.classes[name])
-        return self.imported(module, name, seen)
-
-    def imported(self, module: Module, name: str, seen: frozenset[Module]) -> Class | None:
-        stars = [Import(origin, name) for origin in module.star_imports]
-        for source in [module.imports[name]] if name in module.imports else stars:
-            found = self.follow(module, source, seen | {module})
-            if found:
-                return found
-        return None
-
-    def follow(self, start: Module, source: Import, seen: frozenset[Module]) -> Class | None:
-        def shared_folders(other: Module) -> int:
-            return len(os.path.commonprefix([start.path.parent.parts, other.path.parent.parts]))
-
-        named = [one for one in self.modules if one not in seen and one.is_called(source.module)]
-        if not named:
-            return None
-        nearest = max(named, key=lambda one: (shared_folders(one), -len(one.path.parts)))
-        return self.look_up(nearest, source.name, seen)
-
-    def lineage(self, start: Class) -> list[Class]:
-        """A class, then those of its ancestors that the files define."""
-        found = [start]
-        for current in found:
-            for base in current.node.bases:
-                *dotted, name = ast.unparse(base).partition("[")[0].split(".")
-                if dotted:
-                    parent = self.follow(current.module, Import(dotted, name), frozenset())
-                elif name == current.node.name:
-                    parent = self.imported(current.module, name, frozenset())
-                else:
-                    parent = self.look_up(current.module, name, frozenset())
-                if parent and parent not in found:
-                    found.append(parent)
-        return found
-
-    def is_bot(self, candidate: Class) -> bool:
-        lineage = self.lineage(candidate)
-        methods: dict[str, Function] = {}
-        for ancestor in lineage:
-            for node in ancestor.node.body:
-                if isinstance(node, Function):
-                    methods.setdefault(node.name, node)
-        if any(is_decorated(method, "abstract") for method in methods.values()):
-            return False
-
-        if any(is_schnap_bot(ancestor) for ancestor in lineage):
-            return "choose" in methods and not is_placeholder(methods["choose"])
-
-        get_move = methods.get("get_move")
-        if get_move is None:
-            return installed_parent(lineage) is not None
-        if is_placeholder(get_move):
-            return False
-
-        # The engine has classes with a get_move too, which take other things.
-        bases = [name for one in lineage for name in base_names(one)]
-        taken = [one.arg for one in get_move.args.posonlyargs + get_move.args.args]
-        is_named_so = any(name.endswith("Bot") for name in [candidate.node.name, *bases])
-        if is_named_so or taken[1:] == ["state"]:
-            return True
-        return taken[2:] == ["leader_move"] and candidate.node.name != "BotState"
 
     def signature(self, bot: Class) -> Signature:
-        lineage = self.lineage(bot)
+        lineage = self.codebase.lineage(bot)
         lists = []
         for ancestor in lineage:
             initialiser = ancestor.method("__init__")
@@ -255,48 +118,16 @@ class Codebase:
         return merged(lists)
 
     def bots_in(self, module: Module) -> list[dict[str, Any]]:
-        classes = [Class(module, node) for node in module.classes.values()]
-        bots = [one for one in classes if self.is_bot(one)]
+        classes = [Class(module, node) for node in module.source.classes.values()]
+        bots = [one for one in classes if self.codebase.is_bot(one)]
         found = [entry(module, "class", bot.node.name, self.signature(bot)) for bot in bots]
-        for function in module.functions:
+        for function in module.source.functions:
             returned = parse_types(ast.unparse(function.returns)) if function.returns else set()
             is_factory = returned == {"Bot"} or returned & {bot.node.name for bot in bots}
             if is_factory and not function.name.startswith("_"):
                 signature = merged([parameters_of(function)])
                 found.append(entry(module, "factory", function.name, signature))
         return found
-
-
-def is_schnap_bot(one: Class) -> bool:
-    """Whether `schnap.Bot` is among a class's own bases."""
-    module = one.module
-    for base in one.node.bases:
-        first, *rest = ast.unparse(base).split(".")
-        if first in module.imports:
-            origin = [*module.imports[first].module, module.imports[first].name]
-        elif ["schnap"] in module.star_imports and not rest and first not in module.classes:
-            origin = ["schnap", first]
-        else:
-            origin = [module.aliases.get(first, first)]
-        if origin + rest in (["schnap", "Bot"], ["schnap", "bot", "Bot"]):
-            return True
-    return False
-
-
-def base_names(one: Class) -> list[str]:
-    """The names of a class's bases, as they are called where they are defined."""
-    names = [ast.unparse(base).rpartition(".")[2] for base in one.node.bases]
-    imports = one.module.imports
-    return [imports[name].name if name in imports else name for name in names]
-
-
-def installed_parent(lineage: list[Class]) -> str | None:
-    """The bot that a class inherits from, if none of the files defines it: RandBot, say."""
-    defined = {one.node.name for one in lineage}
-    for name in [name for one in lineage for name in base_names(one)]:
-        if re.fullmatch(r"\w+Bot", name) and name not in defined:
-            return name
-    return None
 
 
 def fields_of(node: ast.ClassDef) -> list[Parameter]:
@@ -346,15 +177,9 @@ def entry(module: Module, key: str, name: str, signature: Signature) -> dict[str
 
 
 def main(place: str) -> None:
-    # Odd escapes in the project's strings are no concern of ours.
-    warnings.simplefilter("ignore")
     top = Path(place)
     if top.is_absolute() and top.is_relative_to(Path.cwd()):
         top = top.relative_to(Path.cwd())
-    codebase = Codebase()
-    if top.is_dir():
-        codebase.read_folder(top)
-    else:
-        codebase.read_file(top)
-    bots = [bot for module in codebase.modules for bot in codebase.bots_in(module)]
-    print(json.dumps({"bots": bots, "notes": codebase.notes}))
+    finder = Finder(top)
+    bots = [bot for module in finder.modules for bot in finder.bots_in(module)]
+    print(json.dumps({"bots": bots, "notes": finder.notes}))

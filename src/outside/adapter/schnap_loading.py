@@ -8,19 +8,16 @@ import importlib.util
 import os
 import re
 import sys
-from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-# This module's own code, which a process that the bot starts needs too.
-CODE = sys._getframe().f_code
-# The modules that define the cards and the moves. There must never be two copies of them.
-CORE_MODULES = ("game", "deck")
-RELATIVE_IMPORT = r"^\s*from\s+\."
-
-SearchPath = Sequence[str] | None
+from schnap_aliases import FRAMEWORK_ALIASES
+from schnap_kept import import_engine
+from schnap_libraries import is_library_file
+from schnap_scanner import Import, Source, files_of, scan, with_helpers
+from schnap_slate import SLATE
 
 
 class RefusalError(Exception):
@@ -32,7 +29,7 @@ class Project(NamedTuple):
 
     # The package that the bot is written for: a course framework, or ours.
     generation: Literal["api", "schnapsen", "schnap"]
-    # The bot's file, or the dotted name of its module.
+    # The bot's file, or the dotted name of its module. A bot object has neither.
     source: Path | str
     # The folder that the project is run from.
     root: Path
@@ -42,64 +39,20 @@ class Project(NamedTuple):
     folders: list[Path]
 
 
-def lacks(what: str, package: str) -> RefusalError:
+def lacks(what: str, *installs: str) -> RefusalError:
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return RefusalError(
-        f"this Python lacks {what}. Install it with `{python} -m pip install {package}`, or name another Python "
-        "with --python"
-    )
+    commands = " and then ".join(f"`{python} -m pip install {install}`" for install in installs)
+    return RefusalError(f"this Python lacks {what}. Install it with {commands}, or name another Python with --python")
 
 
-def text_of(file: Path) -> str:
-    """A file's text, good enough to search in. It is empty if there is no such file."""
-    return file.read_text(encoding="utf-8-sig", errors="replace") if os.path.isfile(file) else ""
-
-
-def mentions(text: str, pattern: str) -> bool:
-    return re.search(pattern, text, re.MULTILINE) is not None
-
-
-def imports(text: str, package: str) -> bool:
-    return mentions(text, rf"^\s*(from|import)\s+(src\.)?{package}\b")
+def lacks_framework() -> RefusalError:
+    # The framework asks for a release of scikit-learn that was never built for Python 3.14.
+    installs = ["schnapsen"] if sys.version_info < (3, 14) else ["schnapsen --no-deps", "scikit-learn flask"]
+    return lacks("the course framework", *installs)
 
 
 def upwards(folder: Path) -> list[Path]:
     return [folder, *folder.parents]
-
-
-class FrameworkAliases:
-    """Makes `src.schnapsen.game` and `game` the very same module as `schnapsen.game`."""
-
-    def find_spec(self, name: str, path: SearchPath, target: object = None) -> ModuleSpec | None:
-        if name in ("src", "schnapsen.src") and PathFinder.find_spec(name, path) is None:
-            return ModuleSpec(name, None, is_package=True)
-        real_name = self.real_name(name, path)
-        if real_name is None:
-            return None
-        return ModuleSpec(name, self, loader_state=real_name)  # type: ignore[arg-type]
-
-    def real_name(self, name: str, path: SearchPath) -> str | None:
-        through_src = re.fullmatch(r"(?:.*\.)?src\.(schnapsen(\..*)?)", name)
-        if through_src:
-            return through_src[1]
-
-        last = name.rpartition(".")[2]
-        real_name = f"schnapsen.{last}"
-        if last not in CORE_MODULES or name == real_name:
-            return None
-        found = PathFinder.find_spec(name, path)
-        if found is None or found.origin is None:
-            return real_name if name == last else None
-        homes = getattr(sys.modules.get("schnapsen"), "__path__", [])
-        is_same_file = Path(found.origin).resolve().parent in [Path(h).resolve() for h in homes]
-        return real_name if is_same_file else None
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        assert module.__spec__ is not None
-        sys.modules[module.__name__] = importlib.import_module(module.__spec__.loader_state)
 
 
 def add_package(name: str, folder: Path) -> None:
@@ -112,13 +65,14 @@ def add_package(name: str, folder: Path) -> None:
 def has_old_framework(folder: Path) -> bool:
     if os.path.isfile(folder / "api" / "_state.py"):
         return True
-    return mentions(text_of(folder / "api" / "__init__.py"), r"\bState\b")
+    package = scan(folder / "api" / "__init__.py")
+    return "State" in package.names or "State" in package.classes
 
 
-def find_old_root(home: Path, text: str) -> Path | None:
+def find_old_root(home: Path, bot: Source) -> Path | None:
     """The folder that holds the bot's `api`, if the bot is for the framework of 2017-2022."""
-    if not imports(text, "api"):
-        if imports(text, "(schnapsen|game)"):
+    if not bot.imports_package("api"):
+        if bot.imports_package("schnapsen", "game"):
             return None
         return next((folder for folder in upwards(home) if has_old_framework(folder)), None)
 
@@ -127,7 +81,7 @@ def find_old_root(home: Path, text: str) -> Path | None:
         if has_old_framework(folder):
             return folder
     has_other_api = importlib.util.find_spec("api") or PathFinder.find_spec("api", [str(home)])
-    if has_other_api or imports(text, "(schnapsen|game)"):
+    if has_other_api or bot.imports_package("schnapsen", "game"):
         return None
     raise RefusalError(
         "it imports `api`, the framework of 2017-2022, but there is no such folder in or "
@@ -141,34 +95,47 @@ def copies_below(folder: Path) -> list[Path]:
     return sorted(game.parent for game in games)
 
 
-def find_fork(home: Path, text: str) -> Path | None:
+def find_fork(home: Path, bot: Source) -> Path | None:
     """The project's own `schnapsen` package. It may hold bots only, and no engine."""
     for folder in upwards(home):
         for package in (folder / "src" / "schnapsen", folder / "schnapsen"):
             if os.path.isfile(package / "game.py") or package / "bots" in upwards(home):
                 return package
 
-    if not imports(text, "schnapsen"):
+    if not bot.imports_package("schnapsen"):
         # The framework's files may lie loose in the project, or in a package with another name.
-        named = re.findall(r"^\s*from\s+([\w.]+)\.game\s+import", text, re.MULTILINE)
+        named = [one.module[:-1] for one in bot.imports if one.module[-1:] == ("game",)]
         for folder in [home, home.parent, Path.cwd()]:
-            for package in [folder, *(folder.joinpath(*name.split(".")) for name in named)]:
-                if "class PlayerPerspective" in text_of(package / "game.py"):
+            for package in [folder, *(folder.joinpath(*name) for name in named)]:
+                if "PlayerPerspective" in scan(package / "game.py").classes:
                     return package
 
     # A script may reach a copy in a folder nearby, which it then names.
-    if "sys.path" in text or ".src.schnapsen" in text:
-        for folder in [home, home.parent, Path.cwd()]:
-            for package in copies_below(folder):
-                name = re.escape(package.relative_to(folder).parts[0])
-                if mentions(text, rf"""["'/\\]{name}["'/\\]|\b{name}\.src\."""):
-                    return package
+    named_folders = {one.module[place - 1] for one in bot.imports for place in places_of("src", one.module)}
+    if bot.imports_package("sys"):
+        named_folders.update(name for text in bot.texts for name in re.split(r"[/\\]", text))
+    for folder in [home, home.parent, Path.cwd()] if named_folders else []:
+        for package in copies_below(folder):
+            if package.relative_to(folder).parts[0] in named_folders:
+                return package
+
+    # The course's repository may be cloned beside the bot, or unpacked there as `schnapsen-main`.
+    for folder in [home, Path.cwd()] if Path.cwd() in home.parents else [home]:
+        for game in sorted(folder.glob("schnapsen*/src/schnapsen/game.py")):
+            return game.parent
 
     # With none installed, one below the current folder must be meant.
-    installed = importlib.util.find_spec("schnapsen")
-    if installed is None or installed.origin is None:
-        return next(iter(copies_below(Path.cwd())), None)
-    return None
+    return None if installed_framework() else next(iter(copies_below(Path.cwd())), None)
+
+
+def places_of(name: str, module: tuple[str, ...]) -> list[int]:
+    """Where a name stands in a dotted one, unless that is at its start."""
+    return [place for place in range(1, len(module)) if module[place] == name]
+
+
+def installed_framework() -> Path | None:
+    found = importlib.util.find_spec("schnapsen")
+    return Path(found.origin).parent if found and found.origin else None
 
 
 def refuse_impostor() -> None:
@@ -195,14 +162,14 @@ def import_framework(fork: Path | None) -> None:
             sys.path.append(str(fork))
     else:
         refuse_impostor()
-    sys.meta_path.insert(0, FrameworkAliases())
+    sys.meta_path.insert(0, FRAMEWORK_ALIASES)
 
     try:
-        importlib.import_module("schnapsen.game")
+        import_engine("schnapsen.game", (fork if has_engine else installed_framework()) or Path())
     except ModuleNotFoundError as error:
         if error.name not in ("schnapsen", "schnapsen.game"):
             raise
-        raise lacks("the course framework", "schnapsen") from None
+        raise lacks_framework() from None
 
     if fork and not has_engine:
         sys.modules["schnapsen"].__path__ = [*sys.modules["schnapsen"].__path__, str(fork)]
@@ -217,17 +184,21 @@ def import_own_package() -> None:
             f"{sys.executable} lacks the `schnap` package, which a schnap.Bot needs. Install it as schnap's README "
             "says, or name another Python with --python"
         )
-    if not hasattr(importlib.import_module("schnap"), "Bot"):
+    package = importlib.import_module("schnap")
+    if not hasattr(package, "Bot"):
         raise RefusalError(f"{found.origin} hides the `schnap` package, which has the same name; rename it")
+    SLATE.guard("schnap", package)
+    SLATE.guard("schnap.Bot", package.Bot)
 
 
 def file_in(folder: Path) -> Path:
     """The file that a bot's folder stands for."""
     namesake = folder / f"{folder.name}.py"
     initialiser = folder / "__init__.py"
-    if mentions(text_of(namesake), r"^class Bot\b"):
+    if "Bot" in scan(namesake).classes:
         return namesake
-    if mentions(text_of(initialiser), r"^\s*(from|import|class|def)\s"):
+    package = scan(initialiser)
+    if package.imports or package.classes or package.functions:
         return initialiser
     if namesake.is_file():
         return namesake
@@ -253,18 +224,32 @@ def locate(source: Path) -> Path | str:
     return source.name
 
 
+def files_of_bot(source: Path) -> list[Path]:
+    """A bot's file, and then the user's files that it imports."""
+    located = locate(source)
+    if isinstance(located, Path):
+        return with_helpers([located], [located.parent])
+    return with_helpers(reversed(files_of(Import(tuple(located.split("."))), Path.cwd())), [Path.cwd()])
+
+
 def survey(source: Path) -> Project:
-    """Works out which project a bot belongs to, without running any of it."""
+    """Works out which project a bot belongs to, without running any of it.
+
+    `source` is a file, a bot's folder, or a path whose last part is a module's dotted name.
+    """
     located = locate(source)
     home = located.parent if isinstance(located, Path) else Path.cwd()
-    text = text_of(located) if isinstance(located, Path) else ""
+    bot = scan(located) if isinstance(located, Path) else Source("")
+    if isinstance(bot.fault, SyntaxError):
+        # Without its imports, we would guess at its framework, and complain of the wrong thing.
+        compile(Path(located).read_bytes(), located, "exec")
 
     is_new = isinstance(located, str) and located.startswith("schnapsen.")
-    old_root = None if is_new else find_old_root(home, text)
+    old_root = None if is_new else find_old_root(home, bot)
     if old_root:
         return Project("api", located, old_root, old_root / "api", [old_root, Path.cwd(), home])
 
-    fork = find_fork(home, text)
+    fork = find_fork(home, bot)
     if fork is None:
         root = Path.cwd() if Path.cwd() in upwards(home) else home
         folders = [home]
@@ -277,39 +262,34 @@ def survey(source: Path) -> Project:
     return Project("schnapsen", located, root, fork, [Path.cwd(), *folders])
 
 
+def project_of(entry: dict[str, Any], is_native: bool) -> Project:
+    """The project of a bot as the runner describes it: by its `source`, or as an `object` of another Python."""
+    if "object" in entry:
+        sys.path[:0] = entry["object"]["path"]
+        folder = entry["object"]["framework"]
+        framework = Path(folder) if folder and not is_library_file(folder) else None
+        return Project("schnap" if is_native else "schnapsen", "", Path.cwd(), framework, [Path.cwd()])
+
+    source = Path(entry["source"]).resolve()
+    if not is_native:
+        return survey(source)
+    located = locate(source)
+    home = located.parent if isinstance(located, Path) else Path.cwd()
+    root = Path.cwd() if Path.cwd() in upwards(home) else home
+    return Project("schnap", located, root, None, [Path.cwd(), home])
+
+
 def enter(project: Project) -> None:
-    """Sets up the import path and imports the project's framework."""
+    """Sets up the import path and imports the project's framework, but not yet the bot."""
+    SLATE.hide_libraries(set(project.folders))
     if project.generation == "api":
         sys.path.insert(0, str(project.root))
-        importlib.import_module("api")
+        import_engine("api", project.root / "api")
     elif project.generation == "schnap":
         import_own_package()
     else:
         import_framework(project.framework)
     sys.path.extend(str(folder) for folder in project.folders)
-
-
-def prepare(source: Path) -> Project:
-    """Finds a bot's project and imports its framework, but not yet the bot.
-
-    `source` is a file, a bot's folder, or a path whose last part is a module's dotted name.
-    """
-    # An empty entry stands for the current folder, which may change.
-    sys.path[:] = [entry or os.getcwd() for entry in sys.path]
-    project = survey(source)
-    enter(project)
-    return project
-
-
-def prepare_native(source: Path) -> Project:
-    """The same for a `schnap.Bot`, which needs no course framework."""
-    sys.path[:] = [entry or os.getcwd() for entry in sys.path]
-    located = locate(source)
-    home = located.parent if isinstance(located, Path) else Path.cwd()
-    root = Path.cwd() if Path.cwd() in upwards(home) else home
-    project = Project("schnap", located, root, None, [Path.cwd(), home])
-    enter(project)
-    return project
 
 
 def package_of(project: Project, file: Path) -> str | None:
@@ -359,6 +339,7 @@ def load(project: Project) -> ModuleType:
     """Imports the bot's module."""
     file = project.source
     if isinstance(file, str):
+        SLATE.claimed.add(file.partition(".")[0])
         try:
             return importlib.import_module(file)
         except ModuleNotFoundError as error:
@@ -370,14 +351,17 @@ def load(project: Project) -> ModuleType:
             ) from None
 
     name = file.stem.replace(".", "_")
-    text = text_of(file)
-    has_relative_imports = mentions(text, RELATIVE_IMPORT)
+    bot = scan(file)
+    has_relative_imports = bot.has_relative_imports()
     package = package_of(project, file)
+    if is_library_file(str(file)):
+        SLATE.claimed.add((package or name).partition(".")[0])
     if package and name == "__init__":
         return importlib.import_module(package)
 
-    # Importing `schnapsen.bots` takes seconds and needs scikit-learn, so it is avoided if possible.
-    stands_alone = package == "schnapsen.bots" and not has_relative_imports and package not in text
+    # A project's `schnapsen.bots` may run all its bots' files, so it is not imported without need.
+    imports_others = has_relative_imports or any("bots" in (*one.module, one.name) for one in bot.imports)
+    stands_alone = package == "schnapsen.bots" and not imports_others
     if package is None:
         sys.path.insert(0, str(file.parent))
     elif not stands_alone:

@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import json
 import sys
-from pathlib import Path
 from typing import Any
 
-from schnap_building import make_bot
-from schnap_loading import prepare_native
 from schnap_seats import call_bot
 from schnap_seeds import Seeds
 
 
 class NativePlayer:
-    def __init__(self, settings: dict[str, Any]) -> None:
-        self.seeds = Seeds()
-        project = prepare_native(Path(settings["source"]).resolve())
-        self.bot = make_bot(project, settings, self.seeds.generator)
+    def __init__(self, bot: Any, seeds: Seeds) -> None:
+        self.bot = bot
+        self.seeds = seeds
         self.package: Any = sys.modules["schnap"]
-        self.welcome: dict[str, Any] = {}
 
     def answer(self, line: bytes) -> bytes:
         view, new_seed = self.package._native.read_retelling(line)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 import schnap_wire as wire
+from schnap_kept import remembered
 from schnap_table import Table
 from schnap_wire import Message
 
@@ -142,12 +143,17 @@ def gives_the_same(name: str, plain: Any) -> bool:
 
 
 class Perspectives:
-    def __init__(self, table: Table, scripted: list[Message]) -> None:
+    def __init__(self, table: Table, script: str) -> None:
         self.table = table
         self.classes: dict[Any, Any] = {}
+        shortcuts = remembered(script, lambda: self.sound_shortcuts(wire.parse_script(script)))
+        self.classes = {real: self.subclass(real, names) for real, names in shortcuts.items()}
+
+    def sound_shortcuts(self, scripted: list[Message]) -> dict[Any, list[str]]:
+        """Their names, for each of the framework's perspectives."""
         shortcuts: dict[Any, list[str]] = {}
         for message in scripted:
-            real = table.perspective_class(message)
+            real = self.table.perspective_class(message)
             if real not in shortcuts:
                 self.classes[real] = self.subclass(real, [])
                 names = [name for name in vars(Shortcuts) if not name.startswith("_")]
@@ -156,7 +162,7 @@ class Perspectives:
                 ]
             plain = self.of(message)
             shortcuts[real] = [name for name in shortcuts[real] if gives_the_same(name, plain)]
-        self.classes = {real: self.subclass(real, names) for real, names in shortcuts.items()}
+        return shortcuts
 
     def subclass(self, real: Any, shortcuts: list[str]) -> Any:
         members = {name: vars(Shortcuts)[name] for name in shortcuts}

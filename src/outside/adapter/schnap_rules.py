@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import Any
 
 import schnap_wire as wire
 from schnap_api_table import ApiTable
-from schnap_loading import RefusalError, prepare
+from schnap_classes import is_native
+from schnap_kept import IN_USE, remembered
+from schnap_loading import enter, files_of_bot, project_of
 from schnap_table import Table
 from schnap_wire import Message, Position
-
-
-def scripted_messages(script: str) -> list[Message]:
-    return [wire.parse(line) for line in script.encode().splitlines(keepends=True)]
 
 
 def names(moves: set[int]) -> str:
@@ -65,7 +62,7 @@ def add_differences(message: Message, theirs: Position, differences: dict[str, s
 def compare(table: Table | ApiTable, script: str) -> dict[str, Any]:
     differences: dict[str, str] = {}
     found = None
-    for message in scripted_messages(script):
+    for message in wire.parse_script(script):
         try:
             theirs = table.position(message)
         except Exception as error:
@@ -79,32 +76,37 @@ def compare(table: Table | ApiTable, script: str) -> dict[str, Any]:
     return {"obstacle": found, "differences": list(differences.values())}
 
 
-def examine(settings: dict[str, Any]) -> dict[str, Any]:
-    is_api = prepare(Path(settings["source"]).resolve()).generation == "api"
-    return examine_imported(is_api, settings["king_script"], settings["queen_script"])
-
-
-def examine_imported(is_api: bool, king_script: str, queen_script: str) -> dict[str, Any]:
-    """The answer that `python/framework.rs` reads."""
+def rules_of_engine(is_api: bool, king_script: str, queen_script: str) -> dict[str, Any]:
     try:
         table = ApiTable() if is_api else Table()
         deck_size, hand_size = table.dealt_cards()
+        if (deck_size, hand_size) == (20, 5):
+            return {
+                "marriage_lead": table.marriage_lead,
+                "with_king_leads": compare(table, king_script),
+                "with_queen_leads": compare(table, queen_script),
+            }
+        cause = f"it plays with {deck_size} cards and hands of {hand_size}"
     except Exception as error:
-        raise RefusalError(
-            f"the project's engine cannot play a deal of 20 cards as the course's does ({type(error).__name__}: "
-            f"{error}). Use a copy of the framework whose rules and constructors are unchanged"
-        ) from None
-    if (deck_size, hand_size) != (20, 5):
-        raise RefusalError(
-            f"the project's engine plays with {deck_size} cards and hands of {hand_size}, and schnap only with 20 "
-            "and 5. Use a copy of the framework whose rules are unchanged"
-        )
+        cause = f"it cannot play a deal of 20 cards as the course's does ({type(error).__name__}: {error})"
+    unfit = {"obstacle": cause, "differences": []}
+    return {"marriage_lead": "king", "with_king_leads": unfit, "with_queen_leads": unfit}
 
-    package = "api" if is_api else "schnapsen"
-    modules = [module for name, module in sys.modules.items() if name.partition(".")[0] == package]
-    return {
-        "marriage_lead": table.marriage_lead,
-        "with_king_leads": compare(table, king_script),
-        "with_queen_leads": compare(table, queen_script),
-        "code": [module.__file__ for module in modules if getattr(module, "__file__", None)],
-    }
+
+def examine(task: dict[str, Any]) -> dict[str, Any]:
+    """The answer that `python/framework.rs` reads. The bot itself is not run."""
+    entry = task["bot"]
+    if "object" in entry:
+        code = []
+        is_ours = entry["object"]["is_native"]
+    else:
+        code = files_of_bot(Path(entry["source"]).resolve())
+        is_ours = is_native(code, entry["maker"])
+    found: dict[str, Any] = {"code": [str(file) for file in code], "framework": None}
+    if not is_ours:
+        project = project_of(entry, is_native=False)
+        enter(project)
+        is_api = project.generation == "api"
+        rules = remembered("rules", lambda: rules_of_engine(is_api, task["king_script"], task["queen_script"]))
+        found["framework"] = {**rules, "code": [str(file) for file in IN_USE[0].files]}
+    return found

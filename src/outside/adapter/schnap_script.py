@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import builtins
 import io
-import marshal
 import os
 import pathlib
 import sys
@@ -12,25 +11,37 @@ from collections.abc import Callable
 from pathlib import Path
 from stat import S_ISREG
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-import schnap_loading
+from schnap_libraries import fields_of, is_installed
 from schnap_loading import Project, enter, load
+from schnap_slate import SLATE
 
-# This module's own code, which a process that the bot starts needs too.
-CODE = sys._getframe().f_code
-
-# What such a process runs before anything else.
+# What a process that the bot starts runs before anything else.
 CHILD_START = """
-import marshal, pickle, sys, types
+import sys
 sys.path[:] = path
-for name, code in modules:
-    module = sys.modules[name] = types.ModuleType(name)
-    exec(marshal.loads(code), vars(module))
-module.start_child(*pickle.loads(arguments))
+names = {}
+exec(sources["schnap_bootstrap"], names)
+names["start"](sources, "schnap_script", script)
 """
 
 real_stat = os.stat
+
+
+class Script(NamedTuple):
+    project: Project
+    # Where a missing file is looked for.
+    folders: list[Path]
+
+
+class Running:
+    """Libraries keep the functions that we give them, so those must ask here which bot is running."""
+
+    now: Script | None = None
+
+
+SCRIPT = Running()
 
 
 def exists(path: str) -> bool:
@@ -44,9 +55,9 @@ def exists(path: str) -> bool:
 class PathMender:
     """Stands in for a function that reads a file, and helps it to one that it would not find."""
 
-    def __init__(self, function: Callable[..., Any], folders: list[Path]) -> None:
+    def __init__(self, function: Callable[..., Any], may_move: bool = True) -> None:
         self.function = function
-        self.folders = folders
+        self.may_move = may_move
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         mode = arguments[1] if len(arguments) > 1 else keywords.get("mode", "r")
@@ -58,7 +69,7 @@ class PathMender:
         return self.function(*arguments, **keywords)
 
     def mended(self, given: object) -> object:
-        if not isinstance(given, (str, Path)):
+        if SCRIPT.now is None or not isinstance(given, (str, Path)):
             return given
         path = str(given)
         slashed = path.replace("\\", os.sep)
@@ -67,7 +78,7 @@ class PathMender:
         if exists(slashed):
             return slashed
 
-        for folder in self.folders:
+        for folder in SCRIPT.now.folders if self.may_move else []:
             candidate = os.path.join(folder, slashed)
             if exists(candidate) and S_ISREG(real_stat(candidate).st_mode):
                 # Moving there lets the bot also write where it reads.
@@ -76,18 +87,18 @@ class PathMender:
         return given
 
 
-def mend_paths(folders: list[Path]) -> None:
-    """Lets a missing file be read with `/` for Windows' `\\`, or from one of these folders."""
-    stat = PathMender(os.stat, folders)
+def mend_paths() -> None:
+    """Lets a missing file be read with `/` for Windows' `\\`, or from another of the project's folders."""
+    stat = PathMender(os.stat)
     for abilities in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
         if os.stat in abilities:
             abilities.add(stat)
-    opener = PathMender(builtins.open, folders)
+    opener = PathMender(builtins.open)
     vars(builtins).update(open=opener)
     vars(io).update(open=opener)
-    vars(os).update(stat=stat, listdir=PathMender(os.listdir, []))
+    vars(os).update(stat=stat, listdir=PathMender(os.listdir, may_move=False))
     for name in ("exists", "isfile"):
-        setattr(os.path, name, PathMender(getattr(os.path, name), folders))
+        setattr(os.path, name, PathMender(getattr(os.path, name)))
 
     # Python 3.10's pathlib keeps its own references to these functions.
     accessor = getattr(pathlib, "_normal_accessor", None)
@@ -101,12 +112,12 @@ def stand_in_for_main(project: Project) -> None:
     def look_up(name: str) -> object:
         own: list[ModuleType] = []
         for module in list(sys.modules.values()):
-            file = getattr(module, "__dict__", {}).get("__file__")
+            file = fields_of(module).get("__file__")
             if not isinstance(file, str) or name not in vars(module):
                 continue
             if Path(file) == project.source:
                 own.insert(0, module)
-            elif project.root in Path(file).parents and "-packages" not in file:
+            elif project.root in Path(file).parents and not is_installed(file):
                 own.append(module)
         if own and not name.startswith("__"):
             return vars(own[0])[name]
@@ -114,17 +125,13 @@ def stand_in_for_main(project: Project) -> None:
 
     main = ModuleType("__main__")
     vars(main).update(__getattr__=look_up)
-    sys.modules["schnap_main"] = sys.modules["__main__"]
     sys.modules["__main__"] = main
 
 
 class ChildProcesses:
     """Makes a process that `multiprocessing` spawns import the bot as this process did."""
 
-    def __init__(self, project: Project, folders: list[Path]) -> None:
-        self.is_attached = False
-        self.project = project
-        self.folders = folders
+    is_attached = False
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         """Finds no module. It only waits for a bot that spawns, so that the others start sooner."""
@@ -134,32 +141,45 @@ class ChildProcesses:
 
             prepare = spawn.get_preparation_data
             self.is_attached = True
-            spawn.get_preparation_data = lambda name: {**prepare(name), "schnap": self}
+
+            def with_script(name: str) -> dict[str, Any]:
+                SLATE.is_spoilt = True
+                return {**prepare(name), "schnap": self}
+
+            spawn.get_preparation_data = with_script
 
     def __reduce__(self) -> tuple[object, ...]:
         """What the new process does when it unpickles this object."""
         import pickle
 
-        names = {
-            "path": sys.path,
-            "modules": [
-                (schnap_loading.__name__, marshal.dumps(schnap_loading.CODE)),
-                (__name__, marshal.dumps(CODE)),
-            ],
-            "arguments": pickle.dumps((self.project, self.folders)),
-        }
-        return exec, (CHILD_START, names)
+        sources = vars(sys.modules[__name__].__loader__)["sources"]
+        return exec, (CHILD_START, {"path": sys.path, "sources": sources, "script": pickle.dumps(SCRIPT.now)})
+
+
+def install() -> None:
+    """Call this once, before any bot."""
+    mend_paths()
+    sys.meta_path.insert(0, ChildProcesses())
 
 
 def act_as_script(project: Project, folders: list[Path]) -> None:
-    """Call this once, before the bot is imported. Missing files are looked for in `folders`."""
+    """Call this before a bot is imported. Missing files are looked for in `folders`."""
     sys.argv[:] = [str(project.source)]
     stand_in_for_main(project)
-    mend_paths(folders)
-    sys.meta_path.insert(0, ChildProcesses(project, folders))
+    SCRIPT.now = Script(project, folders)
 
 
-def start_child(project: Project, folders: list[Path]) -> None:
+def end_script() -> None:
+    SCRIPT.now = None
+
+
+def main(pickled: bytes) -> None:
+    """The start of a process that the bot has spawned."""
+    import pickle
+
+    project, folders = pickle.loads(pickled)
+    install()
     enter(project)
     act_as_script(project, folders)
-    load(project)
+    if project.source:
+        load(project)

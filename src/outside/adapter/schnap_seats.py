@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from schnap_api_table import ApiTable
+from schnap_kept import remembered
 from schnap_perspectives import Perspectives
 from schnap_table import Table
-from schnap_wire import Message
+from schnap_wire import Message, parse_script
 
 
 class BotError(Exception):
@@ -34,10 +35,10 @@ def does_something(method: object) -> bool:
 class Seat:
     """For the frameworks since 2023."""
 
-    def __init__(self, bot: Any, scripted: list[Message]) -> None:
+    def __init__(self, bot: Any, script: str) -> None:
         self.bot = bot
         self.table = Table()
-        self.perspectives = Perspectives(self.table, scripted)
+        self.perspectives = Perspectives(self.table, script)
         self.hears_exchanges = does_something(getattr(bot, "notify_trump_exchange", None))
         self.hears_own_exchange = self.table.tells_own_exchange()
         self.hears_game_end = does_something(getattr(bot, "notify_game_end", None))
@@ -69,11 +70,11 @@ class ApiSeat:
 
     needs_ends = False
 
-    def __init__(self, bot: Any, scripted: list[Message], has_other_rules: bool) -> None:
+    def __init__(self, bot: Any, script: str, has_other_rules: bool) -> None:
         self.bot = bot
         self.has_other_rules = has_other_rules
         self.table = ApiTable()
-        self.table.try_building_directly(scripted)
+        self.table.can_build_directly = remembered(script, lambda: self.table.builds_alike(parse_script(script)))
 
     def require_no_fault(self) -> None:
         """Its states are built before the bot is called, so the bot cannot have hidden a fault."""

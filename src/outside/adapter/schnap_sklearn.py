@@ -6,7 +6,6 @@ import importlib
 import importlib.util
 import json
 import math
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -77,13 +76,12 @@ def require_fitted(model: Any) -> None:
 
 class ModelPlayer:
     def __init__(self, settings: dict[str, Any]) -> None:
-        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-            os.environ.setdefault(name, "1")
         self.seeds = Seeds()
         self.numpy = need("numpy")
         self.model = open_model(Path(settings["file"]))
         require_fitted(self.model)
         use_one_core(self.model)
+        self.seeds.adopt(self.model)
         self.win = place_of_win(self.model)
 
         names = getattr(self.model, "feature_names_in_", None)

@@ -63,6 +63,10 @@ def parse(line: bytes) -> Message:
     return Message._make(line[:-1].split(b" "))
 
 
+def parse_script(script: str) -> list[Message]:
+    return [parse(line) for line in script.encode().splitlines(keepends=True)]
+
+
 def card_name(card: int) -> str:
     suit, rank = divmod(card - FIRST_CARD, 5)
     return "ATKQJ"[rank] + "CDHS"[suit]

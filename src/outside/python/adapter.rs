@@ -3,12 +3,11 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::interpreter;
-use crate::outside::connection::LEAST_START_TIME;
-use crate::outside::process::Program;
-use crate::outside::{BotConsole, Host};
+use super::pool::Interpreter;
+use crate::outside::launch::{Launch, Runner};
+use crate::outside::{BotConsole, Host, protocol};
 
 macro_rules! modules {
     ($($name:literal),* $(,)?) => {
@@ -16,56 +15,76 @@ macro_rules! modules {
     };
 }
 
-/// The adapter's modules, each of which may import those before it.
+/// The name and the source of each of the adapter's modules.
 pub const MODULES: &[(&str, &str)] = modules![
-    "schnap_loading",
-    "schnap_arguments",
-    "schnap_script",
-    "schnap_building",
-    "schnap_wire",
-    "schnap_console",
-    "schnap_seeds",
-    "schnap_table",
-    "schnap_api_table",
-    "schnap_perspectives",
-    "schnap_seats",
-    "schnap_rules",
-    "schnap_native",
-    "schnap_sklearn",
     "schnap_adapter",
+    "schnap_aliases",
+    "schnap_api_table",
+    "schnap_arguments",
+    "schnap_bootstrap",
+    "schnap_building",
+    "schnap_classes",
+    "schnap_console",
+    "schnap_engines",
+    "schnap_faults",
+    "schnap_find",
+    "schnap_forking",
+    "schnap_helpers",
+    "schnap_kept",
+    "schnap_libraries",
+    "schnap_loading",
+    "schnap_native",
+    "schnap_perspectives",
+    "schnap_players",
+    "schnap_reach",
+    "schnap_referee",
+    "schnap_rooms",
+    "schnap_rules",
+    "schnap_scanner",
+    "schnap_script",
+    "schnap_seats",
+    "schnap_seeds",
+    "schnap_sklearn",
+    "schnap_slate",
+    "schnap_table",
+    "schnap_veil",
+    "schnap_wire",
 ];
 
 /// One line without double quotes, which also survives a `python.bat`. It takes the current folder
 /// off the import path, where a student's own `json.py` or `ast.py` would hide Python's.
-const COMMAND: &str = "import sys; \
+pub const COMMAND: &str = "import sys; \
     sys.path[:] = [folder for folder in sys.path if folder]; \
     import json; \
-    greeting = json.loads(sys.stdin.buffer.readline()); \
+    sources, module, argument = json.loads(sys.stdin.buffer.readline()); \
     names = {}; \
-    exec(greeting['bootstrap'], names); \
-    names['start'](greeting)";
+    exec(sources['schnap_bootstrap'], names); \
+    names['start'](sources, module, argument)";
 
-/// How long Python may take to load a bot. The first import of scikit-learn or torch on a laptop
-/// with a virus scanner can take a minute.
-pub fn loading_time(move_time: Duration) -> Duration {
-    move_time.max(Duration::from_secs(120))
+/// The first import of scikit-learn or torch on a laptop with a virus scanner can take a minute.
+pub const LEAST_LOADING_TIME: Duration = Duration::from_secs(120);
+
+/// The line that [`COMMAND`] reads. It has the `main` of one of the modules called with `argument`.
+pub fn first_line(module: &str, argument: Value) -> String {
+    let sources: Map<_, _> =
+        MODULES.iter().map(|&(name, text)| (name.into(), text.into())).collect();
+    protocol::line(&json!([sources, module, argument]))
 }
 
-pub fn program(resources: &dyn Host) -> Program {
-    let arguments = vec!["-B".into(), "-c".into(), COMMAND.into()];
-    Program { path: interpreter::python(resources), arguments }
-}
+/// How to start a task of the adapter's. `task` is an object that says what to do.
+pub fn launch(mut task: Value, interpreter: Interpreter, resources: &dyn Host) -> Launch {
+    let mut launch = Launch::new(Runner::Python(interpreter), String::new(), resources);
+    launch.advice_when_late = "Make it faster, or raise --move-time";
+    launch.loading_time = launch.move_time.max(LEAST_LOADING_TIME);
 
-/// The first line for the program. `settings` is an object that says what to do.
-pub fn greeting(mut settings: Value, console: BotConsole, move_time: Duration) -> String {
-    settings["move_time"] = move_time.as_secs_f64().into();
-    settings["start_time"] = move_time.max(LEAST_START_TIME).as_secs_f64().into();
-    settings["loading_time"] = loading_time(move_time).as_secs_f64().into();
-    settings["console"] = json!(match console {
+    task["move_time"] = launch.move_time.as_secs_f64().into();
+    task["start_time"] = launch.start_time().as_secs_f64().into();
+    task["loading_time"] = launch.loading_time.as_secs_f64().into();
+    task["console"] = json!(match launch.console {
         BotConsole::Captured => "captured",
         BotConsole::Echoed => "echoed",
         BotConsole::Attached => "attached",
     });
-    let bootstrap = include_str!("../adapter/schnap_bootstrap.py");
-    json!({ "bootstrap": bootstrap, "modules": MODULES, "settings": settings }).to_string() + "\n"
+    launch.greeting = protocol::line(&task);
+    launch
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use super::channel::Channel;
 use super::framework::Framework;
 use super::wire::{self, News};
 use crate::bots::{Bot, Forfeit};
-use crate::error::{Error, bad_input};
+use crate::error::bad_input;
 use crate::game::{History, Move, MoveSet, Turn};
-use crate::outside::connection::Connection;
 use crate::outside::protocol;
 use crate::random::GameRng;
 
@@ -52,48 +52,6 @@ impl Answer {
     }
 }
 
-/// The way to the adapter, which is in a process of its own or in the Python that calls us.
-/// The methods are those of [`Connection`].
-pub trait Channel: Send {
-    fn is_running(&self) -> bool;
-    fn ask_move(&mut self, line: &[u8]) -> Result<&[u8], Forfeit>;
-    fn ask(&mut self, line: &[u8]) -> Result<&[u8], Forfeit>;
-    fn forfeit(&mut self, reason: String) -> Forfeit;
-    fn give_up(&mut self, reason: String) -> Forfeit;
-    fn stop_run(&mut self, error: Error) -> Forfeit;
-    fn take_output(&mut self) -> Vec<u8>;
-}
-
-impl Channel for Connection {
-    fn is_running(&self) -> bool {
-        Connection::is_running(self)
-    }
-
-    fn ask_move(&mut self, line: &[u8]) -> Result<&[u8], Forfeit> {
-        Connection::ask_move(self, line)
-    }
-
-    fn ask(&mut self, line: &[u8]) -> Result<&[u8], Forfeit> {
-        Connection::ask(self, line)
-    }
-
-    fn forfeit(&mut self, reason: String) -> Forfeit {
-        Connection::forfeit(self, reason)
-    }
-
-    fn give_up(&mut self, reason: String) -> Forfeit {
-        Connection::give_up(self, reason)
-    }
-
-    fn stop_run(&mut self, error: Error) -> Forfeit {
-        Connection::stop_run(self, error)
-    }
-
-    fn take_output(&mut self) -> Vec<u8> {
-        Connection::take_output(self)
-    }
-}
-
 pub struct PythonBot<C> {
     connection: C,
     framework: Arc<Framework>,
@@ -123,7 +81,7 @@ impl<C: Channel> PythonBot<C> {
             None if history.starts_in_phase_two() => News { seed: Some(seed()), moves_told: moves },
             None => News { seed: Some(seed()), moves_told: 0 },
         };
-        let Some(deal) = history.stand_in() else {
+        let Some(deal) = history.stand_in_with_last_draw() else {
             return Err(self.complain(Answer::Fault("no deal fits the bot's view".into())));
         };
         self.line.clear();

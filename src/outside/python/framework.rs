@@ -1,24 +1,26 @@
 //! Which rules a project's own engine plays. The adapter finds out by playing scripted deals on it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::entry::Entry;
+use super::pool::{Interpreter, Need};
 use super::{adapter, script};
-use crate::bots::Forfeit;
-use crate::error::{Result, bad_input, require};
+use crate::error::{Result, bad_input, failed, require};
 use crate::game::{MoveSet, Rules};
-use crate::outside::process::{Process, Silence};
-use crate::outside::{BotConsole, Host, protocol};
+use crate::input::{limits, text};
+use crate::outside::launch::cannot_start;
+use crate::outside::{BotConsole, Host};
 
-pub static KING_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023));
-pub static QUEEN_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023Queen));
+static KING_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023));
+static QUEEN_SCRIPT: LazyLock<String> = LazyLock::new(|| script::lines(Rules::Vu2023Queen));
 
-/// A study builds the same bot many times, and each examination costs a start of Python.
+/// A study builds the same bot many times, and each examination reads its files.
 static EXAMINED: Mutex<Vec<Examined>> = Mutex::new(Vec::new());
 
 /// The card that an engine leads with a marriage.
@@ -48,75 +50,84 @@ pub struct Framework {
     code: Vec<PathBuf>,
 }
 
-/// Everything that decides which framework a bot gets.
-#[derive(PartialEq)]
-struct Whereabouts {
-    python: String,
-    source: PathBuf,
-    folder: Option<PathBuf>,
+/// What a bot's files tell without being run.
+#[derive(Clone, Deserialize)]
+pub struct Examination {
+    /// Absent for a `schnap.Bot`.
+    pub framework: Option<Arc<Framework>>,
+    /// The bot's file, and the user's files that it imports.
+    pub code: Vec<PathBuf>,
 }
 
 struct Examined {
-    whereabouts: Whereabouts,
-    framework: Arc<Framework>,
+    interpreter: Interpreter,
+    whereabouts: Value,
+    found: Examination,
     /// When each file of its code was last changed.
     changed: Vec<Option<SystemTime>>,
 }
 
-impl Framework {
-    /// The framework of the bot in this file, folder or module.
-    pub fn of(source: &Path, resources: &dyn Host) -> Result<Arc<Self>> {
-        let whereabouts = Whereabouts {
-            python: adapter::program(resources).path,
-            source: source.to_owned(),
-            folder: std::env::current_dir().ok(),
+impl Examination {
+    pub fn of(entry: &Entry, resources: &dyn Host) -> Result<Self> {
+        let is_same = |known: &Examined| {
+            known.whereabouts == entry.whereabouts && known.interpreter == entry.interpreter
         };
         let mut examined = EXAMINED.lock();
-        examined.retain(|known| known.changed == known.framework.times_of_change());
-        if let Some(known) = examined.iter().find(|known| known.whereabouts == whereabouts) {
-            return Ok(Arc::clone(&known.framework));
+        examined.retain(|known| !is_same(known) || known.changed == known.found.times_of_change());
+        if let Some(known) = examined.iter().find(|known| is_same(known)) {
+            return Ok(known.found.clone());
         }
 
-        let framework = Self::examine(source, resources)
-            .map_err(|forfeit| bad_input!("it cannot start: {forfeit}"))?;
-        let framework = Arc::new(framework);
-        let changed = framework.times_of_change();
-        examined.push(Examined { whereabouts, framework: Arc::clone(&framework), changed });
-        Ok(framework)
-    }
-
-    fn times_of_change(&self) -> Vec<Option<SystemTime>> {
-        self.code.iter().map(|file| file.metadata().ok()?.modified().ok()).collect()
-    }
-
-    fn examine(source: &Path, resources: &dyn Host) -> Result<Self, Forfeit> {
-        let settings = json!({
+        let task = json!({
             "task": "examine",
-            "source": source.to_string_lossy(),
+            "bot": entry.whereabouts,
             "king_script": *KING_SCRIPT,
             "queen_script": *QUEEN_SCRIPT,
         });
-        let limit = adapter::loading_time(resources.move_time());
-        let greeting = adapter::greeting(settings, BotConsole::Captured, limit);
-        let program = adapter::program(resources);
-        let mut process = Process::start(&program, BotConsole::Captured).map_err(Forfeit::new)?;
-
-        let answer = match process.exchange(greeting.as_bytes(), limit) {
-            Ok(()) => protocol::read_reply(process.answer()),
-            Err(Silence::Late) => {
-                Err(format!("its framework did not load within {} s", limit.as_secs_f64()))
-            }
-            Err(Silence::Broken(reason)) => Err(reason),
-        };
-        process.kill();
-        let framework = answer.and_then(|fields| {
-            serde_json::from_value(fields.into()).map_err(|cause| cause.to_string())
+        let mut launch = adapter::launch(task, entry.interpreter.clone(), resources);
+        launch.console = BotConsole::Captured;
+        let (_, welcome) = launch.start(Need::Trial).map_err(cannot_start)?;
+        let found = Self::deserialize(Value::from(welcome.fields))
+            .map_err(|cause| failed!("its framework could not be examined: {cause}"))?;
+        examined.push(Examined {
+            interpreter: entry.interpreter.clone(),
+            whereabouts: entry.whereabouts.clone(),
+            changed: found.times_of_change(),
+            found: found.clone(),
         });
-        framework.map_err(|reason| {
-            let output = process.take_output();
-            let end = &output[output.len().saturating_sub(4096)..];
-            Forfeit { reason, stderr: String::from_utf8_lossy(end).into() }
-        })
+        Ok(found)
+    }
+
+    fn times_of_change(&self) -> Vec<Option<SystemTime>> {
+        let files = self.framework.iter().flat_map(|framework| &framework.code).chain(&self.code);
+        files.map(|file| file.metadata().ok()?.modified().ok()).collect()
+    }
+}
+
+impl Framework {
+    /// Whether both have the same engine, be it in two copies.
+    pub fn has_code_of(&self, other: &Self) -> bool {
+        let lines = |file: &PathBuf| {
+            let text = text::read(file, limits::SOURCE_BYTES).ok()?;
+            Some(text.lines().map(String::from).collect::<Vec<_>>())
+        };
+        self.code == other.code || self.code.iter().map(lines).eq(other.code.iter().map(lines))
+    }
+
+    /// The file that is most likely to have its rules.
+    pub fn main_file(&self) -> PathBuf {
+        let is_main = |file: &&PathBuf| file.ends_with("game.py") || file.ends_with("_state.py");
+        self.code.iter().find(is_main).or(self.code.last()).cloned().unwrap_or_default()
+    }
+
+    /// How the engine differs from the rule set that it comes closest to, if it does.
+    pub fn other_rules(&self) -> Option<String> {
+        let differences = self.differences().join("; ");
+        self.obstacle().cloned().or((!differences.is_empty()).then_some(differences))
+    }
+
+    fn obstacle(&self) -> Option<&String> {
+        self.comparisons(self.rules()).into_iter().find_map(|one| one.obstacle.as_ref())
     }
 
     /// The rule set that the engine plays, or comes closest to.
@@ -142,13 +153,11 @@ impl Framework {
     /// Fails if games under these rules could not be shown truthfully on this engine.
     pub fn require_fit(&self, rules: Rules) -> Result<()> {
         let own_rules = self.rules();
-        for comparison in self.comparisons(own_rules) {
-            if let Some(obstacle) = &comparison.obstacle {
-                return Err(bad_input!(
-                    "its project's engine plays none of our rule sets: {obstacle}. Use a copy of \
-                     the framework whose rules are unchanged"
-                ));
-            }
+        if let Some(obstacle) = self.obstacle() {
+            return Err(bad_input!(
+                "its project's engine plays none of our rule sets: {obstacle}. So it plays only \
+                 in a tournament without --rules, which that engine then referees"
+            ));
         }
         require!(
             !rules.allows_closing(),
@@ -163,8 +172,8 @@ impl Framework {
         Ok(())
     }
 
-    /// How the engine differs from the rule set that it comes closest to.
-    pub fn differences(&self) -> &[String] {
+    /// Those that its bots can play with on our engine.
+    fn differences(&self) -> &[String] {
         match self.marriage_lead {
             MarriageLead::Queen => &self.with_queen_leads.differences,
             MarriageLead::King | MarriageLead::Either => &self.with_king_leads.differences,

@@ -1,85 +1,14 @@
-//! A `schnap.Bot` as a `py:` bot. Its process has our engine too, so it is sent a game that fits
-//! its view, and makes the same turn of that as a bot object gets.
-
-use std::path::{Path, PathBuf};
+//! A `schnap.Bot`. Its process has our engine too, so it is sent a game that fits its view, and makes
+//! the bot's turn of that.
 
 use serde::{Deserialize, Serialize};
 
+use super::channel::Channel;
 use crate::bots::{Bot, Forfeit};
 use crate::error::failed;
 use crate::game::{Card, Ending, History, Move, Rules, Seat, Turn};
-use crate::input::{limits, text};
-use crate::outside::connection::Connection;
-use crate::outside::{imports, protocol};
+use crate::outside::protocol;
 use crate::random::GameRng;
-
-/// The search for a bot's base class stops at this many files.
-const MOST_FILES: usize = 200;
-
-/// The texts of a bot's file, and then of the user's files that it imports.
-fn texts_of(source: &Path) -> Vec<String> {
-    let folder = source.parent().unwrap_or(source);
-    let name = source.file_name().unwrap_or_default().to_string_lossy();
-    let mut files: Vec<PathBuf> = if source.is_file() {
-        vec![source.into()]
-    } else if source.is_dir() {
-        vec![source.join(format!("{name}.py")), source.join("__init__.py")]
-    } else {
-        imports::python_files(&name, folder).into_iter().rev().collect()
-    };
-
-    let mut texts = Vec::new();
-    let mut next = 0;
-    while next < files.len().min(MOST_FILES) {
-        texts.extend(text::read(&files[next], limits::SOURCE_BYTES).ok());
-        for imported in imports::of_file(&files[next], folder) {
-            if imported.is_file() && !files.contains(&imported) {
-                files.push(imported);
-            }
-        }
-        next += 1;
-    }
-    texts
-}
-
-fn imports_package(text: &str, package: &str) -> bool {
-    let mut modules = text.lines().flat_map(|line| imports::python_modules(line.trim_start()));
-    modules.any(|module| module.split('.').next() == Some(package))
-}
-
-/// The lines of the top-level class with this name.
-fn class_in(text: &str, name: &str) -> Option<String> {
-    let starts = [format!("class {name}("), format!("class {name}:")];
-    let mut lines = text.lines();
-    lines.find(|line| starts.iter().any(|start| line.starts_with(start)))?;
-    let is_inside = |line: &&str| !line.starts_with(|c: char| c.is_alphabetic() || c == '@');
-    Some(lines.take_while(is_inside).collect())
-}
-
-/// Whether this code's bot is a `schnap.Bot`. `maker` is the class or factory that the user named.
-fn is_native_code(texts: &[String], maker: Option<&str>) -> bool {
-    let any_imports = |package| texts.iter().any(|text| imports_package(text, package));
-    if !any_imports("schnap") {
-        return false;
-    }
-    // A course bot may use our package too, so the nearest method that makes a move decides.
-    let class = maker.and_then(|name| texts.iter().find_map(|text| class_in(text, name)));
-    for text in class.iter().chain(texts) {
-        if text.contains("def get_move(") {
-            return false;
-        }
-        if text.contains("def choose(") {
-            return true;
-        }
-    }
-    !any_imports("schnapsen") && !any_imports("api")
-}
-
-/// Whether the bot in this file, folder or module is written for our package, and not for a course
-/// framework. This is told from the text, because the two are imported in different ways.
-pub fn is_native(source: &Path, maker: Option<&str>) -> bool {
-    is_native_code(&texts_of(source), maker)
-}
 
 /// A line for the bot's process. The cards that the bot has not seen are made up.
 #[derive(Serialize, Deserialize)]
@@ -137,14 +66,14 @@ impl Retelling {
     }
 }
 
-pub struct NativeBot {
-    connection: Connection,
+pub struct NativeBot<C> {
+    connection: C,
     /// Drawn at the first move of each deal.
     seed: Option<u32>,
 }
 
-impl NativeBot {
-    pub fn new(connection: Connection) -> Self {
+impl<C: Channel> NativeBot<C> {
+    pub fn new(connection: C) -> Self {
         Self { connection, seed: None }
     }
 
@@ -181,7 +110,7 @@ impl NativeBot {
     }
 }
 
-impl Bot for NativeBot {
+impl<C: Channel> Bot for NativeBot<C> {
     fn choose(&mut self, turn: &Turn, rng: &mut GameRng) -> Result<Move, Forfeit> {
         let Some(history) = turn.history() else {
             return Err(Forfeit::new(super::NEEDS_HISTORY));
@@ -236,16 +165,5 @@ mod tests {
             let twin = rearranged(&game, &mut rng);
             assert_eq!(protocol::line(&retold(&game, seat)), protocol::line(&retold(&twin, seat)));
         }
-    }
-
-    #[test]
-    fn the_named_class_tells_the_kind_of_bot_in_a_file_with_both() {
-        let both = ["import schnap, schnapsen\n\
-                     class Old(Bot):\n def get_move(self): ...\n\
-                     class New(schnap.Bot):\n def choose(self): ..."
-            .to_owned()];
-        assert!(is_native_code(&both, Some("New")));
-        assert!(!is_native_code(&both, Some("Old")));
-        assert!(!is_native_code(&["import schnapsen\ndef choose(): ...".into()], None));
     }
 }

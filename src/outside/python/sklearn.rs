@@ -6,18 +6,23 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::adapter;
+use super::pool::Interpreter;
+use super::{adapter, interpreter};
 use crate::bots::{Factory, Options};
 use crate::error::{Result, bad_input, failed, require};
 use crate::features::{Encoder, Extras, FeatureSide};
 use crate::game::{Deal, Game, Rules, Seat, Turn};
 use crate::input::echo;
 use crate::outside::code::BotFiles;
-use crate::outside::connection::{FirstStart, Launch};
+use crate::outside::connection::FirstStart;
 use crate::outside::exec::JsonBot;
 use crate::outside::rows::{self, MoveRows};
 use crate::outside::{Host, protocol};
 use crate::random::GameRng;
+
+/// The games already run side by side.
+const ONE_THREAD: &[(&str, &str)] =
+    &[("OMP_NUM_THREADS", "1"), ("OPENBLAS_NUM_THREADS", "1"), ("MKL_NUM_THREADS", "1")];
 
 /// What a model remembers of the table that it was fitted on.
 #[derive(Deserialize)]
@@ -93,7 +98,7 @@ fn encoder_for(table: &FittedOn, options: &Options, resources: &dyn Host) -> Res
 }
 
 /// Asks for one move, so that a model that cannot rate our rows is an error and not a forfeit.
-fn try_out(started: &mut FirstStart, encoder: &Encoder, rules: Rules) -> Result<()> {
+fn try_out(started: FirstStart, encoder: &Encoder, rules: Rules) -> Result<FirstStart> {
     let mut rng = GameRng::new(0);
     let game = Game::new(rules, Deal::shuffled(&mut rng, Seat::P1));
     let turn = Turn::in_game(&game, None);
@@ -111,20 +116,19 @@ pub fn build(options: &Options, resources: &dyn Host) -> Result<Factory> {
     let file = std::path::absolute(&file).unwrap_or(file);
     resources.depends_on(&file);
 
-    let settings = json!({ "task": "sklearn", "file": file.to_string_lossy() });
-    let greeting = adapter::greeting(settings, resources.bot_console(), resources.move_time());
     // The model is the whole bot, so it must not change during a run.
     let mut files = BotFiles::new();
-    files.add_program(file);
-    let mut launch = Launch::new(adapter::program(resources), greeting, resources);
+    files.add_program(file.clone());
+    let task = json!({ "task": "sklearn", "file": file.to_string_lossy() });
+    let python = Interpreter::new(interpreter::python(resources), ONE_THREAD);
+    let mut launch = adapter::launch(task, python, resources);
     launch.advice_when_late = "Use a smaller model, or raise --move-time";
-    launch.loading_time = adapter::loading_time(resources.move_time());
 
-    let mut started = launch.start_first()?;
-    let table = serde_json::from_value(started.welcome().fields.clone().into())
+    let started = FirstStart::of(launch)?;
+    let table = serde_json::from_value(started.welcome.fields.clone().into())
         .map_err(|cause| failed!("the model's columns could not be read: {cause}"))?;
     let encoder = Arc::new(encoder_for(&table, options, resources)?);
-    try_out(&mut started, &encoder, resources.rules())?;
+    let started = try_out(started, &encoder, resources.rules())?;
     started.into_factory(files, resources, move |connection| {
         Box::new(JsonBot::new(connection, Some(Arc::clone(&encoder))))
     })

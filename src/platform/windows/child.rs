@@ -15,7 +15,7 @@ use std::time::Duration;
 use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 
 use super::job::Job;
-use crate::platform::{Ground, Received};
+use crate::platform::{Cradle, Ground, Received};
 
 const CHUNK_BYTES: usize = 8192;
 /// How long we wait for output before we look at stderr and the input again.
@@ -56,6 +56,11 @@ fn start_writer(mut pipe: ChildStdin) -> io::Result<SyncSender<Vec<u8>>> {
     Ok(sender)
 }
 
+/// Windows has no limit that a run could reach.
+pub fn most_at_once() -> usize {
+    usize::MAX
+}
+
 pub struct PipedChild {
     child: Child,
     job: Job,
@@ -77,6 +82,11 @@ impl PipedChild {
         let output = start_reader(child.stdout.take().expect("the output is piped"))?;
         let errors = child.stderr.take();
         Ok(Self { child, job, input: Some(input), output, errors })
+    }
+
+    /// Windows cannot fork.
+    pub fn forked(_fork: impl FnOnce(&Cradle) -> Option<u32>) -> Option<Self> {
+        None
     }
 
     /// Writes what the child can take now, and returns the rest.

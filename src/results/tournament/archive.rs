@@ -79,8 +79,14 @@ impl Archive {
     pub fn open(folder: &Folder, given: &str) -> Result<Self> {
         let (home, name) = locate(folder, given)?;
         let played = Played::read(&home, &name)?;
-        let conditions =
-            played.setup.conditions(played.summary.body.rules, played.summary.provenance.seed);
+        let Some(rules) = played.summary.body.rules else {
+            return Err(bad_input!(
+                "`{name}` was played {}, and schnap can follow only the moves of its own engine. \
+                 Its results are in games.csv; for this, play it again with --rules",
+                played.summary.body.refereed()
+            ));
+        };
+        let conditions = played.setup.conditions(rules, played.summary.provenance.seed);
         Ok(Self { home, played, conditions })
     }
 
@@ -89,7 +95,7 @@ impl Archive {
     }
 
     pub fn rules(&self) -> Rules {
-        self.played.summary.body.rules
+        self.conditions.dealer.rules
     }
 
     pub fn pairings(&self) -> &[Pairing] {

@@ -1,5 +1,6 @@
 //! Checks that the parts of a stored file fit each other, before anything is drawn from it.
 
+use super::standings::counts_for;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -41,7 +42,7 @@ pub fn rises(figures: &[f64]) -> bool {
     figures.is_sorted_by(|low, high| *low <= high + ROUNDING)
 }
 
-pub fn of_rules(rules: Rules, provenance: &Provenance) -> Result<(), Flaw> {
+pub fn of_rules(rules: Option<Rules>, provenance: &Provenance) -> Result<(), Flaw> {
     let asked = provenance.settings.get("rules");
     need(asked.is_none_or(|asked| *asked == serde_json::json!(rules)), "it names two rule sets")
 }
@@ -101,23 +102,28 @@ fn of_pairing(pairing: &Pairing) -> Result<(), Flaw> {
     need(is_sound_test(pairing.win_rate, &pairing.test, 0.0), flaw)
 }
 
-fn of_standing(bot: &Standing, pairings: &[Pairing]) -> Result<(), Flaw> {
-    let sum = |figures: fn(&Pairing) -> [u64; 2]| {
-        let as_a = pairings.iter().filter(|pairing| pairing.a == bot.name);
-        let as_b = pairings.iter().filter(|pairing| pairing.b == bot.name);
-        total(
-            as_a.map(|pairing| figures(pairing)[0]).chain(as_b.map(|pairing| figures(pairing)[1])),
-        )
+/// `forfeiters` are the bots whose games count for no other.
+fn of_standing(bot: &Standing, pairings: &[Pairing], forfeiters: &[String]) -> Result<(), Flaw> {
+    let sum = |figures: fn(&Pairing) -> [u64; 2], forfeiters| {
+        let mut sum = 0_u64;
+        for pairing @ Pairing { a, b, .. } in pairings {
+            for (side, [own, other]) in [[a, b], [b, a]].into_iter().enumerate() {
+                if *own == bot.name && counts_for(own, other, forfeiters) {
+                    sum = sum.saturating_add(figures(pairing)[side]);
+                }
+            }
+        }
+        sum
     };
-    let adds_up = bot.games == sum(|pairing| [pairing.games; 2])
-        && bot.wins == sum(|pairing| pairing.wins)
-        && bot.game_points == sum(|pairing| pairing.game_points)
-        && bot.forfeits == sum(|pairing| pairing.forfeits)
+    let adds_up = bot.games == sum(|pairing| [pairing.games; 2], forfeiters)
+        && bot.wins == sum(|pairing| pairing.wins, forfeiters)
+        && bot.game_points == sum(|pairing| pairing.game_points, forfeiters)
+        && bot.forfeits == sum(|pairing| pairing.forfeits, &[])
         && bot.forfeits < LARGEST_COUNT;
     need(adds_up, "a bot's totals do not fit its pairings")?;
 
-    let [low, high] = bot.elo_ci95;
-    need(rises(&[-1e9, low, bot.elo, high, 1e9]), "a rating does not fit its interval")
+    let Some((elo, [low, high])) = bot.elo.zip(bot.elo_ci95) else { return Ok(()) };
+    need(rises(&[-1e9, low, elo, high, 1e9]), "a rating does not fit its interval")
 }
 
 fn of_baseline(baseline: &Baseline, pairings: &[Pairing]) -> Result<(), Flaw> {
@@ -139,13 +145,14 @@ pub fn of_summary(document: &Document<Summary>) -> Result<(), Flaw> {
     let names: Vec<[&str; 2]> =
         summary.pairings.iter().map(|pairing| [&*pairing.a, &*pairing.b]).collect();
     of_rules(summary.rules, &document.provenance)?;
+    need(summary.rules.is_some() != summary.engine.is_some(), "it names no rule set")?;
     of_list(&bots, &names, &summary.sweep)?;
 
     for pairing in &summary.pairings {
         of_pairing(pairing)?;
     }
     for bot in &summary.bots {
-        of_standing(bot, &summary.pairings)?;
+        of_standing(bot, &summary.pairings, &summary.forfeiters)?;
     }
     need(comparison::fits_pairings(summary), "its comparisons do not fit its pairings")?;
     // An older summary gets new verdicts in any case.

@@ -9,6 +9,7 @@ pub mod row_checks;
 pub mod rows;
 pub mod scores;
 pub mod setup;
+pub mod standings;
 pub mod summary;
 pub mod sweep;
 pub mod verdicts;

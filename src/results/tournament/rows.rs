@@ -4,11 +4,13 @@ use std::ops::{Index, IndexMut};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::arena::round::Fault;
 use crate::arena::{COUNTERS, GameResult, KeptDeal, Round};
-use crate::game::BySeat;
+use crate::bots::Forfeit;
 use crate::game::record::{Occasion, Record};
+use crate::game::{BySeat, Ending};
 use crate::tables::csv_out;
 
 /// One of the files that grow while a tournament is played.
@@ -118,6 +120,28 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
     text.extend_from_slice(&[b',', a_seat, b',', a_leads, b',']);
     text.extend_from_slice(winner);
 
+    let [a, b] = &game.sides;
+    if a.game_points | b.game_points | (a.points | b.points).cast_unsigned() > 255 {
+        write_long_numbers(text, game);
+    } else {
+        write_short_numbers(text, game);
+    }
+    text.extend_from_slice(game.ending.map_or("", Ending::name).as_bytes());
+    text.push(b'\n');
+}
+
+/// Only a changed engine counts below 0 or above 255.
+#[cold]
+fn write_long_numbers(text: &mut Vec<u8>, GameResult { sides: [a, b], .. }: &GameResult) {
+    let mut cells = format!("{},{},{},{},", a.game_points, b.game_points, a.points, b.points);
+    for (own, other) in a.counts.0.into_iter().zip(b.counts.0).chain([(a.forfeits, b.forfeits)]) {
+        cells += &format!("{own},{other},");
+    }
+    text.extend_from_slice(cells.as_bytes());
+}
+
+#[inline]
+fn write_short_numbers(text: &mut Vec<u8>, GameResult { sides: [a, b], .. }: &GameResult) {
     let mut numbers = [0; NUMBER_BYTES];
     let mut length = 0;
     let mut spell = |number: u8| {
@@ -125,11 +149,10 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
         *numbers[length..].first_chunk_mut().expect("there is room for each") = spelling.bytes;
         length += usize::from(spelling.length);
     };
-    let [a, b] = &game.sides;
-    spell(a.game_points);
-    spell(b.game_points);
-    spell(a.points);
-    spell(b.points);
+    spell(a.game_points as u8);
+    spell(b.game_points as u8);
+    spell(a.points as u8);
+    spell(b.points as u8);
     for counter in 0..a.counts.0.len() {
         spell(a.counts.0[counter]);
         spell(b.counts.0[counter]);
@@ -141,8 +164,10 @@ fn write_row(text: &mut Vec<u8>, start: &[u8], winner: &[u8], game: &GameResult)
     let end = text.len() + length;
     text.extend_from_slice(&numbers);
     text.truncate(end);
-    text.extend_from_slice(game.ending.name().as_bytes());
-    text.push(b'\n');
+}
+
+fn about_forfeit(forfeit: &Forfeit, bot: &str, deal: u64) -> Value {
+    json!({ "deal": deal, "bot": bot, "reason": forfeit.reason, "stderr": forfeit.stderr })
 }
 
 /// `deal` is the number of the round.
@@ -153,13 +178,7 @@ pub fn record_of(kept: &KeptDeal, [a, b]: [&str; 2], deal: u64) -> Record {
     if let Some(forfeit) = &kept.forfeit
         && let Some(winner) = record.winner
     {
-        let fault = json!({
-            "deal": deal,
-            "bot": bots[winner.other()],
-            "reason": forfeit.reason,
-            "stderr": forfeit.stderr,
-        });
-        record.other.insert("forfeit".into(), fault);
+        record.other.insert("forfeit".into(), about_forfeit(forfeit, &bots[winner.other()], deal));
     }
     record
 }
@@ -176,6 +195,13 @@ pub fn write(texts: &mut ByFile<Vec<u8>>, names: [&str; 2], rounds: &[Round], ar
             write_row(&mut texts[GameFile::Games], &start, &cells[game.winner()], game);
         }
 
+        for Fault { a_seat, side, forfeit } in &round.faults {
+            let line = json!({
+                "bots": BySeat::new(*a_seat, names[0], names[1]),
+                "forfeit": about_forfeit(forfeit, names[*side], round.number),
+            });
+            texts[GameFile::Forfeits].extend_from_slice(format!("{line}\n").as_bytes());
+        }
         for kept in &round.kept {
             if !are_recorded && kept.forfeit.is_none() {
                 continue;

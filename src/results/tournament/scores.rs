@@ -57,7 +57,15 @@ impl<const COLUMNS: usize> NumberReader<COLUMNS> {
 fn read_results(games: &mut NumberReader<2>, pairing: &Pairing) -> Result<Scores> {
     let mut scores = Scores::default();
     for _ in 0..pairing.deals_by_wins.deals() {
-        scores.add([games.next_row()?, games.next_row()?]);
+        let mut wins = 0;
+        let mut margin = 0_i32;
+        for _ in 0..2 {
+            let [own, other]: [i32; 2] = games.next_row()?;
+            // A changed engine may give no game points. The first column is `a`, and the sixth `winner`.
+            wins += u8::from(own > other || own == other && games.row.get(0) == games.row.get(5));
+            margin = margin.saturating_add(own.saturating_sub(other));
+        }
+        scores.add(wins, margin);
     }
     if scores.pairs() != pairing.deals_by_wins {
         return Err(damaged(&games.path, "its games do not fit the tournament's totals"));

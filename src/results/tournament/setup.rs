@@ -1,5 +1,6 @@
 //! What a tournament plays: its settings, and the entrants and pairings that follow from them.
 
+use crate::outside::python::engine::EngineRecord;
 use std::path::PathBuf;
 
 use serde::de::Error as _;
@@ -37,6 +38,9 @@ pub struct Setup {
     pub luck: bool,
     pub rolls: Option<u32>,
     pub critic: Option<PathBuf>,
+    /// The engine that the user named, as `FILE` or `FILE:class=NAME`.
+    #[serde(default)]
+    pub engine: Option<String>,
 }
 
 /// Reads a text, or a list of texts as one.
@@ -64,6 +68,7 @@ impl Default for Setup {
             luck: false,
             rolls: None,
             critic: None,
+            engine: None,
         }
     }
 }
@@ -90,9 +95,14 @@ impl Entrants {
 
     /// Whether building a pairing's bots would start a program, or run a file of the user's. A
     /// stored tournament may come from anyone, so only reading it must not do that.
-    pub fn runs_code(&self, pairing: usize) -> bool {
-        let bots = self.pairings.get(pairing).into_iter().flatten();
-        bots.map(|&bot| &self.specs[bot]).any(Spec::runs_code)
+    pub fn runs_code(&self, names: [&str; 2]) -> bool {
+        self.specs_of(names).iter().flatten().any(Spec::runs_code)
+    }
+
+    /// Those of the bots with these names, if they meet.
+    pub fn specs_of(&self, names: [&str; 2]) -> Option<[Spec; 2]> {
+        let place = self.paired_names().iter().position(|paired| *paired == names)?;
+        Some(self.pairings[place].map(|bot| self.specs[bot].clone()))
     }
 
     /// The comparisons that their tournament will make.
@@ -107,7 +117,10 @@ impl Entrants {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PairingList {
     pub name: String,
-    pub rules: Rules,
+    /// Absent if a project's own engine referees.
+    pub rules: Option<Rules>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<EngineRecord>,
     pub bots: Vec<String>,
     pub pairings: Vec<[usize; 2]>,
     pub sweep: Vec<Dimension>,

@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::{Clock, Counts, Tally};
+use super::standings::{Standing, standings};
+use super::verdicts;
+use crate::arena::{Clock, Tally};
 use crate::game::Rules;
+use crate::outside::python::engine::EngineRecord;
 use crate::results::{
-    Adjusted, Difference, Dimension, Effect, LuckSources, Margin, ModelRecord, PairingList,
+    Adjusted, Difference, Dimension, Effect, LuckSources, Margin, ModelRecord, PairingList, Setup,
     Significance, TestedRate, Together,
 };
 use crate::stats::groups::{self, Anova};
-use crate::stats::{Decision, Estimate, Pairs, Sprt, holm, normal, rating};
+use crate::stats::{Decision, Estimate, Pairs, Sprt, holm, normal};
 
 /// The result of `a` against `b`. Rates are fractions, and are those of `a`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,28 +45,6 @@ pub struct Sequential {
     pub decision: Decision,
 }
 
-/// One bot's totals over all its pairings.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Standing {
-    pub name: String,
-    pub games: u64,
-    pub wins: u64,
-    pub game_points: u64,
-    /// A counter that is newer than a stored summary is absent from it.
-    #[serde(flatten)]
-    pub counted: Counts<Option<u64>>,
-    pub forfeits: u64,
-    pub elo: f64,
-    pub elo_ci95: [f64; 2],
-}
-
-impl Standing {
-    /// What was counted of the bot's moves, by name.
-    pub fn counts(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        self.counted.by_name().filter_map(|(name, count)| Some((name, count?)))
-    }
-}
-
 /// One bot's wins against the common opponent, tested against the baseline's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contrast {
@@ -87,7 +68,10 @@ pub struct Baseline {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub name: String,
-    pub rules: Rules,
+    /// Absent if a project's own engine refereed.
+    pub rules: Option<Rules>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<EngineRecord>,
     pub pairings: Vec<Pairing>,
     pub bots: Vec<Standing>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -199,35 +183,12 @@ impl Pairing {
     }
 }
 
-fn standings(list: &PairingList, tallies: &[Tally]) -> Vec<Standing> {
-    let batches = tallies.iter().map(|tally| &tally.batches);
-    let results: Vec<_> = list.pairings.iter().copied().zip(batches).collect();
-    let mut bots = Vec::new();
-    for (name, rating) in list.bots.iter().zip(rating::rate(list.bots.len(), &results)) {
-        bots.push(Standing {
-            name: name.clone(),
-            elo: rating.elo,
-            elo_ci95: rating.ci95,
-            ..Standing::default()
-        });
-    }
-
-    for (players, tally) in list.pairings.iter().zip(tallies) {
-        for (side, &player) in players.iter().enumerate() {
-            let bot = &mut bots[player];
-            bot.games += tally.games();
-            bot.wins += tally.wins()[side];
-            bot.game_points += tally.game_points[side];
-            bot.forfeits += tally.forfeits[side];
-            for (sum, counts) in bot.counted.0.iter_mut().zip(tally.counts.0) {
-                *sum.get_or_insert(0) += counts[side];
-            }
-        }
-    }
-    bots
-}
-
 impl Summary {
+    /// Such as "under vu2023 rules".
+    pub fn refereed(&self) -> String {
+        refereed(self.rules, self.engine.as_ref())
+    }
+
     /// Whether a sequential test chose when to stop.
     pub fn is_sequential(&self) -> bool {
         self.pairings.iter().any(|pairing| pairing.sprt.is_some())
@@ -246,25 +207,30 @@ impl Summary {
     }
 
     /// All that the totals tell. The comparisons need the games themselves, and come later.
-    pub fn new(list: &PairingList, tallies: &[Tally]) -> Self {
+    pub fn new(list: &PairingList, tallies: &[Tally], setup: &Setup) -> Self {
         let mut pairings = Vec::new();
-        for (index, names) in list.names().enumerate() {
-            pairings.push(Pairing::new(names, &tallies[index], list.sprt));
+        // A withdrawn bot leaves pairings unplayed.
+        for (names, tally) in list.names().zip(tallies).filter(|(_, tally)| tally.games() > 0) {
+            pairings.push(Pairing::new(names, tally, list.sprt));
         }
+        let forfeiters = verdicts::forfeiters(&pairings, setup.matches);
+        let is_round_robin =
+            setup.against.is_none() && list.sweep.is_empty() && list.bots.len() > 2;
 
         let mut summary = Self {
             name: list.name.clone(),
             rules: list.rules,
+            engine: list.engine.clone(),
             baseline: list.baseline.map(|baseline| Baseline::new(&pairings, &pairings[baseline])),
             pairings,
-            bots: standings(list, tallies),
+            bots: standings(list, tallies, &forfeiters, is_round_robin),
             sweep: list.sweep.clone(),
             differences: Vec::new(),
             together: Vec::new(),
             effects: Vec::new(),
             luck: list.luck.clone(),
             is_one_deal: false,
-            forfeiters: Vec::new(),
+            forfeiters,
             models: list.models.clone(),
         };
         summary.test_pairings();
@@ -278,9 +244,11 @@ impl Pairing {
     }
 }
 
-impl Standing {
-    pub fn rating(&self) -> Estimate {
-        Estimate::within(self.elo, self.elo_ci95)
+/// Who decided what is legal and who won, in words that can follow "played".
+pub fn refereed(rules: Option<Rules>, engine: Option<&EngineRecord>) -> String {
+    match engine {
+        Some(engine) => format!("on {engine}"),
+        None => format!("under {} rules", rules.unwrap_or_default()),
     }
 }
 

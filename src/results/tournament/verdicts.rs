@@ -126,13 +126,21 @@ fn effect_verdict(EffectTests { overall, p_holm, trend, .. }: &EffectTests) -> S
     }
 }
 
-/// The bots that forfeited most of their games against some opponent.
-fn forfeiters(pairings: &[Pairing], are_matches: bool) -> Vec<String> {
-    let forfeits_a_game = if are_matches { FORFEITS_A_MATCH } else { 1 };
+/// The games of a pairing that each bot forfeited, and those that neither did.
+pub fn forfeited_games(games: u64, forfeits: [u64; 2], are_matches: bool) -> ([u64; 2], u64) {
+    let forfeited =
+        forfeits.map(|deals| if are_matches { deals.div_ceil(FORFEITS_A_MATCH) } else { deals });
+    (forfeited, games.saturating_sub(forfeited[0]).saturating_sub(forfeited[1]))
+}
+
+/// The bots that forfeited most of their games against some opponent. Games in which the opponent
+/// forfeited first do not speak for a bot.
+pub fn forfeiters(pairings: &[Pairing], are_matches: bool) -> Vec<String> {
     let mut bots = Vec::new();
     for pairing in pairings {
-        for (bot, forfeits) in [&pairing.a, &pairing.b].into_iter().zip(pairing.forfeits) {
-            if forfeits > pairing.games.saturating_mul(forfeits_a_game) / 2 && !bots.contains(bot) {
+        let (forfeited, finished) = forfeited_games(pairing.games, pairing.forfeits, are_matches);
+        for (bot, own) in [&pairing.a, &pairing.b].into_iter().zip(forfeited) {
+            if own > finished && own > pairing.games / 4 && !bots.contains(bot) {
                 bots.push(bot.clone());
             }
         }

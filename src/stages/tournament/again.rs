@@ -20,13 +20,12 @@ struct Bots {
 
 fn bots_of(context: &Context, archive: &Archive, stretch: &Stretch) -> Result<Bots> {
     let Played { setup, summary, .. } = &archive.played;
-    let entrants = setup.entrants()?;
-    require!(
-        entrants.paired_names().get(stretch.place) == Some(&stretch.names()),
-        "the settings of `{}` do not fit its pairings; play the tournament again",
-        archive.name()
-    );
-    let specs = entrants.pairings[stretch.place].map(|bot| entrants.specs[bot].clone());
+    let specs = setup.entrants()?.specs_of(stretch.names()).ok_or_else(|| {
+        bad_input!(
+            "the settings of `{}` do not fit its pairings; play the tournament again",
+            archive.name()
+        )
+    })?;
     let context = Context { folder: archive.home.clone(), ..context.under(archive.rules()) };
     let lineup = players::lineup_for(&context, &specs, setup.phase_two)?;
     let mut inputs = lineup.inputs.into_iter().filter(|(input, _)| input != "move time");
@@ -60,7 +59,7 @@ pub fn live(context: &Context, archive: &Archive, number: u64) -> Result<LiveGam
 
 fn play_again(context: &Context, archive: &Archive, stretch: &Stretch) -> Result<Vec<PlayedDeal>> {
     require!(
-        !archive.played.setup.entrants()?.runs_code(stretch.place),
+        !archive.played.setup.entrants()?.runs_code(stretch.names()),
         "that would run code that the tournament names"
     );
     let Bots { players, changed } = bots_of(context, archive, stretch)?;

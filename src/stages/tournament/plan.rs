@@ -3,11 +3,12 @@
 use serde_json::json;
 
 use super::luck::LuckPlan;
-use crate::arena::{Conditions, rounds_for};
+use crate::arena::{Arena, Conditions, rounds_for};
 use crate::bots::{Player, Spec};
-use crate::error::Result;
+use crate::error::{Result, bad_input};
+use crate::outside::python::engine::Engine;
 use crate::results::{PairingList, Setup};
-use crate::stages::{Context, players};
+use crate::stages::{Context, bot_lists, players};
 use crate::store::{Provenance, TOURNAMENT, check_name, slug};
 
 /// A tournament that is ready to be played.
@@ -16,12 +17,22 @@ pub struct Plan {
     pub players: Vec<Player>,
     pub rounds: u64,
     pub conditions: Conditions,
+    pub is_round_robin: bool,
     /// Whether `records.jsonl` is written.
     pub is_recorded: bool,
     /// Whether `moves.txt` is written.
     pub keeps_moves: bool,
     pub luck: Option<LuckPlan>,
     pub provenance: Provenance,
+    /// Present if a project's own engine referees.
+    pub engine: Option<Engine>,
+}
+
+impl Plan {
+    pub fn arena(&self, context: &Context) -> Arena<'_> {
+        Arena::new(self.conditions, &self.players, context.threads)
+            .refereed_by(self.engine.as_ref())
+    }
 }
 
 impl Setup {
@@ -37,13 +48,54 @@ impl Setup {
         Ok(setup)
     }
 
+    /// The same with the bots of each `@FILE` written out, since the file may change or go.
+    pub fn with_listed_bots(&self, context: &Context) -> Result<Self> {
+        let against = bot_lists::written_out(context, self.against.as_slice())?;
+        Ok(Self {
+            bots: bot_lists::written_out(context, &self.bots)?,
+            against: self.against.as_ref().map(|_| against.join(",")),
+            ..self.clone()
+        })
+    }
+
+    /// Refuses the settings that only our own engine can serve.
+    fn require_fit_for(&self, engine: &Engine) -> Result<()> {
+        let settings = [
+            (self.luck, "--luck", "judge its positions"),
+            (self.record, "--record", "follow its moves"),
+            (self.deal.is_some(), "--deal", "deal its cards"),
+            (self.phase_two, "--phase-two", "deal its cards"),
+            (self.matches, "--matches", "tell what wins a match there"),
+        ];
+        match settings.into_iter().find(|(is_given, ..)| *is_given) {
+            None => Ok(()),
+            Some((_, flag, task)) => Err(bad_input!(
+                "{flag} needs schnap's own engine: {} referees, and schnap cannot {task}. Drop \
+                 {flag}, or have ours referee with --rules",
+                engine.record
+            )),
+        }
+    }
+
     /// Builds the bots. Without a name, the tournament is named after them and its settings.
     pub fn plan(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
+        self.with_listed_bots(context)?.plan_of_listed(context, name)
+    }
+
+    fn plan_of_listed(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
         let rounds = rounds_for(self.games)?;
         let entrants = self.with_usual_bots(context)?.entrants()?;
-        let mut lineup = players::lineup_for(context, &entrants.specs, self.phase_two)?;
+        let mut lineup =
+            match players::on_own_engine(context, &entrants.specs, self.engine.as_deref())? {
+                Some(lineup) => lineup,
+                None => players::lineup_for(context, &entrants.specs, self.phase_two)?,
+            };
+        if let Some(engine) = &lineup.engine {
+            self.require_fit_for(engine)?;
+        }
+        let rules = lineup.engine.is_none().then_some(lineup.rules);
 
-        let keeps_moves = lineup.players.iter().any(Player::is_outside);
+        let keeps_moves = rules.is_some() && lineup.players.iter().any(Player::is_outside);
         let mut conditions = self.conditions(lineup.rules, context.seed());
         conditions.record |= keeps_moves || self.luck;
         let mut luck = None;
@@ -55,7 +107,11 @@ impl Setup {
         let mut bots: Vec<String> = entrants.listed.iter().map(|spec| spec.text.clone()).collect();
         bots.truncate(bots.len() - self.opponents()?.len());
         let mut settings = json!(Self { bots, ..self.clone() });
-        settings["rules"] = json!(lineup.rules);
+        settings["rules"] = json!(rules);
+        if self.engine.is_none() {
+            // The settings name the tournament, so a key that is not in use stays out of them.
+            settings.as_object_mut().map(|settings| settings.shift_remove("engine"));
+        }
         let provenance = Provenance::new(TOURNAMENT, context.seed(), settings, lineup.inputs);
 
         let name = match name {
@@ -67,7 +123,8 @@ impl Setup {
         };
         let list = PairingList {
             name,
-            rules: lineup.rules,
+            rules,
+            engine: lineup.engine.as_ref().map(|engine| engine.record.clone()),
             bots: entrants.names,
             pairings: entrants.pairings,
             sweep: entrants.sweep,
@@ -78,15 +135,18 @@ impl Setup {
         };
 
         let is_recorded = self.record;
+        let is_round_robin = self.against.is_none() && list.sweep.is_empty();
         Ok(Plan {
             list,
             players: lineup.players,
             rounds,
             conditions,
+            is_round_robin,
             is_recorded,
             keeps_moves,
             luck,
             provenance,
+            engine: lineup.engine,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! `progress.json`: how far a tournament or a shard has come.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -19,20 +20,22 @@ pub const PROGRESS_FILE: &str = "progress.json";
 pub struct PairingProgress {
     pub tally: Tally,
     pub bytes: ByFile<u64>,
-    /// The sum of each round's squared margin of game points. Older shards lack it.
+    /// The sum of each round's squared margin of game points. Older shards lack it, and the game
+    /// points of a changed engine may not fit.
     pub margin_squares: Option<u64>,
 }
 
 impl PairingProgress {
-    fn new() -> Self {
-        Self { tally: Tally::default(), bytes: ByFile::default(), margin_squares: Some(0) }
+    fn new(has_own_engine: bool) -> Self {
+        let margin_squares = (!has_own_engine).then_some(0);
+        Self { tally: Tally::default(), bytes: ByFile::default(), margin_squares }
     }
 
     #[inline]
     pub fn add(&mut self, round: &Round) {
         self.tally.add(round);
         if let Some(squares) = &mut self.margin_squares {
-            *squares += u64::from(round.margin().unsigned_abs().pow(2));
+            *squares += round.margin().unsigned_abs().pow(2);
         }
     }
 
@@ -52,6 +55,9 @@ pub struct Progress {
     pub pairings: Vec<PairingProgress>,
     /// One for each bot.
     pub clocks: Vec<Clock>,
+    /// The bytes that each bot has in `output.txt`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub printed: BTreeMap<String, u64>,
     /// Present once a shard is complete. A file that is empty has none.
     pub digests: Option<ByFile<Option<String>>>,
 }
@@ -59,8 +65,9 @@ pub struct Progress {
 impl Progress {
     pub fn new(list: PairingList, shard: Option<Shard>) -> Self {
         Self {
-            pairings: vec![PairingProgress::new(); list.pairings.len()],
+            pairings: vec![PairingProgress::new(list.engine.is_some()); list.pairings.len()],
             clocks: vec![Clock::default(); list.bots.len()],
+            printed: BTreeMap::new(),
             list,
             shard,
             digests: None,

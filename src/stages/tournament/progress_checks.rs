@@ -6,7 +6,7 @@ use crate::results::{Flaw, LARGEST_COUNT};
 use crate::stages::Progress;
 use crate::store::{Document, Shard, check_name};
 
-fn of_tally(tally: &Tally) -> Result<(), Flaw> {
+fn of_tally(tally: &Tally, has_own_engine: bool) -> Result<(), Flaw> {
     let flaw = "a pairing's totals do not add up";
     need(total(tally.pairs.0) < LARGEST_COUNT, flaw)?;
     let batches = &tally.batches.0;
@@ -15,12 +15,14 @@ fn of_tally(tally: &Tally) -> Result<(), Flaw> {
     need(total(batches.iter().map(|&[_, games]| games)) == tally.games(), flaw)?;
 
     // A player scores and moves fewer than 256 times in a game, even in a whole match.
-    let figures = tally.counts.0.iter().chain([&tally.game_points, &tally.forfeits]).flatten();
-    need(figures.copied().all(|figure| figure <= 256 * tally.games()), flaw)
+    let figures = tally.counts.0.iter().chain([&tally.forfeits]).flatten();
+    need(figures.copied().all(|figure| figure <= 256 * tally.games()), flaw)?;
+    let most_points = if has_own_engine { u64::MAX >> 16 } else { 256 * tally.games() };
+    need(tally.game_points.iter().all(|&points| points <= most_points), flaw)
 }
 
 pub fn of_progress(document: &Document<Progress>) -> Result<(), Flaw> {
-    let Progress { list, shard, pairings, clocks, digests } = &document.body;
+    let Progress { list, shard, pairings, clocks, digests, .. } = &document.body;
     let is_whole = pairings.len() == list.pairings.len()
         && clocks.len() == list.bots.len()
         && list.baseline.is_none_or(|baseline| baseline < pairings.len())
@@ -40,7 +42,7 @@ pub fn of_progress(document: &Document<Progress>) -> Result<(), Flaw> {
     let rounds = crate::arena::tournament::rounds_for(games).map_err(|_| flaw)?;
     let share = shard.unwrap_or(Shard::WHOLE).of(rounds);
     for pairing in pairings {
-        of_tally(&pairing.tally)?;
+        of_tally(&pairing.tally, list.engine.is_some())?;
         need(pairing.margin_squares.is_none_or(|squares| squares < LARGEST_COUNT), flaw)?;
         let left = (share.end - share.start).checked_sub(pairing.tally.pairs.deals());
         need(left.is_some_and(|left| left == 0 || digests.is_none()), flaw)?;

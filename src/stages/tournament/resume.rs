@@ -12,7 +12,6 @@ use std::time::SystemTime;
 use super::plan::Plan;
 use super::progress::PROGRESS_FILE;
 use super::{Start, merge};
-use crate::arena::Arena;
 use crate::bots::Player;
 use crate::error::{Result, bad_input};
 use crate::outside::is_code;
@@ -109,13 +108,9 @@ fn rows_now(context: &Context, plan: &Plan, pairing: usize, rounds: Range<u64>) 
     let players = plan.list.pairings[pairing];
     let names = players.map(|player| plan.list.bots[player].as_str());
     let mut texts = ByFile::default();
-    Arena::new(plan.conditions, &plan.players, context.threads).for_each(
-        players,
-        rounds,
-        |round| {
-            rows::write(&mut texts, names, std::slice::from_ref(round), false);
-        },
-    )?;
+    plan.arena(context).for_each(players, rounds, |round| {
+        rows::write(&mut texts, names, std::slice::from_ref(round), false);
+    })?;
     Ok(std::mem::take(&mut texts[GameFile::Games]))
 }
 

@@ -1,5 +1,6 @@
 //! The tournament stage's settings, their checks, and its run.
 
+use crate::outside::python::engine::NamedEngine;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -28,8 +29,8 @@ pub struct TournamentSettings {
 }
 
 keys! { SETUP_KEYS, "Games":
-    /// The bots, comma-separated; `schnap bots` lists them [default: rand, bully, rdeep and your
-    /// models]
+    /// The bots, comma-separated, or @FILE with one on each line; `schnap bots` lists them [default:
+    /// rand, bully, rdeep and your models]
     bots: Texts "BOTS",
     /// Play each bot against these opponents only, instead of a round robin. Several are reported
     /// each and together
@@ -55,6 +56,9 @@ keys! { SETUP_KEYS, "Games":
     /// Play only this deal, to see what a study without fresh deals sees: "leader's hand /
     /// follower's / stock"
     deal: Text "CARDS",
+    /// Have this engine of the course framework referee, as FILE or FILE:class=NAME [default: that of
+    /// the py: bots if it was changed, else schnap's own]
+    engine: Text "FILE",
 }
 
 keys! { LUCK_KEYS, "Luck":
@@ -157,8 +161,17 @@ impl Stage for TournamentSettings {
     fn check(&self, checks: &mut Checks) -> Result<()> {
         let setup = &self.setup;
         checks.at("games", rounds_for(setup.games))?;
-        checks.at("bots", setup.given_bots())?;
-        checks.at("against", setup.opponents())?;
+        let context = checks.context;
+        let listed = checks.at("bots", setup.with_listed_bots(context))?;
+        checks.at("bots", listed.given_bots())?;
+        checks.at("against", listed.opponents())?;
+        if let Some(engine) = &setup.engine {
+            checks.at("engine", NamedEngine::parse(engine, |file| context.locate(file)))?;
+            // In a study, the rules of the whole file give way to the engine of one stage.
+            if context.chosen_rules.is_some() && context.study.is_none() {
+                checks.conflict("engine", "--rules has schnap's own engine referee");
+            }
+        }
         let sweep = checks.at("sweep", sweep::dimensions(&setup.sweep))?;
         if Dimension::vary_only_opponent(&sweep) {
             checks.unused("baseline", "the sweep compares the opponents, each with the first");

@@ -136,10 +136,11 @@ impl GameWriter {
     fn summary(&self) -> Result<Summary> {
         let Progress { list, pairings, .. } = &self.progress;
         let tallies: Vec<Tally> = pairings.iter().map(|pairing| pairing.tally.clone()).collect();
-        let mut summary = Summary::new(list, &tallies);
-
         let setup = Setup::stored(&self.provenance)?;
-        let squares = pairings.iter().map(|pairing| pairing.margin_squares).collect();
+        let mut summary = Summary::new(list, &tallies, &setup);
+
+        let played = pairings.iter().filter(|pairing| pairing.tally.games() > 0);
+        let squares = played.map(|pairing| pairing.margin_squares).collect();
         comparison::add(&mut summary, &setup, list.baseline_bot(), squares, &self.workshop)?;
         summary.judge(&setup);
         Ok(summary)

@@ -70,6 +70,16 @@ fn about_bot(kind: &str) -> Option<Sentence> {
     Some(Sentence::citing(format!("The bot {kind} {text}{usual}."), &sources))
 }
 
+/// Beside a project's own engine, these names mean the framework's bots.
+fn about_course_bot(kind: &str) -> Option<Sentence> {
+    let usual = match kind {
+        "rand" => "",
+        "rdeep" => ", by default with 4 samples and a depth of 8",
+        _ => return None,
+    };
+    Some(format!("On that engine, {kind} is the framework's own bot of that name{usual}.").into())
+}
+
 pub fn about_win_rates() -> Sentence {
     Sentence::citing(
         "The two games of a deal are not independent, so a win rate has Tango's 95% confidence \
@@ -163,12 +173,16 @@ impl TournamentView<'_> {
         let at_most = if self.summary.is_sequential() { "at most " } else { "" };
         let each = if self.summary.pairings.len() > 1 { " for each pairing" } else { "" };
         section.setup.push(Sentence::from(format!(
-            "In the tournament {}, {}, in {at_most}{} {}{each} under the {} rules ({}, seed {}).",
+            "In the tournament {}, {}, in {at_most}{} {}{each} {} ({}, seed {}).",
             self.name(),
             self.who_met(),
             thousands(self.games_planned()),
             self.unit(),
-            self.summary.rules,
+            self.summary.refereed().replacen(
+                "under",
+                "under the",
+                usize::from(self.summary.engine.is_none())
+            ),
             program(&provenance.build),
             provenance.seed
         )));
@@ -185,9 +199,18 @@ impl TournamentView<'_> {
             )));
         }
 
-        section.players.push(about_rules(self.summary.rules));
+        section.players.extend(self.summary.rules.map(about_rules));
+        let has_own_engine = self.summary.engine.is_some();
+        if let Some(engine) = &self.summary.engine {
+            let text = format!(
+                "The cards were dealt and the games refereed by {engine}, which is written for \
+                 the course framework of VU Amsterdam."
+            );
+            section.players.push(text.into());
+        }
         for (_, spec) in &self.played.listed {
-            section.players.extend(spec.parts.iter().filter_map(|part| about_bot(&part.kind)));
+            let about = if has_own_engine { about_course_bot } else { about_bot };
+            section.players.extend(spec.parts.iter().filter_map(|part| about(&part.kind)));
             if spec.parts.len() > 1 {
                 section.players.push("In a bot A+B, A plays phase one and B phase two.".into());
             }
@@ -323,6 +346,13 @@ impl TournamentView<'_> {
                 ),
                 &[BRADLEY_TERRY],
             ));
+        }
+        if self.summary.bots.iter().any(|bot| bot.level_with.is_some()) {
+            statistics.push(
+                "Two ratings were told apart by a t-test of their difference with the same \
+                 sandwich estimate, corrected for all pairs of bots with Holm's method."
+                    .into(),
+            );
         }
     }
 

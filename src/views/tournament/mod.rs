@@ -150,10 +150,10 @@ impl<'a> TournamentView<'a> {
         let at_most = if self.summary.is_sequential() { "At most " } else { "" };
         let seats = if self.setup.deal.is_some() { "" } else { "each deal " };
         let mut text = format!(
-            "{at_most}{} {} a pairing under {} rules, {seats}played from both seats.",
+            "{at_most}{} {} a pairing {}, {seats}played from both seats.",
             self.games_planned(),
             self.unit(),
-            self.summary.rules
+            self.summary.refereed()
         );
         text += &caveats(self.setup.special());
         if forfeits > 0 {
@@ -163,8 +163,23 @@ impl<'a> TournamentView<'a> {
             let bots = list(self.summary.forfeiters.iter().map(|bot| self.called(bot)));
             text +=
                 &format!(" Results with {bots} say nothing about strength: most were forfeits.");
+            text += self.about_withdrawals();
         }
         text
+    }
+
+    /// What became of the games of bots that mostly forfeited, with a space in front.
+    fn about_withdrawals(&self) -> &'static str {
+        let Summary { bots, pairings, forfeiters, .. } = self.summary;
+        let is_short = |pairing: &Pairing| pairing.games < self.setup.games;
+        // An earlier release rated such bots.
+        if bots.iter().any(|bot| forfeiters.contains(&bot.name) && bot.elo.is_some()) {
+            ""
+        } else if pairings.iter().any(is_short) {
+            " Those pairings ended early, and count for no other bot's totals or rating."
+        } else {
+            " They count for no other bot's totals or rating."
+        }
     }
 
     /// A section with its conditions and its methods, but none of its results.

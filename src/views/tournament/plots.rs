@@ -122,14 +122,24 @@ impl TournamentView<'_> {
     }
 
     pub fn add_ratings(&self, section: &mut Section) {
-        let rows =
-            self.by_rating().iter().map(|bot| (self.called(&bot.name), bot.rating())).collect();
+        let rows = self
+            .by_rating()
+            .iter()
+            .filter_map(|bot| Some((self.called(&bot.name), bot.rating()?)))
+            .collect::<Vec<_>>();
+        if rows.is_empty() {
+            return;
+        }
         let plot = Plot::Intervals(Intervals { axis: Axis::plain("Elo"), rows });
         section.plot("elo", with_intervals("Elo ratings"), plot);
     }
 
     fn add_cross_table(&self, section: &mut Section) {
-        let bots = self.by_rating();
+        let mut bots = self.by_rating();
+        bots.retain(|bot| bot.elo.is_some());
+        if bots.is_empty() {
+            return;
+        }
 
         let place = |name: &String| bots.iter().position(|bot| bot.name == *name);
         let mut cells = vec![None; bots.len() * bots.len()];

@@ -10,6 +10,9 @@ use crate::results::{
     Difference, Gap, Margin, Pairing, Sequential, Significance, Standing, TestedRate,
 };
 use crate::stats::{Decision, NO_VERDICT};
+use std::collections::BTreeSet;
+
+const LEVEL_WITH: &str = "not told from places";
 
 fn sequential_outcome(test: &Sequential) -> String {
     let [low, high] = test.win_rates.map(percent);
@@ -146,7 +149,7 @@ impl TournamentView<'_> {
 
     pub fn by_rating(&self) -> Vec<&Standing> {
         let mut bots: Vec<&Standing> = self.summary.bots.iter().collect();
-        bots.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+        bots.sort_by(|a, b| b.elo.unwrap_or(f64::MIN).total_cmp(&a.elo.unwrap_or(f64::MIN)));
         bots
     }
 
@@ -233,6 +236,18 @@ impl TournamentView<'_> {
         self.add_comparisons(section);
     }
 
+    /// The places of the bots that cannot be told from this one, such as `1, 3–5`.
+    fn places_level_with(&self, bot: &Standing) -> Option<String> {
+        let names = bot.level_with.as_ref()?;
+        let level = self.summary.bots.iter().filter(|other| names.contains(&other.name));
+        let places = Vec::from_iter(level.filter_map(|other| other.place).collect::<BTreeSet<_>>());
+        let runs = places.chunk_by(|one, next| one + 1 == *next).map(|run| match run {
+            [first, _, .., last] => format!("{first}–{last}"),
+            _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+        });
+        Some(runs.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+    }
+
     fn standing_row(&self, bot: &Standing) -> Row {
         let mut called = self.called(&bot.name);
         // In a sweep, the same bot with the same settings may play on both sides.
@@ -245,11 +260,20 @@ impl TournamentView<'_> {
         let time = self.played.timing.microseconds(&bot.name);
 
         let mut row = Row::default();
+        row.add(["place"; 2], bot.place.map(|place| place as u64));
         row.name(["bot", ""], &bot.name);
         row.name(["", "bot"], called);
-        row.add(["Elo", if_rated("Elo")], Cell::Number(bot.elo, 0));
-        row.add(["95% interval", if_rated("95% CI")], Cell::Range(bot.elo_ci95, 0));
-        row.add(["won"; 2], Cell::Rate(bot.wins as f64 / bot.games as f64));
+        row.add(["Elo", if_rated("Elo")], bot.elo.map(|elo| Cell::Number(elo, 0)));
+        row.add(
+            ["95% interval", if_rated("95% CI")],
+            bot.elo_ci95.map(|ends| Cell::Range(ends, 0)),
+        );
+        row.add([LEVEL_WITH; 2], self.places_level_with(bot));
+        row.add(
+            ["won"; 2],
+            (bot.games > 0).then(|| Cell::Rate(bot.wins as f64 / bot.games as f64)),
+        );
+        row.add(["forfeits"; 2], (self.played.forfeits() > 0).then_some(bot.forfeits));
         row.extra(["game points"; 2], bot.game_points);
         for (counter, count) in COUNTERS.iter().zip(bot.counted.0) {
             row.extra([counter.name; 2], count);
@@ -264,6 +288,10 @@ impl TournamentView<'_> {
             "bots",
             format!("Each bot over all its {}.", self.unit()),
             rows,
+        ));
+        table.notes.push((
+            LEVEL_WITH,
+            "A bot's rating does not clearly differ from those at the places in its row.".into(),
         ));
         table.ends_terminal = true;
         table.is_detail = self.summary.sweep.len() > 1;

@@ -22,7 +22,8 @@ fn progress() -> Progress {
     let bots = ["nontrump:p=0", "rand", "nontrump:p=1"];
     let list = PairingList {
         name: "t".into(),
-        rules,
+        rules: Some(rules),
+        engine: None,
         bots: bots.map(String::from).into(),
         pairings: vec![[0, 1], [2, 1]],
         sweep: vec![Dimension { option: "p".into(), values: vec!["0".into(), "1".into()] }],
@@ -46,7 +47,7 @@ fn setup() -> Setup {
 
 fn summarized(progress: &Progress) -> Summary {
     let tallies: Vec<Tally> = progress.pairings.iter().map(|one| one.tally.clone()).collect();
-    let mut summary = Summary::new(&progress.list, &tallies);
+    let mut summary = Summary::new(&progress.list, &tallies, &setup());
     summary.judge(&setup());
     summary
 }

@@ -6,7 +6,7 @@ use crate::results::tournament::consistency::{ROUNDING, rises};
 use crate::results::{Difference, Gap, Margin, Significance, Summary, TestedRate};
 
 struct Checker<'a> {
-    is_sequential: bool,
+    has_unequal_pairings: bool,
     /// Each bot's win rate against each opponent that it met.
     win_rates: BTreeMap<[&'a str; 2], f64>,
 }
@@ -39,9 +39,9 @@ impl Checker<'_> {
         Some(sum / opponents.len() as f64)
     }
 
-    /// A sequential test leaves only some deals to compare, so any figure may then be right.
+    /// A sequential test or a withdrawal leaves only some deals to compare, so any figure may then be right.
     fn agrees(&self, found: f64, expected: f64) -> bool {
-        self.is_sequential || (found - expected).abs() < ROUNDING
+        self.has_unequal_pairings || (found - expected).abs() < ROUNDING
     }
 
     fn difference(&self, found: &Difference) -> bool {
@@ -63,7 +63,8 @@ pub fn fits_pairings(summary: &Summary) -> bool {
         win_rates.insert([&*pairing.a, &*pairing.b], pairing.win_rate);
         win_rates.insert([&*pairing.b, &*pairing.a], 1.0 - pairing.win_rate);
     }
-    let checker = Checker { is_sequential: summary.is_sequential(), win_rates };
+    let has_unequal_pairings = summary.is_sequential() || !summary.forfeiters.is_empty();
+    let checker = Checker { has_unequal_pairings, win_rates };
 
     let pairings_fit = summary.pairings.iter().all(|pairing| {
         pairing.game_point_margin.iter().all(is_sound)

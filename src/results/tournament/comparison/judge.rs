@@ -14,6 +14,8 @@ pub struct Standards {
     pub unit: GameUnit,
     pub is_sequential: bool,
     pub has_luck: bool,
+    /// Whether a project's engine refereed, which may give any number of game points.
+    pub has_own_engine: bool,
 }
 
 /// The games that a pairing still needs to tell a mean from `expected`. `open` counts the tests of
@@ -55,7 +57,7 @@ impl Standards {
             GameUnit::Deal => MOST_POINTS,
             GameUnit::Match => MATCH_POINTS - 1 + MOST_POINTS,
         };
-        let most = f64::from(sides * most_in_a_game);
+        let most = if self.has_own_engine { f64::MAX } else { f64::from(sides * most_in_a_game) };
         let margin = |(mean, Significance { ci95, p_value, p_holm, .. })| Margin {
             per: self.unit,
             mean,

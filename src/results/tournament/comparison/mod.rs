@@ -165,13 +165,13 @@ fn means<'a>(blends: &[Blend<'a>], mean: fn(&Blend<'a>) -> Mean) -> Vec<Mean> {
 }
 
 /// `squares` has each pairing's sum of the squared margins of its deals.
-fn add_margins(standards: Standards, pairings: &mut [Pairing], squares: &[u64]) {
+fn add_margins(standards: Standards, pairings: &mut [Pairing], squares: &[f64]) {
     let mut means = Vec::new();
     for (pairing, &squares) in pairings.iter().zip(squares) {
         let [own, other] = pairing.game_points;
         let sum = STEP * (own as f64 - other as f64);
         let deals = pairing.deals_by_wins.deals();
-        means.push(Mean::of_sums(deals, sum, STEP * STEP * squares as f64, STEP));
+        means.push(Mean::of_sums(deals, sum, STEP * STEP * squares, STEP));
     }
     for (pairing, margin) in pairings.iter_mut().zip(standards.margins(means, 1)) {
         pairing.game_point_margin = Some(margin);
@@ -210,8 +210,10 @@ pub fn add(
     if wanted.roster.is_some() || standards.has_luck || margin_squares.is_none() {
         scores = scores::read(folder, &pairings, standards.has_luck)?;
     }
-    let squares =
-        margin_squares.unwrap_or_else(|| scores.iter().map(Scores::margin_squares).collect());
+    let squares = match margin_squares {
+        Some(squares) => squares.into_iter().map(|squares| squares as f64).collect(),
+        None => scores.iter().map(Scores::margin_squares).collect::<Vec<f64>>(),
+    };
     add_margins(standards, &mut summary.pairings, &squares);
     add_games_needed(&mut summary.pairings);
 
@@ -243,6 +245,7 @@ impl Standards {
             unit: if are_matches { GameUnit::Match } else { GameUnit::Deal },
             is_sequential: summary.is_sequential(),
             has_luck: summary.luck.is_some(),
+            has_own_engine: summary.engine.is_some(),
         }
     }
 }

@@ -25,7 +25,7 @@ pub struct Recorder<'a> {
 }
 
 /// The interval that the uncertainty of a bot's own win rate gives its rating, at the least.
-fn least_rating_error(summary: &Summary, bot: &Standing) -> [f64; 2] {
+fn least_rating_error(summary: &Summary, bot: &Standing, elo: f64) -> [f64; 2] {
     /// Elo for a whole unit of win rate where that is fewest: at 50%, between just two bots.
     const ELO_PER_WIN_RATE: f64 = 347.0;
     let mut deals = Pairs::default();
@@ -40,7 +40,7 @@ fn least_rating_error(summary: &Summary, bot: &Standing) -> [f64; 2] {
             *sum += count;
         }
     }
-    deals.interval().map(|end| bot.elo + ELO_PER_WIN_RATE * (end - deals.win_rate()))
+    deals.interval().map(|end| elo + ELO_PER_WIN_RATE * (end - deals.win_rate()))
 }
 
 /// The win rates that a sequential test leaves possible.
@@ -66,7 +66,10 @@ impl Recorder<'_> {
             (setup.phase_two, "from phase two"),
             (setup.matches, "in matches"),
         ];
-        all.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words.into()).collect()
+        let special =
+            all.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words.into());
+        let engine = &self.repeats[0].summary.body.engine;
+        special.chain(engine.iter().map(|engine| format!("on {engine}"))).collect()
     }
 
     fn all_models(&self) -> BTreeMap<String, bool> {
@@ -220,8 +223,10 @@ impl Recorder<'_> {
         for bot in &summary.body.bots {
             let name = &bot.name;
             let subject = Subject::Rating { bot: name.clone() };
-            self.add(findings, format!("{name}/elo"), Figure::number(bot.rating()), &subject)?
-                .bounds = Some(least_rating_error(&summary.body, bot));
+            if let Some(rating) = bot.rating() {
+                self.add(findings, format!("{name}/elo"), Figure::number(rating), &subject)?
+                    .bounds = Some(least_rating_error(&summary.body, bot, rating.value));
+            }
             for (column, count) in bot.counts() {
                 let subject = Subject::Total { column, bot: name.clone(), against: None };
                 self.add(

@@ -14,8 +14,10 @@ use self::figures::Recorder;
 use crate::arena::COUNTERS;
 use crate::bots::Spec;
 use crate::error::{Result, require};
-use crate::results::{Artifact, Curves, Entrants, Figure, Made, Pooled, PooledResult, Summary};
-use crate::stages::{Stage, TournamentOutcome, TournamentSettings};
+use crate::results::{
+    Artifact, Curves, Entrants, Figure, Made, Pooled, PooledResult, Setup, Summary,
+};
+use crate::stages::{Stage, TournamentOutcome, TournamentSettings, players};
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
 use crate::study::step::Makes;
@@ -99,8 +101,8 @@ impl Settled {
 
 impl StageStep<TournamentSettings, Plots> {
     /// The bots, with `ml:STEP` replaced by each model of that step.
-    fn bots(&self, job: &Job) -> Result<Vec<String>> {
-        let given = self.settings().setup.given_bots()?;
+    fn bots(setup: &Setup, job: &Job) -> Result<Vec<String>> {
+        let given = setup.given_bots()?;
         require!(
             !given.is_empty(),
             "a study's tournament needs `bots`, such as [\"rand\", \"rdeep\"]"
@@ -121,7 +123,8 @@ impl StageStep<TournamentSettings, Plots> {
 
     fn settled(&self, job: &Job) -> Result<Settled> {
         let mut settings = self.settings().clone();
-        settings.setup.bots = job.at("bots", self.bots(job))?;
+        settings.setup = job.at("bots", settings.setup.with_listed_bots(&job.context))?;
+        settings.setup.bots = job.at("bots", Self::bots(&settings.setup, job))?;
         let entrants = settings.setup.entrants()?;
         let makers = job.makers_of(&entrants.specs);
         let repeats = makers.iter().map(|(_, makes)| makes.repeats).max().unwrap_or(1);
@@ -170,11 +173,16 @@ impl StageStep<TournamentSettings, Plots> {
 impl Step for StageStep<TournamentSettings, Plots> {
     fn outline(&self, job: &Job) -> Result<Outline> {
         let mut outline = self.check(job, Outline::default())?;
-        job.needs_bots("against", &self.settings().setup.opponents()?, &mut outline)?;
         let settled = self.settled(job)?;
-        let entrants = &settled.entrants;
+        let Settled { settings: TournamentSettings { setup, .. }, entrants, .. } = &settled;
         let key = if entrants.sweep.is_empty() { "bots" } else { "sweep" };
-        job.needs_bots(key, &entrants.specs, &mut outline)?;
+        for (key, specs) in [("against", &setup.opponents()?), (key, &entrants.specs)] {
+            job.at(
+                key,
+                players::check_for_tournament(&job.context, specs, setup.engine.as_deref()),
+            )?;
+            job.needs_models_of(key, specs, &mut outline);
+        }
         self.warn_of_unused_plots(job, &settled);
 
         let name = settled.settings.name.as_deref().unwrap_or(job.name);

@@ -104,7 +104,7 @@ fn ratings(played: &Played, bot: &str) -> Result<DealScores> {
         rating::worth_of_a_win(bots.len(), &Vec::from_iter(players.zip(&batches)), place(bot));
 
     let deals = all_scores[0].wins.len();
-    let mut scores = vec![bots[place(bot)].elo; deals];
+    let mut scores = vec![bots[place(bot)].elo.unwrap_or_default(); deals];
     let mut step: f64 = 0.0;
     for ((pairing, played), worth) in pairings.iter().zip(&all_scores).zip(worths) {
         let worth = deals as f64 * worth;

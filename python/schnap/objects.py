@@ -1,0 +1,115 @@
+"""Packs bot objects for the processes in which they play."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import sys
+import threading
+from types import ModuleType
+
+import cloudpickle
+
+from .adapter import shared
+from .bot import Bot
+from .contents import UnsendableError, digest_of
+from .errors import InputError
+
+# cloudpickle has one list of the modules that it sends whole, for all threads.
+PICKLING = threading.Lock()
+
+
+def framework_of(bot: object) -> ModuleType | None:
+    """The module `schnapsen.game` of a course bot, under whichever name the user imported it."""
+    for base in type(bot).__mro__:
+        module = sys.modules.get(base.__module__)
+        if base.__name__ == "Bot" and hasattr(module, "GamePlayEngine") and base.__module__.endswith("game"):
+            return module
+    return None
+
+
+def pickled(bot: object, own_modules: list[ModuleType]) -> bytes:
+    """With the user's code as it is here and now. The files may have been edited, or never have existed."""
+    with PICKLING:
+        registered = cloudpickle.list_registry_pickle_by_value()
+        modules = {module for module in own_modules if module.__name__ not in registered}
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            packed: bytes = cloudpickle.dumps(bot)
+            return packed
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
+
+
+def packed(bot: object, name: str) -> str:
+    """The JSON that `python/entry.rs` reads."""
+    framework = framework_of(bot)
+    # There must be only one copy of the cards and the moves, so the other process imports those itself.
+    package = framework.__name__.removesuffix("game") if framework else "schnapsen."
+    engine = (f"{package}game.", f"{package}deck.")
+
+    def is_own(module: str) -> bool:
+        holds_engine = any(one.startswith(f"{module}.") for one in engine)
+        return not holds_engine and bool(shared("schnap_libraries").is_own_module(module))
+
+    loaded = list(sys.modules.items())
+    own_modules = [one for key, one in loaded if is_own(key) and isinstance(one, ModuleType) and one.__name__ == key]
+    remedy = "Make it in the method that needs it, or put the bot in a file and name that as py:FILE"
+    try:
+        digest = digest_of(bot, is_own)
+        pickle = pickled(bot, own_modules)
+    except UnsendableError as error:
+        cause = f"{type(bot).__name__}{error.path} is a {error.kind}, which cannot be pickled"
+        raise InputError(f"bot `{name}` cannot be sent to the processes that play it: {cause}. {remedy}") from None
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"bot `{name}` cannot be sent to the processes that play it ({cause}). {remedy}") from None
+
+    surroundings = {
+        "is_native": isinstance(bot, Bot),
+        "path": [os.path.abspath(folder) for folder in sys.path],
+        "framework": os.path.dirname(os.path.abspath(str(framework.__file__))) if framework else None,
+    }
+    text = base64.b64encode(pickle).decode()
+    return json.dumps({"digest": digest, "python": sys.executable, "surroundings": surroundings, "pickle": text})
+
+
+class BotObjects:
+    """The bot objects of one call."""
+
+    def __init__(self) -> None:
+        self.by_name: dict[str, str] = {}
+        self.names: dict[int, str] = {}
+
+    def name_of(self, bot: object) -> str:
+        if id(bot) in self.names:
+            return self.names[id(bot)]
+        if isinstance(bot, type):
+            raise TypeError(f"{bot.__name__} is a class; write {bot.__name__}() to make a bot of it")
+        if not isinstance(bot, Bot) and not framework_of(bot):
+            raise TypeError(
+                "a bot is a spec such as 'rdeep', a schnap.Bot object or a bot object of the course framework, "
+                f"not a {type(bot).__name__}"
+            )
+        # The course framework keeps a bot's name in a private field.
+        given = bot.name if isinstance(bot, Bot) else getattr(bot, "_Bot__name", None)
+        usual = given or type(bot).__name__
+        if not isinstance(usual, str) or '"' in usual:
+            raise InputError(f"a bot's name is a text without double quotes, not {usual!r}")
+        name = usual
+        copies = 1
+        while name in self.by_name:
+            copies += 1
+            name = f"{usual}#{copies}"
+        self.by_name[name] = packed(bot, name)
+        self.names[id(bot)] = name
+        return name
+
+    def spec_of(self, bot: object) -> str:
+        if isinstance(bot, str):
+            return bot
+        name = self.name_of(bot)
+        return f'object:"{name}":name="{name}"'
