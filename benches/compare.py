@@ -1,4 +1,4 @@
-"""Times schnap and its Python peers on one core, in the same run.
+"""Times schnap and its Python peers in the same run: on one core, but for the round robins, which have two threads.
 
 schnap is timed as a whole process, its files included. The peers are timed after their imports and after reading
 their data. Each figure is the best of three runs, but for scikit-learn's long jobs, which run once.
@@ -53,6 +53,48 @@ for game in range(int(sys.argv[2])):
     engine.play_game(bots[game % 2], bots[1 - game % 2], rng)
 """
 
+ORDINARY_BOT = """
+import itertools, random
+from schnapsen.bots import RandBot
+from schnapsen.game import Bot, SchnapsenGamePlayEngine
+
+class Ordinary(Bot):
+    def __init__(self, place: int):
+        self.place = place
+
+    def get_move(self, perspective, leader_move):
+        moves = perspective.valid_moves()
+        return moves[self.place % len(moves)]
+
+if __name__ == "__main__":
+    for a, b in itertools.combinations(range(6), 2):
+        for game in range(200):
+            SchnapsenGamePlayEngine().play_game(Ordinary(a), Ordinary(b), random.Random(game))
+"""
+
+OTHER_ENGINE = """
+import random, sys
+from schnapsen.deck import Rank
+from schnapsen.game import SchnapsenGamePlayEngine, SchnapsenTrickScorer
+
+class CheapAces(SchnapsenTrickScorer):
+    def rank_to_points(self, rank):
+        return 1 if rank is Rank.ACE else super().rank_to_points(rank)
+
+class Other(SchnapsenGamePlayEngine):
+    def __init__(self):
+        super().__init__()
+        self.trick_scorer = CheapAces()
+
+if __name__ == "__main__":
+    from light import Light
+    from schnapsen.bots import RandBot
+    bots, engine = [Light(), RandBot(random.Random(1))], Other()
+    for game in range(int(sys.argv[1])):
+        engine.play_game(bots[game % 2], bots[1 - game % 2], random.Random(game // 2))
+"""
+ALL_CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+
 
 def seconds(work: Callable[[], object], runs: int = 3) -> float:
     times = []
@@ -78,6 +120,11 @@ def cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
     return min(times)
 
 
+def use_cores(are_all_wanted: bool) -> None:
+    if ALL_CORES:
+        os.sched_setaffinity(0, ALL_CORES if are_all_wanted else {min(ALL_CORES)})
+
+
 def report(task: str, unit: str, ours: float, theirs: float) -> None:
     ratio = max(ours, theirs) / min(ours, theirs)
     is_faster = (ours > theirs) == (unit == "games/s")
@@ -94,9 +141,9 @@ class Comparison:
         self.features = frame.drop(columns=["game", "won"]).astype(float)
         self.labels = frame["won"].to_numpy()
 
-    def schnap(self, *arguments: str) -> Any:
+    def schnap(self, *arguments: str, threads: int = 1) -> Any:
         with tempfile.TemporaryDirectory(dir=self.folder) as empty:
-            command = [self.binary, *arguments, "--threads", "1", "--json", "--quiet", "--dir", empty]
+            command = [self.binary, *arguments, "--threads", str(threads), "--json", "--quiet", "--dir", empty]
             return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
     def train(self, *arguments: str) -> None:
@@ -127,6 +174,31 @@ class Comparison:
             theirs = cpu_seconds(partial(subprocess.run, at_home, cwd=self.folder, check=True))
             report(task, "ms of CPU a game", 1000 * ours / games, 1000 * theirs / games)
 
+        engine = self.folder / "other.py"
+        engine.write_text(OTHER_ENGINE)
+        games = 20_000
+        arguments = ["--python", sys.executable, "--bots", f"{light},rand", "--games", str(games)]
+        ours = cpu_seconds(partial(self.schnap, "tournament", *arguments, "--engine", str(engine)))
+        theirs = cpu_seconds(partial(subprocess.run, [sys.executable, engine, str(games)], check=True))
+        report(
+            "a light bot against rand on another engine", "ms of CPU a game", 1000 * ours / games, 1000 * theirs / games
+        )
+
+    def round_robins(self) -> None:
+        file = self.folder / "ordinary.py"
+        bots = ",".join(f"py:{file}:place={place}" for place in range(6))
+        arguments = ["tournament", "--python", sys.executable, "--bots", bots, "--games", "200"]
+        use_cores(are_all_wanted=True)
+        for task, first_line in [
+            ("ordinary bots", ""),
+            ("bots that import scikit-learn", "import sklearn.neural_network"),
+        ]:
+            file.write_text(first_line + ORDINARY_BOT)
+            ours = cpu_seconds(partial(self.schnap, *arguments, threads=2))
+            theirs = cpu_seconds(partial(subprocess.run, [sys.executable, file], check=True))
+            report(f"a round robin of six {task}", "s of CPU", ours, theirs)
+        use_cores(are_all_wanted=False)
+
     def epoch(self) -> None:
         # The same work on both sides: 90% of the rows to train on, 10% to score after every epoch.
         peer = MLPClassifier(
@@ -155,14 +227,14 @@ class Comparison:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    use_cores(are_all_wanted=False)
     with tempfile.TemporaryDirectory() as folder:
         comparison = Comparison(sys.argv[1], Path(folder))
         tasks: dict[str, Callable[[], None]] = {
             "rand": partial(comparison.games, "rand", 2_000_000, 4_000),
             "rdeep": partial(comparison.games, "rdeep", 60_000, 60),
             "python": comparison.python_bots,
+            "round-robin": comparison.round_robins,
             "epoch": comparison.epoch,
             "logistic": comparison.logistic,
             "ranking": comparison.ranking,

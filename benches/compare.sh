@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times schnap against the course framework and scikit-learn, which it installs with pip into target/peer.
-# Arguments pick comparisons: rand, rdeep, python, epoch, logistic, ranking (default: all).
+# Arguments pick comparisons: rand, rdeep, python, round-robin, epoch, logistic, ranking (default: all).
 # With SCHNAP_SIMD=avx2, both sides do without AVX-512, as on most laptops.
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -1,5 +1,7 @@
 //! Rounds that a project's own engine referees.
 
+use crate::outside::python::engine::Seeds;
+use std::ops::Range;
 use std::time::Duration;
 
 use rand::RngCore;
@@ -40,26 +42,29 @@ fn result_of(played: &PlayedGame, a_seat: Seat) -> GameResult {
     GameResult { a_seat, a_leads, sides, has_b_won: winner == 1, ending }
 }
 
+/// The engine shuffles its own deck, with a seed from the dealer.
+fn seeds_of(dealer: &Dealer, number: u64, a_seat: Seat) -> Seeds {
+    Seeds {
+        cards: dealer.spare_generator(number).next_u64(),
+        bots: dealer.deal(number).generators(a_seat).map(|mut rng| rng.below(u32::MAX)),
+    }
+}
+
 impl<'a> Tables<'a> {
     pub fn new(engine: &'a Engine, pairing: [usize; 2]) -> Self {
-        let tables = [Table::new(engine, pairing), Table::new(engine, pairing)];
+        let tables = [0, 1].map(|first| Table::new(engine, pairing, first));
         Self { tables, clocks: Default::default() }
     }
 
-    /// The engine shuffles its own deck, with a seed from the dealer.
-    pub fn play(&mut self, dealer: &Dealer, number: u64) -> Result<Round> {
-        let cards = dealer.spare_generator(number).next_u64();
-        let dealt = dealer.deal(number);
+    /// `games` are by the seat of `a`.
+    fn round_of(&mut self, number: u64, games: [PlayedGame; 2]) -> Round {
+        let results = Seat::BOTH.map(|a_seat| result_of(&games[a_seat as usize], a_seat));
         let mut printed = Vec::new();
         let mut faults = Vec::new();
-
-        let mut game = |a_seat: Seat| -> Result<GameResult> {
-            let seeds = dealt.generators(a_seat).map(|mut rng| rng.below(u32::MAX));
-            let played = self.tables[a_seat as usize].play(cards, a_seat as usize, seeds)?;
-            let result = result_of(&played, a_seat);
+        for (a_seat, played) in Seat::BOTH.into_iter().zip(games) {
             for (side, one) in played.sides.into_iter().enumerate() {
                 let spent = Duration::try_from_secs_f64(one.seconds).unwrap_or_default();
-                self.clocks[side].add(Clock { moves: one.moves, spent });
+                self.clocks[side].add(Clock { moves: one.timed_moves, spent });
                 if !one.printed.is_empty() {
                     printed.push(Printed { a_seat, side, text: one.printed.into() });
                 }
@@ -67,9 +72,17 @@ impl<'a> Tables<'a> {
             if let Err((side, forfeit)) = played.outcome {
                 faults.push(Fault { a_seat, side, forfeit });
             }
-            Ok(result)
+        }
+        Round { number, games: results, kept: Vec::new(), printed, faults }
+    }
+
+    pub fn play(&mut self, dealer: &Dealer, numbers: Range<u64>) -> Result<Vec<Round>> {
+        let mut play_from = |a_seat: Seat| {
+            let seeds =
+                Vec::from_iter(numbers.clone().map(|number| seeds_of(dealer, number, a_seat)));
+            self.tables[a_seat as usize].play(&seeds)
         };
-        let games = [game(Seat::P1)?, game(Seat::P2)?];
-        Ok(Round { number, games, kept: Vec::new(), printed, faults })
+        let games = play_from(Seat::P1)?.into_iter().zip(play_from(Seat::P2)?);
+        Ok(numbers.zip(games).map(|(number, games)| self.round_of(number, games.into())).collect())
     }
 }

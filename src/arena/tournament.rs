@@ -67,8 +67,8 @@ impl<'a> Arena<'a> {
                 (rounds, std::mem::take(&mut opponents.clocks))
             }
             Desk::OwnEngine(tables) => {
-                let rounds = numbers.map(|number| tables.play(&self.conditions.dealer, number));
-                (rounds.collect::<Result<_>>()?, std::mem::take(&mut tables.clocks))
+                let rounds = tables.play(&self.conditions.dealer, numbers)?;
+                (rounds, std::mem::take(&mut tables.clocks))
             }
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{Context, players};
 use crate::bots::{Spec, registry};
-use crate::error::{Result, require};
+use crate::error::{Error, Result, require};
 use crate::input::{limits, text};
 
 /// The lines of a file. Empty ones, and those that start with `#`, hold no bot.
@@ -15,7 +15,7 @@ fn specs_in(context: &Context, file: &str) -> Result<Vec<Result<Spec>>> {
         let line = line.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(line);
         if !line.is_empty() && !line.starts_with('#') {
             let at_its_line =
-                |error: crate::Error| error.at(format_args!("{}, line {number}", path.display()));
+                |error: Error| error.at(format_args!("{}, line {number}", path.display()));
             specs.push(Spec::parse(line).map_err(at_its_line));
         }
     }

@@ -258,4 +258,25 @@ mod tests {
         let covered = (0..2000).filter(|_| covers()).count();
         assert!((1860..=1940).contains(&covered), "{covered} of 2000");
     }
+
+    #[test]
+    fn equal_players_are_seldom_told_apart() {
+        let mut rng = crate::random::GameRng::new(1);
+        let pairs: Vec<[usize; 2]> = (0..5).flat_map(|a| (a + 1..5).map(move |b| [a, b])).collect();
+        let mut findings = 0;
+        for _ in 0..1000 {
+            let mut batches = vec![Batches::default(); pairs.len()];
+            for deal in 0..50 {
+                // Each player is better at some deals, in all its pairings.
+                let skills: [f64; 5] = std::array::from_fn(|_| 2.0 * rng.fraction());
+                for (batches, &pair) in batches.iter_mut().zip(&pairs) {
+                    let wins = (0..2).filter(|_| rng.fraction() < chance(&skills, pair)).count();
+                    batches.add(deal, wins as u64);
+                }
+            }
+            let results = Vec::from_iter(pairs.iter().copied().zip(&batches));
+            findings += usize::from(level_pairs(5, &results).len() < pairs.len());
+        }
+        assert!((15..=55).contains(&findings), "{findings}");
+    }
 }

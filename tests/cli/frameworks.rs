@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use crate::sandbox::{Run, Sandbox, kept_folder};
 
-const JANUARY_2023: &str = "schnapsen-dev==0.0.4";
-const LATE_2023: &str = "schnapsen==0.0.3";
-const TODAY: &str = "schnapsen==0.0.5";
+pub const JANUARY_2023: &str = "schnapsen-dev==0.0.4";
+pub const LATE_2023: &str = "schnapsen==0.0.3";
+pub const TODAY: &str = "schnapsen==0.0.5";
 
 /// Puts a project with this release of the framework, and the bot `nosy.py`, into a folder.
-fn add_project(sandbox: &Sandbox, folder: &str, release: &str) {
+pub fn add_project(sandbox: &Sandbox, folder: &str, release: &str) {
     let cache = kept_folder().join("frameworks");
     fs::create_dir_all(&cache).unwrap();
     let lock = File::create(cache.join("lock")).unwrap();
@@ -23,7 +23,7 @@ fn add_project(sandbox: &Sandbox, folder: &str, release: &str) {
         let output = sandbox.program("python").args(install).arg(&home).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
-    for name in ["game.py", "deck.py"] {
+    for name in ["game.py", "deck.py", "bots/rand.py", "bots/rdeep.py"] {
         let code = fs::read(home.join("schnapsen").join(name)).unwrap();
         sandbox.write(&format!("{folder}/schnapsen/{name}"), code);
     }
@@ -32,16 +32,19 @@ fn add_project(sandbox: &Sandbox, folder: &str, release: &str) {
     sandbox.write(&format!("{folder}/nosy.py"), bot);
 }
 
-fn add_project_of_2019(sandbox: &Sandbox, folder: &str) {
+pub fn add_project_of_2019(sandbox: &Sandbox, folder: &str) {
     let framework = include_str!("../fixtures/frameworks/api.py");
     sandbox.write(&format!("{folder}/api/_state.py"), framework);
+    let rand = "import random\nclass Bot:\n def get_move(self, state): return \
+     random.choice(state.moves())";
+    sandbox.write(&format!("{folder}/bots/rand/rand.py"), rand);
     sandbox.write(&format!("{folder}/api/__init__.py"), "from ._state import Deck, State");
     let bot = include_str!("../fixtures/frameworks/nosy_2019.py");
     sandbox.write(&format!("{folder}/nosy.py"), bot);
 }
 
 #[track_caller]
-fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
+pub fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
     let code = sandbox.read(file);
     assert!(code.contains(old), "{file} lacks {old}");
     sandbox.write(file, code.replace(old, new));
@@ -128,7 +131,7 @@ fn bots_of_different_frameworks_meet_under_any_rules_without_closing() {
 }
 
 #[test]
-fn an_engine_with_other_rules_is_refused_or_warned_of() {
+fn under_our_rules_an_engine_with_others_is_refused_or_warned_of() {
     let sandbox = Sandbox::with_python();
     let ranks = "[Rank.JACK, Rank.QUEEN,";
     let moves = "valid_moves: list[Move] = [RegularMove(card) for card in cards_in_hand]";
@@ -141,7 +144,7 @@ fn an_engine_with_other_rules_is_refused_or_warned_of() {
     ] {
         add_project(&sandbox, "own", TODAY);
         edit(&sandbox, "own/schnapsen/game.py", old, new);
-        let run = sandbox.run("tournament --bots py:own/nosy.py,rand --games 4 --threads 1");
+        let run = sandbox.run("tournament --bots py:own/nosy.py,rand --games 4 --rules vu2023");
         assert_eq!(run.code, Some(code), "{}", run.stderr);
         assert!(run.stderr.contains(expected), "{}", run.stderr);
         assert!(!run.stderr.contains("forfeit"), "{}", run.stderr);
@@ -191,8 +194,8 @@ fn a_bot_that_raises_is_not_started_again() {
     let run = run_trouble(&sandbox, "Raises", "--games 20");
     assert!(run.stderr.contains("it raised SystemExit: no more"), "{}", run.stderr);
     assert!(run.stderr.contains("is trumps"), "{}", run.stderr);
-    // One process for each seat.
-    assert_eq!(sandbox.read("starts"), "xx");
+    // Once as a trial, and once for each seat.
+    assert_eq!(sandbox.read("starts"), "xxx");
 }
 
 #[test]
@@ -235,4 +238,37 @@ fn torch_and_tensorflow_are_seeded_from_their_import_on() {
         sandbox.read(&format!("results/local/tournaments/t{threads}/games.csv"))
     };
     assert_eq!(play(1), play(2));
+}
+
+const END_WATCHER: &str = "
+from schnapsen.game import Bot
+
+class Watcher(Bot):
+    def get_move(self, view, leader_move):
+        return view.valid_moves()[-1]
+    def notify_game_end(self, won, view):
+        if view.get_talon_size():
+            name = lambda card: ('T' if card.rank.name == 'TEN' else card.rank.name[0]) + card.suit.name[0]
+            print('hand', view.get_talon_size(), *map(name, view.get_hand()))
+";
+
+#[test]
+fn at_the_end_of_a_deal_a_bot_holds_the_card_that_it_would_really_have_drawn() {
+    let sandbox = Sandbox::with_python();
+    sandbox.write("watcher.py", END_WATCHER);
+    sandbox.ok("tournament --bots py:watcher.py,rdeep --games 200 --record --name t");
+    let records = sandbox.read("results/local/tournaments/t/records.jsonl");
+    let records: Vec<Value> =
+        records.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+
+    let output = sandbox.read("results/local/tournaments/t/output.txt");
+    let ends: Vec<&str> = output.split("--- game ").skip(1).collect();
+    assert!(ends.len() > 10);
+    for end in ends {
+        let words: Vec<&str> = end.split_whitespace().collect();
+        let game: usize = words[0].trim_end_matches(':').parse().unwrap();
+        let drawn = 8 - words[3].parse::<usize>().unwrap();
+        let stock = &records[game - 1]["stock"].as_array().unwrap()[drawn..drawn + 2];
+        assert!(stock.contains(&(*words.last().unwrap()).into()), "{end} {stock:?}");
+    }
 }

@@ -1,13 +1,16 @@
 //! The `schnap` command, run as users run it.
 
+mod apart;
 mod bad_input;
 mod baselines;
 mod champion;
+mod class;
 mod clean;
 mod debugging;
 mod defaults;
 mod differences;
 mod docs;
+mod engines;
 mod explain;
 mod exploit;
 mod features;

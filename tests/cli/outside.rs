@@ -11,7 +11,7 @@ fn with_mock() -> Sandbox {
 }
 
 /// Whether every process that the mock noted has ended, and so has let go of its lock.
-fn all_are_gone(sandbox: &Sandbox) -> bool {
+pub fn all_are_gone(sandbox: &Sandbox) -> bool {
     sandbox.read("pids").lines().all(|pid| {
         let file = std::fs::File::open(sandbox.path(&format!("{pid}.alive"))).unwrap();
         file.try_lock().is_ok()

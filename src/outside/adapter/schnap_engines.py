@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from schnap_building import suggestion
 from schnap_loading import Project, RefusalError, load
+from schnap_seeds import Seeds
 from schnap_veil import Veil, veil_old_state
 
 if TYPE_CHECKING:
@@ -38,13 +39,17 @@ class Sitting:
         self.engine = engine
         self.bots_move = seat.bot.get_move
 
-    def get_move(self, perspective: Any = None, leader_move: Any = None, **others: Any) -> Any:
+    def get_move(self, perspective: Any, leader_move: Any = None, **others: Any) -> Any:
         seat = self.seat
         engine = self.engine
-        # The framework of January 2023 calls it `state`.
-        real = others.pop("state") if perspective is None else perspective
-        move = seat.move(self.bots_move, engine.veil.over(real), leader_move=leader_move, **others)
-        engine.latest = seat, move, real
+        veiled = engine.veil.over(perspective)
+        seat.begin_call()
+        try:
+            move = self.bots_move(veiled, leader_move=leader_move, **others)
+        except BaseException as error:
+            raise seat.fault(error) from None
+        seat.end_call(True)
+        engine.latest = seat, move, perspective
         kind = type(move).__name__
         if kind != "RegularMove":
             seat.count("Marriage" in kind, "Exchange" in kind, "Clos" in kind)
@@ -82,6 +87,8 @@ class Engine:
             raise RefusalError(f"a {type(self.engine).__name__} has no play_game; name an engine with class=")
         self.kind = type(self.engine)
         self.veil = Veil()
+        Seeds.current = None
+        self.rng = random.Random()
         self.sittings: dict[Seat, Sitting] = {}
         self.latest: tuple[Seat, Any, Any] | None = None
 
@@ -93,12 +100,13 @@ class Engine:
             if not any(type(move) is type(one) and move == one for one in legal):
                 raise IllegalMoveError(seat, move, legal)
 
-    def play(self, first: Seat, second: Seat, rng: random.Random) -> Outcome:
+    def play(self, first: Seat, second: Seat, cards: int) -> Outcome:
+        self.rng.seed(cards)
         if not self.sittings:
             self.sittings = {seat: Sitting(seat, self) for seat in (first, second)}
         self.latest = None
         try:
-            winner, game_points, *_ = self.engine.play_game(self.sittings[first], self.sittings[second], rng)
+            winner, game_points, *_ = self.engine.play_game(self.sittings[first], self.sittings[second], self.rng)
         except Exception:
             self.require_legal_move()
             raise
@@ -115,15 +123,20 @@ class OldEngine:
             raise RefusalError("it has no generate; name a State with class=")
         self.kind = state_class
 
-    def play(self, first: Seat, second: Seat, rng: random.Random) -> Outcome:
+    def play(self, first: Seat, second: Seat, cards: int) -> Outcome:
         seats = {1: first, 2: second}
-        state = self.kind.generate(rng.getrandbits(63))
+        state = self.kind.generate(cards)
         leader = seats[state.whose_turn()]
         while not state.finished():
             player = state.whose_turn()
             seat = seats[player]
             given = veil_old_state(state, player) if state.get_phase() == 1 else state.clone()
-            move = seat.move(seat.bot.get_move, given)
+            seat.begin_call()
+            try:
+                move = seat.bot.get_move(given)
+            except BaseException as error:
+                raise seat.fault(error) from None
+            seat.end_call(True)
             try:
                 after = state.next(tuple(move) if isinstance(move, list) else move)
             except Exception:

@@ -16,7 +16,7 @@ from schnap_libraries import fields_of, is_own_module
 from schnap_reach import reachable
 
 # Apart from lists, sets and dictionaries, the objects of these modules hold nothing that could change.
-INERT = {"builtins", "typing", "types", "dataclasses", "abc", "_abc", "enum", "__future__", "collections.abc"}
+INERT = {"builtins", "typing", "types", "dataclasses", "abc", "_abc", "enum", "__future__", "collections.abc", "re"}
 
 Found = TypeVar("Found")
 

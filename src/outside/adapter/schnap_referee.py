@@ -8,7 +8,6 @@ import json
 import mmap
 import numbers
 import os
-import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -26,13 +25,14 @@ from schnap_seeds import Seeds, seed_globals
 from schnap_slate import SLATE
 
 # No game of Schnapsen is this long, so an engine that gets there never ends it.
-MOST_CALLS = 10_000
+MOST_CALLS = 250
 MOST_POINTS = 1_000_000
 # Of what a bot prints in one deal, so many of the last characters are kept.
 KEPT_OUTPUT = 30_000
 # The mark tells the runner who is computing. Its lowest bits are 1 or 2 for a bot, and this for a first move.
 FIRST_MOVE = 4
 STEP = 8
+LAST_CALL = MOST_CALLS * STEP
 
 
 class Forfeited(BaseException):
@@ -53,19 +53,21 @@ class Seat:
         self.room = room
         self.bot = room.bot
         self.referee = referee
-        self.first_move = FIRST_MOVE
+        self.mark = FIRST_MOVE + side + 1
+        self.began = 0.0
         self.heard: dict[str, bool] = {}
         self.begin_deal()
 
     def begin_deal(self) -> None:
         self.points = 0
         self.counts = [0, 0, 0]
-        self.moves = 0
+        self.timed_moves = 0
         self.seconds = 0.0
         self.printed = ""
 
     def count(self, is_marriage: bool, is_exchange: bool, is_closing: bool) -> None:
-        self.counts = [sum(pair) for pair in zip(self.counts, (is_marriage, is_exchange, is_closing), strict=True)]
+        marriages, exchanges, closings = self.counts
+        self.counts = [marriages + is_marriage, exchanges + is_exchange, closings + is_closing]
 
     def hears(self, method: str) -> bool:
         if method not in self.heard:
@@ -75,35 +77,49 @@ class Seat:
     def write(self, text: str) -> None:
         self.printed = (self.printed + text)[-KEPT_OUTPUT:]
 
-    def move(self, method: Callable[..., Any], *arguments: object, **named: object) -> Any:
-        self.moves += 1
-        move = self.call(method, *arguments, **named)
-        self.first_move = 0
-        return move
+    def report(self, points: int) -> str:
+        printed = json.dumps(printable(self.printed)) if self.printed else '""'
+        return f"[{points}, {self.counts}, {self.timed_moves}, {self.seconds}, {printed}]"
+
+    def begin_call(self) -> None:
+        referee = self.referee
+        if referee.seat is not self:
+            self.room.enter(referee.seat.room)
+            referee.seat = self
+        referee.calls = calls = referee.calls + STEP
+        if calls > LAST_CALL:
+            raise RefusalError(f"it has not ended a deal after {MOST_CALLS} moves")
+        referee.mark[0] = calls + self.mark
+        referee.watchdog.busy_since = self.began = monotonic()
+        if referee.is_timed:
+            self.seconds -= process_time()
+
+    def end_call(self, is_move: bool) -> None:
+        referee = self.referee
+        if referee.is_timed:
+            self.seconds += process_time()
+            self.timed_moves += is_move
+        referee.mark[0] = referee.calls
+        if self.mark & FIRST_MOVE:
+            self.mark -= FIRST_MOVE * is_move
+        elif monotonic() - self.began > referee.move_time:
+            raise Forfeited(self, None, was_starved=process_time() - referee.cpu_time < referee.move_time / 8)
+
+    def fault(self, error: BaseException) -> Forfeited:
+        """For what the bot raised in a call."""
+        self.seconds = 0.0
+        self.timed_moves = 0
+        self.mark &= ~FIRST_MOVE
+        return Forfeited(self, describe(error, sys.stderr.write))
 
     def call(self, method: Callable[..., Any], *arguments: object, **named: object) -> Any:
-        referee = self.referee
-        other = referee.seat
-        if other is not self:
-            other.room.leave()
-            self.room.enter(other.room.folder)
-            referee.seat = self
-        referee.calls = calls = referee.calls + 1
-        if calls > MOST_CALLS:
-            raise RefusalError(f"it has not ended a deal after {MOST_CALLS} moves")
-
-        referee.mark[0] = calls * STEP + self.first_move + self.side + 1
-        referee.watchdog.busy_since = began = monotonic()
-        used = process_time()
+        """For all but a move, which the engines ask for with less ado."""
+        self.begin_call()
         try:
             answer = method(*arguments, **named)
         except BaseException as error:
-            raise Forfeited(self, describe(error, sys.stderr.write)) from None
-        used = process_time() - used
-        referee.mark[0] = calls * STEP
-        self.seconds += used
-        if monotonic() - began > referee.move_time and not self.first_move:
-            raise Forfeited(self, None, was_starved=used < referee.move_time / 8)
+            raise self.fault(error) from None
+        self.end_call(is_move=False)
         return answer
 
 
@@ -153,13 +169,12 @@ class Referee:
         self.move_time = task["move_time"]
         self.seats: list[Seat] = []
         sys.stdout = sys.stderr = Transcript(self, task["console"] == "echoed")
+        self.deals = 0
         Seeds()
         project = call_bot(engines_project, task["engine"])
         call_bot(enter, project)
         act_as_script(project, [project.root, Path.cwd()])
         self.engine = call_bot(engine_of, project, task["engine"]["file"], task["engine"]["class"])
-        Seeds.current = None
-        self.rng = random.Random()
 
         files = set(SLATE.files_read())
         rooms = [call_bot(Room, entry, project, files) for entry in task["bots"]]
@@ -169,7 +184,7 @@ class Referee:
         self.seats = [Seat(side, room, self) for side, room in enumerate(rooms)]
         if self.seats:
             self.seat = self.seats[0]
-            self.seat.room.enter(os.getcwd())
+            self.seat.room.enter(None)
         if task["mark"]:
             with open(task["mark"], "r+b") as shared:
                 self.mark = memoryview(mmap.mmap(shared.fileno(), 4)).cast("I")
@@ -178,27 +193,28 @@ class Referee:
         """The line has the seed of the cards, the side that sits first, and the seed of each side."""
         cards, first, *seeds = map(int, line.split())
         self.calls = 0
-        self.rng.seed(cards)
+        self.deals += 1
+        # Asking for the CPU time takes as long as a simple bot's move, so only some deals are timed.
+        self.is_timed = self.deals < 32 or self.deals % 16 == 0
+        self.cpu_time = process_time()
         seed_globals(seeds[0] ^ seeds[1])
         for seat, seed in zip(self.seats, seeds, strict=True):
             seat.begin_deal()
             seat.room.seeds.reseed_own(seed)
         Seeds.current = self.seat.room.seeds
 
-        forfeit = None
+        # The answer is JSON, but json.dumps would take a twentieth of a short deal.
         try:
-            outcome = self.engine.play(self.seats[first], self.seats[1 - first], self.rng)
-            result = [outcome.winner.side, whole(outcome.game_points, "game points", 0), outcome.leader.side]
+            outcome = self.engine.play(self.seats[first], self.seats[1 - first], cards)
+            game_points = whole(outcome.game_points, "game points", 0)
+            result = f'"outcome": [{outcome.winner.side}, {game_points}, {outcome.leader.side}]'
             points = [whole(seat.points, "points", -MOST_POINTS) for seat in self.seats]
         except (Forfeited, IllegalMoveError) as fault:
-            result, points = None, [0, 0]
-            forfeit = [fault.seat.side, fault.reason, getattr(fault, "was_starved", False)]
+            result = '"forfeit": ' + json.dumps([fault.seat.side, fault.reason, getattr(fault, "was_starved", False)])
+            points = [0, 0]
         except Exception as error:
             return json.dumps({"fault": describe(error, self.watchdog.console.print)}).encode() + b"\n"
         self.mark[0] = 0
 
-        sides = [
-            [points[seat.side], seat.counts, seat.moves, seat.seconds, seat.printed and printable(seat.printed)]
-            for seat in self.seats
-        ]
-        return json.dumps({"outcome": result, "forfeit": forfeit, "sides": sides}).encode() + b"\n"
+        sides = f"[{self.seats[0].report(points[0])}, {self.seats[1].report(points[1])}]"
+        return f'{{{result}, "sides": {sides}}}\n'.encode()

@@ -83,6 +83,7 @@ class Room:
         files.update(SLATE.files_read())
 
         self.module_count = 0
+        self.folder_changes = -1
         self.path = sys.path
         self.script = SCRIPT.now
         self.leave()
@@ -96,12 +97,17 @@ class Room:
             self.module_count = len(modules)
         for name in self.modules:
             del modules[name]
-        self.folder = os.getcwd()
+        if self.folder_changes != SLATE.folder_changes:
+            self.folder_changes = SLATE.folder_changes
+            self.folder = os.getcwd()
 
-    def enter(self, folder_now: str) -> None:
+    def enter(self, last: Room | None) -> None:
+        """Leaves the `last` room first."""
+        if last:
+            last.leave()
         sys.modules.update(self.modules)
         sys.path = self.path
         Seeds.current = self.seeds
         SCRIPT.now = self.script
-        if folder_now != self.folder:
+        if last is None or last.folder != self.folder:
             os.chdir(self.folder)

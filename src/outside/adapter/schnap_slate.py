@@ -85,6 +85,7 @@ class Slate:
 
     def __init__(self) -> None:
         self.is_spoilt = False
+        self.folder_changes = 0
         # The files that a bot reads while it is built. Absent at other times.
         self.opened: set[str] | None = None
         # Installed packages that hold the bot itself.
@@ -120,6 +121,8 @@ class Slate:
             is_file = isinstance(details[0], (str, Path))
             if is_file and self.opened is not None and not details[2] & (os.O_WRONLY | os.O_RDWR):
                 self.opened.add(os.path.abspath(details[0]))
+        elif event == "os.chdir":
+            self.folder_changes += 1
         elif event in NEW_PROCESS and is_users_call(sys._getframe(1)):
             self.is_spoilt = True
 

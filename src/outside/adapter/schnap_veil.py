@@ -90,8 +90,11 @@ class Veil:
         cards = list(state.talon.get_cards())[:-1]
         if real.get_phase().value == 1:
             opponent = state.follower if real.am_i_leader() else state.leader
-            lead = getattr(real, "_FollowerPerspective__leader_move", None)
-            known = {*real.get_known_cards_of_opponent_hand(), *(lead.cards if lead else [])}
+            known = set(real.get_known_cards_of_opponent_hand())
+            # A follower's perspective has the lead, in a field whose name differs between the versions.
+            for field in vars(real).values():
+                if self.game.Move in type(field).__mro__:
+                    known.update(field.cards)
             cards += [card for card in opponent.hand.get_cards() if card not in known]
         return cards
 
@@ -122,22 +125,35 @@ class Veil:
         return {name: other_state if field is state else field for name, field in vars(real).items()}
 
 
+# For each player of 2017-2022: the deck's fields with what they and their opponent know, and the opponent's hand.
+OLD_NAMES = {
+    1: ("_Deck__p1_perspective", "_Deck__p2_perspective", "P2H"),
+    2: ("_Deck__p2_perspective", "_Deck__p1_perspective", "P1H"),
+}
+
+
 def veil_old_state(state: Any, player: int) -> Any:
     """For the framework of 2017-2022: the copy of a state that a player gets in phase one."""
     given = state.clone(signature=player)
-    deck = vars(given._State__deck)
-    if "_Deck__card_state" not in deck:
+    deck = given._State__deck
+    own_field, other_field, other_hand = OLD_NAMES[player]
+    known = getattr(deck, own_field, None)
+    if known is None:
         return given
-    hidden = [card for card, place in enumerate(deck[f"_Deck__p{player}_perspective"]) if place == "U"]
-    places = deck["_Deck__card_state"] = list(deck["_Deck__card_state"])
-    theirs = deck[f"_Deck__p{3 - player}_perspective"] = list(deck[f"_Deck__p{3 - player}_perspective"])
+
+    places = deck._Deck__card_state = known[:]
     # The first card of the stock lies face up.
-    stock = deck["_Deck__stock"]
-    in_stock = len(stock) - 1
-    deck["_Deck__stock"] = stock[:1] + hidden[:in_stock]
-    for card in hidden[:in_stock]:
-        places[card] = "S"
-        theirs[card] = "U"
-    for card in hidden[in_stock:]:
-        places[card] = theirs[card] = "P2H" if player == 1 else "P1H"
+    stock_size = len(deck._Deck__stock)
+    stock = deck._Deck__stock = deck._Deck__stock[:1]
+    theirs = getattr(deck, other_field)[:]
+    setattr(deck, other_field, theirs)
+    card = -1
+    for number in range(1, known.count("U") + 1):
+        card = known.index("U", card + 1)
+        if number < stock_size:
+            stock.append(card)
+            places[card] = "S"
+            theirs[card] = "U"
+        else:
+            places[card] = theirs[card] = other_hand
     return given

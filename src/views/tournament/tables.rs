@@ -260,9 +260,10 @@ impl TournamentView<'_> {
         let time = self.played.timing.microseconds(&bot.name);
 
         let mut row = Row::default();
-        row.add(["place"; 2], bot.place.map(|place| place as u64));
+
         row.name(["bot", ""], &bot.name);
         row.name(["", "bot"], called);
+        row.add(["place"; 2], bot.place.map(|place| place as u64));
         row.add(["Elo", if_rated("Elo")], bot.elo.map(|elo| Cell::Number(elo, 0)));
         row.add(
             ["95% interval", if_rated("95% CI")],

@@ -14,7 +14,7 @@ use super::framework::Examination;
 use super::pool::{Interpreter, Need};
 use super::{adapter, interpreter};
 use crate::bots::{Factory, Options, Player, Spec, SpecPart, rand, rdeep, registry};
-use crate::error::{Result, bad_input, failed, require};
+use crate::error::{Error, Result, bad_input, failed, require};
 use crate::input::{echo, limits};
 use crate::outside::Host;
 use crate::outside::code::BotFiles;
@@ -22,7 +22,7 @@ use crate::outside::connection::{FirstMoves, OutsideBot};
 use crate::outside::launch::{Launch, cannot_start};
 use crate::outside::protocol::Welcome;
 
-pub use self::table::{PlayedGame, Table};
+pub use self::table::{PlayedGame, Seeds, Table};
 
 /// The engine that refereed, as results name it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -175,9 +175,8 @@ impl Engine {
             Ok(Entrant { settings, first_moves: FirstMoves::default() })
         };
         let entrants = registry::all_or_every_fault(specs.iter().map(|spec| {
-            admit(spec).map_err(|error: crate::Error| {
-                error.at(format_args!("bot `{}`", echo(spec.label())))
-            })
+            admit(spec)
+                .map_err(|error: Error| error.at(format_args!("bot `{}`", echo(spec.label()))))
         }))?;
         files.compare()?;
         Ok(Self { record, launch, entrants, outside: Arc::new(OutsideBot::new(files)) })

@@ -21,8 +21,8 @@ pub struct PlayedSide {
     pub points: i32,
     /// Its marriages, exchanges and closings.
     pub counts: [u8; 3],
-    pub moves: u64,
-    /// The CPU time of its moves.
+    pub timed_moves: u64,
+    /// The CPU time of those.
     pub seconds: f64,
     pub printed: String,
 }
@@ -71,14 +71,25 @@ impl Mark {
     }
 }
 
+/// What decides one game.
+pub struct Seeds {
+    pub cards: u64,
+    /// Those of the two sides.
+    pub bots: [u32; 2],
+}
+
 struct Sitting {
     running: Running,
     marks: NamedTempFile,
+    /// The games that it has been asked for, and has yet to answer.
+    owed: usize,
 }
 
 pub struct Table<'a> {
     engine: &'a Engine,
     pairing: [usize; 2],
+    /// The side that has the first seat.
+    first: usize,
     /// Absent before the first deal, and after a fault.
     sitting: Option<Sitting>,
 }
@@ -92,8 +103,8 @@ enum Breakdown {
 
 impl<'a> Table<'a> {
     /// `pairing` has the places of two of the engine's bots.
-    pub fn new(engine: &'a Engine, pairing: [usize; 2]) -> Self {
-        Self { engine, pairing, sitting: None }
+    pub fn new(engine: &'a Engine, pairing: [usize; 2], first: usize) -> Self {
+        Self { engine, pairing, first, sitting: None }
     }
 
     fn sit_down(&self) -> Result<Sitting> {
@@ -107,7 +118,7 @@ impl<'a> Table<'a> {
         running.process().take_output();
         // Both processes have it open now, so even a kill leaves nothing behind. Windows refuses.
         std::fs::remove_file(marks.path()).ok();
-        Ok(Sitting { running, marks })
+        Ok(Sitting { running, marks, owed: 0 })
     }
 
     fn limit_of(&self, mark: Mark) -> Duration {
@@ -146,12 +157,19 @@ impl<'a> Table<'a> {
         Ok(PlayedGame { outcome: Err((side, forfeit.with_output(&output))), sides })
     }
 
-    fn try_deal(&mut self, line: &str) -> Result<Result<PlayedGame, Breakdown>> {
+    /// Plays the first of some games. It asks for all at once, so that the process need not wait between them.
+    fn try_first(&mut self, games: &[Seeds]) -> Result<Result<PlayedGame, Breakdown>> {
         let mut sitting = match self.sitting.take() {
             Some(sitting) => sitting,
             None => self.sit_down()?,
         };
-        let Sitting { running, marks } = &mut sitting;
+        let Sitting { running, marks, owed } = &mut sitting;
+        let mut line = String::new();
+        for Seeds { cards, bots: [a, b] } in &games[*owed..] {
+            line += &format!("{cards} {} {a} {b}\n", self.first);
+        }
+        *owed = games.len() - 1;
+
         let mut latest = Mark(0);
         let limit = self.limit_of(latest);
         let next_step = || {
@@ -175,11 +193,12 @@ impl<'a> Table<'a> {
         Ok(Err(Breakdown::Bot(side, forfeit)))
     }
 
-    /// Plays the deal with the seed `cards`, in which the side `first` has the first seat. `seeds`
-    /// are those of the two sides.
-    pub fn play(&mut self, cards: u64, first: usize, seeds: [u32; 2]) -> Result<PlayedGame> {
-        let line = format!("{cards} {first} {} {}\n", seeds[0], seeds[1]);
-        let mut tried = self.try_deal(&line)?;
+    pub fn play(&mut self, games: &[Seeds]) -> Result<Vec<PlayedGame>> {
+        (0..games.len()).map(|done| self.play_first(&games[done..])).collect()
+    }
+
+    fn play_first(&mut self, games: &[Seeds]) -> Result<PlayedGame> {
+        let mut tried = self.try_first(games)?;
         let deserves_another = match &tried {
             Ok(played) => played.outcome.as_ref().is_err_and(|(_, forfeit)| forfeit.was_starved),
             Err(Breakdown::Bot(_, forfeit)) => forfeit.was_starved,
@@ -188,8 +207,10 @@ impl<'a> Table<'a> {
         if deserves_another {
             interrupt::check()?;
             // New bots, since these have seen some of the cards.
-            self.sitting = None;
-            tried = self.try_deal(&line)?;
+            if let Some(sitting) = self.sitting.take() {
+                sitting.running.kill();
+            }
+            tried = self.try_first(games)?;
         }
         self.engine.outside.require_sound()?;
         match tried {
