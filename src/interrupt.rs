@@ -1,6 +1,7 @@
 //! Stopping a job from another thread, as Ctrl-C in a Python session must. The command line has
 //! no need of this: it ends the whole process.
 
+use std::cell::Cell;
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,10 +10,12 @@ use crate::error::{Result, failed};
 
 /// Copies share one flag. The threads that a job starts take a copy from their parent.
 #[derive(Clone, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt(Option<Arc<AtomicBool>>);
 
 thread_local! {
     static WATCHED: RefCell<Interrupt> = RefCell::default();
+    /// On a thread that must look out for Ctrl-C itself. It raises the flag if need be.
+    pub static LOOKOUT: Cell<Option<fn()>> = const { Cell::new(None) };
 }
 
 impl Interrupt {
@@ -24,21 +27,37 @@ impl Interrupt {
     pub fn watch(&self) {
         WATCHED.set(self.clone());
     }
+}
 
-    #[cfg(feature = "python")]
-    pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+#[cfg(feature = "python")]
+impl Interrupt {
+    pub fn of_new_job() -> Self {
+        Self(Some(Arc::default()))
     }
 
-    #[cfg(feature = "python")]
+    pub fn is_of_a_job(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        if let Some(flag) = &self.0 {
+            flag.store(true, Ordering::Relaxed);
+        }
     }
 }
 
 /// Fails once this thread's job has been told to stop. Long loops call it now and then.
 pub fn check() -> Result<()> {
-    if WATCHED.with_borrow(|interrupt| interrupt.0.load(Ordering::Relaxed)) {
+    if let Some(look) = LOOKOUT.get() {
+        look();
+    }
+    if WATCHED.with_borrow(|interrupt| {
+        interrupt.0.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }) {
         return Err(failed!("interrupted"));
     }
     Ok(())

@@ -52,6 +52,7 @@ pub(crate) fn repeat_seed(seed: u64, repeat: usize) -> u64 {
 /// assert_eq!(die, 1 + GameRng::new(66).below(6));
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct GameRng(Pcg64Mcg);
 
 impl GameRng {

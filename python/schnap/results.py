@@ -32,7 +32,7 @@ class Fields(dict[str, Any]):
 # The names for the two halves of a pair, where they are not those of the bots `a` and `b`.
 PAIR_ENDINGS = {"ci95": ("low", "high"), "elo_ci95": ("low", "high"), "margin_ci95": ("low", "high")}
 # Lists that are no pairs, even when they have two items.
-PLAIN_LISTS = {"against", "by_opponent", "degrees_of_freedom", "dice_of", "features", "opponents"}
+PLAIN_LISTS = {"against", "by_opponent", "degrees_of_freedom", "dice_of", "features", "level_with", "opponents"}
 
 
 def flatten(row: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +44,7 @@ def flatten(row: dict[str, Any]) -> dict[str, Any]:
         elif isinstance(value, list) and len(value) == 2 and key not in PLAIN_LISTS:
             for ending, item in zip(PAIR_ENDINGS.get(key, ("a", "b")), value, strict=True):
                 flat[f"{key}_{ending}"] = item
-        else:
+        elif value is not None or key not in PAIR_ENDINGS:
             flat[key] = value
     return flat
 
@@ -126,7 +126,6 @@ class Dataset(Result):
 
     def __fspath__(self) -> str:
         """Its path, so that it can be given as `data=`."""
-        # Two bot objects of one class give their tables the same name.
         if checksum(self["path"]) != self._checksum:
             raise InputError(f"{self['path']} has changed since this dataset was made; give each one its own out=")
         return str(self["path"])

@@ -41,11 +41,9 @@ def test_no_copy_meets_a_deal_twice():
     class Memo(Placed):
         deals = []
 
-        def choose(self, turn):
-            if turn.stock_size == 10 and "exchange" not in dict(turn.history).values():
-                assert not any(card == turn.trump_card and turn.led in hand for card, hand in Memo.deals[-1:])
-                Memo.deals.append((turn.trump_card, turn.hand if turn.is_leader else ()))
-            return turn.legal_moves[0]
+        def finish(self, view):
+            Memo.deals.append(view)
+            assert len(Memo.deals) <= 10
 
     result = schnap.tournament([Memo(), Memo(), "rand"], games=20, threads=1, quiet=True)
     assert all(bot.forfeits == 0 for bot in result.bots) and Memo.deals == []

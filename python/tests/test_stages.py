@@ -1,9 +1,9 @@
 import _thread
+import contextlib
 import io
 import random
-import sys
+import signal
 import threading
-import types
 from pathlib import Path
 
 import pytest
@@ -91,24 +91,7 @@ def test_a_bot_object_repeats_and_leaves_its_owner_untouched():
     assert [one.name for one in schnap.tournament([bot, Dicer()], games=2).bots] == ["Dicer", "Dicer#2"]
 
 
-def test_a_bot_object_that_draws_from_torch_repeats(monkeypatch):
-    dice = random.Random()
-    torch = types.SimpleNamespace(manual_seed=dice.seed, get_rng_state=dice.getstate, set_rng_state=dice.setstate)
-    monkeypatch.setitem(sys.modules, "torch", torch)
-
-    class Torchy(schnap.Bot):
-        def choose(self, turn):
-            return dice.choice(turn.legal_moves)
-
-    results = []
-    for own_seed in (1, 2):
-        dice.seed(own_seed)
-        results.append(schnap.tournament([Torchy(), "rand"], games=200).pairings)
-        assert dice.random() == random.Random(own_seed).random()
-    assert results[0] == results[1]
-
-
-@pytest.mark.parametrize(("answer", "reason"), [(lambda: 1 / 0, "ZeroDivisionError"), (list, r"illegal move \[\]")])
+@pytest.mark.parametrize(("answer", "reason"), [(lambda: 1 / 0, "ZeroDivisionError"), (list, r"illegal move <\[\]>")])
 def test_a_bots_fault_is_a_forfeit_with_a_warning(answer, reason):
     class Faulty(schnap.Bot):
         def choose(self, turn):
@@ -140,18 +123,33 @@ def test_errors_and_warnings_have_our_messages():
         schnap.train("turn", games=10, epochs=1, trees=3)
 
 
+@contextlib.contextmanager
+def ctrl_c_soon():
+    # A background job starts with this signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The timer's thread can only run if the call lets go of the interpreter's lock.
+    timer = threading.Timer(0.5, _thread.interrupt_main)
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            yield
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, before)
+
+
+# Each would take about a minute.
 @pytest.mark.parametrize(
     "endless",
     [
-        lambda: schnap.tournament(["rdeep", "rdeep"], games=10**9),
-        lambda: schnap.tournament([Dicer(), "rand"], games=10**9),
-        lambda: schnap.train("turn", games=10, epochs=10**6, hidden=[512, 512]),
+        lambda: schnap.tournament(["expert", "expert"], games=4000, threads=2),
+        lambda: schnap.tournament([Dicer(), "expert"], games=8000, threads=2),
+        lambda: schnap.train("turn", games=10, epochs=20_000, hidden=[512, 512]),
+        lambda: schnap.VecEnv(30_000, "expert").reset(),
     ],
 )
 def test_ctrl_c_stops_a_long_call(endless):
-    # The timer's thread can only run if the call lets go of the interpreter's lock.
-    threading.Timer(0.3, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
+    with ctrl_c_soon():
         endless()
     assert not list(Path().rglob(".staged-*"))
     assert schnap.tournament(["rand", "rule"], games=2).pairings[0].games == 2
@@ -168,18 +166,19 @@ def test_a_result_prints_in_an_old_code_page(monkeypatch):
 def test_ctrl_c_stops_an_endless_loop_in_a_bot_or_a_feature():
     class Endless(schnap.Bot):
         def choose(self, turn):
-            _thread.interrupt_main()
             while True:
                 pass
 
-    with pytest.raises(KeyboardInterrupt):
+    with ctrl_c_soon():
         schnap.tournament([Endless(), "rand"], games=2, name="cut")
     assert not Path("results/local/tournaments/cut").exists()
-    with pytest.raises(KeyboardInterrupt):
+    with ctrl_c_soon():
         schnap.VecEnv(2, Endless()).reset()
 
-    Path("endless.py").write_text("import _thread\ndef spin(view):\n    _thread.interrupt_main()\n    while 1: pass")
-    with pytest.raises(KeyboardInterrupt):
+    Path("endless.py").write_text(
+        "import time\ndef spin(view):\n    for _ in range(6000): time.sleep(0.01)\n    raise SystemExit"
+    )
+    with ctrl_c_soon():
         schnap.dataset("own", feature_file="endless.py", games=2, threads=1)
 
 
@@ -193,7 +192,8 @@ def test_a_dataset_trains_a_model_but_never_passes_for_another():
 
     first = schnap.dataset("turn,leader", teacher=Picker(0), games=20)
     assert schnap.train(data=first, epochs=1, name="m").rows == first.rows
-    schnap.dataset("turn,leader", teacher=Picker(-1), games=20)
+    assert schnap.dataset("turn,leader", teacher=Picker(-1), games=20).path != first.path
+    schnap.dataset("turn,leader", teacher=Picker(-1), games=20, out=first.path)
     with pytest.raises(schnap.InputError, match="has changed"):
         first.to_dataframe()
 
@@ -208,5 +208,3 @@ def test_bots_given_in_a_wrong_way_are_refused():
     for bots, advice in [({"rand": Dicer()}, "not a dict"), ([Dicer, "rand"], r"Dicer\(\)"), ([], "is empty")]:
         with pytest.raises((TypeError, schnap.InputError), match=advice):
             schnap.tournament(bots)
-    with pytest.warns(schnap.SchnapWarning, match="threads has no effect"):
-        schnap.tournament([Dicer(), "rand"], games=2, threads=2)

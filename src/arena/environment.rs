@@ -4,6 +4,7 @@ use super::Dealer;
 use crate::bots::{Bot, Player};
 use crate::error::{Result, bad_input, failed};
 use crate::game::{Game, Move, Seat, Turn};
+use crate::interrupt;
 use crate::random::GameRng;
 
 /// One of the deals. When it ends, the next takes its place.
@@ -95,6 +96,7 @@ impl Slots {
 
         while game.state.outcome().is_none() && game.state.to_move() == seat {
             let choice = bot.choose(&Turn::in_game(game, None), opponent_rng);
+            interrupt::check()?;
             let action = choice.map_err(|forfeit| broke_down(forfeit.to_string()))?;
             game.play(action).map_err(|error| broke_down(error.to_string()))?;
         }

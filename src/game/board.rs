@@ -12,6 +12,7 @@ const HALF_WAY: u8 = 33;
 
 /// Who closed the stock, and what the other player had counted by then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Closing {
     /// The player who closed.
     pub by: Seat,
@@ -57,6 +58,7 @@ named!(Ending, "ending", {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Outcome {
     /// Who won.
     pub winner: Seat,
@@ -106,6 +108,7 @@ impl Closing {
 
 /// A finished trick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trick {
     pub leader: Seat,
     pub lead: Card,
@@ -121,6 +124,7 @@ impl Trick {
 
 /// Everything about a deal that lies open to both players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Board {
     pub rules: Rules,
     /// The face-up card. Once it is drawn it still names trumps.

@@ -19,6 +19,7 @@ mod seat;
 mod set;
 mod stand_in;
 mod state;
+pub(crate) mod story;
 #[cfg(test)]
 pub(crate) mod testing;
 mod turn;

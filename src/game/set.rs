@@ -25,6 +25,7 @@ macro_rules! bit_set {
     ($(#[$about:meta])* $set:ident of $item:ident) => {
         $(#[$about])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
         pub struct $set(pub(crate) u32);
 
         impl $set {

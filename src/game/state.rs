@@ -5,6 +5,7 @@ use crate::error::{Result, require};
 
 /// The face-down cards of the stock at five bits each, the next one lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stock(u64);
 
 impl Stock {
@@ -46,6 +47,7 @@ impl Stock {
 /// # Ok::<(), schnap::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct State {
     pub(crate) board: Board,
     /// A card on the table is in no hand.

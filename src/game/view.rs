@@ -20,6 +20,7 @@ use super::{Board, Card, CardSet, Closing, Move, MoveSet, Outcome, Rules, Seat, 
 /// # Ok::<(), schnap::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "python", derive(serde::Serialize, serde::Deserialize))]
 pub struct View {
     pub(crate) board: Board,
     pub(crate) seat: Seat,

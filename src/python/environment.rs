@@ -106,11 +106,6 @@ impl VecEnv {
         Ok(shares)
     }
 
-    /// Does work in which the opponent moves, without the interpreter's lock.
-    fn play(&self, py: Python<'_>, work: impl FnOnce() -> Result<Batch> + Send) -> PyResult<Batch> {
-        Ok(py.detach(work)?)
-    }
-
     fn per_thread(&self) -> usize {
         self.count.div_ceil(self.threads)
     }
@@ -299,7 +294,7 @@ impl VecEnv {
         py: Python<'py>,
         seed: Option<u64>,
     ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, bool>)> {
-        let batch = self.play(py, || {
+        let batch = job::run_here(py, || {
             let mut all = self.lock()?;
             let mut shares = std::mem::take(&mut *all);
             if shares.is_empty() || seed.is_some() {
@@ -322,7 +317,7 @@ impl VecEnv {
     /// or minus that for a loss. The observation there is already that of the next deal.
     fn step<'py>(&self, py: Python<'py>, actions: &Bound<'py, PyAny>) -> PyResult<Stepped<'py>> {
         let actions = self.read_actions(actions)?;
-        let batch = self.play(py, || {
+        let batch = job::run_here(py, || {
             let mut shares = self.started()?;
             let moves = Self::legal_moves(&shares, &actions)?;
             self.advance(&mut shares, Some(&moves))
@@ -338,7 +333,7 @@ impl VecEnv {
         let games = self.games()?;
         let width = self.encoder.columns().len();
         let count: usize = games.iter().map(|game| game.state.legal_moves().len()).sum();
-        let rows = py.detach(|| -> Result<Vec<f32>> {
+        let rows = job::run_here(py, || {
             let mut rows = vec![0.0; count * width];
             let mut free_rows = rows.chunks_exact_mut(width);
             let mut cells = Vec::new();

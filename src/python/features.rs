@@ -1,5 +1,11 @@
 //! `schnap.Features`: the columns of `schnap dataset`, for one view at a time.
 
+use super::pickles::{Reduced, Saved};
+use crate::error::require;
+use crate::features::Extras;
+use crate::stages::python_files;
+use crate::tables::Column;
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -42,13 +48,47 @@ pub fn choice_of(
 #[pyclass(module = "schnap", frozen)]
 pub struct Features {
     pub encoder: Arc<Encoder>,
+    /// Where its Python functions are, if it has any.
+    python_file: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedFeatures {
+    columns: Vec<String>,
+    extras: Extras,
+    python_file: Option<PathBuf>,
 }
 
 impl Features {
     /// A ranked set makes the default ranking first, which takes some seconds.
     pub fn of_choice(py: Python<'_>, context: &Context, choice: &FeatureChoice) -> PyResult<Self> {
         let encoder = job::run(py, &context.console, || ranking::encoder(context, choice))?;
-        Ok(Self { encoder: Arc::new(encoder) })
+        let python_file = encoder.python_file().and(choice.feature_file.as_ref());
+        let python_file = python_file.and_then(|file| std::path::absolute(file).ok());
+        Ok(Self { encoder: Arc::new(encoder), python_file })
+    }
+
+    pub fn saved(&self) -> SavedFeatures {
+        SavedFeatures {
+            columns: self.encoder.columns().to_vec(),
+            extras: self.encoder.extras().clone(),
+            python_file: self.python_file.clone(),
+        }
+    }
+
+    pub fn restored(py: Python<'_>, saved: SavedFeatures) -> Result<Self> {
+        let SavedFeatures { columns, mut extras, python_file } = saved;
+        if let Some(path) = &python_file {
+            let file = Some(py.detach(|| python_files::load(&Context::plain(), path))?);
+            require!(
+                file == extras.python,
+                "{} has changed since these features were made; make them again",
+                path.display()
+            );
+            extras.python = file;
+        }
+        let columns: Vec<Column> = columns.iter().map(Column::numeric).collect();
+        Ok(Self { encoder: Arc::new(Encoder::of_columns(&columns, &extras)?), python_file })
     }
 }
 
@@ -74,6 +114,10 @@ impl Features {
     /// It never changes, so the copies of a bot can share it.
     fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {
         this
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        Saved::Features(self.saved()).reduced(py)
     }
 
     /// The names of the columns.

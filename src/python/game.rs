@@ -1,8 +1,11 @@
 //! `schnap.Game`: a deal with all its cards.
 
+use super::pickles::{Reduced, Saved};
+use crate::game::story::Story;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rand::RngCore;
+use serde::{Deserialize, Serialize};
 
 use super::names::{self, Name};
 use super::rollouts::{RolloutPlan, Rollouts};
@@ -35,6 +38,14 @@ pub struct PyGame {
     view_numbers: GameRng,
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct SavedGame {
+    state: State,
+    story: Option<Story>,
+    rng: GameRng,
+    view_numbers: GameRng,
+}
+
 /// A generator whose numbers differ from all that `parent` goes on to draw.
 fn fork(parent: &mut GameRng) -> GameRng {
     GameRng::new(parent.next_u64())
@@ -44,6 +55,10 @@ impl PyGame {
     pub fn of_world(state: State, rng: &mut GameRng) -> Self {
         let mut rng = fork(rng);
         Self { state, story: None, view_numbers: fork(&mut rng), rng }
+    }
+
+    pub fn restored(SavedGame { state, story, rng, view_numbers }: SavedGame) -> Result<Self> {
+        Ok(Self { state, story: story.as_ref().map(Story::game).transpose()?, rng, view_numbers })
     }
 
     fn dealt_by(dealer: &Dealer, number: u64) -> Self {
@@ -154,6 +169,18 @@ impl PyGame {
 
     fn __deepcopy__(&mut self, _memo: &Bound<'_, PyAny>) -> Self {
         self.copy()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        let Self { state, story, rng, view_numbers } = self;
+        let story = story.as_ref().map(Story::whole);
+        let saved = SavedGame {
+            state: *state,
+            story,
+            rng: rng.clone(),
+            view_numbers: view_numbers.clone(),
+        };
+        Saved::Game(saved).reduced(py)
     }
 
     /// What one seat knows. Without `seat`, it is the one that moves next.

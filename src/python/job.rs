@@ -1,10 +1,10 @@
 //! Runs long work without the interpreter's lock, so that Ctrl-C and other threads get their turn.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -81,7 +81,7 @@ pub fn run<T: Send>(
     console: &Console,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> PyResult<T> {
-    let interrupt = Interrupt::default();
+    let interrupt = Interrupt::of_new_job();
     let (outcome, exception) = py.detach(|| {
         std::thread::scope(|scope| {
             // Nothing is ever sent. The channel closes when the work ends, however it does.
@@ -121,4 +121,38 @@ pub fn run<T: Send>(
     }
     pass_on_remarks(py, console)?;
     Ok(outcome?)
+}
+
+thread_local! {
+    /// When this thread last asked Python about Ctrl-C, and the exception if that had come.
+    static LOOKED: RefCell<(Instant, Option<PyErr>)> = RefCell::new((Instant::now(), None));
+}
+
+fn look_for_signals() {
+    if LOOKED.with_borrow(|(time, raised)| raised.is_some() || time.elapsed() < SIGNAL_TIME) {
+        return;
+    }
+    let raised = Python::attach(|py| py.check_signals()).err();
+    if raised.is_some() {
+        Interrupt::of_this_thread().raise();
+    }
+    LOOKED.set((Instant::now(), raised));
+}
+
+/// Does the work on this very thread, for calls that are mostly too short to start another.
+pub fn run_here<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+    let outer = Interrupt::of_this_thread();
+    // A feature in Python may call us from within a job, whose flag then holds.
+    if outer.is_of_a_job() {
+        return Ok(py.detach(work)?);
+    }
+    Interrupt::of_new_job().watch();
+    LOOKOUT.set(Some(look_for_signals));
+    let outcome = py.detach(work);
+    LOOKOUT.set(None);
+    outer.watch();
+    match LOOKED.with_borrow_mut(|(_, raised)| raised.take()) {
+        Some(raised) => Err(raised),
+        None => Ok(outcome?),
+    }
 }

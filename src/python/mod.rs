@@ -9,6 +9,7 @@ mod game;
 mod job;
 mod names;
 mod objects;
+mod pickles;
 mod rollouts;
 mod stages;
 mod view;
@@ -46,6 +47,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(view::read_retelling, module)?)?;
     module.add_function(wrap_pyfunction!(objects::adapter_source, module)?)?;
     module.add_function(wrap_pyfunction!(objects::end_idle_processes, module)?)?;
+    module.add_function(wrap_pyfunction!(pickles::restore, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(set_usual_python, module)?)
 }

@@ -1,5 +1,9 @@
 //! `schnap.View` and `schnap.Turn`: what one player knows.
 
+use super::pickles::{Reduced, Saved};
+use crate::error::Result;
+use crate::game::story::Story;
+use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use pyo3::prelude::*;
@@ -31,7 +35,24 @@ pub struct PyView {
     next_seed: AtomicU64,
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct SavedView {
+    view: View,
+    /// With made-up cards for the hidden ones.
+    story: Option<Story>,
+    seed: u64,
+}
+
 impl PyView {
+    fn saved(&self) -> SavedView {
+        let story = self.story.and_then(|game| Story::as_seen(&game.history(self.view.seat())));
+        SavedView { view: self.view, story, seed: self.next_seed.load(Ordering::Relaxed) }
+    }
+
+    pub fn restored(SavedView { view, story, seed }: SavedView) -> Result<Self> {
+        Ok(Self::seeded(view, story.as_ref().map(Story::game).transpose()?, seed))
+    }
+
     pub fn new(view: View, story: Option<Game>) -> Self {
         Self::numbered(view, story, 0)
     }
@@ -225,7 +246,7 @@ impl PyView {
         let mut context = job::context(dir);
         context.chosen_rules = Some(self.view.rules());
         let mut rng = self.rng(seed);
-        let action = py.detach(|| {
+        let action = job::run_here(py, || {
             require!(!self.legal.is_empty(), "the deal is over, or it is the other's turn");
             let turn = match &self.story {
                 Some(game) => Turn::in_game(game, None),
@@ -242,6 +263,10 @@ impl PyView {
     /// It never changes, so the copies of a bot can share it.
     fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<'py, PyAny>) -> Bound<'py, Self> {
         this
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        Saved::View(self.saved()).reduced(py)
     }
 
     fn __repr__(&self) -> String {
@@ -277,11 +302,17 @@ impl PyTurn {
     ) -> PyResult<Bound<'py, Self>> {
         let moves_made = story.as_ref().map_or(0, |game| game.moves().len());
         let seed = u64::from(deal_seed) << 8 | moves_made as u64;
+        Self::of_view(py, PyView::seeded(view, story, seed), seed, match_score)
+    }
+
+    pub fn of_view(
+        py: Python<'_>,
+        view: PyView,
+        seed: u64,
+        match_score: [u8; 2],
+    ) -> PyResult<Bound<'_, Self>> {
         let turn = Self { seed, match_score, rng: PyOnceLock::new() };
-        Bound::new(
-            py,
-            PyClassInitializer::from(PyView::seeded(view, story, seed)).add_subclass(turn),
-        )
+        Bound::new(py, PyClassInitializer::from(view).add_subclass(turn))
     }
 }
 
@@ -301,6 +332,11 @@ impl PyTurn {
         self.match_score.into()
     }
 
+    fn __reduce__<'py>(this: PyRef<'py, Self>) -> PyResult<Reduced<'py>> {
+        let view = this.as_super().saved();
+        Saved::Turn { view, seed: this.seed, match_score: this.match_score }.reduced(this.py())
+    }
+
     /// The turn itself, which is a View.
     #[getter]
     fn view(this: Bound<'_, Self>) -> Bound<'_, Self> {
@@ -316,7 +352,7 @@ pub fn read_retelling<'py>(
     line: &[u8],
 ) -> PyResult<(Bound<'py, PyAny>, Option<u32>)> {
     let retelling: Retelling = serde_json::from_slice(line).map_err(|cause| failed!("{cause}"))?;
-    let game = retelling.game()?;
+    let game = retelling.story.game()?;
     let view = game.state.view(retelling.seat);
     let Some(question) = retelling.question else {
         return Ok((Bound::new(py, PyView::new(view, Some(game)))?.into_any(), None));

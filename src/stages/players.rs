@@ -294,6 +294,12 @@ pub fn on_own_engine(
             }
             None => error,
         })?;
+    if let Some(rules) = context.chosen_rules {
+        context.console.note(format_args!(
+            "{} referees this tournament, in place of the {rules} rules",
+            engine.record
+        ));
+    }
     if let Some((_, how)) = changed {
         context.console.note(format_args!(
             "{} referees, because it plays none of our rule sets: {how}. --rules has ours referee \

@@ -6,20 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::channel::Channel;
 use crate::bots::{Bot, Forfeit};
 use crate::error::failed;
-use crate::game::{Card, Ending, History, Move, Rules, Seat, Turn};
+use crate::game::story::Story;
+use crate::game::{History, Move, Seat, Turn};
 use crate::outside::protocol;
 use crate::random::GameRng;
 
 /// A line for the bot's process. The cards that the bot has not seen are made up.
 #[derive(Serialize, Deserialize)]
 pub struct Retelling {
-    rules: Rules,
-    hands: [[Card; 5]; 2],
-    stock: [Card; 10],
-    leader: Seat,
-    starts_in_phase_two: bool,
-    moves: Vec<Move>,
-    forfeited_by: Option<Seat>,
+    pub story: Story,
     pub seat: Seat,
     /// Absent at the end of the deal.
     pub question: Option<Question>,
@@ -35,34 +30,7 @@ pub struct Question {
 
 impl Retelling {
     fn of(history: &History, question: Option<Question>) -> Option<Self> {
-        let view = history.view();
-        let deal = history.stand_in()?;
-        let forfeit = view.outcome().filter(|outcome| outcome.ending == Ending::Forfeit);
-        Some(Self {
-            rules: view.rules(),
-            hands: deal.hands.0,
-            stock: deal.stock,
-            leader: deal.leader,
-            starts_in_phase_two: history.starts_in_phase_two(),
-            moves: history.moves().to_vec(),
-            forfeited_by: forfeit.map(|outcome| outcome.winner.other()),
-            seat: view.seat(),
-            question,
-        })
-    }
-
-    #[cfg(any(test, feature = "python"))]
-    pub fn game(&self) -> crate::error::Result<crate::game::Game> {
-        let deal = crate::game::Deal::new(self.hands, self.stock, self.leader)?;
-        let mut game = crate::game::Game::new(self.rules, deal);
-        game.starts_in_phase_two = self.starts_in_phase_two;
-        for &action in &self.moves {
-            game.play(action)?;
-        }
-        if let Some(seat) = self.forfeited_by {
-            game.forfeit(seat);
-        }
-        Ok(game)
+        Some(Self { story: Story::as_seen(history)?, seat: history.view().seat(), question })
     }
 }
 
@@ -151,7 +119,7 @@ mod tests {
     fn the_retold_game_gives_each_player_the_same_view() {
         for game in unfinished_games(600).chain(random_games(600)) {
             for seat in Seat::BOTH {
-                let again = retold(&game, seat).game().unwrap();
+                let again = retold(&game, seat).story.game().unwrap();
                 assert_eq!(again.state.view(seat), game.state.view(seat));
             }
         }
