@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 
 use crate::error::{Result, failed};
-use crate::interrupt::Interrupt;
+use crate::interrupt::{self, Interrupt};
 use crate::parallel;
 use crate::stages::{Console, Context};
 use crate::store::Folder;
@@ -147,9 +147,9 @@ pub fn run_here<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send
         return Ok(py.detach(work)?);
     }
     Interrupt::of_new_job().watch();
-    LOOKOUT.set(Some(look_for_signals));
+    interrupt::LOOKOUT.set(Some(look_for_signals));
     let outcome = py.detach(work);
-    LOOKOUT.set(None);
+    interrupt::LOOKOUT.set(None);
     outer.watch();
     match LOOKED.with_borrow_mut(|(_, raised)| raised.take()) {
         Some(raised) => Err(raised),
