@@ -23,6 +23,8 @@ pub(crate) enum Purpose {
     Environment = 8,
     /// Games in which a network learns to beat one bot.
     Response = 9,
+    /// Games in which advice is found and measured.
+    Advice = 10,
 }
 
 /// The random numbers for one item of work, such as a deal. They depend on nothing else.

@@ -22,7 +22,7 @@ from ._native import MOVES, RULES, Features, Game, Rollouts, Turn, VecEnv, View,
 from .bot import Bot
 from .errors import InputError, RunError, SchnapError, SchnapWarning
 from .results import Dataset, Result
-from .stages import dataset, exploit, rank, run, tournament, train
+from .stages import advise, dataset, exploit, rank, run, tournament, train
 
 if TYPE_CHECKING:
     from .pettingzoo import SchnapsenEnv
@@ -44,6 +44,7 @@ __all__ = [
     "VecEnv",
     "View",
     "__version__",
+    "advise",
     "card_points",
     "dataset",
     "deal",

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import cloudpickle
+from .pickling import Pickler
 
 # These say where a class was written, or are caches.
 NOT_CONTENTS = {"__module__", "__dict__", "__weakref__", "__doc__", "__slotnames__", "__firstlineno__", "_abc_impl"}
@@ -39,6 +39,8 @@ class Contents:
         self.hash = hashlib.sha256()
         # Each object that has been met, with its number. Holding it keeps its id from being used again.
         self.met: dict[int, tuple[int, object]] = {}
+        # The digests of the members of sets.
+        self.members: dict[int, tuple[str, object]] = {}
 
     def write(self, text: object) -> None:
         self.hash.update(ascii(text).encode() + b"\0")
@@ -66,7 +68,7 @@ class Contents:
             # The pickle of a tensor holds its address.
             self.add([str(value.dtype), value.detach().cpu().double().numpy()], path)
             return
-        reducer = cloudpickle.Pickler.dispatch_table.get(type(value))
+        reducer = Pickler.dispatch_table.get(type(value))
         try:
             reduced = reducer(value) if reducer else value.__reduce_ex__(4)
         except Exception:
@@ -81,6 +83,18 @@ class Contents:
         else:
             self.add(state, path)
 
+    def digest_of_member(self, member: object, path: str) -> str:
+        """It may lead back to what has been met. What it meets itself is forgotten, so that order does not count."""
+        if id(member) not in self.members:
+            whole, self.hash = self.hash, hashlib.sha256()
+            count = len(self.met)
+            self.add(member, path)
+            while len(self.met) > count:
+                self.met.popitem()
+            self.members[id(member)] = self.hash.hexdigest(), member
+            self.hash = whole
+        return self.members[id(member)][0]
+
     def add_parts(self, value: Any, path: str) -> None:
         if type(value) in (list, tuple):
             for item in value:
@@ -91,7 +105,7 @@ class Contents:
                 self.add(item, f"{path}[{key!r}]" if isinstance(key, str) else path)
         elif type(value) in (set, frozenset):
             # The order of a set changes from run to run.
-            self.write(sorted(digest_of(item, self.is_own) for item in value))
+            self.write(sorted(self.digest_of_member(item, path) for item in value))
         elif isinstance(value, CodeType):
             self.add([value.co_code, value.co_consts, value.co_names, value.co_varnames], path)
         elif isinstance(value, ModuleType):

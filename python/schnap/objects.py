@@ -6,18 +6,13 @@ import base64
 import json
 import os
 import sys
-import threading
 from types import ModuleType
-
-import cloudpickle
 
 from .adapter import shared
 from .bot import Bot
 from .contents import UnsendableError, digest_of
 from .errors import InputError
-
-# cloudpickle has one list of the modules that it sends whole, for all threads.
-PICKLING = threading.Lock()
+from .pickling import pickled
 
 
 def framework_of(bot: object) -> ModuleType | None:
@@ -27,21 +22,6 @@ def framework_of(bot: object) -> ModuleType | None:
         if base.__name__ == "Bot" and hasattr(module, "GamePlayEngine") and base.__module__.endswith("game"):
             return module
     return None
-
-
-def pickled(bot: object, own_modules: list[ModuleType]) -> bytes:
-    """With the user's code as it is here and now. The files may have been edited, or never have existed."""
-    with PICKLING:
-        registered = cloudpickle.list_registry_pickle_by_value()
-        modules = {module for module in own_modules if module.__name__ not in registered}
-        for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-        try:
-            packed: bytes = cloudpickle.dumps(bot)
-            return packed
-        finally:
-            for module in modules:
-                cloudpickle.unregister_pickle_by_value(module)
 
 
 def packed(bot: object, name: str) -> str:

@@ -93,6 +93,16 @@ def exploit(bot: object, *, games: int | None = None, **settings: Any) -> Result
     return call("exploit", {"bot": bot, "games": games, **settings}, Result)
 
 
+def advise(bot: object, *, games: int | None = None, **settings: Any) -> Result:
+    """Finds short rules that make a bot win more, as `schnap advise` does.
+
+    >>> result = advise("bully", games=20_000, quiet=True)
+    >>> result.gain.difference > 0.1
+    True
+    """
+    return call("advise", {"bot": bot, "games": games, **settings}, Result, "rules")
+
+
 def dataset(features: str | list[str] | None = None, **settings: Any) -> Dataset:
     """Watches games and writes a table of their features, as `schnap dataset` does."""
     return call("dataset", {"features": as_list(features), **settings}, Dataset)

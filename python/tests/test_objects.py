@@ -1,5 +1,6 @@
 """Bot objects, which play in other processes."""
 
+import functools
 import multiprocessing
 import os
 import random
@@ -87,6 +88,35 @@ def test_an_object_that_cannot_be_sent_names_the_attribute():
     bot.tools = {"guard": threading.Lock()}
     with pytest.raises(schnap.InputError, match=r"Placed\.tools\['guard'\] is a lock.*py:FILE"):
         points(bot)
+
+
+@functools.cache
+def depth_of(node):
+    return 0 if node.parent is None else 1 + depth_of(node.parent)
+
+
+class Node:
+    def __init__(self, parent=None):
+        self.parent = parent
+        self.children = set()
+        if parent:
+            parent.children.add(self)
+
+
+class Searcher(schnap.Bot):
+    def __init__(self):
+        self.leaf = Node(Node())
+
+    @functools.cached_property
+    def place(self):
+        return depth_of(self.leaf) - 1
+
+    def choose(self, turn):
+        return turn.legal_moves[self.place]
+
+
+def test_caches_and_trees_can_be_sent():
+    assert points(Searcher()) == points(Placed(0))
 
 
 def test_an_environment_has_a_copy_for_each_of_many_deals():

@@ -1,5 +1,6 @@
 //! What games tell: the values of moves, and whether a record is true.
 
+pub mod advice;
 pub mod decisions;
 pub mod difference;
 pub mod luck;

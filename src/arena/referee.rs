@@ -8,6 +8,8 @@ use crate::game::{BySeat, Game, Move, Outcome, Seat, Turn};
 use crate::random::GameRng;
 use crate::simd::dispatched;
 
+pub type Whys = Vec<(usize, String)>;
+
 /// One seat's player during a deal.
 pub struct Seated<'a> {
     pub bot: &'a mut dyn Bot,
@@ -16,12 +18,14 @@ pub struct Seated<'a> {
     pub match_score: Option<[u8; 2]>,
     /// Absent in deals that are not timed: reading the time costs more than a simple bot's move.
     pub clock: Option<&'a mut Clock>,
+    /// What chose each of its moves, by the number of moves before it. Only timed deals have these.
+    pub whys: Whys,
 }
 
 impl<'a> Seated<'a> {
     /// A player of one deal that is not timed.
     pub fn for_a_deal(bot: &'a mut dyn Bot, rng: GameRng) -> Self {
-        Self { bot, rng, match_score: None, clock: None }
+        Self { bot, rng, match_score: None, clock: None, whys: Whys::new() }
     }
 
     #[inline(always)]
@@ -31,6 +35,9 @@ impl<'a> Seated<'a> {
         let started = Instant::now();
         let choice = self.bot.choose(turn, &mut self.rng);
         clock.add(Clock { moves: 1, spent: stopwatch.since(started) });
+        if let Some(why) = self.bot.take_why() {
+            self.whys.push((turn.history().map_or(0, |history| history.moves().len()), why));
+        }
         choice
     }
 }

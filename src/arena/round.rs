@@ -1,5 +1,6 @@
 //! A round: one deal, or one match, played twice with the seats swapped.
 
+use super::referee::Whys;
 use super::{Clock, Counts, Dealer, Dealt, Seated, referee};
 use crate::bots::{Bot, Forfeit, Player};
 use crate::error::Result;
@@ -47,6 +48,7 @@ pub struct KeptDeal {
     pub a_seat: Seat,
     pub match_score: Option<BySeat<u8>>,
     pub forfeit: Option<Forfeit>,
+    pub whys: Whys,
 }
 
 /// What an outside bot printed during one game.
@@ -275,16 +277,19 @@ impl Conditions {
             rng: a_rng,
             match_score: self.matches.then_some([a_score, b_score]),
             clock: sitting.timed.then_some(a_clock),
+            whys: Whys::new(),
         };
         let b = Seated {
             bot: b_bot.as_mut(),
             rng: b_rng,
             match_score: self.matches.then_some([b_score, a_score]),
             clock: sitting.timed.then_some(b_clock),
+            whys: Whys::new(),
         };
 
         let mut game = dealt.game;
-        let verdict = referee::play(&mut game, &mut BySeat::new(a_seat, a, b));
+        let mut players = BySeat::new(a_seat, a, b);
+        let verdict = referee::play(&mut game, &mut players);
 
         result.ending = Some(verdict.outcome.ending);
         for (index, side) in result.sides.iter_mut().enumerate() {
@@ -298,7 +303,8 @@ impl Conditions {
         result.has_b_won = result.sides[1].game_points > result.sides[0].game_points;
         if self.record || verdict.forfeit.is_some() {
             let match_score = self.matches.then(|| BySeat::new(a_seat, a_score, b_score));
-            kept.push(KeptDeal { game, a_seat, match_score, forfeit: verdict.forfeit });
+            let whys = players.0.into_iter().flat_map(|player| player.whys).collect();
+            kept.push(KeptDeal { game, a_seat, match_score, forfeit: verdict.forfeit, whys });
         }
     }
 }

@@ -112,6 +112,13 @@ pub trait Bot: Send {
     fn take_output(&mut self) -> Vec<u8> {
         Vec::new()
     }
+
+    /// Hands over what chose its last move, such as a line of its code. Only a bot in another
+    /// process tells that, and only if it was asked to.
+    #[doc(hidden)]
+    fn take_why(&mut self) -> Option<String> {
+        None
+    }
 }
 
 /// Makes a bot for each pairing, seat and thread.
@@ -168,6 +175,10 @@ impl Bot for FeatureGuard {
 
     fn take_output(&mut self) -> Vec<u8> {
         self.bot.take_output()
+    }
+
+    fn take_why(&mut self) -> Option<String> {
+        self.bot.take_why()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The players: a file for each bot, and a registry that parses, documents and builds them.
 
+pub mod advised;
 pub mod bot;
 mod bully;
 pub mod champion;
@@ -14,7 +15,7 @@ mod minimax;
 mod ml;
 pub mod net;
 pub mod options;
-mod phases;
+pub mod phases;
 mod pimc;
 pub mod policy;
 pub mod programs;

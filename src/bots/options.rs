@@ -158,7 +158,7 @@ impl<'a> Options<'a> {
         for (key, value) in part.given() {
             let Some(key) = bot.accepted_key(key) else {
                 let keys = bot.options.iter().map(|option| option.key);
-                return Err(unknown("option", key, keys.chain(["name"])));
+                return Err(unknown("option", key, keys.chain(["name", "advice"])));
             };
             let is_new = given.iter().all(|&(other, _)| other != key);
             require!(is_new, "`{key}` is given twice; keep one");

@@ -39,4 +39,8 @@ impl Bot for Phases {
     fn take_output(&mut self) -> Vec<u8> {
         [self.first.take_output(), self.second.take_output()].concat()
     }
+
+    fn take_why(&mut self) -> Option<String> {
+        self.first.take_why().or(self.second.take_why())
+    }
 }

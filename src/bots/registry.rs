@@ -1,11 +1,13 @@
 //! The list of bots, and the way from a spec to a player.
 
+use super::advised::advised;
 use super::options::{BotType, Duty};
 use super::{
     Factory, Options, Player, Resources, Spec, SpecPart, bully, champion, expert, ismcts, kb,
     minimax, ml, net, phases, pimc, programs, rand, rdeep, rule,
 };
 use crate::error::{Error, Result, bad_input, require};
+use crate::features::expression::advice::Advice;
 use crate::input::{echo, unknown};
 use crate::interrupt;
 
@@ -90,6 +92,13 @@ impl PlayerBuilder<'_> {
         let mut factory = self.part(spec, 0)?;
         if spec.parts.len() > 1 {
             factory = phases::join(factory, self.part(spec, 1)?);
+        }
+        if let Some(file) = &spec.advice {
+            let advice = Advice::parse(&self.resources.text(file)?, file)?;
+            if advice.0.is_empty() {
+                self.warn(format!("`advice` has no effect: {file} has no rule"));
+            }
+            factory = advised(factory, advice);
         }
         Ok(Player::of_factory(name, factory))
     }

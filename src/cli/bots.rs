@@ -11,6 +11,7 @@ use crate::bots::{BOTS, Forfeit, Spec};
 use crate::error::{Result, bad_input, failed};
 use crate::outside::BotConsole;
 use crate::outside::python::reader::{self, Argument, FoundBot};
+use crate::render::words::counted;
 use crate::render::{Sheet, row};
 use crate::results::tournament::summary::refereed;
 use crate::stages::trial::trial;
@@ -19,7 +20,7 @@ use crate::stages::{Context, Fault, Trial, bot_lists};
 const SYNTAX: &str = "\
 Write a bot as name[:value][:key=value…], such as rdeep:samples=8:depth=4 or ml:top11; \
 a bare value sets the first option.
-A+B lets A play phase one and B phase two. Any bot takes name=. \
+A+B lets A play phase one and B phase two. Any bot takes name= and advice=FILE. \
 A value in double quotes may hold , : + and spaces.
 ";
 
@@ -210,7 +211,9 @@ fn fault_text(fault: &Fault) -> String {
     let forfeit = Forfeit::new(&fault.reason).with_output(fault.stderr.as_bytes());
     match fault.moves.len() {
         0 => format!("Deal {}: {forfeit}\n", fault.deal),
-        moves => format!("Deal {}, after {moves} moves: {forfeit}\n", fault.deal),
+        moves => {
+            format!("Deal {}, after {}: {forfeit}\n", fault.deal, counted(moves as u64, "move"))
+        }
     }
 }
 

@@ -33,6 +33,12 @@ Examples:
   schnap tournament --bots rdeep+alphabeta,rdeep --games 20000 --sprt
   schnap tournament --bots kb --against rand --min-win-rate 0.6";
 
+pub const ADVISE: &str = "\
+Examples:
+  schnap advise bully
+  schnap advise py:mybot.py --against rdeep,bully --out mine.advice
+  schnap tournament --bots py:mybot.py:advice=mine.advice --against rdeep";
+
 pub const EXPLOIT: &str = "\
 Examples:
   schnap exploit rdeep

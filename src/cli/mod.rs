@@ -21,6 +21,7 @@ mod run;
 mod signals;
 mod stage_flags;
 
+use crate::stages::AdviceSettings;
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
@@ -52,7 +53,10 @@ struct CommandGroup {
 /// Every command is in exactly one of these.
 const GROUPS: &[CommandGroup] = &[
     CommandGroup { heading: "Compare bots", commands: &["tournament", "exploit", "power", "bots"] },
-    CommandGroup { heading: "Find out why", commands: &["explain", "replay", "analyze", "play"] },
+    CommandGroup {
+        heading: "Find out why",
+        commands: &["advise", "explain", "replay", "analyze", "play"],
+    },
     CommandGroup {
         heading: "Learn from games",
         commands: &["features", "dataset", "rank", "train", "inspect"],
@@ -96,6 +100,9 @@ enum Command {
     /// Measure how much a bot loses to an opponent that has learned its habits
     #[command(after_help = examples::EXPLOIT, mut_arg("bot", without_flag))]
     Exploit(StageFlags<ExploitSettings>),
+    /// Find short rules that make a bot win more, and prove each in real games
+    #[command(after_help = examples::ADVISE, mut_arg("bot", without_flag))]
+    Advise(StageFlags<AdviceSettings>),
     /// Say why a bot of a tournament wins or loses, and show its worst decisions
     #[command(after_help = examples::EXPLAIN, mut_arg("tournament", without_flag))]
     Explain(StageFlags<ExplanationSettings>),
@@ -189,6 +196,7 @@ impl Command {
             Self::Tournament(flags) => flags.run(context, output),
             Self::Explain(flags) => flags.run(context, output),
             Self::Exploit(flags) => flags.run(context, output),
+            Self::Advise(flags) => flags.run(context, output),
             Self::Replay(args) => args.run(context, output),
             Self::Iterate(flags) => flags.run(context, output),
             Self::Selfplay(flags) => flags.run(context, output),

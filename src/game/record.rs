@@ -23,6 +23,9 @@ pub struct Step {
     pub values: Option<BTreeMap<Move, serde_json::Number>>,
     pub points: Option<BySeat<u8>>,
     pub pending: Option<BySeat<u8>>,
+    /// What the bot says has chosen the move, such as a line of its code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
 }
 
 /// What a record says beyond the cards and moves.
@@ -69,6 +72,7 @@ impl Record {
             values: None,
             points: Some(after.board.points),
             pending: Some(after.board.pending),
+            why: None,
         });
         let outcome = game.state.outcome();
         Self {

@@ -21,8 +21,9 @@ pub fn exec(options: &Options, resources: &dyn Host) -> Result<Factory> {
     let started = FirstStart::of(launch)?;
     let encoder = requested_encoder(&started.welcome, resources)
         .map_err(|error| error.at("the `feature_rows` of its greeting"))?;
+    let wants_whys = resources.wants_whys();
     started.into_factory(files, resources, move |connection| {
-        Box::new(JsonBot::new(connection, encoder.clone()))
+        Box::new(JsonBot { wants_whys, ..JsonBot::new(connection, encoder.clone()) })
     })
 }
 
@@ -39,11 +40,13 @@ pub struct JsonBot {
     encoder: Option<Arc<Encoder>>,
     /// Drawn at the first move of each deal.
     seed: Option<u32>,
+    wants_whys: bool,
+    why: Option<String>,
 }
 
 impl JsonBot {
     pub fn new(connection: Connection, encoder: Option<Arc<Encoder>>) -> Self {
-        Self { connection, encoder, seed: None }
+        Self { connection, encoder, seed: None, wants_whys: false, why: None }
     }
 }
 
@@ -58,7 +61,11 @@ impl Bot for JsonBot {
             rows = Some(made.map_err(|error| self.connection.stop_run(error))?);
         }
         let message = protocol::turn(turn, seed, rows);
-        let answer = protocol::read_move(self.connection.ask_move(message.as_bytes())?, legal);
+        let line = self.connection.ask_move(message.as_bytes())?;
+        if self.wants_whys {
+            self.why = protocol::read_why(line);
+        }
+        let answer = protocol::read_move(line, legal);
         answer.map_err(|reason| self.connection.give_up(reason))
     }
 
@@ -74,5 +81,9 @@ impl Bot for JsonBot {
 
     fn take_output(&mut self) -> Vec<u8> {
         self.connection.take_output()
+    }
+
+    fn take_why(&mut self) -> Option<String> {
+        self.why.take()
     }
 }

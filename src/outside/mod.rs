@@ -46,6 +46,11 @@ pub trait Host: Resources {
         None
     }
 
+    /// Whether bots are to tell what chose each move.
+    fn wants_whys(&self) -> bool {
+        false
+    }
+
     /// The bot object of this name, if a Python program that calls us has one.
     fn object(&self, _name: &str) -> Option<Arc<BotObject>> {
         None

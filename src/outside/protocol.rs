@@ -215,6 +215,16 @@ pub fn read_move(line: &[u8], legal: MoveSet) -> Result<Move, String> {
         .ok_or_else(|| format!("illegal move {}; legal were {legal}", echo(text)))
 }
 
+/// What the bot says has chosen the move in its answer.
+pub fn read_why(line: &[u8]) -> Option<String> {
+    Some(short_why(read_reply(line).ok()?.get("why")?.as_str()?))
+}
+
+pub fn short_why(why: &str) -> String {
+    const LONGEST: usize = 100;
+    why.chars().filter(|c| !c.is_control()).take(LONGEST).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

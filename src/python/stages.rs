@@ -1,5 +1,6 @@
 //! The stages as functions: Python's keyword arguments are their keys.
 
+use crate::stages::AdviceSettings;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -85,6 +86,7 @@ fn run_command(command: &str, keys: &Map<String, Value>, context: &Context) -> R
         "train" => run_stage::<TrainingSettings>(keys, context),
         "tournament" => run_stage::<TournamentSettings>(keys, context),
         "exploit" => run_stage::<ExploitSettings>(keys, context),
+        "advise" => run_stage::<AdviceSettings>(keys, context),
         "explain" => run_stage::<ExplanationSettings>(keys, context),
         "iterate" => run_stage::<IterationSettings>(keys, context),
         "selfplay" => run_stage::<SelfPlaySettings>(keys, context),

@@ -1,5 +1,6 @@
 //! What each stage did and found, as the typed records that it stores. Every view reads these.
 
+pub mod advice;
 pub mod exploitation;
 #[cfg(feature = "cli")]
 pub mod figure;

@@ -1,5 +1,6 @@
 //! What a study found: its claims, its figures, and the records that each of its steps made.
 
+use super::advice::AdviceRecord;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -137,6 +138,7 @@ pub enum Made {
         tuning: Option<Box<Tuning>>,
         tournaments: Vec<Artifact>,
     },
+    Advice(Box<AdviceRecord>),
     Generations {
         series: Artifact,
         tournaments: Vec<Artifact>,
@@ -223,7 +225,7 @@ impl StepResults {
     pub fn read(folder: &Folder, made: &Made) -> Result<Self> {
         let mut results = Self::default();
         let tournaments = match made {
-            Made::Figures | Made::Dataset { .. } => &[][..],
+            Made::Figures | Made::Dataset { .. } | Made::Advice(_) => &[][..],
             Made::Ranking { ranking, .. } => {
                 let name = ranking.unchanged(|name| folder.ranking(name))?;
                 results.ranking = Some(Document::read(&folder.ranking(name), RANKING)?);

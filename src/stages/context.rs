@@ -94,6 +94,13 @@ impl Context {
         context
     }
 
+    /// The same context, in which outside bots tell what chose each move if that is `wanted`.
+    pub fn asking_why(&self, wanted: bool) -> Self {
+        let mut context = self.clone();
+        context.outside.wants_whys = wanted;
+        context
+    }
+
     pub fn finder(&self) -> Finder<'_> {
         Finder {
             folder: &self.folder,

@@ -3,6 +3,7 @@
 //! A front end, such as the command line or a study, only fills in a [`Request`] key by key, runs
 //! it, and shows the outcome. So a default or a check is written once and holds everywhere.
 
+pub mod advise;
 pub mod bot_lists;
 pub mod champion;
 pub mod checks;
@@ -35,6 +36,7 @@ pub mod tournament;
 pub mod training;
 pub mod trial;
 
+pub use self::advise::{AdviceSettings, Advised};
 pub use self::champion::{ChampionSettings, TrainedChampion};
 pub use self::checks::Unused;
 pub use self::console::Console;

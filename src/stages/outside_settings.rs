@@ -27,6 +27,8 @@ pub struct OutsideSettings {
     pub feature_file: Option<PathBuf>,
     pub python_files: Arc<PythonFiles>,
     pub bot_console: BotConsole,
+    /// Whether bots are to tell what chose each move, which slows Python down.
+    pub wants_whys: bool,
     /// The bot objects of a calling Python program, which specs name as `object:NAME`.
     pub objects: BTreeMap<String, Arc<BotObject>>,
     pub flags_used: Arc<BotFlagsUsed>,
@@ -40,6 +42,7 @@ impl Default for OutsideSettings {
             feature_file: None,
             python_files: Arc::default(),
             bot_console: BotConsole::Captured,
+            wants_whys: false,
             objects: BTreeMap::new(),
             flags_used: Arc::default(),
         }

@@ -218,6 +218,10 @@ impl Host for RecordedFiles<'_> {
         Some(Arc::clone(object))
     }
 
+    fn wants_whys(&self) -> bool {
+        self.context.outside.wants_whys
+    }
+
     fn keeps_processes(&self) -> bool {
         matches!(self.occasion, BuiltFor::Play { entrants, .. } if entrants <= MOST_WAITING)
     }

@@ -131,6 +131,10 @@ impl Folder {
         self.0.join("iterations").join(format!("{name}.json"))
     }
 
+    pub fn advice(&self, name: &str) -> PathBuf {
+        self.0.join("advice").join(format!("{name}.advice"))
+    }
+
     pub fn study(&self, name: &str) -> PathBuf {
         self.0.join("studies").join(name)
     }

@@ -1,5 +1,6 @@
 //! A record as tables, plots and sentences, for the terminal, the pages and the paper alike.
 
+pub mod advice;
 pub mod analysis;
 mod claims;
 pub mod collection;

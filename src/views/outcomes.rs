@@ -5,15 +5,16 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::labels::Labels;
-use super::{explanation, exploit, models, tournament};
+use super::{advice, explanation, exploit, models, tournament};
 use crate::bots::{Spec, quoted};
 use crate::error::{Error, Result};
+use crate::render::words::counted;
 use crate::render::{Cell, Section, Sheet, row};
 use crate::results::{Milestone, Played, Training};
 use crate::stages::{
-    ChampionSettings, Context, CriticSettings, Dataset, DatasetSettings, EvolutionSettings,
-    Evolved, Explained, ExplanationSettings, ExploitSettings, Exploited, Imitated,
-    ImitationSettings, Iterated, IterationSettings, Request, SelfPlaySettings, Stage,
+    AdviceSettings, Advised, ChampionSettings, Context, CriticSettings, Dataset, DatasetSettings,
+    EvolutionSettings, Evolved, Explained, ExplanationSettings, ExploitSettings, Exploited,
+    Imitated, ImitationSettings, Iterated, IterationSettings, Request, SelfPlaySettings, Stage,
     TestTournament, TournamentOutcome, TournamentSettings, TrainedChampion, TrainedCritic, Unused,
 };
 use crate::store::{Staged, parent_of};
@@ -94,9 +95,9 @@ impl Show for TournamentSettings {
                 // In JSON, forfeits are easy to miss.
                 for bot in played.summary.body.bots.iter().filter(|bot| bot.forfeits > 0) {
                     context.console.warn(format_args!(
-                        "{} FORFEITED {} deals; see forfeits.jsonl in {}",
+                        "{} FORFEITED {}; see forfeits.jsonl in {}",
                         bot.name,
-                        bot.forfeits,
+                        counted(bot.forfeits, "deal"),
                         played.folder.display()
                     ));
                 }
@@ -119,6 +120,28 @@ impl Show for ExploitSettings {
         let mut section = Section::default();
         exploit::one(&found, &mut section);
         Ok(Shown::new(json, format!("{}\n{}", section.plain(), stored_in(&path, &self.name))))
+    }
+}
+
+impl Show for AdviceSettings {
+    fn show(&self, Advised { found, path, spec }: Advised, _: &Context) -> Result<Shown> {
+        let mut json = json!(found);
+        json["sentence"] = advice::sentence(&found).into();
+        json["path"] = path.to_string_lossy().into();
+        json["spec"] = spec.as_str().into();
+        let mut section = Section::default();
+        advice::add(&found, &mut section);
+        if !found.rules.is_empty() {
+            section.hint(explanation::terminal::wrapped(
+                "",
+                &format!("For your paper: {}", advice::sentence(&found)),
+            ));
+            section.hint(format!(
+                "The rules are in {}. With them, it plays as {spec}",
+                path.display()
+            ));
+        }
+        Ok(Shown::new(json, section.plain()))
     }
 }
 
@@ -223,13 +246,23 @@ impl Show for IterationSettings {
 
 impl Show for ExplanationSettings {
     fn show(&self, Explained { explanation, page }: Explained, context: &Context) -> Result<Shown> {
-        context.store(vec![Staged::holding(
-            &page,
-            explanation::page::html(&explanation).as_bytes(),
-        )?])?;
+        let table = page.with_extension(if page.extension().is_some_and(|it| it == "csv") {
+            "decisions.csv"
+        } else {
+            "csv"
+        });
+        context.store(vec![
+            Staged::holding(&page, explanation::page::html(&explanation).as_bytes())?,
+            Staged::holding(&table, &explanation.decisions)?,
+        ])?;
         let page = page.to_string_lossy();
         let mut json = explanation::json::of(&explanation);
         json["page"] = page.as_ref().into();
-        Ok(Shown::new(json, explanation::terminal::text(&explanation, &page)))
+        json["decisions"] = table.to_string_lossy().into();
+        let text = explanation::terminal::text(&explanation, &page);
+        Ok(Shown::new(
+            json,
+            format!("{text}All its decisions, with their costs, are in {}\n", table.display()),
+        ))
     }
 }

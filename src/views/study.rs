@@ -178,6 +178,7 @@ fn step_sections(
                 add_tuning(tuning, &mut section);
             }
         }
+        (Made::Advice(found), _) => super::advice::add(found, &mut section),
         (Made::Generations { .. }, StepResults { series: Some(series), .. }) => {
             section = models::generations(&name, series)
         }

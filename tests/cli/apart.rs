@@ -42,14 +42,14 @@ fn a_library_is_loaded_once_and_the_users_code_for_each_pairing_and_seat() {
 fn what_one_bot_sets_does_not_reach_the_next() {
     let sandbox = Sandbox::with_python();
     let spoil = "import builtins, statistics, sys, schnapsen.game as game\n\
-                 builtins.note = Bot.note = game.note = random.note = 1\n\
+                 builtins.note = Bot.note = game.note = random.note = random.Random.note = 1\n\
                  game.SchnapsenTrickScorer.SCORES['note'] = 1\n\
                  os.environ['NOTE'] = '1'\nsys.path.append('note')\nimport helper";
     sandbox.write("a/mine.py", bot(spoil, "os.chdir(os.path.dirname(__file__))"));
     sandbox.write("a/helper.py", "note = 1");
     let check = "import builtins, helper, statistics, sys, schnapsen.game as \
      game\nassert not any(hasattr(one, 'note') for one in (builtins, Bot, \
-     game, random, helper))\nassert 'note' not in [*sys.path, \
+     game, random, random.Random, helper))\nassert 'note' not in [*sys.path, \
      *game.SchnapsenTrickScorer.SCORES]\nassert 'NOTE' not in os.environ and \
      os.path.isdir('a') and statistics.is_own";
     sandbox.write("b/mine.py", bot(check, "pass"));
@@ -87,6 +87,7 @@ fn a_bots_own_generators_are_seeded_for_each_deal() {
         ("own = random.Random(42)", "own"),
         ("own = random.Random()", "own"),
         ("", "random.Random()"),
+        ("import numpy", "numpy.random.RandomState()"),
         ("import numpy\nown = numpy.random.default_rng()", "own"),
     ] {
         assert_eq!(games_with(top, draw, 1), games_with(top, draw, 3), "{top} {draw}");

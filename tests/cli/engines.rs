@@ -98,6 +98,24 @@ fn a_bot_sees_no_hidden_card_and_nothing_of_its_opponent() {
 }
 
 #[test]
+fn a_bot_that_seeds_the_global_generator_leaves_its_opponent_random() {
+    let sandbox = changed_project(TODAY);
+    let bot = |line: &str| {
+        format!(
+            "import random\nfrom schnapsen.game import Bot\nclass Mine(Bot):\n    def \
+             get_move(self, view, leader_move):\n        {line}\n        return \
+             view.valid_moves()[0]\n"
+        )
+    };
+    sandbox.write("seeds.py", bot("random.seed(1)"));
+    sandbox.write("draws.py", bot("print('drew', random.random())"));
+    sandbox.ok("tournament --bots py:seeds.py,py:draws.py --games 2 --name t");
+    let output = sandbox.read("results/local/tournaments/t/output.txt");
+    let drawn: Vec<&str> = output.split("drew").skip(1).map(|rest| &rest[..12]).collect();
+    assert!(drawn.len() > 5 && drawn.windows(2).all(|pair| pair[0] != pair[1]), "{output}");
+}
+
+#[test]
 fn each_fault_is_blamed_on_its_bot() {
     let sandbox = changed_project(TODAY);
     for (fault, reason) in [

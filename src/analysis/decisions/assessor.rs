@@ -186,6 +186,7 @@ mod tests {
             round: 0,
             bots: BySeat::default(),
             match_score: None,
+            whys: Vec::new(),
         }
     }
 

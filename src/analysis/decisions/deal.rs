@@ -1,5 +1,6 @@
 //! A deal of a tournament, and one bot's part in it.
 
+use crate::arena::referee::Whys;
 use crate::game::record::{Occasion, Record};
 use crate::game::{BySeat, Ending, Game, Move, Seat, State, View};
 
@@ -18,6 +19,8 @@ pub struct PlayedDeal {
     pub bots: BySeat<String>,
     /// The game points in the match before this deal.
     pub match_score: Option<BySeat<u8>>,
+    /// What chose each move, as far as that was recorded.
+    pub whys: Whys,
 }
 
 /// A move that a bot chose.

@@ -1,5 +1,7 @@
 //! All that is found out about a bot in a tournament.
 
+use super::lines::Line;
+use crate::stats::Estimate;
 use std::collections::BTreeSet;
 
 use serde::Serialize;
@@ -65,6 +67,33 @@ pub struct Judging {
     pub seed: u64,
 }
 
+/// Two bots on the same cards. Each difference is the explained bot's figure less the other's.
+pub struct Versions {
+    pub win_rate: Estimate,
+    /// The game points a deal that the decisions of each one's opponents cost them.
+    pub opponents_lose: [Estimate; 2],
+    pub opponents_difference: Estimate,
+}
+
+impl Versions {
+    /// `opponents` has the other side of each of the `bots`' deals.
+    pub fn new(bots: [&[JudgedDeal]; 2], opponents: [&[JudgedDeal]; 2]) -> Self {
+        let by_round = |deals: &[JudgedDeal], amount: fn(&JudgedDeal) -> f64| {
+            let mut sums = ByRound::default();
+            deals.iter().for_each(|judged| sums.add(judged.appearance.deal.round, amount(judged)));
+            sums
+        };
+        let [own, other] = bots.map(|deals| by_round(deals, |one| one.appearance.has_won().into()));
+        let costs = opponents
+            .map(|deals| by_round(deals, |one| one.assessments.iter().map(|it| it.cost).sum()));
+        Self {
+            win_rate: own.share_less(&other),
+            opponents_lose: costs.each_ref().map(ByRound::mean),
+            opponents_difference: costs[0].mean_less(&costs[1]),
+        }
+    }
+}
+
 pub struct Explanation {
     pub tournament: String,
     pub rules: Rules,
@@ -79,7 +108,13 @@ pub struct Explanation {
     pub is_beside_opponent: bool,
     /// Its costs less the other's.
     pub differences: Costs,
+    /// Present if it is compared with another bot in games of its own.
+    pub versions: Option<Versions>,
     pub costliest: Vec<Weakness>,
+    /// Empty unless the tournament recorded what chose its moves.
+    pub lines: Vec<Line>,
+    /// The CSV table of all its decisions.
+    pub decisions: Vec<u8>,
     /// Those of phase one, then those of phase two.
     pub worst: Vec<WorstDecision>,
 }

@@ -8,8 +8,10 @@ pub mod explanation;
 pub mod habits;
 pub mod hands;
 pub mod jury;
+pub mod lines;
 pub mod mistakes;
 #[cfg(test)]
 mod planted;
 pub mod rounds;
+pub mod table;
 pub mod worst;

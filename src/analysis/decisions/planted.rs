@@ -63,6 +63,7 @@ fn diagnose(bot: Player, judge: &str, games: u64, worlds: u32) -> Diagnosis {
             round,
             bots: BySeat::default(),
             match_score: None,
+            whys: Vec::new(),
         });
     }
 

@@ -3,6 +3,7 @@
 //! The games of a round have the same cards, and the decisions of a deal follow from each other.
 //! So everything is first added up for each round, and the intervals rest on those sums.
 
+use crate::stats::{Mean, STEP};
 use std::collections::BTreeMap;
 
 use crate::stats::sample::t95;
@@ -70,6 +71,15 @@ impl ByRound {
             return value.into();
         }
         Estimate::within(value, stretched_interval(value, &pulls))
+    }
+
+    /// This share of wins less another, in the rounds that both have. It gets a tournament's test.
+    pub fn share_less(&self, other: &Self) -> Estimate {
+        let share = |sum: &RoundSum| sum.amount / sum.count;
+        let shared =
+            self.0.iter().filter_map(|(round, own)| Some(share(own) - share(other.0.get(round)?)));
+        let mean = Mean::of(&shared.collect::<Vec<_>>(), STEP);
+        Estimate::within(mean.value, mean.interval([-1.0, 1.0]))
     }
 
     /// The share of ones among measurements that are 0 or 1. `None` without any.

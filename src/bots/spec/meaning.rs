@@ -39,7 +39,7 @@ impl Spec {
     /// `ml:NAME`, the bot that plays by a model.
     pub fn of_model(name: &str) -> Self {
         let part = SpecPart { kind: "ml".into(), value: Some(name.into()), options: Vec::new() };
-        Self { text: format!("ml:{}", quoted(name)), name: None, parts: vec![part] }
+        Self { text: format!("ml:{}", quoted(name)), name: None, advice: None, parts: vec![part] }
     }
 
     /// The same spec with one more option for one of its parts. It keeps its `name`.
@@ -65,6 +65,9 @@ impl Spec {
 
     /// The numbers of the parts whose bot takes this option. A `py:` bot takes any.
     pub fn parts_taking(&self, key: &str) -> Vec<usize> {
+        if key == "advice" {
+            return vec![self.parts.len() - 1];
+        }
         let takes = |part: &SpecPart| part.bot().is_some_and(|bot| bot.accepted_key(key).is_some());
         (0..self.parts.len()).filter(|&index| takes(&self.parts[index])).collect()
     }

@@ -22,6 +22,8 @@ pub struct Spec {
     /// The spec as it was typed.
     pub text: String,
     pub name: Option<String>,
+    /// The file whose rules overrule it.
+    pub advice: Option<String>,
     pub parts: Vec<SpecPart>,
 }
 
@@ -135,16 +137,21 @@ impl Spec {
             parts.len()
         );
 
-        let mut names = Vec::new();
-        for part in &mut parts {
-            let given = part.options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case("name"));
-            names.extend(given.map(|(_, name)| name));
-        }
-        require!(names.len() <= 1, "`name` is given twice; keep one");
-        for name in &names {
+        let mut for_whole_bot = |wanted: &str| {
+            let mut values = Vec::new();
+            for part in &mut parts {
+                let given =
+                    part.options.extract_if(.., |(key, _)| key.eq_ignore_ascii_case(wanted));
+                values.extend(given.map(|(_, value)| value));
+            }
+            require!(values.len() <= 1, "`{wanted}` is given twice; keep one");
+            Ok(values.pop())
+        };
+        let (name, advice) = (for_whole_bot("name")?, for_whole_bot("advice")?);
+        if let Some(name) = &name {
             limits::within("the length of its name", name.len(), 1, limits::NAME_BYTES)?;
         }
-        Ok(Self { text: text.into(), name: names.pop(), parts })
+        Ok(Self { text: text.into(), name, advice, parts })
     }
 
     /// What results call it.

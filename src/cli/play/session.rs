@@ -45,12 +45,14 @@ impl Session {
                     rng: own_rng,
                     match_score: self.is_match.then_some([own, other]),
                     clock: None,
+                    whys: Vec::new(),
                 },
                 Seated {
                     bot: self.bot.as_mut(),
                     rng: other_rng,
                     match_score: self.is_match.then_some([other, own]),
                     clock: None,
+                    whys: Vec::new(),
                 },
             ]);
             let verdict = referee::play(&mut game, &mut seats);

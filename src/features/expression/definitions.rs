@@ -1,6 +1,7 @@
 //! A file of `name = expression` lines.
 
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 use super::parser::{NamedTerm, parse};
 use super::tokens::SyntaxError;
@@ -36,7 +37,7 @@ const RESERVED: [&str; 8] = [LABEL, GROUP, "index", "and", "or", "not", sets::OW
 const HELPER_MARK: char = '_';
 
 /// The error with its line, and the place marked under it. A long line is cut to the part nearby.
-fn pointing(origin: &str, number: usize, line: &str, error: SyntaxError) -> Error {
+pub(super) fn pointing(origin: &str, number: usize, line: &str, error: SyntaxError) -> Error {
     let column = line[..error.span.start].chars().count();
     let width = line[error.span].chars().count().clamp(1, 40);
     let skipped = column.saturating_sub(70);
@@ -117,7 +118,12 @@ impl Definitions {
         }
     }
 
-    fn add(&mut self, line: &str) -> Result<(), SyntaxError> {
+    /// Reads the expression in some bytes of a line. It may use the definitions so far.
+    pub(super) fn term(&self, line: &str, place: Range<usize>) -> Result<Term, SyntaxError> {
+        Ok(parse("", &line[..place.end], place.start, &self.terms)?.term)
+    }
+
+    pub(super) fn add(&mut self, line: &str) -> Result<(), SyntaxError> {
         let Some((left, right)) = line.split_once('=') else {
             let message = "write name = expression".into();
             return Err(SyntaxError { span: 0..line.len(), message });

@@ -2,6 +2,7 @@
 //!
 //! An expression is evaluated on a [`View`](crate::game::View), so it cannot reach a hidden card.
 
+pub mod advice;
 mod deduction;
 pub mod definitions;
 mod parser;

@@ -71,7 +71,7 @@ impl Term {
     }
 
     /// A set of cards counts as true unless it is empty.
-    fn holds(&self, at: Scene) -> bool {
+    pub fn holds(&self, at: Scene) -> bool {
         match self {
             Self::Number(value) => value(at) != 0.0,
             Self::Cards(cards) => !cards(at).is_empty(),

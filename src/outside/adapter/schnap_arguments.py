@@ -14,7 +14,7 @@ from schnap_loading import RefusalError
 
 GENERATOR_NAMES = {"rand", "rng", "rnd", "random", "randomizer", "random_generator"}
 # These keys of a spec are schnap's own, and never reach the bot.
-RESERVED_KEYS = {"source", "class", "factory", "workdir", "name"}
+RESERVED_KEYS = {"source", "class", "factory", "workdir", "name", "advice"}
 # The names of types that no text can spell end in these.
 LIVE_OBJECTS = ("Bot", "Move", "Engine", "Server")
 ANSWERS = {"yes": True, "on": True, "no": False, "off": False}

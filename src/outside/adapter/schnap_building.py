@@ -35,7 +35,7 @@ def suggestion(given: str, known: list[str]) -> str:
 
     close = difflib.get_close_matches(given, known, 1)
     guess = f"; did you mean `{close[0]}`?" if close else "."
-    return f"{guess} Choose from: {', '.join(known) or 'nothing'}"
+    return f"{guess} Choose from: {', '.join(known)}" if known else ", nor any other"
 
 
 def is_bot_class(value: object, project: Project) -> bool:

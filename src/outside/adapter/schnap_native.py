@@ -6,12 +6,15 @@ import json
 import sys
 from typing import Any
 
+from schnap_faults import printable
 from schnap_seats import call_bot
 from schnap_seeds import Seeds
+from schnap_why import Tracer
 
 
 class NativePlayer:
-    def __init__(self, bot: Any, seeds: Seeds) -> None:
+    def __init__(self, bot: Any, seeds: Seeds, wants_whys: bool) -> None:
+        self.choose = Tracer(bot.choose) if wants_whys else bot.choose
         self.bot = bot
         self.seeds = seeds
         self.package: Any = sys.modules["schnap"]
@@ -24,6 +27,9 @@ class NativePlayer:
             call_bot(self.bot.finish, view)
             return b"{}\n"
 
-        move = call_bot(self.bot.choose, view)
+        move = call_bot(self.choose, view)
         text = move if isinstance(move, str) else f"<{call_bot(ascii, move)}>"
-        return json.dumps({"move": text[:200].encode("utf-8", "backslashreplace").decode()}).encode() + b"\n"
+        answer = {"move": printable(text[:200])}
+        if isinstance(self.choose, Tracer) and self.choose.why:
+            answer["why"] = printable(self.choose.why)
+        return json.dumps(answer).encode() + b"\n"

@@ -13,6 +13,7 @@ from schnap_loading import enter, project_of
 from schnap_native import NativePlayer
 from schnap_seats import ApiSeat, Seat, answer_for, call_bot
 from schnap_seeds import Seeds
+from schnap_why import Tracer
 
 
 class Player(Protocol):
@@ -56,12 +57,18 @@ def make_player(settings: dict[str, Any]) -> Player:
         seeds = Seeds()
         bot = call_bot(make_bot, project, settings["bot"], seeds)
         if settings["is_native"]:
-            return NativePlayer(bot, seeds)
+            return NativePlayer(bot, seeds, settings["wants_whys"])
         # The engine is tried only now, because the bot's module may have changed it.
         with contextlib.redirect_stdout(io.StringIO()):
-            if project.generation == "api":
-                return CoursePlayer(ApiSeat(bot, settings["script"], settings["has_other_rules"]), seeds)
-            return CoursePlayer(Seat(bot, settings["script"]), seeds)
+            is_old = project.generation == "api"
+            seat = (
+                ApiSeat(bot, settings["script"], settings["has_other_rules"])
+                if is_old
+                else Seat(bot, settings["script"])
+            )
+        if settings["wants_whys"]:
+            seat.get_move = Tracer(seat.get_move)
+        return CoursePlayer(seat, seeds)
 
     first = make()
     return Copies(make) if settings["has_copies"] else first

@@ -86,6 +86,9 @@ class Seat:
         if referee.seat is not self:
             self.room.enter(referee.seat.room)
             referee.seat = self
+            # A bot that calls random.seed must not choose its opponent's numbers.
+            if Seeds.are_globals_set:
+                seed_globals(self.room.seeds.next_seed() % 0xFFFF_FFFB)
         referee.calls = calls = referee.calls + STEP
         if calls > LAST_CALL:
             raise RefusalError(f"it has not ended a deal after {MOST_CALLS} moves")

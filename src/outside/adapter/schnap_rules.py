@@ -45,10 +45,10 @@ def obstacle(message: Message, theirs: Position) -> str | None:
 def add_differences(message: Message, theirs: Position, differences: dict[str, str]) -> None:
     """Keeps one example of each kind of difference that the bot can play with."""
     for move in theirs.other_moves:
-        differences.setdefault("other move", f"it has a move of its own, {move}, which the bot is not offered")
+        differences.setdefault("other move", f"it has a move of its own, {move}")
     extra = theirs.legal - {wire.with_king_lead(move) for move in message.legal}
     if extra:
-        text = f"it allows more, such as {names(extra)} when {situation(message)}, which the bot is not offered"
+        text = f"it allows more, such as {names(extra)} when {situation(message)}"
         differences.setdefault("extra move", text)
 
     ours = int(message.game_points) * (-1 if message.kind == b"lost" else 1)

@@ -9,6 +9,7 @@ from schnap_api_table import ApiTable
 from schnap_kept import remembered
 from schnap_perspectives import Perspectives
 from schnap_table import Table
+from schnap_why import Tracer
 from schnap_wire import Message, parse_script
 
 
@@ -37,6 +38,7 @@ class Seat:
 
     def __init__(self, bot: Any, script: str) -> None:
         self.bot = bot
+        self.get_move = bot.get_move
         self.table = Table()
         self.perspectives = Perspectives(self.table, script)
         self.hears_exchanges = does_something(getattr(bot, "notify_trump_exchange", None))
@@ -56,7 +58,7 @@ class Seat:
     def move(self, message: Message) -> Any:
         if message.new_exchange:
             self.tell_exchange(message)
-        return call_bot(self.bot.get_move, self.perspectives.of(message), leader_move=self.table.lead(message))
+        return call_bot(self.get_move, self.perspectives.of(message), leader_move=self.table.lead(message))
 
     def end(self, message: Message) -> None:
         if message.new_exchange:
@@ -72,6 +74,7 @@ class ApiSeat:
 
     def __init__(self, bot: Any, script: str, has_other_rules: bool) -> None:
         self.bot = bot
+        self.get_move = bot.get_move
         self.has_other_rules = has_other_rules
         self.table = ApiTable()
         self.table.can_build_directly = remembered(script, lambda: self.table.builds_alike(parse_script(script)))
@@ -83,7 +86,7 @@ class ApiSeat:
         state = self.table.state(message)
         if self.has_other_rules:
             self.table.offer_only_legal_moves(state, message)
-        return call_bot(self.bot.get_move, state)
+        return call_bot(self.get_move, state)
 
     def end(self, message: Message) -> None:
         """Does nothing."""
@@ -103,4 +106,6 @@ def answer_for(seat: Seat | ApiSeat, message: Message) -> bytes:
     if code is None:
         shown: str = call_bot(ascii, move)
         return b"illegal %s\n" % " ".join(shown[:200].split()).encode()
+    if isinstance(seat.get_move, Tracer) and seat.get_move.why:
+        return b"%c %s\n" % (code, " ".join(seat.get_move.why.split()).encode(errors="replace"))
     return b"%c\n" % code

@@ -38,6 +38,7 @@ def seed_library(name: str, seed: int) -> None:
 
 def seed_globals(seed: int) -> None:
     """Seeds Python's own generator, and that of each library that is loaded."""
+    Seeds.are_globals_set = False
     random.seed(seed + (1 << 32))
     for name in SEEDERS:
         if name in sys.modules:
@@ -56,6 +57,8 @@ class Seeds:
 
     # Those of the bot that is running, if one is.
     current: Seeds | None = None
+    # Whether a bot has seeded a global generator since we did.
+    are_globals_set = False
 
     def __init__(self) -> None:
         Seeds.current = None
@@ -128,15 +131,29 @@ def watched_init(self: random.Random, x: Any = None) -> None:
     seeds.made.append((weakref.ref(self), None if x is None else zlib.crc32(ascii(x).encode())))
 
 
-def watch_default_rng(numpy_random: Any) -> None:
-    plain = numpy_random.default_rng
+def watch_numpy_entropy() -> None:
+    """Each of NumPy's generators that is made without a seed gets one from this function."""
+    source: Any = sys.modules.get("numpy.random.bit_generator")
+    plain = getattr(source, "randbits", None)
+
+    def randbits(count: int) -> Any:
+        seeds = seeds_of_caller(sys._getframe(1))
+        return seeds.next_seed() if seeds else plain(count)  # type: ignore[misc]
+
+    if plain:
+        source.randbits = randbits
+
+
+def watch_seeding(module: Any) -> None:
+    """Notes when a bot seeds a generator that the whole process draws from."""
+    plain = module.seed
 
     @functools.wraps(plain)
-    def default_rng(seed: Any = None) -> Any:
-        seeds = seeds_of_caller(sys._getframe(1))
-        return plain(seeds.next_seed() if seeds and seed is None else seed)
+    def seed(*arguments: object, **named: object) -> None:
+        Seeds.are_globals_set |= sys._getframe(1).f_globals is not globals()
+        plain(*arguments, **named)
 
-    numpy_random.default_rng = default_rng
+    module.seed = seed
 
 
 class LibrarySeeder:
@@ -153,7 +170,8 @@ class LibrarySeeder:
             def run_and_seed(module: Any) -> None:
                 run(module)
                 if hasattr(module, "default_rng"):
-                    watch_default_rng(module)
+                    watch_numpy_entropy()
+                    watch_seeding(module)
                 seed_library(name, Seeds.current.seed if Seeds.current else 0)
 
             spec.loader.exec_module = run_and_seed  # type: ignore[method-assign]
@@ -163,4 +181,5 @@ class LibrarySeeder:
 def watch_generators() -> None:
     """Call this once, before any bot."""
     random.Random.__init__ = watched_init  # type: ignore[method-assign]
+    watch_seeding(random)
     sys.meta_path.insert(0, LibrarySeeder())

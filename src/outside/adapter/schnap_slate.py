@@ -9,6 +9,7 @@ from __future__ import annotations
 import atexit
 import gc
 import os
+import random
 import signal
 import sys
 import warnings
@@ -110,6 +111,7 @@ class Slate:
         self.hooks = self.hooks_now()
         for name in PATCHED:
             self.guard(name, __import__(name))
+        self.guard("random.Random", random.Random)
 
     def guard(self, name: str, owner: object) -> None:
         """Has a library's module or class put back after each bot, to what it is the first time."""

@@ -48,6 +48,7 @@ pub const MODULES: &[(&str, &str)] = modules![
     "schnap_slate",
     "schnap_table",
     "schnap_veil",
+    "schnap_why",
     "schnap_wire",
 ];
 

@@ -60,11 +60,19 @@ pub struct PythonBot<C> {
     /// Most bots ignore the end of a deal. The adapter says so after the first.
     wants_ends: bool,
     line: Vec<u8>,
+    why: Option<String>,
 }
 
 impl<C: Channel> PythonBot<C> {
     pub fn new(connection: C, framework: Arc<Framework>) -> Self {
-        Self { connection, framework, moves_told: None, wants_ends: true, line: Vec::new() }
+        Self {
+            connection,
+            framework,
+            moves_told: None,
+            wants_ends: true,
+            line: Vec::new(),
+            why: None,
+        }
     }
 
     /// `seed` is drawn only for the first line of a deal.
@@ -117,7 +125,13 @@ impl<C: Channel> Bot for PythonBot<C> {
         let legal = self.framework.offer(turn.legal_moves());
         self.write_line(&history, legal, || rng.below(u32::MAX))?;
 
-        let returned = match Answer::read(self.connection.ask_move(&self.line)?) {
+        let mut answer = self.connection.ask_move(&self.line)?;
+        // The line of code that chose the move may follow it.
+        if let [_, b' ', why @ ..] = answer {
+            self.why = Some(protocol::short_why(&String::from_utf8_lossy(why)));
+            answer = &answer[..1];
+        }
+        let returned = match Answer::read(answer) {
             Answer::Move(action) if legal.contains(action) => return Ok(action),
             Answer::Move(action) => match wire::with_other_lead(action) {
                 Some(marriage) if legal.contains(marriage) => return Ok(marriage),
@@ -147,5 +161,9 @@ impl<C: Channel> Bot for PythonBot<C> {
 
     fn take_output(&mut self) -> Vec<u8> {
         self.connection.take_output()
+    }
+
+    fn take_why(&mut self) -> Option<String> {
+        self.why.take()
     }
 }

@@ -185,7 +185,8 @@ impl Framework {
         let mut warnings = Vec::new();
         if !self.differences().is_empty() {
             warnings.push(format!(
-                "the engine of {title} plays none of our rule sets: {}. These games follow {rules}",
+                "the engine of {title} plays none of our rule sets: {}. These games follow \
+                 {rules}, and offer it no other moves",
                 self.differences().join("; ")
             ));
         }

@@ -47,6 +47,7 @@ pub fn build(entry: &Entry, resources: &dyn Host) -> Result<Factory> {
         "bot": entry.settings,
         "is_native": framework.is_none(),
         "has_copies": entry.shares_process,
+    "wants_whys": resources.wants_whys(),
     });
     if let Some(framework) = &framework {
         let rules = resources.rules();

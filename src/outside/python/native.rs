@@ -38,11 +38,12 @@ pub struct NativeBot<C> {
     connection: C,
     /// Drawn at the first move of each deal.
     seed: Option<u32>,
+    why: Option<String>,
 }
 
 impl<C: Channel> NativeBot<C> {
     pub fn new(connection: C) -> Self {
-        Self { connection, seed: None }
+        Self { connection, seed: None, why: None }
     }
 
     fn own_fault(&mut self, reason: &str) -> Forfeit {
@@ -88,6 +89,9 @@ impl<C: Channel> Bot for NativeBot<C> {
         let question = Question { seed, is_new_deal, match_score: turn.match_score() };
 
         let answer = self.ask(&history, Some(question))?;
+        if memchr::memmem::find(&answer, b"\"why\"").is_some() {
+            self.why = protocol::read_why(&answer);
+        }
         protocol::read_move(&answer, turn.legal_moves())
             .map_err(|reason| self.connection.forfeit(reason))
     }
@@ -102,6 +106,10 @@ impl<C: Channel> Bot for NativeBot<C> {
 
     fn take_output(&mut self) -> Vec<u8> {
         self.connection.take_output()
+    }
+
+    fn take_why(&mut self) -> Option<String> {
+        self.why.take()
     }
 }
 

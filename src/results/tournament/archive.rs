@@ -224,6 +224,25 @@ impl Archive {
         Ok(deals)
     }
 
+    /// Gives some deals the `why` of each step, if the tournament was recorded.
+    pub fn add_whys(&self, deals: &mut [PlayedDeal]) -> Result<()> {
+        // Only an outside bot tells them, and its moves are always kept.
+        if !self.path(GameFile::Records).exists() || !self.path(GameFile::Moves).exists() {
+            return Ok(());
+        }
+        let mut place = (0, 0);
+        self.each_record(|number, record| {
+            place = if number == place.0 { (number, place.1 + 1) } else { (number, 0) };
+            if let Ok(found) =
+                deals.binary_search_by_key(&place, |deal| (deal.number, deal.place_in_match))
+            {
+                let steps = record.steps.into_iter().enumerate();
+                deals[found].whys = steps.filter_map(|(step, it)| Some((step, it.why?))).collect();
+            }
+            Ok(())
+        })
+    }
+
     /// The number of the first of these games that does not fit its row.
     pub fn first_misfit(&self, deals: &[PlayedDeal]) -> Result<Option<u64>> {
         row_checks::first_misfit(&self.path(GameFile::Games), deals)
@@ -270,6 +289,7 @@ impl Archive {
                 round: stretch.round_of(number),
                 bots: bots.clone(),
                 match_score: self.played.setup.matches.then_some(match_score),
+                whys: Vec::new(),
             });
             if let Some(outcome) = game.state.outcome() {
                 match_score[outcome.winner] += outcome.game_points;

@@ -175,6 +175,11 @@ pub fn record_of(kept: &KeptDeal, [a, b]: [&str; 2], deal: u64) -> Record {
     let bots = BySeat::new(kept.a_seat, a.to_owned(), b.to_owned());
     let occasion = Occasion { bots: Some(bots.clone()), match_score: kept.match_score };
     let mut record = Record::of(&kept.game, occasion);
+    for (step, why) in &kept.whys {
+        if let Some(step) = record.steps.get_mut(*step) {
+            step.why = Some(why.clone());
+        }
+    }
     if let Some(forfeit) = &kept.forfeit
         && let Some(winner) = record.winner
     {

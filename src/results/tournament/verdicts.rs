@@ -186,9 +186,10 @@ impl Summary {
     pub fn failure(&self) -> Option<Error> {
         (!self.forfeiters.is_empty()).then(|| {
             failed!(
-                "{} forfeited most games, and so gets no verdict. forfeits.jsonl in the folder of \
+                "{} forfeited most games, and so {} no verdict. forfeits.jsonl in the folder of \
                  `{}` has each reason, and `schnap bots --check` tests a bot",
                 self.forfeiters.join(", "),
+                if self.forfeiters.len() == 1 { "gets" } else { "get" },
                 self.name
             )
         })

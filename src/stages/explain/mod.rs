@@ -2,6 +2,11 @@
 
 mod expressions;
 
+use crate::analysis::decisions::explanation::Versions;
+use crate::analysis::decisions::lines::lines;
+use crate::analysis::decisions::table;
+use crate::features::expression::advice::Advice;
+use crate::input::text;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -41,6 +46,7 @@ pub struct ExplanationSettings {
     judge: String,
     worlds: u32,
     worst: usize,
+    advice: Option<PathBuf>,
     out: Option<PathBuf>,
 }
 
@@ -58,6 +64,7 @@ impl Default for ExplanationSettings {
             judge: "expert:worlds=16:infer=no".into(),
             worlds: 12,
             worst: 5,
+            advice: None,
             out: None,
         }
     }
@@ -91,7 +98,9 @@ keys! { JUDGE_KEYS, "Decisions":
     worlds: Number "N",
     /// How many of the worst decisions of each phase to show
     worst: Number "N",
-    /// The page to write [default: DIR/explain-NAME-BOT.html]
+    /// Show which rules of this file overrule each line of the bot's code; the tournament needs --record
+    advice: File "FILE",
+    /// The page to write. The table of all decisions goes beside it [default: DIR/explain-NAME-BOT.html]
     out: File "FILE",
 }
 
@@ -150,7 +159,7 @@ impl ExplanationSettings {
         Ok(Subjects { bot, beside, against })
     }
 
-    fn jury(&self, context: &Context) -> Result<Jury> {
+    pub(super) fn jury(&self, context: &Context) -> Result<Jury> {
         let judge = Spec::parse(&self.judge).map_err(|error| error.at("--judge"))?;
         let lineup = players::lineup(context, &[judge, Spec::parse(STAND_IN)?])
             .map_err(|error| error.at("--judge"))?;
@@ -190,7 +199,17 @@ impl ExplanationSettings {
         for Stretch { numbers, .. } in &mut stretches {
             numbers.end = numbers.end.min(numbers.start + 2 * (self.games / games_a_round));
         }
-        again::original(context, archive, &stretches)
+        let mut deals = again::original(context, archive, &stretches)?;
+        archive.add_whys(&mut deals)?;
+        Ok(deals)
+    }
+
+    fn advice(&self, context: &Context) -> Result<Advice> {
+        let Some(path) = &self.advice else { return Ok(Advice::default()) };
+        Advice::parse(
+            &text::read(&context.locate(path), limits::SOURCE_BYTES)?,
+            &path.to_string_lossy(),
+        )
     }
 
     fn explain(
@@ -213,9 +232,24 @@ impl ExplanationSettings {
         let mut groupings = Grouping::built_in();
         groupings.extend(expressions::groupings(context, &questions, self.trick, &both));
 
-        let bar = context.console.bar("judging", both.len() as u64, "deals");
+        // A version may gain by leading its opponent into mistakes, so those are judged too.
+        let opponents: Vec<_> =
+            both.iter().map(|one| one.opposite()).filter(|_| subjects.beside.is_some()).collect();
+        let bar = context.console.bar("judging", (both.len() + opponents.len()) as u64, "deals");
         let judged = jury.survey(&both, || bar.inc(1))?;
         let (own, other) = judged.split_at(own.len());
+        let opponents = jury.survey(&opponents, || bar.inc(1))?;
+        let versions = subjects
+            .beside
+            .is_some()
+            .then(|| Versions::new([own, other], opponents.split_at(own.len()).into()));
+        let lines = lines(own, &self.advice(context)?);
+        if lines.is_empty() && self.advice.is_some() {
+            context.console.warn(
+                "--advice has no effect: it goes with a Python or exec: bot in a tournament with \
+                 --record",
+            );
+        }
         let mut worst = Vec::new();
         for phase in Phase::BOTH {
             worst.extend(worst::in_phase(&mut jury, own, phase, self.worst)?);
@@ -242,6 +276,9 @@ impl ExplanationSettings {
             is_beside_opponent: subjects.beside.is_none(),
             differences: Costs::difference(own, other, rules),
             costliest: costliest(own),
+            versions,
+            lines,
+            decisions: table::csv(own),
             worst,
             profile,
         })
@@ -271,6 +308,7 @@ impl Stage for ExplanationSettings {
         checks.at("games", within("--games", self.games, 2, MOST_GAMES))?;
         checks.at("worlds", within("--worlds", self.worlds, 1, limits::SAMPLES / 10))?;
         checks.at("worst", within("--worst", self.worst, 0, MOST_WORST))?;
+        checks.at("advice", self.advice(checks.context))?;
         if let Some(trick) = self.trick {
             checks.at("trick", within("--trick", trick, 1, TRICKS))?;
         }

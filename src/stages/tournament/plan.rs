@@ -88,7 +88,11 @@ impl Setup {
         let mut lineup =
             match players::on_own_engine(context, &entrants.specs, self.engine.as_deref())? {
                 Some(lineup) => lineup,
-                None => players::lineup_for(context, &entrants.specs, self.phase_two)?,
+                None => players::lineup_for(
+                    &context.asking_why(self.record),
+                    &entrants.specs,
+                    self.phase_two,
+                )?,
             };
         if let Some(engine) = &lineup.engine {
             self.require_fit_for(engine)?;

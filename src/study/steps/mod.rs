@@ -1,5 +1,6 @@
 //! The steps that run a stage. Each turns that stage's outcome into figures, and names its records.
 
+mod advise;
 mod dataset;
 mod evolve;
 mod exploit;
@@ -12,6 +13,7 @@ mod tournament;
 
 use super::StepKind;
 use super::stage_step::NoOwnKeys;
+use crate::stages::AdviceSettings;
 use crate::stages::{
     DatasetSettings, EvolutionSettings, ExploitSettings, ImitationSettings, IterationSettings,
     RankingSettings, SelfPlaySettings, TournamentSettings, TrainingSettings,
@@ -27,4 +29,5 @@ pub const KINDS: &[StepKind] = &[
     StepKind::of_stage::<EvolutionSettings, NoOwnKeys>("evolve"),
     StepKind::of_stage::<TournamentSettings, tournament::Plots>("tournament"),
     StepKind::of_stage::<ExploitSettings, exploit::Targets>("exploit"),
+    StepKind::of_stage::<AdviceSettings, NoOwnKeys>("advise"),
 ];

@@ -1,5 +1,6 @@
 //! An explanation as JSON. `docs/explain.md` describes the fields.
 
+use crate::stats::Estimate;
 use serde_json::{Value, json};
 
 use super::sentences;
@@ -37,6 +38,16 @@ pub fn of(explanation: &Explanation) -> Value {
     result["worst"] = explanation.worst.iter().map(of_decision).collect();
     result["beside"] = json!(explanation.beside);
     result["differences"] = json!(explanation.differences);
+    result["lines"] = json!(explanation.lines);
+    if let Some(versions) = &explanation.versions {
+        let cost = |lost: Estimate| json!({ "lost_per_deal": lost.value, "ci95": lost.ci95 });
+        let difference = versions.win_rate;
+        result["differences"]["win_rate"] =
+            json!({ "difference": difference.value, "ci95": difference.ci95 });
+        result["opponents_lose"] = cost(versions.opponents_lose[0]);
+        result["beside"]["opponents_lose"] = cost(versions.opponents_lose[1]);
+        result["differences"]["opponents_lose"] = cost(versions.opponents_difference);
+    }
     result["judge"] = json!(explanation.judging);
     result["tournament"] = json!(explanation.tournament);
     result["conditions"] = json!(explanation.conditions);

@@ -6,6 +6,7 @@ use crate::analysis::Explanation;
 use crate::render::page::{self, paragraph};
 use crate::render::{Section, html_text};
 use crate::store::BUILD;
+use crate::views::advice::{ABOUT_LINES, lines_sheet};
 
 fn findings(explanation: &Explanation) -> String {
     let mut html = paragraph(&sentences::results(explanation));
@@ -19,7 +20,16 @@ fn findings(explanation: &Explanation) -> String {
         let sentence = sentences::weakness(weakness, &explanation.profile);
         html += &format!("<li>{}</li>\n", html_text(&sentence));
     }
-    html + "</ol>\n"
+    html + "</ol>\n" + &paragraph(&sentences::OBSERVATIONS.replace('`', ""))
+}
+
+fn lines(explanation: &Explanation) -> String {
+    if explanation.lines.is_empty() {
+        return String::new();
+    }
+    let mut section = Section::default();
+    section.table("lines", ABOUT_LINES, lines_sheet(&explanation.lines));
+    page::self_contained(&section)
 }
 
 fn worst_games(explanation: &Explanation) -> String {
@@ -66,6 +76,7 @@ pub fn html(explanation: &Explanation) -> String {
             "What decisions cost",
             part(&[about_costs, &sentences::method(explanation)], &breakdown::costs(explanation)),
         ),
+        ("lines", "Lines of code", lines(explanation)),
         ("habits", "Habits", part(&[&about_habits], &[breakdown::habits(explanation)])),
         ("hands", "Win rates by hand", part(&[about_hands], &breakdown::win_rates(explanation))),
     ];

@@ -65,10 +65,34 @@ fn result_of(profile: &Profile, is_one_deal: bool) -> String {
     )
 }
 
+/// What the games themselves show of two versions. The costs only try to say why.
+fn difference_in_games(explanation: &Explanation) -> Option<String> {
+    let difference = explanation.versions.as_ref()?.win_rate;
+    let [own, other] = [&explanation.profile.bot, &explanation.beside.bot];
+    let finding = match difference.ends() {
+        _ if explanation.conditions.is_sequential => {
+            "a sequential test allows no verdict on that".into()
+        }
+        [low, _] if low > 0.0 => format!("{own} clearly wins more"),
+        [_, high] if high < 0.0 => format!("{other} clearly wins more"),
+        _ => "that is no clear difference".into(),
+    };
+    Some(format!(
+        "On the same cards, the win rate of {own} less that of {other} is {} points ({}): \
+         {finding}.",
+        Cell::points(difference.value),
+        Cell::range_of_points(difference.ends())
+    ))
+}
+
+pub const OBSERVATIONS: &str = "These are observations, and no game has tested them. `schnap advise` \
+ finds changes that are proven by play.";
+
 /// Who won how often, and which games were looked at.
 pub fn results(explanation: &Explanation) -> String {
     let Explanation { profile, beside, stored_games, .. } = explanation;
-    let mut sentences = vec![result_of(profile, explanation.conditions.is_one_deal)];
+    let mut sentences = Vec::from_iter(difference_in_games(explanation));
+    sentences.push(result_of(profile, explanation.conditions.is_one_deal));
     if !explanation.is_beside_opponent {
         sentences.push(result_of(beside, explanation.conditions.is_one_deal));
     }
@@ -95,10 +119,20 @@ fn comparison(explanation: &Explanation) -> String {
     let verdict = match difference.ci95 {
         Some([low, _]) if low > 0.0 => "clearly less",
         Some([_, high]) if high < 0.0 => "clearly more",
-        Some(_) => "which is not clearly different",
+        Some(_) => "which is no clearly different cost",
         None => "but there are too few deals to compare the two",
     };
-    format!("Those of {other} cost {lost:.2}, {verdict}.")
+    let mut text = format!("Those of {other} cost {lost:.2}, {verdict}.");
+    if let Some(versions) = &explanation.versions {
+        let [own, others] = versions.opponents_lose.map(|lost| lost.value);
+        text += &format!(
+            " The opponents' decisions cost them {own:.2} against {} and {others:.2} against \
+             {other}, a difference of {}.",
+            explanation.profile.bot,
+            with_interval(versions.opponents_difference)
+        );
+    }
+    text
 }
 
 /// What all its decisions cost, and in which phase.

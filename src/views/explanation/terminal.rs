@@ -4,11 +4,12 @@ use super::breakdown::{self, Owner};
 use super::sentences;
 use crate::analysis::{Explanation, Phase, trick_of};
 use crate::render::{Cell, Section, Sheet, row};
+use crate::views::advice::{ABOUT_LINES, lines_sheet};
 
 const LINE_WIDTH: usize = 100;
 
 /// The text in lines that fit, with `marker` in front of the first and the others indented.
-fn wrapped(marker: &str, text: &str) -> String {
+pub fn wrapped(marker: &str, text: &str) -> String {
     let indent = " ".repeat(marker.len());
     let options = textwrap::Options::new(LINE_WIDTH)
         .initial_indent(marker)
@@ -57,6 +58,12 @@ pub fn text(explanation: &Explanation, page: &str) -> String {
     } else {
         &list
     });
+
+    section.text(wrapped("", sentences::OBSERVATIONS));
+    if !explanation.lines.is_empty() {
+        section.text(wrapped("", ABOUT_LINES));
+        section.table("", "", lines_sheet(&explanation.lines));
+    }
 
     // The lines would be too long with every interval. The page and the JSON have them all.
     let has_interval = |owner| matches!(owner, Owner::Bot | Owner::Difference);

@@ -211,6 +211,13 @@ impl TournamentView<'_> {
         for (_, spec) in &self.played.listed {
             let about = if has_own_engine { about_course_bot } else { about_bot };
             section.players.extend(spec.parts.iter().filter_map(|part| about(&part.kind)));
+            if spec.advice.is_some() {
+                section.players.push(
+                    "A bot with advice=FILE is overruled wherever one of that file's rules \
+                     applies."
+                        .into(),
+                );
+            }
             if spec.parts.len() > 1 {
                 section.players.push("In a bot A+B, A plays phase one and B phase two.".into());
             }

@@ -103,6 +103,11 @@ fn course_bot(part: &SpecPart) -> Result<Option<Value>> {
 
 /// What builds a bot beside the engine. Its code is added to `files`.
 fn settings_of(spec: &Spec, files: &mut BotFiles, resources: &dyn Host) -> Result<Value> {
+    require!(
+        spec.advice.is_none(),
+        "advice needs schnap's own engine, but another one referees; --rules has ours referee \
+         instead"
+    );
     if let [part] = &spec.parts[..] {
         if let Some(settings) = course_bot(part)? {
             return Ok(settings);

@@ -5,6 +5,9 @@ use crate::results::tournament::findings::GameUnit;
 use crate::results::{Adjusted, Gap, Margin, Significance, TestedRate};
 use crate::stats::{ALPHA, Blend, Mean, holm};
 
+/// The most game points that the adapter takes from a project's own engine.
+const MOST_OF_OWN_ENGINE: f64 = 1e6;
+
 /// The most game points that one deal gives.
 const MOST_POINTS: u8 = 3;
 
@@ -57,7 +60,8 @@ impl Standards {
             GameUnit::Deal => MOST_POINTS,
             GameUnit::Match => MATCH_POINTS - 1 + MOST_POINTS,
         };
-        let most = if self.has_own_engine { f64::MAX } else { f64::from(sides * most_in_a_game) };
+        let most = if self.has_own_engine { MOST_OF_OWN_ENGINE } else { f64::from(most_in_a_game) };
+        let most = most * f64::from(sides);
         let margin = |(mean, Significance { ci95, p_value, p_holm, .. })| Margin {
             per: self.unit,
             mean,
