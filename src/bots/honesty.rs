@@ -28,8 +28,8 @@ impl Resources for Untrained {
     }
 
     fn text(&self, _: &str) -> Result<String> {
-        unreachable!()
-    }
+Ok("when count(unseen & trumps) > 1: play highest(playable - below(opponent_may_hold))".into())
+}
 
     fn program(&self, _: ProgramKind, _: &Options) -> Result<Factory> {
         Err(bad_input!("only built-in bots are tested here"))
@@ -47,6 +47,7 @@ const SPECS: &[&str] = &[
     "minimax:depth=2:heuristic=hand",
     "bully+alphabeta:depth=3",
     "rule",
+"rule:advice=any",
     "nontrump",
     "kb",
     "ml:all",

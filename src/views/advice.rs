@@ -25,10 +25,9 @@ fn about_example(example: &Example) -> String {
 
 fn about_rule(number: usize, rule: &AdvisedRule) -> String {
     let figures = format!(
-        "It gains {}. It applies {:.1} times a game, and changes the move {:.1} times.",
+        "It gains {}. In 100 games it applies {:.0} times, and changes the move {:.0} times.",
         gain(&rule.gain),
-        rule.applies,
-        rule.changes
+        100.0 * rule.applies, 100.0 * rule.changes
     );
     let example = rule.example.as_ref().map(|example| wrapped("   ", &about_example(example)));
     wrapped(&format!("{number}. "), &rule.sentence)

@@ -1,5 +1,6 @@
 //! The `schnap` command, run as users run it.
 
+mod advise;
 mod apart;
 mod bad_input;
 mod baselines;

@@ -147,3 +147,9 @@ fn exploiting_the_network_that_the_response_starts_from() {
         one["bound"].as_object().unwrap().values().any(Value::is_number)
     });
 }
+
+#[test]
+fn advice_for_a_bot_that_no_simple_rule_improves() {
+    let all = results(&Sandbox::new(), "advise net --against rand --games 3000", 60);
+    assert_rare("advice", &all, |one| !one["rules"].as_array().unwrap().is_empty());
+}
