@@ -28,8 +28,9 @@ impl Resources for Untrained {
     }
 
     fn text(&self, _: &str) -> Result<String> {
-Ok("when count(unseen & trumps) > 1: play highest(playable - below(opponent_may_hold))".into())
-}
+        Ok("when count(unseen & trumps) > 1: play highest(playable - below(opponent_may_hold))"
+            .into())
+    }
 
     fn program(&self, _: ProgramKind, _: &Options) -> Result<Factory> {
         Err(bad_input!("only built-in bots are tested here"))
@@ -47,7 +48,7 @@ const SPECS: &[&str] = &[
     "minimax:depth=2:heuristic=hand",
     "bully+alphabeta:depth=3",
     "rule",
-"rule:advice=any",
+    "rule:advice=any",
     "nontrump",
     "kb",
     "ml:all",

@@ -1,5 +1,6 @@
 //! What each stage did and found, as the typed records that it stores. Every view reads these.
 
+#[cfg(feature = "cli")]
 pub mod advice;
 pub mod exploitation;
 #[cfg(feature = "cli")]
@@ -38,6 +39,7 @@ pub use self::{
     },
     tournament::rows::{ByFile, GameFile},
     tournament::setup::{Entrants, PairingList, Setup},
+    tournament::standings::Standing,
     tournament::summary::{Baseline, Pairing, Sequential, Summary, Timing},
     tournament::sweep::Dimension,
     tournament::{Played, SUMMARY},
@@ -50,4 +52,3 @@ pub use self::{
 fn is_zero(count: &u64) -> bool {
     *count == 0
 }
-pub use self::tournament::standings::Standing;

@@ -27,7 +27,8 @@ fn about_rule(number: usize, rule: &AdvisedRule) -> String {
     let figures = format!(
         "It gains {}. In 100 games it applies {:.0} times, and changes the move {:.0} times.",
         gain(&rule.gain),
-        100.0 * rule.applies, 100.0 * rule.changes
+        100.0 * rule.applies,
+        100.0 * rule.changes
     );
     let example = rule.example.as_ref().map(|example| wrapped("   ", &about_example(example)));
     wrapped(&format!("{number}. "), &rule.sentence)

@@ -18,16 +18,20 @@ fn the_promised_gain_is_the_one_that_another_tournament_measures() {
     assert_ne!(example["played"], example["advised"]);
 
     let summary = sandbox.json(
-        "tournament --bots bully,bully:advice=b.advice --against rdeep --baseline bully --games 2000 --seed 2",
+        "tournament --bots bully,bully:advice=b.advice --against rdeep --baseline bully --games \
+         2000 --seed 2",
     );
-    let [promised, measured] = [&found["gain"], &summary["differences"][0]].map(|gap| number(&gap["difference"]));
+    let [promised, measured] =
+        [&found["gain"], &summary["differences"][0]].map(|gap| number(&gap["difference"]));
     assert!(measured > 0.25 && (promised - measured).abs() < 0.05, "{promised} {measured}");
 }
 
 #[test]
 fn threads_and_studies_give_the_same_advice() {
     let sandbox = Sandbox::new();
-    let run = |flags: &str| sandbox.ok(&format!("advise rule --against bully,rand --games 8000 {flags}")).stdout;
+    let run = |flags: &str| {
+        sandbox.ok(&format!("advise rule --against bully,rand --games 8000 {flags}")).stdout
+    };
     assert_eq!(run("--threads 1"), run("--threads 3 --quiet"));
 
     sandbox.write("s.toml", "[advise.a]\nbot = 'rule'\nagainst = ['bully', 'rand']\ngames = 8000");
@@ -75,8 +79,11 @@ fn a_planted_fault_comes_out_as_its_line_and_as_the_first_rule() {
     assert_eq!(explained["lines"][0]["overruled_by"][0]["rule"], 1);
 
     let table = sandbox.read(explained["decisions"].as_str().unwrap());
-    let costs = table.lines().skip(1).map(|row| row.split(',').nth(15).unwrap().parse::<f64>().unwrap());
-    assert!((costs.sum::<f64>() / 100.0 - number(&explained["overall"]["lost_per_deal"])).abs() < 1e-6);
+    let costs =
+        table.lines().skip(1).map(|row| row.split(',').nth(15).unwrap().parse::<f64>().unwrap());
+    assert!(
+        (costs.sum::<f64>() / 100.0 - number(&explained["overall"]["lost_per_deal"])).abs() < 1e-6
+    );
 }
 
 #[test]
@@ -84,30 +91,40 @@ fn a_program_may_say_why_and_only_a_record_keeps_it() {
     let sandbox = Sandbox::with_python();
     sandbox.write(
         "mine.py",
-        "import json, sys\nfor line in sys.stdin:\n    legal = json.loads(line).get('legal', [0])\n    \
-         print(json.dumps({'protocol': 1, 'move': legal[0], 'why': '=first'}), flush=True)\n",
+        "import json, sys\nfor line in sys.stdin:\n    legal = json.loads(line).get('legal', \
+         [0])\n    print(json.dumps({'protocol': 1, 'move': legal[0], 'why': '=first'}), \
+         flush=True)\n",
     );
     let lines = |flags: &str| {
-        sandbox.ok(&format!("tournament --bots 'exec:python3 mine.py',rand --games 10 --name t {flags}"));
+        sandbox.ok(&format!(
+            "tournament --bots 'exec:python3 mine.py',rand --games 10 --name t {flags}"
+        ));
         sandbox.json("explain t --judge net --worst 0")
     };
     assert_eq!(lines("")["lines"], json!([]));
     let explained = lines("--record");
-    assert_eq!([&explained["lines"][0]["why"], &explained["lines"][0]["share"]], [&json!("=first"), &json!(1.0)]);
+    assert_eq!(
+        [&explained["lines"][0]["why"], &explained["lines"][0]["share"]],
+        [&json!("=first"), &json!(1.0)]
+    );
     assert!(sandbox.read(explained["decisions"].as_str().unwrap()).contains(",'=first\n"));
 }
 
 #[test]
 fn two_versions_are_first_compared_by_their_games() {
     let sandbox = Sandbox::new();
-    sandbox.write("mine.advice", "when leading: exchange else marry else play lowest(playable - trumps)");
+    sandbox.write(
+        "mine.advice",
+        "when leading: exchange else marry else play lowest(playable - trumps)",
+    );
     let summary = sandbox.json(
-        "tournament --bots bully:name=old,bully:advice=mine.advice:name=new --against rdeep --baseline old --games 200 --name t",
+        "tournament --bots bully:name=old,bully:advice=mine.advice:name=new --against rdeep \
+         --baseline old --games 200 --name t",
     );
     let command = "explain t --bot new --beside old --judge net --worlds 2 --worst 0";
     assert!(sandbox.ok(command).stdout.starts_with("On the same cards, the win rate of new"));
     let differences = &sandbox.json(command)["differences"];
     let by_games = number(&summary["differences"][0]["difference"]);
     assert!((number(&differences["win_rate"]["difference"]) - by_games).abs() < 1e-9);
-    assert!(number(&differences["opponents_lose"]["lost_per_deal"]) > 0.0);
+    assert!(number(&differences["opponents_lose"]["lost_per_deal"]).abs() > 0.01);
 }

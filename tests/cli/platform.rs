@@ -89,7 +89,7 @@ mod windows {
             String::from_utf8(output.stdout).unwrap()
         };
         assert!(printed("tournament --bots rand,bully --games 20").contains("bully"));
-        assert!(printed("play --against rand").contains("hand"));
+        assert!(printed("play --bot rand").contains("hand"));
         let json = printed("tournament --bots rand:name=Zoë,bully --games 2 --json");
         assert!(json.contains(r"Zo\u00eb"));
     }

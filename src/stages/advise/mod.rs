@@ -219,8 +219,8 @@ impl Stage for AdviceSettings {
         let mut found =
             trials.measure(&mut rules, &only(context, &Spec::parse("alphabeta")?)?, measuring)?;
         drop(trials);
-// A lineup numbers equal bots, as in `rdeep#2`, which a sentence about one of them does not need.
-found.against = specs[1..].iter().map(|spec| spec.label().into()).collect();
+        // A lineup numbers equal bots, as in `rdeep#2`, which a sentence about one of them does not need.
+        found.against = specs[1..].iter().map(|spec| spec.label().into()).collect();
         found.lines = lines_of(context, &watched, &advice_of(&rules))?;
 
         context.store(vec![Staged::holding(&path, file_text(&found).as_bytes())?])?;

@@ -92,12 +92,17 @@ impl Trials<'_> {
                 && self.games_played() - start + round <= games
                 && let Some(better) = self.improved(&rules, place, round)?
             {
-                rules = better; } }
-// A round that found nothing may have been too small, so what is left goes into one more.
-let left = games.saturating_sub(self.games_played() - start);
-if rules.len() < most_rules && left >= 2 * round && let Some(longer) = self.improved(&rules, rules.len(), left)? {
-rules = longer;
-}
-Ok(rules)
+                rules = better;
+            }
+        }
+        // A round that found nothing may have been too small, so what is left goes into one more.
+        let left = games.saturating_sub(self.games_played() - start);
+        if rules.len() < most_rules
+            && left >= 2 * round
+            && let Some(longer) = self.improved(&rules, rules.len(), left)?
+        {
+            rules = longer;
+        }
+        Ok(rules)
     }
 }
