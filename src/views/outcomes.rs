@@ -246,11 +246,8 @@ impl Show for IterationSettings {
 
 impl Show for ExplanationSettings {
     fn show(&self, Explained { explanation, page }: Explained, context: &Context) -> Result<Shown> {
-        let table = page.with_extension(if page.extension().is_some_and(|it| it == "csv") {
-            "decisions.csv"
-        } else {
-            "csv"
-        });
+        // Nobody named this file, so its name must not be that of a table of the user's.
+        let table = page.with_extension("decisions.csv");
         context.store(vec![
             Staged::holding(&page, explanation::page::html(&explanation).as_bytes())?,
             Staged::holding(&table, &explanation.decisions)?,

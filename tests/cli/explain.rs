@@ -30,6 +30,7 @@ fn groups<'a>(result: &'a Value, name: &str) -> &'a [Value] {
 fn findings(mut result: Value) -> Value {
     result["tournament"].take();
     result["page"].take();
+    result["decisions"].take();
     result
 }
 
@@ -96,7 +97,12 @@ fn threads_records_and_shards_change_nothing() {
     for other in ["plain --threads 3 --out three.html", "recorded", "halves"] {
         assert_eq!(findings(explain(&sandbox, other)), plain, "{other}");
     }
-    assert_eq!(sandbox.read("one.html"), sandbox.read("three.html"));
+    for ending in ["html", "decisions.csv"] {
+        assert_eq!(
+            sandbox.read(&format!("one.{ending}")),
+            sandbox.read(&format!("three.{ending}"))
+        );
+    }
 }
 
 #[test]
