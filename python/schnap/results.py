@@ -43,7 +43,7 @@ def flatten(row: dict[str, Any]) -> dict[str, Any]:
             flat |= {f"{key}_{inner}": item for inner, item in flatten(value).items()}
         elif isinstance(value, list) and len(value) == 2 and key not in PLAIN_LISTS:
             for ending, item in zip(PAIR_ENDINGS.get(key, ("a", "b")), value, strict=True):
-                flat[f"{key}_{ending}"] = item
+                flat |= flatten({f"{key}_{ending}": item}) if isinstance(item, dict) else {f"{key}_{ending}": item}
         elif value is not None or key not in PAIR_ENDINGS:
             flat[key] = value
     return flat

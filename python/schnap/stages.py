@@ -35,11 +35,12 @@ def plain(value: object) -> object:
 
 def call(command: str, settings: dict[str, Any], kind: type[AnyResult], main_table: str | None = None) -> AnyResult:
     settings = {key: value for key, value in settings.items() if value is not None}
-    if isinstance(settings.get("data"), Dataset):
-        settings["data"] = os.fspath(settings["data"])
+    if "data" in settings:
+        tables = settings["data"] if isinstance(settings["data"], (list, tuple)) else [settings["data"]]
+        settings["data"] = [os.fspath(table) if isinstance(table, Dataset) else table for table in tables]
     objects = BotObjects()
     for key in BOT_KEYS:
-        if isinstance(settings.get(key), list):
+        if isinstance(settings.get(key), (list, tuple)):
             settings[key] = [objects.spec_of(bot) for bot in settings[key]]
         elif key == "baseline" and not isinstance(settings.get(key, ""), str):
             settings[key] = objects.name_of(settings[key])

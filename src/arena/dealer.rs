@@ -1,20 +1,22 @@
 //! Deals by number. A deal and its players' random numbers depend on the seed and that number
 //! alone, so results are the same for any thread count and any order of play.
 
+use super::ChosenDeals;
 use rand::RngCore;
+use std::sync::Arc;
 
 use crate::game::{Deal, Game, Rules, Seat};
 use crate::random::{GameRng, Purpose, stream};
 
 /// Makes the deal with any number. Each purpose has deals of its own.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Dealer {
     pub rules: Rules,
     pub seed: u64,
     pub purpose: Purpose,
     pub starts_in_phase_two: bool,
-    /// The one deal to play over and over, instead of fresh ones.
-    pub fixed: Option<Deal>,
+    /// Absent if the whole deck is shuffled.
+    pub chosen: Option<Arc<ChosenDeals>>,
 }
 
 /// A game that is ready for its players.
@@ -36,7 +38,7 @@ impl Dealt {
 
 impl Dealer {
     pub fn new(rules: Rules, seed: u64, purpose: Purpose) -> Self {
-        Self { rules, seed, purpose, starts_in_phase_two: false, fixed: None }
+        Self { rules, seed, purpose, starts_in_phase_two: false, chosen: None }
     }
 
     /// Random numbers for this number that have nothing to do with any deal or its players.
@@ -53,7 +55,10 @@ impl Dealer {
         let seeds = [[rng.next_u64(), rng.next_u64()], [rng.next_u64(), rng.next_u64()]];
         let leader = Seat::P1.flipped_if(number % 2 == 1);
         loop {
-            let deal = self.fixed.unwrap_or_else(|| Deal::shuffled(&mut rng, leader));
+            let deal = match &self.chosen {
+                Some(chosen) => chosen.deal(number, self.rules, &mut rng),
+                None => Deal::shuffled(&mut rng, leader),
+            };
             let mut game = Game::new(self.rules, deal);
             if !self.starts_in_phase_two
                 || reach_phase_two(&mut game, &mut GameRng::new(rng.next_u64()))

@@ -54,7 +54,7 @@ impl Slots {
                 Some(player) if made.slots.is_empty() => made.shared_opponent = Some(player.bot()?),
                 _ => {}
             }
-            let game = dealer.deal(number).game;
+            let game = made.dealer.deal(number).game;
             made.slots.push(Slot { game, number, opponent_rng: GameRng::new(0), own_opponent });
             made.deal(made.slots.len() - 1, number)?;
         }

@@ -1,5 +1,6 @@
 //! Deals, schedules, playing and observing.
 
+mod chosen_deals;
 pub mod clock;
 pub mod counters;
 pub mod dealer;
@@ -12,10 +13,13 @@ pub mod tally;
 pub mod tournament;
 pub mod watch;
 
+pub use self::chosen_deals::{ChosenDeals, DealPattern};
 pub use self::clock::{Clock, Stopwatch};
 pub use self::counters::{COUNTERS, Counts};
 pub use self::dealer::{Dealer, Dealt};
 pub use self::referee::{Refereed, Seated};
-pub use self::round::{Conditions, GameResult, KeptDeal, Opponents, Round, SpecialConditions};
+pub use self::round::{
+    Conditions, GameResult, GameScore, KeptDeal, Opponents, Round, SpecialConditions,
+};
 pub use self::tally::Tally;
 pub use self::tournament::{Arena, Tournament, rounds_for};

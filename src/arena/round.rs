@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::game::Move;
 use crate::game::match_chances::MATCH_POINTS;
 use crate::game::{BySeat, Ending, Game, Seat};
+use crate::stats::Scores;
 
 /// Deal numbers kept for each match. A match has at most 13 deals, and an odd number makes the
 /// first leader alternate from match to match.
@@ -40,9 +41,43 @@ impl GameResult {
     pub fn winner(&self) -> usize {
         usize::from(self.has_b_won)
     }
+
+    #[inline]
+    pub fn score(&self) -> GameScore {
+        GameScore {
+            has_a_won: !self.has_b_won,
+            game_points: self.sides.map(|side| side.game_points as i32),
+            card_points: self.sides.map(|side| side.points),
+        }
+    }
+}
+
+/// What every measure takes from a game, with the figures of `a` first.
+#[derive(Clone, Copy)]
+pub struct GameScore {
+    pub has_a_won: bool,
+    pub game_points: [i32; 2],
+    pub card_points: [i32; 2],
+}
+
+impl GameScore {
+    /// The lead of `a` in game points and in card points. The limit is for a damaged file.
+    #[inline]
+    pub fn margins(self) -> [i32; 2] {
+        [self.game_points, self.card_points]
+            .map(|[a, b]| a.saturating_sub(b).clamp(-1 << 29, 1 << 29))
+    }
+
+    /// Adds the two games of a deal to the scores of `a`.
+    pub fn add_deal(games: [Self; 2], scores: &mut Scores) {
+        let [first, second] = games.map(Self::margins);
+        let wins = u8::from(games[0].has_a_won) + u8::from(games[1].has_a_won);
+        scores.add(wins, [first[0] + second[0], first[1] + second[1]]);
+    }
 }
 
 /// A deal that is kept move by move.
+#[derive(Clone)]
 pub struct KeptDeal {
     pub game: Game,
     pub a_seat: Seat,
@@ -52,6 +87,7 @@ pub struct KeptDeal {
 }
 
 /// What an outside bot printed during one game.
+#[derive(Clone)]
 pub struct Printed {
     pub a_seat: Seat,
     /// 0 for `a`, 1 for `b`.
@@ -60,6 +96,7 @@ pub struct Printed {
 }
 
 /// A forfeit in a game that a project's own engine refereed, of which we have no moves.
+#[derive(Clone)]
 pub struct Fault {
     pub a_seat: Seat,
     pub side: usize,
@@ -67,6 +104,7 @@ pub struct Fault {
 }
 
 /// The two games of one deal, or the two matches on the same deals.
+#[derive(Clone)]
 pub struct Round {
     pub number: u64,
     pub games: [GameResult; 2],
@@ -83,14 +121,14 @@ impl Round {
         u8::from(!self.games[0].has_b_won) + u8::from(!self.games[1].has_b_won)
     }
 
-    /// The game points of `a` less those of `b`, over both games.
     #[inline]
-    pub fn margin(&self) -> i64 {
-        let mut margin = 0;
-        for GameResult { sides: [a, b], .. } in &self.games {
-            margin += i64::from(a.game_points) - i64::from(b.game_points);
-        }
-        margin
+    pub fn scores(&self) -> [GameScore; 2] {
+        self.games.each_ref().map(GameResult::score)
+    }
+
+    /// Adds it to the scores of `a`.
+    pub fn add_to(&self, scores: &mut Scores) {
+        GameScore::add_deal(self.scores(), scores);
     }
 
     /// Each forfeit, with the side that made it and the moves before it as far as we know them.
@@ -104,7 +142,7 @@ impl Round {
 }
 
 /// How rounds are played.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Conditions {
     pub dealer: Dealer,
     pub matches: bool,
@@ -227,7 +265,8 @@ impl Conditions {
         let sitting = Sitting { a_seat, bots, clocks: &mut Default::default(), timed: false };
         let first = self.dealer.deal(self.first_deal(round));
         let mut kept = Vec::new();
-        let result = Self { record: true, ..*self }.play_game(round, &first, sitting, &mut kept);
+        let result =
+            Self { record: true, ..self.clone() }.play_game(round, &first, sitting, &mut kept);
         a.require_sound()?;
         b.require_sound()?;
         Ok((result, kept))
@@ -310,10 +349,15 @@ impl Conditions {
 }
 
 /// What changes the meaning of a tournament's figures.
-#[derive(Clone, Copy, serde::Serialize)]
+#[derive(Clone, serde::Serialize)]
 pub struct SpecialConditions {
     pub is_one_deal: bool,
     pub starts_in_phase_two: bool,
-    /// Whether a sequential test chose when to stop.
+    /// Whether a sequential test or a race chose when to stop.
     pub is_sequential: bool,
+    #[serde(skip)]
+    pub is_race: bool,
+    /// The deals in words, if the user chose them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deals: Option<String>,
 }

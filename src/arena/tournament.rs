@@ -238,7 +238,11 @@ mod tests {
                 Diarist { number: lists.len() - 1, hands: shared.clone() }
             });
             let players = vec![diarist; 3];
-            let arena = Arena::new(Conditions { dealer, matches, record: false }, &players, 1);
+            let arena = Arena::new(
+                Conditions { dealer: dealer.clone(), matches, record: false },
+                &players,
+                1,
+            );
             for pairing in [[0, 1], [0, 2], [1, 2]] {
                 arena.tally(pairing, 2).unwrap();
             }

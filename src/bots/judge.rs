@@ -1,5 +1,8 @@
-//! A trained model's chance that a player wins.
+//! A trained model's chance that a player wins. For a model of game points, that means the points
+//! that it expects, on a scale from 0 to 1.
 
+use crate::features::{Target, worth_of};
+use crate::game::Outcome;
 use std::sync::Arc;
 
 use crate::error::Result;
@@ -11,6 +14,8 @@ use crate::tables::Cell;
 struct SharedModel {
     predictor: Predictor,
     encoder: Encoder,
+    /// For a model of game points, those of each class. A regression has no classes.
+    game_points: Option<Vec<f64>>,
 }
 
 pub struct Judge {
@@ -32,8 +37,14 @@ impl Judge {
         if let Some(file) = encoder.python_file() {
             file.require_loaded()?;
         }
+        let game_points = (Target::of_label(&model.label) == Some(Target::GamePoints))
+            .then(|| model.label.levels.iter().flat_map(|level| level.parse()).collect());
         Ok(Self {
-            shared: Arc::new(SharedModel { predictor: model.predictor()?.clone(), encoder }),
+            shared: Arc::new(SharedModel {
+                predictor: model.predictor()?.clone(),
+                encoder,
+                game_points,
+            }),
             row: Vec::new(),
             scratch: Scratch::default(),
         })
@@ -41,6 +52,14 @@ impl Judge {
 
     pub fn encoder(&self) -> &Encoder {
         &self.shared.encoder
+    }
+
+    /// What a finished deal is worth to a player.
+    fn worth(&self, outcome: Outcome, seat: Seat) -> f64 {
+        match self.shared.game_points {
+            Some(_) => worth_of(outcome.value_for(seat).into()),
+            None => (outcome.winner == seat).into(),
+        }
     }
 
     /// The chance that the view's player wins after this move.
@@ -51,8 +70,10 @@ impl Judge {
         let after = view.after(action);
         // A sure win scores just over 1 and a sure loss just under 0, so no estimate ties them.
         match after.outcome() {
-            Some(outcome) if outcome.winner == view.seat() => 1.0 + 1e-9,
-            Some(_) => -1e-9,
+            Some(outcome) if outcome.winner == view.seat() => {
+                self.worth(outcome, view.seat()) + 1e-9
+            }
+            Some(outcome) => self.worth(outcome, view.seat()) - 1e-9,
             None => self.chance(&after, None),
         }
     }
@@ -63,7 +84,7 @@ impl Judge {
             return self.chance(&world.view(seat), None);
         }
         if let Some(outcome) = world.outcome() {
-            return f64::from(outcome.winner == seat);
+            return self.worth(outcome, seat);
         }
 
         // Such a model has only ever seen a player who has just moved, and who has not drawn yet.
@@ -83,7 +104,7 @@ impl Judge {
     /// The chance of the view's player after a move of theirs. A model of positions takes no
     /// move, and rates the view itself.
     pub fn chance(&mut self, view: &View, action: Option<Move>) -> f64 {
-        let SharedModel { predictor, encoder } = &*self.shared;
+        let SharedModel { predictor, encoder, game_points } = &*self.shared;
         let encoded = match action {
             Some(action) => encoder.encode(view, action, &mut self.row),
             None => encoder.encode_position(view, &mut self.row),
@@ -97,6 +118,12 @@ impl Judge {
 
         // Class 1 is a win for the seat that the labels speak of, which need not be ours.
         let is_our_label = encoder.layout().labelled_seat(view.seat()) == view.seat();
-        predictor.predict(&self.row, &mut self.scratch)[usize::from(is_our_label)]
+        let answer = predictor.predict(&self.row, &mut self.scratch);
+        let expected = match game_points.as_deref() {
+            None => return answer[usize::from(is_our_label)],
+            Some([]) => answer[0],
+            Some(points) => points.iter().zip(answer).map(|(points, chance)| points * chance).sum(),
+        };
+        worth_of(if is_our_label { expected } else { -expected })
     }
 }

@@ -34,10 +34,10 @@ pub struct Global {
     /// The Python for py: bots [default: that of the active virtual environment, else python3]
     #[arg(long, global = true, value_name = "PATH")]
     python: Option<String>,
-    /// A file of your own features; a model with Python features plays only if you name theirs
+    /// A file of your own features, or repeated for several; a model with Python features plays only if you name theirs
     // A stage's flag of this name takes this one's place, and clap needs both to hold a String.
     #[arg(long, global = true, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
-    feature_file: Option<String>,
+    feature_file: Vec<String>,
     /// Show what exec:, py: and sklearn: bots print, as they print it
     #[arg(long, global = true)]
     bot_output: bool,
@@ -64,7 +64,7 @@ impl Global {
             outside: OutsideSettings {
                 move_time: within("--move-time", self.move_time, 0.001, limits::MOVE_SECONDS)?,
                 python: self.python.clone(),
-                feature_file: self.feature_file.as_ref().map(PathBuf::from),
+                feature_files: self.feature_file.iter().map(PathBuf::from).collect(),
                 bot_console: if self.bot_output {
                     BotConsole::Echoed
                 } else {

@@ -4,6 +4,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use serde_json::Value;
+use std::path::Path;
 
 use super::output::Printer;
 use crate::error::Result;
@@ -35,7 +36,11 @@ fn flag(key: &Key, default: &Value) -> Arg {
     let flag = flag.value_name(key.placeholder).default_values(default);
     match key.holds {
         Holds::Numbers | Holds::Words => flag.action(ArgAction::Append).value_delimiter(','),
-        Holds::Texts => flag.action(ArgAction::Append),
+        Holds::Texts | Holds::Bots => flag.action(ArgAction::Append),
+        Holds::Files => flag.action(ArgAction::Append).value_hint(ValueHint::FilePath),
+        Holds::FilesOf(_) => {
+            flag.action(ArgAction::Append).num_args(1..).value_hint(ValueHint::FilePath)
+        }
         Holds::TextOr(usual) => flag.num_args(0..=1).default_missing_value(usual),
         Holds::File | Holds::FileOf(_) => flag.value_hint(ValueHint::FilePath),
         _ => flag,
@@ -54,6 +59,11 @@ fn given_value(key: &Key, matches: &ArgMatches) -> Result<Value> {
     }
     let mut values = Vec::new();
     for text in matches.get_many::<String>(key.name).into_iter().flatten() {
+        // A comma may also be part of a file's name.
+        if matches!(key.holds, Holds::FilesOf(_)) && !Path::new(text).exists() {
+            values.extend(text.split(',').map(Value::from));
+            continue;
+        }
         let is_number = matches!(key.holds, Holds::Number | Holds::Numbers);
         values.push(if is_number { number(text)? } else { text.as_str().into() });
     }

@@ -16,6 +16,7 @@ pub mod row_writer;
 pub mod sets;
 mod side;
 mod state_action;
+mod target;
 
 pub use self::expression::vocabulary::{Meaning, Scene, WORDS};
 pub use self::expression::{Definitions, FUNCTIONS, Term};
@@ -28,6 +29,7 @@ pub use encoder::{Encoder, Extras};
 pub use feature::Feature;
 pub use model::{Model, UNPROVEN_COLUMNS};
 pub use side::FeatureSide;
+pub use target::{Target, worth_of};
 
 /// Every built-in feature.
 pub fn catalogue() -> impl Iterator<Item = &'static Feature> + Clone {

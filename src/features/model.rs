@@ -1,5 +1,6 @@
 //! A trained predictor together with what its columns mean.
 
+use super::Target;
 use serde::{Deserialize, Serialize};
 
 use super::{Encoder, Extras, FeatureSide, PythonFile};
@@ -49,7 +50,8 @@ impl Model {
 
     /// The network of a model over the `relative` columns.
     pub fn into_policy(self) -> Result<Network> {
-        let fits = self.encoder()?.columns() == Encoder::of_list("relative")?.columns();
+        let fits = self.encoder()?.columns() == Encoder::of_list("relative")?.columns()
+            && Target::of_label(&self.label) == Some(Target::Won);
         match self.skill.network() {
             Some(network) if fits => Ok(network.clone()),
             _ => Err(bad_input!(
@@ -102,8 +104,8 @@ impl Model {
         require!(!self.has_unproven_columns, "it cannot play, because {UNPROVEN_COLUMNS}");
         self.predictor()?;
         require!(
-            self.label.levels == ["0", "1"],
-            "it cannot play, because its label is not a win (0 or 1)"
+            Target::of_label(&self.label).is_some(),
+            "it cannot play, because its label is not a win (0 or 1), nor `game_points`"
         );
         Ok(encoder)
     }

@@ -78,7 +78,10 @@ struct Code {
     fault: OnceLock<Error>,
 }
 
-/// A Python file of features.
+/// What stands between the digests of files that were joined.
+const JOINT: &str = "+";
+
+/// A Python file of features, or several that were joined.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PythonFile {
     /// Its name without the folder. This is for messages only, and is never opened.
@@ -126,7 +129,9 @@ impl PythonFile {
         );
         let what = format!("{origin}: the number of features");
         within(&what, module.functions.len(), 1, limits::RANKED_COLUMNS)?;
-        Definitions::check_functions(&module.functions).map_err(|error| error.at(&origin))?;
+        Definitions::default()
+            .check_functions(&module.functions)
+            .map_err(|error| error.at(&origin))?;
         for name in &module.left_out {
             warn(format!(
                 "{origin}: `{name}` is no feature, because it takes neither `(view)` nor \
@@ -142,11 +147,57 @@ impl PythonFile {
         })
     }
 
+    /// Some files that have been run, as one that has all their functions.
+    pub fn joined(mut files: Vec<Self>) -> Option<Self> {
+        if files.len() < 2 {
+            return files.pop();
+        }
+        let all = |part: fn(&Self) -> &str| files.iter().map(part).collect::<Vec<_>>();
+        let file = all(|one| &one.file).join(" and ");
+        let digest = all(|one| &one.digest).join(JOINT);
+        let functions = files.iter().flat_map(|one| one.functions.clone()).collect();
+        let evaluate = Box::new(move |calls: &[Call]| {
+            let mut values = vec![0.0; calls.len()];
+            let mut first = 0;
+            for file in &files {
+                let own = first..first + file.functions.len();
+                let meant = calls.iter().enumerate().filter(|(_, call)| own.contains(&call.place));
+                let (places, own_calls): (Vec<usize>, Vec<Call>) = meant
+                    .map(|(index, call)| (index, Call { place: call.place - first, ..*call }))
+                    .unzip();
+                for (index, value) in places.into_iter().zip(file.values(&own_calls)?) {
+                    values[index] = value;
+                }
+                first = own.end;
+            }
+            Ok(values)
+        });
+        Some(Self {
+            file,
+            digest,
+            functions,
+            code: Some(Arc::new(Code { evaluate, fault: OnceLock::new() })),
+        })
+    }
+
+    /// The same with its code, if that is among some files that have been run.
+    pub fn found_among<'a>(&self, files: impl Iterator<Item = &'a Self> + Clone) -> Option<Self> {
+        let part = |digest| files.clone().find(|file| file.digest == digest).cloned();
+        Self::joined(self.digest.split(JOINT).map(part).collect::<Option<_>>()?)
+            .filter(|found| found == self)
+    }
+
+    /// The flags that name it.
+    pub fn as_flags(&self) -> String {
+        format!("--feature-file {}", echo(&self.file).replace(" and ", " --feature-file "))
+    }
+
     fn code(&self) -> Result<&Code> {
         self.code.as_deref().ok_or_else(|| {
             bad_input!(
                 "its features are Python functions, which run only if you name their file; add \
-                 --feature-file {0} (in Python: feature_file=\"{0}\")",
+                 {} (in Python: feature_file=\"{}\")",
+                self.as_flags(),
                 echo(&self.file)
             )
         })

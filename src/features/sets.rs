@@ -189,11 +189,21 @@ pub fn expand(list: &str, own: &[&str], ranked: BestFirst) -> Result<Vec<String>
 /// The columns of a list. The user's own features join a list that names none of them and no
 /// ranked set.
 pub fn encoder(list: &str, extras: &Extras, ranked: BestFirst) -> Result<Encoder> {
+    encoder_with(list, extras, ranked, true)
+}
+
+/// The same, but they join only if they `may_join`.
+pub fn encoder_with(
+    list: &str,
+    extras: &Extras,
+    ranked: BestFirst,
+    may_join: bool,
+) -> Result<Encoder> {
     let definitions = Definitions::of_extras(extras)?;
     let own = definitions.feature_names();
 
     let mut features = expand(list, &own, ranked)?;
-    if is_joined_by_own(list, extras) {
+    if may_join && is_joined_by_own(list, extras) {
         features.extend(own.iter().map(|&name| name.into()));
     }
     Encoder::of_features(&features, extras)

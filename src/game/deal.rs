@@ -52,12 +52,25 @@ impl Deal {
         for last in 1..20 {
             deck.swap(last, below(rng, last as u32 + 1) as usize);
         }
+        Self::of_deck(deck, leader)
+    }
+
+    /// From all twenty cards: the hand of seat 0, that of seat 1, and the stock.
+    #[inline]
+    pub(crate) fn of_deck(deck: [Card; 20], leader: Seat) -> Self {
         let hand = |first: usize| std::array::from_fn(|nth| deck[first + nth]);
         Self {
             hands: BySeat([hand(0), hand(5)]),
             stock: std::array::from_fn(|nth| deck[10 + nth]),
             leader,
         }
+    }
+
+    /// The leader's hand, the follower's, and the stock.
+    pub(crate) fn deck(&self) -> [Card; 20] {
+        let cards =
+            [&self.hands[self.leader][..], &self.hands[self.leader.other()], &self.stock].concat();
+        std::array::from_fn(|index| cards[index])
     }
 }
 

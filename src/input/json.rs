@@ -1,6 +1,8 @@
 //! JSON that people write by hand: keys in any letter case, and errors that name the field.
 
 use serde::de::DeserializeOwned;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::error::{Error, Result, bad_input};
@@ -51,4 +53,29 @@ pub fn from_loose_value<T: DeserializeOwned>(value: Value) -> Result<T> {
             field => bad_input!("field `{field}`: {}", error.inner()),
         }
     })
+}
+
+/// Reads a text, or a list of texts as one.
+pub fn comma_separated<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let text = match Value::deserialize(deserializer)? {
+        list @ Value::Array(_) => {
+            Vec::<String>::deserialize(list).map_err(D::Error::custom)?.join(",").into()
+        }
+        other => other,
+    };
+    T::deserialize(text).map_err(D::Error::custom)
+}
+
+/// Reads nothing, one value, or a list of them.
+pub fn one_or_more<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    let items = match Value::deserialize(deserializer)? {
+        Value::Null => Vec::new(),
+        Value::Array(items) => items,
+        single => vec![single],
+    };
+    Vec::deserialize(Value::Array(items)).map_err(D::Error::custom)
 }

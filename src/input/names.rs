@@ -74,7 +74,8 @@ macro_rules! named {
 
             fn from_str(text: &str) -> Result<Self, $crate::error::Error> {
                 for &value in Self::ALL {
-                    if value.name().eq_ignore_ascii_case(text.trim()) {
+                    let plain = |name: &str| name.trim().to_lowercase().replace(['-', ' '], "_");
+                    if plain(value.name()) == plain(text) {
                         return Ok(value);
                     }
                 }

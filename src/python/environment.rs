@@ -1,5 +1,6 @@
 //! `schnap.VecEnv`: many deals at once, as NumPy arrays.
 
+use super::features::FeatureFiles;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -115,7 +116,7 @@ impl VecEnv {
         let mut shares = Vec::new();
         for first in (0..count).step_by(self.per_thread()) {
             let numbers = first..count.min(first + self.per_thread() as u64);
-            shares.push(Slots::new(dealer, numbers, count, self.opponent.clone())?);
+            shares.push(Slots::new(dealer.clone(), numbers, count, self.opponent.clone())?);
         }
         Ok(shares)
     }
@@ -229,7 +230,7 @@ impl VecEnv {
         rules: &str,
         seed: u64,
         threads: i64,
-        feature_file: Option<PathBuf>,
+        feature_file: Option<FeatureFiles>,
         ranking: Option<PathBuf>,
         dir: Option<PathBuf>,
         side: Option<&str>,
@@ -238,7 +239,8 @@ impl VecEnv {
         let mut threads = within("threads", threads, 1, limits::THREADS as i64)? as usize;
         let mut context = job::context(dir);
         context.chosen_rules = Some(rules.parse()?);
-        context.outside.feature_file.clone_from(&feature_file);
+        let choice = choice_of(features, feature_file, ranking, side)?;
+        context.outside.feature_files.clone_from(&choice.feature_file);
 
         let mut player = None;
 
@@ -253,7 +255,6 @@ impl VecEnv {
             within("against an outside bot, the number of deals", count as u64, 1, MOST_PROCESSES)?;
         }
 
-        let choice = choice_of(features, feature_file, ranking, side)?;
         Ok(Self {
             count,
             threads: threads.min(count),
@@ -299,7 +300,7 @@ impl VecEnv {
             let mut shares = std::mem::take(&mut *all);
             if shares.is_empty() || seed.is_some() {
                 let seed = seed.unwrap_or(self.dealer.seed);
-                shares = self.first_deals(Dealer { seed, ..self.dealer })?;
+                shares = self.first_deals(Dealer { seed, ..self.dealer.clone() })?;
             } else {
                 for share in &mut shares {
                     share.deal_anew()?;

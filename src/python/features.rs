@@ -27,20 +27,31 @@ pub fn spread(cells: &[Cell], row: &mut [f32]) {
     }
 }
 
+/// The argument `feature_file`.
+#[derive(FromPyObject)]
+pub enum FeatureFiles {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
+}
+
 /// The features that Python's keyword arguments name.
 pub fn choice_of(
     features: &str,
-    feature_file: Option<PathBuf>,
+    feature_file: Option<FeatureFiles>,
     ranking: Option<PathBuf>,
     side: Option<&str>,
 ) -> Result<FeatureChoice> {
     let side = side.map(str::parse).transpose()?.unwrap_or_default();
     Ok(FeatureChoice {
         features: features.into(),
-        feature_file,
+        feature_file: match feature_file {
+            None => Vec::new(),
+            Some(FeatureFiles::One(file)) => vec![file],
+            Some(FeatureFiles::Several(files)) => files,
+        },
         ranking,
         side,
-        sampled_world: false,
+        ..FeatureChoice::default()
     })
 }
 
@@ -49,46 +60,47 @@ pub fn choice_of(
 pub struct Features {
     pub encoder: Arc<Encoder>,
     /// Where its Python functions are, if it has any.
-    python_file: Option<PathBuf>,
+    python_files: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedFeatures {
     columns: Vec<String>,
     extras: Extras,
-    python_file: Option<PathBuf>,
+    python_files: Vec<PathBuf>,
 }
 
 impl Features {
     /// A ranked set makes the default ranking first, which takes some seconds.
     pub fn of_choice(py: Python<'_>, context: &Context, choice: &FeatureChoice) -> PyResult<Self> {
         let encoder = job::run(py, &context.console, || ranking::encoder(context, choice))?;
-        let python_file = encoder.python_file().and(choice.feature_file.as_ref());
-        let python_file = python_file.and_then(|file| std::path::absolute(file).ok());
-        Ok(Self { encoder: Arc::new(encoder), python_file })
+        let needed = choice.feature_file.iter().filter(|_| encoder.python_file().is_some());
+        let python_files = needed.flat_map(std::path::absolute).collect();
+        Ok(Self { encoder: Arc::new(encoder), python_files })
     }
 
     pub fn saved(&self) -> SavedFeatures {
         SavedFeatures {
             columns: self.encoder.columns().to_vec(),
             extras: self.encoder.extras().clone(),
-            python_file: self.python_file.clone(),
+            python_files: self.python_files.clone(),
         }
     }
 
     pub fn restored(py: Python<'_>, saved: SavedFeatures) -> Result<Self> {
-        let SavedFeatures { columns, mut extras, python_file } = saved;
-        if let Some(path) = &python_file {
-            let file = Some(py.detach(|| python_files::load(&Context::plain(), path))?);
+        let SavedFeatures { columns, mut extras, python_files } = saved;
+        if let Some(file) =
+            py.detach(|| python_files::load_all(&Context::plain(), &python_files))?
+        {
             require!(
-                file == extras.python,
+                Some(&file) == extras.python.as_ref(),
                 "{} has changed since these features were made; make them again",
-                path.display()
+                file.file
             );
-            extras.python = file;
+            extras.python = Some(file);
         }
         let columns: Vec<Column> = columns.iter().map(Column::numeric).collect();
-        Ok(Self { encoder: Arc::new(Encoder::of_columns(&columns, &extras)?), python_file })
+        Ok(Self { encoder: Arc::new(Encoder::of_columns(&columns, &extras)?), python_files })
     }
 }
 
@@ -102,7 +114,7 @@ impl Features {
     fn new(
         py: Python<'_>,
         features: &str,
-        feature_file: Option<PathBuf>,
+        feature_file: Option<FeatureFiles>,
         ranking: Option<PathBuf>,
         dir: Option<PathBuf>,
         side: Option<&str>,

@@ -1,6 +1,7 @@
 //! `schnap.Game`: a deal with all its cards.
 
 use super::pickles::{Reduced, Saved};
+use crate::arena::ChosenDeals;
 use crate::game::story::Story;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -85,7 +86,8 @@ impl PyGame {
         let purpose = if of_tournament { Purpose::Tournament } else { Purpose::Environment };
         let mut dealer = Dealer::new(rules.parse()?, seed, purpose);
         if let Some(cards) = cards {
-            dealer.fixed = Some(cards.parse()?);
+            let chosen = ChosenDeals::fitting(Some(cards.parse()?), None, dealer.rules)?;
+            dealer.chosen = Some(chosen.into());
         }
         Ok(Self::dealt_by(&dealer, number))
     }

@@ -1,5 +1,6 @@
 //! The stages as functions: Python's keyword arguments are their keys.
 
+use crate::input::json::one_or_more;
 use crate::stages::AdviceSettings;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -114,8 +115,8 @@ pub fn call(
     if !matches!(command, "dataset" | "rank" | "train" | "iterate" | "evolve")
         && let Some(file) = keys.shift_remove("feature_file")
     {
-        context.outside.feature_file =
-            from_loose_value(file).map_err(|error| error.at("`feature_file`"))?;
+        context.outside.feature_files =
+            one_or_more(file).map_err(|cause| bad_input!("`feature_file`: {cause}"))?;
     }
     objects::admit(&mut context, bots, false)?;
     let shown = job::run(py, &context.console, || {

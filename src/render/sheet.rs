@@ -1,6 +1,8 @@
 //! A table of results whose cells know what they are, so that each output shows them its own way.
 
+use comfy_table::{ColumnConstraint, ContentArrangement, Width};
 use std::fmt;
+use textwrap::core::display_width;
 
 use comfy_table::{CellAlignment, TableComponent, presets};
 
@@ -146,9 +148,43 @@ impl Sheet {
         Self::new(columns.iter().map(|&column| &self.header[column]), rows)
     }
 
+    pub fn without(&self, heading: &str) -> Self {
+        self.with_columns(&Vec::from_iter(
+            (0..self.header.len()).filter(|&column| self.header[column] != heading),
+        ))
+    }
+
     pub fn without_empty_columns(self) -> Self {
         let filled = (0..self.header.len()).filter(|&column| !self.is_empty_column(column));
         self.with_columns(&Vec::from_iter(filled))
+    }
+
+    /// The width of a column in which only texts are broken, and only between their words.
+    fn least_width(&self, column: usize) -> usize {
+        let longest_word = |text: &str| text.split(' ').map(display_width).max().unwrap_or(0);
+        let width = if self.is_numeric(column) { display_width } else { longest_word };
+        self.rows
+            .iter()
+            .map(|row| width(&row[column].to_string()))
+            .fold(longest_word(&self.header[column]), usize::max)
+    }
+
+    /// Whether it fits a terminal once its texts are broken into lines.
+    pub fn can_fit(&self) -> bool {
+        (0..self.header.len()).map(|column| self.least_width(column) + 2).sum::<usize>()
+            <= TERMINAL_WIDTH + 2
+    }
+
+    /// Whether a terminal cannot show each row on one line.
+    pub fn is_too_wide(&self) -> bool {
+        let widest = |(column, heading): (usize, &String)| {
+            self.rows
+                .iter()
+                .map(|row| display_width(&row[column].to_string()))
+                .fold(display_width(heading), usize::max)
+        };
+        self.header.iter().enumerate().map(|column| widest(column) + 2).sum::<usize>()
+            > TERMINAL_WIDTH + 2
     }
 
     /// Whether a column holds figures, which are aligned to the right.
@@ -158,6 +194,9 @@ impl Sheet {
             .any(|row| !matches!(row[column], Cell::Text(_) | Cell::Linked(_) | Cell::Empty))
     }
 }
+
+/// A wider table has its texts and headings broken between their words, if that makes it fit.
+const TERMINAL_WIDTH: usize = 120;
 
 /// The table for a terminal.
 impl fmt::Display for Sheet {
@@ -171,6 +210,13 @@ impl fmt::Display for Sheet {
             if self.is_numeric(index) {
                 column.set_cell_alignment(CellAlignment::Right);
             }
+            let least = self.least_width(index) as u16 + column.padding_width();
+            column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(least)));
+        }
+        if self.is_too_wide() && self.can_fit() {
+            table
+                .set_content_arrangement(ContentArrangement::Dynamic)
+                .set_width(TERMINAL_WIDTH as u16);
         }
         writeln!(formatter, "{}", table.trim_fmt())
     }

@@ -1,5 +1,8 @@
 //! How a model was made. A tournament keeps this too, since the model's file may be replaced.
 
+use super::DealChoice;
+use crate::arena::watch::Watch;
+use crate::features::Target;
 use serde::{Deserialize, Serialize};
 
 use super::{ModelFile, SplitMade, Training};
@@ -18,13 +21,19 @@ pub struct Watched {
     pub teacher: String,
     pub opponent: Option<String>,
     pub games: u64,
+    #[serde(default, skip_serializing_if = "Watch::is_usual")]
+    pub watch: Watch,
+    #[serde(default, skip_serializing_if = "Target::is_usual")]
+    pub target: Target,
+    #[serde(default, skip_serializing_if = "DealChoice::is_usual")]
+    pub dealing: DealChoice,
 }
 
 /// The part of a model's settings that says how it learned, by the key that it is stored under.
 #[derive(Deserialize)]
 struct Settings {
     learner: Option<Learner>,
-    dataset: Option<Watched>,
+    dataset: Option<Box<Watched>>,
     selfplay: Option<SelfPlay>,
     evolve: Option<Evolving>,
     #[serde(flatten)]
@@ -58,7 +67,7 @@ pub struct Evolving {
 pub enum Making {
     Fitted {
         /// Absent for a table from a file, or of several generations.
-        games: Option<Watched>,
+        games: Option<Box<Watched>>,
         rows: u64,
         learner: Box<Learner>,
         split: Option<SplitMade>,

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 pub mod advice;
+#[cfg(feature = "cli")]
+pub mod deal_choice;
 pub mod exploitation;
 #[cfg(feature = "cli")]
 pub mod figure;
@@ -23,6 +25,7 @@ pub use self::exploitation::{Bound, Exploitation, Gain, Showing};
 pub use self::model::{Fit, Milestone, ModelFile, SplitMade, SplitUnit, Training};
 #[cfg(feature = "cli")]
 pub use self::{
+    deal_choice::{DEALS_FILE, DealChoice, SavedDeals},
     figure::Figure,
     generations::{Generation, Lineage, SeriesSettings},
     making::{Evolving, Imitation, Making, ModelRecord, SelfPlay, Watched},
@@ -34,14 +37,15 @@ pub use self::{
     tournament::archive::{Archive, Stretch},
     tournament::consistency::{Flaw, LARGEST_COUNT},
     tournament::findings::{
-        Adjusted, Difference, Effect, EffectTests, Gap, LuckSources, Margin, Significance,
-        TestedRate, Together,
+        Adjusted, Best, BySide, Difference, Effect, EffectTests, Gap, LuckSources, Margin,
+        Measured, SideRecord, Significance, TestedRate, Together,
     },
     tournament::rows::{ByFile, GameFile},
     tournament::setup::{Entrants, PairingList, Setup},
     tournament::standings::Standing,
     tournament::summary::{Baseline, Pairing, Sequential, Summary, Timing},
     tournament::sweep::Dimension,
+    tournament::totals::Totals,
     tournament::{Played, SUMMARY},
     training::{
         FitNotes, Guessing, ModelFigures, ModelTests, ONE_TRAINING, StoredModel, Strength,

@@ -1,5 +1,6 @@
 //! What trainings found beyond their models: times, test games, and the best of several.
 
+use super::Effect;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -44,9 +45,22 @@ pub struct Strength {
     /// The games that the opponent forfeited.
     #[serde(default, skip_serializing_if = "super::is_zero")]
     pub forfeits: u64,
+    /// Its parts, if it is against several opponents together.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_opponent: Vec<Strength>,
 }
 
 impl Strength {
+    /// A row for each opponent, and if there are several, a last one for all together.
+    pub fn after_its_parts(self) -> Vec<Self> {
+        [self.by_opponent.clone(), vec![self]].concat()
+    }
+
+    /// The strength against each opponent alone.
+    pub fn parts(&self) -> &[Self] {
+        if self.by_opponent.is_empty() { std::slice::from_ref(self) } else { &self.by_opponent }
+    }
+
     pub fn estimate(&self) -> Estimate {
         Estimate::within(self.win_rate, self.ci95)
     }
@@ -141,6 +155,10 @@ pub struct Tuning {
     pub has_fresh_repeats: bool,
     pub predicts_number: bool,
     pub variants: Vec<TunedVariant>,
+    /// Whether each varied key matters for the win rate, or without games for the validation figure.
+    /// That takes fresh repeats.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub effects: Vec<Effect>,
     /// The stored name of the best of the best variant's trainings.
     pub best: String,
     /// How that model did on fresh deals, if games picked it from several.

@@ -102,7 +102,10 @@ impl CriticSettings {
                     first.name()
                 );
                 for second in &teachers[index..] {
-                    pairs.push(Teachers { conditions, players: [first.clone(), second.clone()] });
+                    pairs.push(Teachers {
+                        conditions: conditions.clone(),
+                        players: [first.clone(), second.clone()],
+                    });
                 }
             }
         }

@@ -1,11 +1,12 @@
 //! The evolution stage: a linear evaluation whose weights are bred by how well a search bot plays
 //! with them.
 
+use crate::input::json::one_or_more;
+use serde_json::json;
 use std::path::PathBuf;
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::checks::Checks;
 use super::keys::{KeyGroup, keys};
@@ -31,7 +32,8 @@ const USUAL_FEATURES: &str = include_str!("../../configs/evaluation.features");
 pub struct Breeding {
     bot: String,
     features: Option<String>,
-    feature_file: Option<PathBuf>,
+    #[serde(deserialize_with = "one_or_more")]
+    feature_file: Vec<PathBuf>,
     games: u64,
     phase_two: bool,
     #[serde(flatten)]
@@ -51,7 +53,7 @@ impl Default for EvolutionSettings {
         let breeding = Breeding {
             bot: "rdeep".into(),
             features: None,
-            feature_file: None,
+            feature_file: Vec::new(),
             games: 300,
             phase_two: false,
             evolution: Evolution::default(),
@@ -69,7 +71,7 @@ keys! { EVOLUTION_KEYS, "Evolution":
     /// The features to weigh, best of like sizes [default: eight about points and the hand]
     features: Text "SET",
     /// A file of your own features, as expressions or in Python
-    feature_file: File "FILE",
+    feature_file: Files "FILE",
     /// Games for each candidate in each generation, each deal from both seats
     games: Number "N",
     /// Start each deal in phase two, where alphabeta searches
@@ -102,7 +104,7 @@ fn model_of(encoder: &Encoder, genes: &[f64]) -> Model {
 impl Breeding {
     /// The user's choice of features, unless they left it to us.
     fn chosen_features(&self) -> Option<FeatureChoice> {
-        if self.features.is_none() && self.feature_file.is_none() {
+        if self.features.is_none() && self.feature_file.is_empty() {
             return None;
         }
         Some(FeatureChoice {

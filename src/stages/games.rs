@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::checks::Checks;
 use super::keys::keys;
@@ -11,30 +10,44 @@ use super::memory::TableSize;
 use super::players::{self, Lineup};
 use super::{Context, FeatureChoice};
 use crate::arena::Dealer;
-use crate::arena::watch::Tabulator;
+use crate::arena::watch::{Tabulator, Watch};
 use crate::bots::{Player, Spec};
-use crate::error::Result;
-use crate::features::{Encoder, Extras, FeatureSide, sets};
+use crate::error::{Result, require};
+use crate::features::{Encoder, Extras, FeatureSide, Target, sets};
 use crate::game::Rules;
+use crate::input::json::comma_separated;
 use crate::input::{limits, within};
 use crate::random::Purpose;
-use crate::results::{SplitUnit, Watched};
+use crate::results::{DealChoice, SplitUnit, Watched};
 use crate::store::{DATASET, DatasetMeta, Provenance, digest};
 use crate::tables::{Column, Table};
+use serde_json::json;
 
 /// The feature paper's number. Their table also opens in a spreadsheet.
 const USUAL_GAMES: u64 = 2_000;
 /// The random games from which a table's size is foretold.
 const SAMPLE_GAMES: u64 = 40;
 
+/// Every thread has two bots for each pair, and an outside bot is a process.
+const MOST_PAIRS: usize = 64;
+
 /// Which games are watched, and what is noted of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     #[serde(flatten)]
     pub columns: FeatureChoice,
+    /// One bot, or several with commas between them, as is the opponent.
+    #[serde(deserialize_with = "comma_separated")]
     pub teacher: String,
+    #[serde(deserialize_with = "comma_separated")]
     pub opponent: Option<String>,
     pub games: u64,
+    #[serde(default, skip_serializing_if = "Watch::is_usual")]
+    pub watch: Watch,
+    #[serde(default, skip_serializing_if = "Target::is_usual")]
+    pub target: Target,
+    #[serde(flatten)]
+    pub dealing: DealChoice,
 }
 
 impl Default for Recipe {
@@ -44,38 +57,64 @@ impl Default for Recipe {
             teacher: "rdeep".into(),
             opponent: None,
             games: USUAL_GAMES,
+            watch: Watch::Both,
+            target: Target::Won,
+            dealing: DealChoice::default(),
         }
     }
 }
 
 keys! { pub GAME_KEYS, "Games":
-    /// The bot whose games are watched
-    teacher: Bot "BOT",
-    /// The teacher's opponent [default: the teacher]
-    opponent: Bot "BOT",
+    /// The bot whose games are watched, or several, comma-separated
+    teacher: Bots "BOTS",
+    /// Its opponent, or several. Each pair of a teacher and an opponent gets as many games [default:
+    /// each teacher itself]
+    opponent: Bots "BOTS",
+    /// Whose moves become rows: both, or teacher [default: both]
+    watch: Text "WHOM",
     /// The number of games to watch [default: 2000; for `train` on the mover's side 35000, or 5000
     /// if the learner is no network]
     games: Number "N",
+}
+
+keys! { pub TARGET_KEYS, "Label":
+    /// What each row is labelled with: won, or game_points, which are below 0 for a loss. A model
+    /// plays for the most of it [default: won]
+    target: Text "NAME",
 }
 
 impl Recipe {
     /// Returns the size of the table, unless a ranking must choose its columns first.
     pub fn check(&self, checks: &mut Checks) -> Result<Option<TableSize>> {
         checks.at("games", within("the number of games", self.games, 1, limits::DATASET_GAMES))?;
-        checks.at("teacher", Spec::parse(&self.teacher))?;
+        checks.at("teacher", Spec::parse_list(&self.teacher))?;
         checks.at("opponent", self.teachers())?;
+        self.dealing.check(checks)?;
         match self.columns.check(checks)? {
             Some(encoder) => Ok(Some(expected_size(&encoder, self.games)?)),
             None => Ok(None),
         }
     }
 
-    pub fn teachers(&self) -> Result<[Spec; 2]> {
-        let opponent = self.opponent.as_ref().unwrap_or(&self.teacher);
-        Ok([Spec::parse(&self.teacher)?, Spec::parse(opponent)?])
+    /// A teacher, its opponent, the next teacher, and so on.
+    pub fn teachers(&self) -> Result<Vec<Spec>> {
+        let opponents = self.opponent.as_deref().map(Spec::parse_list).transpose()?;
+        let mut specs = Vec::new();
+        for teacher in Spec::parse_list(&self.teacher)? {
+            for opponent in opponents.as_deref().unwrap_or(std::slice::from_ref(&teacher)) {
+                specs.extend([teacher.clone(), opponent.clone()]);
+            }
+            within(
+                "the number of pairs of a teacher and an opponent",
+                specs.len() / 2,
+                1,
+                MOST_PAIRS,
+            )?;
+        }
+        Ok(specs)
     }
 
-    /// Builds the two teachers.
+    /// Builds the teachers and their opponents.
     pub fn lineup(&self, context: &Context) -> Result<Lineup> {
         players::lineup(context, &self.teachers()?)
     }
@@ -87,15 +126,17 @@ pub fn expected_size(encoder: &Encoder, games: u64) -> Result<TableSize> {
     let rand = Player::from_spec("rand", rules)?;
     let tabulator = Tabulator {
         dealer: Dealer::new(rules, 0, Purpose::Tuning),
-        teachers: [rand.clone(), rand],
+        teachers: &[rand.clone(), rand],
         encoder,
+        watch: Watch::Both,
+        target: Target::Won,
     };
     let sample = collect(&tabulator, SAMPLE_GAMES, 1)?;
     Ok(TableSize::of(&sample).times(games as f64 / SAMPLE_GAMES as f64))
 }
 
 fn collect(tabulator: &Tabulator, games: u64, threads: usize) -> Result<Table> {
-    let mut table = Table::of_games(tabulator.encoder.columns());
+    let mut table = tabulator.empty_table();
     tabulator.run(0..games, threads, |rows, _| {
         table.append(rows, 0);
         Ok(())
@@ -151,9 +192,36 @@ pub struct Observation {
     pub recipe: Recipe,
     pub lineup: Lineup,
     pub encoder: Arc<Encoder>,
+    dealer: Dealer,
 }
 
 impl Observation {
+    pub fn new(
+        context: &Context,
+        mut recipe: Recipe,
+        mut lineup: Lineup,
+        encoder: Arc<Encoder>,
+    ) -> Result<Self> {
+        let label = recipe.target.name();
+        require!(
+            encoder.columns().iter().all(|column| column != label),
+            "a feature of yours is called `{label}`, as the label is; give it another name"
+        );
+        let saved = recipe.dealing.saved(context)?;
+        recipe.games = recipe.dealing.games(saved.as_ref(), recipe.games, 1)?;
+        let pairs = lineup.players.len() as u64 / 2;
+        require!(
+            recipe.games >= pairs,
+            "{pairs} pairs of bots need at least as many games; raise --games"
+        );
+        if let Some(saved) = &saved {
+            lineup.inputs.insert("deals".into(), digest::of_bytes(saved.text().as_bytes()));
+        }
+        let dealer =
+            recipe.dealing.applied_to(Dealer::new(lineup.rules, 0, Purpose::Dataset), saved)?;
+        Ok(Self { recipe, lineup, encoder, dealer })
+    }
+
     pub fn columns(&self) -> &[String] {
         self.encoder.columns()
     }
@@ -167,7 +235,7 @@ impl Observation {
     }
 
     pub fn provenance(&self, seed: u64) -> Provenance {
-        let Recipe { teacher, opponent, games, .. } = self.recipe.clone();
+        let Recipe { teacher, opponent, games, watch, target, dealing, .. } = self.recipe.clone();
         let features = self.encoder.features().into_iter().map(String::from).collect();
         let settings = json!(Watched {
             rules: self.lineup.rules,
@@ -175,7 +243,10 @@ impl Observation {
             extras: self.encoder.extras().clone(),
             teacher,
             opponent,
-            games
+            games,
+            watch,
+            target,
+            dealing
         });
         let mut inputs = self.lineup.inputs.clone();
         let FeatureChoice { features, ranking, .. } = &self.recipe.columns;
@@ -189,9 +260,11 @@ impl Observation {
 
     pub fn tabulator(&self, seed: u64) -> Tabulator<'_> {
         Tabulator {
-            dealer: Dealer::new(self.lineup.rules, seed, Purpose::Dataset),
-            teachers: [self.lineup.players[0].clone(), self.lineup.players[1].clone()],
+            dealer: Dealer { seed, ..self.dealer.clone() },
+            teachers: &self.lineup.players,
             encoder: &self.encoder,
+            watch: self.recipe.watch,
+            target: self.recipe.target,
         }
     }
 

@@ -29,17 +29,26 @@ pub enum Holds {
     Texts,
     /// The spec of one bot.
     Bot,
+    /// The specs of bots, comma-separated or as a list.
+    Bots,
     /// The name or the path of a model.
     Model,
     /// The path of a file.
     File,
     /// The path of a file, or in a study the name of the stage that makes it.
     FileOf(Product),
+    /// Several paths, for which the flag is repeated.
+    Files,
+    /// Several of [`Self::FileOf`].
+    FilesOf(Product),
 }
 
 impl Holds {
     pub fn is_list(self) -> bool {
-        matches!(self, Self::Numbers | Self::Words | Self::Texts)
+        matches!(
+            self,
+            Self::Numbers | Self::Words | Self::Texts | Self::Bots | Self::Files | Self::FilesOf(_)
+        )
     }
 }
 

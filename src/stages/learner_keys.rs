@@ -2,8 +2,10 @@
 
 use super::GivenKeys;
 use super::checks::Checks;
+use super::deal_keys::DEAL_KEYS;
 use super::features::FEATURE_KEYS;
 use super::games::GAME_KEYS;
+use super::games::TARGET_KEYS;
 use super::keys::keys;
 use crate::error::Result;
 use crate::features::FeatureSide;
@@ -145,6 +147,7 @@ pub fn check_learner(learner: &Learner, checks: &mut Checks) -> Result<()> {
 /// With a table, the keys for fresh games have nothing to do.
 pub fn rule_out_games(checks: &mut Checks) {
     let reason = "the table in `data` brings its own games and columns";
-    checks.conflicting_group(&FEATURE_KEYS, reason);
-    checks.conflicting_group(&GAME_KEYS, reason);
+    for group in [FEATURE_KEYS, GAME_KEYS, TARGET_KEYS, DEAL_KEYS] {
+        checks.conflicting_group(&group, reason);
+    }
 }

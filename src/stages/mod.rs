@@ -11,6 +11,7 @@ pub mod console;
 pub mod context;
 pub mod critic;
 pub mod dataset;
+mod deal_keys;
 pub mod evolve;
 pub mod explain;
 pub mod exploit;

@@ -23,8 +23,8 @@ pub struct OutsideSettings {
     /// The seconds that an outside bot may take for a move.
     pub move_time: f64,
     pub python: Option<String>,
-    /// The `--feature-file`, which serves the models that have Python features.
-    pub feature_file: Option<PathBuf>,
+    /// Each `--feature-file`. They serve the models that have Python features.
+    pub feature_files: Vec<PathBuf>,
     pub python_files: Arc<PythonFiles>,
     pub bot_console: BotConsole,
     /// Whether bots are to tell what chose each move, which slows Python down.
@@ -39,7 +39,7 @@ impl Default for OutsideSettings {
         Self {
             move_time: DEFAULT_MOVE_TIME,
             python: None,
-            feature_file: None,
+            feature_files: Vec::new(),
             python_files: Arc::default(),
             bot_console: BotConsole::Captured,
             wants_whys: false,
@@ -57,7 +57,7 @@ impl OutsideSettings {
             ("--python", self.python.is_some(), &used.python, "no py: bot played"),
             (
                 "--feature-file",
-                self.feature_file.is_some(),
+                !self.feature_files.is_empty(),
                 &used.feature_file,
                 "no feature was taken from it",
             ),

@@ -1,6 +1,7 @@
 //! The Python feature files that the user has named, and the models that need them.
 
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
 use super::Context;
@@ -19,6 +20,12 @@ pub fn load(context: &Context, path: &Path) -> Result<PythonFile> {
     let file = PythonFile::load(&path, digest::of_bytes, |warning| context.console.warn(warning))?;
     loaded.insert(path, file.clone());
     Ok(file)
+}
+
+/// The Python files among some feature files, as one.
+pub fn load_all(context: &Context, paths: &[PathBuf]) -> Result<Option<PythonFile>> {
+    let files = paths.iter().filter(|path| is_python(path)).map(|path| load(context, path));
+    Ok(PythonFile::joined(files.collect::<Result<_>>()?))
 }
 
 fn mismatch(named: &Path, wanted: &PythonFile) -> Error {
@@ -47,18 +54,17 @@ pub fn supply_from(context: &Context, model: &mut Model, path: &Path) -> Result<
 /// Gives a model its functions from whichever file the user has named, if it needs any.
 pub fn supply(context: &Context, model: &mut Model) -> Result<()> {
     let Some(wanted) = model.python_file() else { return Ok(()) };
-    if let Some(path) = context.outside.feature_file.as_ref().filter(|path| is_python(path)) {
-        load(context, path)?;
+    if load_all(context, &context.outside.feature_files)?.is_some() {
         context.outside.flags_used.feature_file.store(true, Ordering::Relaxed);
     }
 
     let named = context.outside.python_files.lock().clone();
-    if let Some(file) = named.values().find(|file| *file == wanted) {
-        model.extras.python = Some(file.clone());
+    if let Some(file) = wanted.found_among(named.values()) {
+        model.extras.python = Some(file);
         return Ok(());
     }
     let namesake = named.iter().find(|(_, file)| file.file == wanted.file).map(|(path, _)| path);
-    match namesake.or(context.outside.feature_file.as_ref()) {
+    match namesake.or(context.outside.feature_files.last()) {
         Some(path) => Err(mismatch(path, wanted)),
         None => wanted.require_loaded(),
     }

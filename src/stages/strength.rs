@@ -1,5 +1,6 @@
 //! How well a model plays, measured on deals that neither a dataset nor a tournament has.
 
+use crate::stats::Blend;
 use std::ops::Range;
 
 use super::{Context, players};
@@ -54,7 +55,7 @@ pub fn test_games(
     let arena = Arena::new(Conditions::of_deals(dealer), players, context.threads);
     arena.for_each([0, 1], deals, |round| {
         tally.add(round);
-        scores.add(round.wins(), round.margin() as i32);
+        round.add_to(&mut scores);
         on_deal();
     })?;
     require_few_forfeits(&players[1], tally.forfeits()[1], tally.games())?;
@@ -96,48 +97,95 @@ impl StrengthTest {
                 self.opponent.label()
             ));
         }
-        Ok(TestGames { against: self.opponent.label().into(), trainings: vec![scores], forfeits })
+        Ok(TestGames(vec![Against {
+            opponent: self.opponent.label().into(),
+            trainings: vec![scores],
+            forfeits,
+        }]))
     }
 }
 
 /// A model's test games against one opponent.
-#[derive(Clone, Default)]
-pub struct TestGames {
-    against: String,
+#[derive(Clone)]
+struct Against {
+    opponent: String,
     /// Those of each of its trainings, on deals of their own.
     trainings: Vec<Scores>,
     forfeits: u64,
 }
 
-impl TestGames {
-    /// Adds the games of further trainings.
-    pub fn add(&mut self, more: Self) {
-        self.against = more.against;
-        self.trainings.extend(more.trainings);
-        self.forfeits += more.forfeits;
-    }
-
-    /// The share of each deal's games that was won, for each training.
-    pub fn shares(&self) -> Vec<Vec<f64>> {
-        self.trainings.iter().map(|scores| scores.alone().shares()).collect()
-    }
-
-    pub fn strength(&self) -> Strength {
+impl Against {
+    fn strength(&self) -> Strength {
         let pairs: Vec<Pairs> = self.trainings.iter().map(Scores::pairs).collect();
         let rate = Tested::pooled_wins(&pairs).estimate;
         Strength {
-            against: self.against.clone(),
+            against: self.opponent.clone(),
             games: pairs.iter().map(|pairs| 2 * pairs.deals()).sum(),
             win_rate: rate.value,
             ci95: rate.ends(),
             forfeits: self.forfeits,
+            by_opponent: Vec::new(),
+        }
+    }
+}
+
+/// A model's test games. It met all its opponents on the same deals, and each counts the same.
+#[derive(Clone, Default)]
+pub struct TestGames(Vec<Against>);
+
+impl TestGames {
+    /// Adds the games of further trainings, or against further opponents.
+    pub fn add(&mut self, more: Self) {
+        for games in more.0 {
+            match self.0.iter_mut().find(|known| known.opponent == games.opponent) {
+                Some(known) => {
+                    known.trainings.extend(games.trainings);
+                    known.forfeits += games.forfeits;
+                }
+                None => self.0.push(games),
+            }
+        }
+    }
+
+    /// The results of each training.
+    fn blends(&self) -> impl Iterator<Item = Blend<'_>> {
+        let trainings = 0..self.0.first().map_or(0, |games| games.trainings.len());
+        trainings.map(|training| {
+            Blend::mean_of(&Vec::from_iter(self.0.iter().map(|games| &games.trainings[training])))
+        })
+    }
+
+    /// The share of each deal's games that was won, for each training.
+    pub fn shares(&self) -> Vec<Vec<f64>> {
+        self.blends().map(|blend| blend.shares()).collect()
+    }
+
+    /// How far one more win moves a deal's share.
+    pub fn step(&self) -> f64 {
+        STEP / self.0.len() as f64
+    }
+
+    pub fn strength(&self) -> Strength {
+        let mut parts: Vec<Strength> = self.0.iter().map(Against::strength).collect();
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
+        let rate = Tested::pooled_scores(&self.shares(), self.step()).estimate.cut_to(0.0, 1.0);
+        Strength {
+            against: Vec::from_iter(parts.iter().map(|part| part.against.as_str())).join(" and "),
+            games: parts.iter().map(|part| part.games).sum(),
+            win_rate: rate.value,
+            ci95: rate.ends(),
+            forfeits: parts.iter().map(|part| part.forfeits).sum(),
+            by_opponent: parts,
         }
     }
 
     /// Compares deal by deal with a model that played the same deals.
     pub fn lead_over(&self, other: &Self) -> Tested {
-        let both = self.trainings.iter().zip(&other.trainings);
-        let leads: Vec<Vec<f64>> = both.map(|(own, theirs)| own.less(theirs).shares()).collect();
-        Tested::pooled_scores(&leads, STEP).cut_to(-1.0, 1.0)
+        let both = self.blends().zip(other.blends());
+        let leads: Vec<Vec<f64>> =
+            both.map(|(own, theirs)| own.plus(-1.0, &theirs).shares()).collect();
+        Tested::pooled_scores(&leads, self.step()).cut_to(-1.0, 1.0)
     }
 }

@@ -1,6 +1,9 @@
 //! Any table as training data.
 
+use crate::features::Target;
+use crate::store::Product;
 use std::path::Path;
+use std::path::PathBuf;
 
 use super::Context;
 use super::games::Origin;
@@ -19,8 +22,47 @@ pub struct LoadedTable {
     pub side: Option<FeatureSide>,
 }
 
+/// Reads some tables as one. There is at least one.
+pub fn load(context: &Context, paths: &[PathBuf], roles: &Roles) -> Result<LoadedTable> {
+    let mut all = load_one(context, &paths[0], roles)?;
+    for path in &paths[1..] {
+        let LoadedTable { table, origin, .. } = load_one(context, path, roles)?;
+        let both = format!("{} and {} cannot be joined", paths[0].display(), path.display());
+        all.table.join(&table).map_err(|error| error.at(&both))?;
+        require!(
+            origin.rules == all.origin.rules && origin.extras == all.origin.extras,
+            "{both}: they differ in their rules, their side or the definitions of their features, \
+             or one has lost its .meta.json. Make both in the same way"
+        );
+        require!(origin.groups == all.origin.groups, "{both}: only one has a column of games");
+        all.origin.has_unproven_columns |= origin.has_unproven_columns;
+    }
+    Ok(all)
+}
+
+/// The files that the key `data` means.
+pub fn located(context: &Context, data: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for given in data {
+        let path = context.finder().product(Product::Dataset, given);
+        require!(
+            !paths.contains(&path),
+            "the table {} is given twice; list it once",
+            given.display()
+        );
+        paths.push(path);
+    }
+    Ok(paths)
+}
+
+/// What stands for some tables in the name of what is made from them.
+pub fn title(paths: &[PathBuf]) -> String {
+    let stems = paths.iter().map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
+    stems.collect::<Vec<_>>().join(" ")
+}
+
 /// Reads a table to train on, with its `.meta.json` if it has one.
-pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable> {
+fn load_one(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable> {
     let meta = read_meta(path)?;
     let mut file = read_table(context, path, roles, meta.as_ref())?;
     let are_games = roles.group.is_none() && (meta.is_some() || file.format == Format::Memory);
@@ -34,7 +76,7 @@ pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable
         (true, true) => SplitUnit::Games,
     };
     let is_label_guessed =
-        roles.label.is_none() && !file.table.label.name.eq_ignore_ascii_case(LABEL);
+        roles.label.is_none() && file.table.label.name.parse::<Target>().is_err();
     if let Some(rules) = origin.rules {
         context.note_other_rules("the table", rules);
     }
@@ -48,9 +90,13 @@ pub fn load(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable
 }
 
 /// Reads a table to rank.
-pub fn load_for_ranking(context: &Context, path: &Path, roles: &Roles) -> Result<LoadedTable> {
+pub fn load_for_ranking(
+    context: &Context,
+    paths: &[PathBuf],
+    roles: &Roles,
+) -> Result<LoadedTable> {
     require!(!roles.regression, "a ranking needs a label of two classes; drop --regression");
-    let mut loaded = load(context, path, roles)?;
+    let mut loaded = load(context, paths, roles)?;
     if roles.separate_columns {
         let names = loaded.table.names().into_iter();
         loaded.table.regrouped = names.map(|name| (name.clone(), name)).collect();
@@ -93,7 +139,10 @@ fn read_table(
     table.require_varied_labels().map_err(|error| error.at(&origin))?;
 
     let has_usual_label = table.label.name.eq_ignore_ascii_case(LABEL);
-    if roles.label.is_none() && file.format == Format::Csv && !has_usual_label {
+    if roles.label.is_none()
+        && file.format == Format::Csv
+        && table.label.name.parse::<Target>().is_err()
+    {
         console.note(format_args!(
             "{origin} has no column `{LABEL}`, so its last, `{}`, is the label; \
              --label names another",
@@ -167,8 +216,13 @@ fn group_by_stock(table: &mut Table) {
     }
 }
 
+/// The digests of some tables' files, as one.
+pub fn tables_digest(paths: impl Iterator<Item = impl AsRef<Path>>) -> Result<String> {
+    Ok(paths.map(|path| table_digest(path.as_ref())).collect::<Result<Vec<_>>>()?.join("+"))
+}
+
 /// The digest of a table's file. A pipe is refused, since the rows are read in a second pass.
-pub fn table_digest(path: &Path) -> Result<String> {
+fn table_digest(path: &Path) -> Result<String> {
     require!(
         path.is_file() || !path.exists(),
         "{} is not a regular file; save the table to one first",

@@ -4,6 +4,7 @@
 //! opponents has a half and a half.
 
 use super::{Mean, Pairs, control};
+use crate::input::names::named;
 
 /// A deal has two games, so one more win or game point moves its score by this much.
 pub const STEP: f64 = 0.5;
@@ -12,22 +13,51 @@ pub const STEP: f64 = 0.5;
 /// bot's dice.
 pub type LuckAmounts = [f64; 3];
 
+/// What a bot's result is taken to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Measure {
+    #[default]
+    Wins,
+    /// Its game points less the opponent's.
+    GamePoints,
+    /// The points that it counted toward 66, less the opponent's.
+    CardPoints,
+}
+
+named!(Measure, "measure", { Wins => "wins", GamePoints => "game_points", CardPoints => "card_points" });
+
+impl Measure {
+    pub fn is_wins(&self) -> bool {
+        *self == Self::Wins
+    }
+
+    /// What each of two equal bots gets.
+    pub fn even(self) -> f64 {
+        if self.is_wins() { 0.5 } else { 0.0 }
+    }
+
+    /// Such as `card points`.
+    pub fn in_words(self) -> String {
+        self.name().replace('_', " ")
+    }
+}
+
 /// The first bot's results in one pairing, with an entry for each deal.
 #[derive(Clone, Default)]
 pub struct Scores {
     /// Of the deal's two games.
     pub wins: Vec<u8>,
-    /// Its game points less the opponent's, over both games.
-    pub margins: Vec<i32>,
+    /// Its lead over both games, in game points and in card points.
+    pub margins: Vec<[i32; 2]>,
     /// The mean of both games. It is empty unless luck was measured.
     pub luck: Vec<LuckAmounts>,
 }
 
 impl Scores {
-    /// Adds a deal: the games of it that the first bot won, and its lead in game points over both.
-    pub fn add(&mut self, wins: u8, margin: i32) {
+    /// Adds a deal.
+    pub fn add(&mut self, wins: u8, margins: [i32; 2]) {
         self.wins.push(wins);
-        self.margins.push(margin);
+        self.margins.push(margins);
     }
 
     pub fn pairs(&self) -> Pairs {
@@ -45,11 +75,6 @@ impl Scores {
     /// These scores less those of another player on the same deals.
     pub fn less<'a>(&'a self, other: &'a Self) -> Blend<'a> {
         self.alone().plus(-1.0, &other.alone())
-    }
-
-    /// The sum of the squared margins.
-    pub fn margin_squares(&self) -> f64 {
-        self.margins.iter().map(|&margin| f64::from(margin).powi(2)).sum()
     }
 }
 
@@ -128,13 +153,19 @@ impl<'a> Blend<'a> {
         control::adjusted_mean(self.wins(), &self.adjusted_shares())
     }
 
-    /// Each deal's margin of game points in a game.
-    pub fn margins(&self) -> Vec<f64> {
-        self.by_deal(|scores, deal| STEP * f64::from(scores.margins[deal]))
+    /// Each deal's result in its average game.
+    pub fn scores(&self, measure: Measure) -> Vec<f64> {
+        let margins =
+            |kind: usize| self.by_deal(|scores, deal| STEP * f64::from(scores.margins[deal][kind]));
+        match measure {
+            Measure::Wins => self.shares(),
+            Measure::GamePoints => margins(0),
+            Measure::CardPoints => margins(1),
+        }
     }
 
-    pub fn margin(&self) -> Mean {
-        Mean::of(&self.margins(), self.step())
+    pub fn mean(&self, measure: Measure) -> Mean {
+        Mean::of(&self.scores(measure), self.step())
     }
 }
 
@@ -161,12 +192,7 @@ mod tests {
         let arena = Arena::new(conditions, &players, 1);
         arena
             .play([0, 1], 0..(RUNS * DEALS) as u64, |rounds, _| {
-                for round in rounds {
-                    scores
-                        .wins
-                        .push(round.games.iter().filter(|game| game.winner() == 0).count() as u8);
-                    scores.margins.push(round.margin() as i32);
-                }
+                rounds.iter().for_each(|round| round.add_to(&mut scores));
                 Ok(ControlFlow::Continue(()))
             })
             .unwrap();
@@ -187,15 +213,15 @@ mod tests {
     #[test]
     fn intervals_cover_93_to_97_percent_in_real_games() {
         let all = ["nontrump:p=0", "nontrump:p=0.5", "rule"].map(play);
-        let measures: [fn(&Blend) -> Mean; 2] = [|blend| blend.wins(), |blend| blend.margin()];
+
         // A pairing, a difference, a mean over opponents, and a trend.
         for weights in [[1.0, 0.0, 0.0], [1.0, -1.0, 0.0], [1.0 / 3.0; 3], [-0.5, 0.0, 0.5]] {
-            for measure in measures {
+            for &measure in Measure::ALL {
                 let mut runs = 0..RUNS;
-                assert_covers(measure(&blend(&all, weights)).value, || {
+                assert_covers(blend(&all, weights).mean(measure).value, || {
                     let run = runs.next().unwrap();
                     let parts = all.each_ref().map(|scores| part(scores, run));
-                    measure(&blend(&parts, weights)).interval([-6.0, 6.0])
+                    blend(&parts, weights).mean(measure).interval([-1e3, 1e3])
                 });
             }
         }

@@ -18,7 +18,7 @@ pub mod sample;
 pub mod sprt;
 pub mod tested;
 
-pub use self::deals::{Blend, LuckAmounts, STEP, Scores};
+pub use self::deals::{Blend, LuckAmounts, Measure, STEP, Scores};
 pub use self::estimate::Estimate;
 pub use self::levels::RepeatedAnova;
 pub use self::matrix::largest_size;

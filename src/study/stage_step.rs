@@ -72,15 +72,28 @@ impl Job<'_> {
             Err(refusal) => return self.at(refusal.key.unwrap_or_default(), Err(refusal.error)),
         };
         for key in S::keys() {
-            let Value::String(text) = request.value(key.name) else { continue };
-            match key.holds {
-                Holds::Bot => {
-                    let spec = self.at(key.name, Spec::parse(&text))?;
-                    self.needs_bots(key.name, &[spec], outline)?;
+            let values = match request.value(key.name) {
+                Value::Array(values) => values,
+                single => vec![single],
+            };
+            for text in values.iter().filter_map(Value::as_str) {
+                match key.holds {
+                    Holds::Bot => self.needs_bots(
+                        key.name,
+                        &[self.at(key.name, Spec::parse(text))?],
+                        outline,
+                    )?,
+                    Holds::Bots => self.needs_bots(
+                        key.name,
+                        &self.at(key.name, Spec::parse_list(text))?,
+                        outline,
+                    )?,
+                    Holds::Model => self.needs_bots(key.name, &[Spec::of_model(text)], outline)?,
+                    Holds::FileOf(product) | Holds::FilesOf(product) => {
+                        self.needs_file(key.name, product, text, outline)?
+                    }
+                    _ => {}
                 }
-                Holds::Model => self.needs_bots(key.name, &[Spec::of_model(&text)], outline)?,
-                Holds::FileOf(product) => self.needs_file(key.name, product, &text, outline)?,
-                _ => {}
             }
         }
         Ok(unused)

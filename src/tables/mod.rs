@@ -10,6 +10,7 @@ mod dots;
 mod draft;
 mod format;
 mod identifiers;
+mod join;
 mod labels;
 mod memory;
 mod numbers;

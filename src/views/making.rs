@@ -1,6 +1,9 @@
 //! How models were made, in sentences.
 
+use crate::arena::watch::Watch;
+use crate::bots::Spec;
 use crate::features::FeatureSide;
+use crate::features::Target;
 use crate::learn::{Learner, LearnerKind, Optimizer};
 use crate::render::sentence::with_owners;
 use crate::render::words::program;
@@ -107,17 +110,32 @@ fn about_split(learner: &Learner, split: Option<SplitMade>) -> Paragraph {
 }
 
 /// `2,000 games of rdeep against itself under the vu2019 rules`
-pub fn games_of(Watched { games, teacher, opponent, rules, extras, .. }: &Watched) -> String {
-    let side = if extras.side == FeatureSide::Mover {
-        ", as seen by the player who had just moved"
-    } else {
-        ""
+pub fn games_of(watched: &Watched) -> String {
+    let Watched { games, teacher, opponent, rules, extras, .. } = watched;
+    let bots = |specs: &str| {
+        Spec::items_of(specs)
+            .map_or(vec![], |items| items.map(|item| item.trim().to_owned()).collect())
     };
-    format!(
-        "{} games of {teacher} against {} under the {rules} rules{side}",
+    let (teachers, opponents) = (bots(teacher), bots(opponent.as_deref().unwrap_or("itself")));
+    let each = if teachers.len() > 1 { ", each" } else { "" };
+    let mut words = format!(
+        "{} games of {}{each} against {} under the {rules} rules",
         thousands(*games),
-        opponent.as_deref().unwrap_or("itself")
-    )
+        list(&teachers),
+        list(&opponents)
+    );
+    let further = [
+        (teachers.len() * opponents.len() > 1).then(|| "with an equal share for each pair".into()),
+        watched.dealing.in_words().map(|deals| format!("on {deals}")),
+        (watched.watch == Watch::Teacher)
+            .then(|| format!("keeping only the decisions of {}", list(&teachers))),
+        (watched.target == Target::GamePoints)
+            .then(|| "labelled with the game points won or lost".into()),
+        (extras.side == FeatureSide::Mover)
+            .then(|| "as seen by the player who had just moved".into()),
+    ];
+    words.extend(further.into_iter().flatten().map(|part: String| format!(", {part}")));
+    words
 }
 
 pub fn origin(build: &str, seed: u64) -> String {
@@ -134,7 +152,7 @@ fn about_making(model: &ModelRecord, making: &Making) -> (String, Paragraph) {
             format!(
                 "trained on {}",
                 games
-                    .as_ref()
+                    .as_deref()
                     .map_or_else(|| format!("a table of {}", counted(*rows, "row")), games_of)
             )
         }

@@ -4,6 +4,7 @@ pub mod advice;
 pub mod analysis;
 mod claims;
 pub mod collection;
+mod effects;
 pub mod explanation;
 mod exploit;
 mod labels;
@@ -16,5 +17,6 @@ pub mod study;
 mod tournament;
 pub mod training;
 pub mod transcript;
+mod tuning;
 
 pub use self::outcomes::{Show, Shown};

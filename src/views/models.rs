@@ -196,7 +196,7 @@ fn add_strengths(models: &[Repeats], section: &mut Section) {
         section.statistics.push(about_win_rates());
     }
     for tuning in singles().flat_map(|model| &model.tests.tuning) {
-        training::add_tuning(tuning, section);
+        super::tuning::add_tuning(tuning, section);
     }
 }
 

@@ -5,17 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::claims::{anchor, claims, claims_in_lines};
 use super::labels::Labels;
 use super::making::about_players;
-use super::training::add_tuning;
+use super::tournament::plots::LADDER;
+use super::tuning::add_tuning;
 use super::{Shown, models, ranking, tournament};
 use crate::error::{Result, failed};
-use crate::render::plot::scatter::Scatter;
 use crate::render::words::list;
 use crate::render::{
     Axis, Block, Cell, Intervals, LinePlot, Page, Plot, ResultTable, Row, Section, Sheet, row,
 };
-use crate::results::{
-    Curves, Figure, Made, Played, Standing, StepRecord, StepResults, StoredStudy,
-};
+use crate::results::{Curves, Figure, Made, Played, StepRecord, StepResults, StoredStudy};
 use crate::stages::Context;
 use crate::study::Finished;
 
@@ -82,33 +80,26 @@ fn add_figures(figures: &BTreeMap<String, Figure>, step: &str, section: &mut Sec
 }
 
 fn add_curves(Curves { title, curves, left_out }: &Curves, played: &Played, section: &mut Section) {
-    let mut caption = format!("Win rates over {title}, with 95% intervals.");
+    let measure = played.setup.measure;
+    let mut caption = format!("{} over {title}, with 95% intervals.", measure.title());
     caption.extend(left_out.iter().map(|bot| format!(" {bot} has no place on this axis.")));
     let mut curves = curves.clone();
     // A single curve needs no legend.
     if let [(name, _)] = &mut curves[..] {
         name.clear();
     }
+    let result = if measure.is_wins() { "wins" } else { measure.noun() };
     let y = match &played.setup.against {
         Some(opponent) if !played.setup.has_several_opponents() => {
-            format!("wins against {opponent}")
+            format!("{result} against {opponent}")
         }
-        _ => "wins of the first bot".into(),
+        _ => format!("{result} of the first bot"),
     };
     section.plot(
         "curve",
         caption,
-        Plot::Lines(LinePlot::over_each(Axis::plain(title), Axis::win_rate(y), curves)),
+        Plot::Lines(LinePlot::over_each(Axis::plain(title), measure.axis(y), curves)),
     );
-}
-
-fn add_ladder(played: &Played, labels: &Labels, section: &mut Section) {
-    let timed = |bot: &Standing| {
-        Some((labels.of(&bot.name).into(), played.timing.microseconds(&bot.name)?, bot.rating()?))
-    };
-    let points = played.summary.body.bots.iter().filter_map(timed).collect();
-    let plot = Scatter { x: Axis::plain("µs a move"), y: Axis::plain("Elo"), points };
-    section.plot("ladder", "Strength against time, with 95% intervals.", Plot::Scatter(plot));
 }
 
 fn add_published(
@@ -196,9 +187,11 @@ fn step_sections(
                 .map(|model| &model.record)
                 .collect();
             section.setup.extend(about_players(&first.summary.body, &described));
-            let usual = std::mem::take(&mut section.blocks);
+            let mut usual = std::mem::take(&mut section.blocks);
+            let is_ladder =
+                |block: &mut Block| matches!(block, Block::Plot { name, .. } if name == LADDER);
             if *with_ladder {
-                add_ladder(first, labels, &mut section);
+                section.blocks.extend(usual.extract_if(.., is_ladder));
             }
             if let Some(curves) = curves {
                 add_curves(curves, first, &mut section);

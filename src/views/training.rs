@@ -4,19 +4,16 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::tournament::methods::{about_win_rates, padded_test};
-use super::tournament::repeats::about_pooling;
 use super::{Show, Shown};
 use crate::bots::Spec;
 use crate::error::Result;
 use crate::features::{Encoder, Model};
 use crate::input::echo;
 use crate::render::{
-    Axis, Cell, Intervals, LinePlot, Plot, Section, Series, Sheet, counted, rate_interval, row,
-    thousands,
+    Axis, Cell, LinePlot, Plot, Section, Series, Sheet, counted, rate_interval, row, thousands,
 };
-use crate::results::{Strength, Trainings, Tuning};
-use crate::stages::{Context, Trained, TrainingOutcome, TrainingSettings, as_label};
+use crate::results::{Strength, Trainings};
+use crate::stages::{Context, Trained, TrainingOutcome, TrainingSettings};
 
 /// The text names no more features than these. The JSON has them all.
 const MOST_NAMED: usize = 40;
@@ -119,7 +116,7 @@ pub fn add_figures(models: &[Trainings], section: &mut Section) {
 pub fn strength_sheet<'a>(
     tests: impl Iterator<Item = (Option<&'a String>, &'a Strength)>,
 ) -> Sheet {
-    let rows = tests.map(|(model, Strength { against, games, win_rate, ci95, forfeits })| {
+    let rows = tests.map(|(model, Strength { against, games, win_rate, ci95, forfeits, .. })| {
         row![
             model,
             against,
@@ -143,7 +140,7 @@ pub fn with_forfeits(opponent: &str, forfeits: u64) -> String {
 
 pub fn about_strength(
     model: &str,
-    Strength { against, games, win_rate, ci95, forfeits }: &Strength,
+    Strength { against, games, win_rate, ci95, forfeits, .. }: &Strength,
 ) -> String {
     format!(
         "Against {against}, {model} won {} of {} fresh games ({}){}.",
@@ -152,139 +149,6 @@ pub fn about_strength(
         rate_interval(*ci95),
         with_forfeits(against, *forfeits)
     )
-}
-
-fn tuning_sheet(tuning: &Tuning) -> Sheet {
-    let keys = tuning.variants.first().into_iter().flat_map(|variant| variant.values.keys());
-    let measure = format!("validation {}", measure_name(tuning.predicts_number));
-    let mut header = vec!["model"];
-    header.extend(keys.clone().map(String::as_str));
-    header.extend([
-        &measure,
-        "95% interval",
-        "FORFEITS",
-        "win rate",
-        "95% interval",
-        "behind",
-        "behind 95%",
-        "p (Bonferroni)",
-        "verdict",
-    ]);
-
-    let mut rows = Vec::new();
-    for variant in &tuning.variants {
-        let strength = variant.strength.as_ref();
-        let mut row = row![&variant.name];
-        row.extend(keys.clone().map(|key| variant.values.get(key).map(as_label).into()));
-        row.extend(row![
-            Cell::Rate(variant.validation_accuracy),
-            variant.validation_ci95.filter(|_| strength.is_none()).map(Cell::RateRange),
-            strength.map(|strength| strength.forfeits).filter(|&forfeits| forfeits > 0),
-            strength.map(|strength| Cell::Rate(strength.win_rate)),
-            strength.map(|strength| Cell::RateRange(strength.ci95)),
-            variant.behind.map(|gap| Cell::points(gap.value)),
-            variant.behind.and_then(|gap| gap.ci95).map(Cell::range_of_points),
-            variant.p_bonferroni.map(Cell::PValue),
-            variant.verdict.as_ref().filter(|_| tuning.variants.len() > 1)
-        ]);
-        rows.push(row);
-    }
-    Sheet::new(header, rows).without_empty_columns()
-}
-
-/// How to read the table, and what came of it.
-fn about_tuning(tuning: &Tuning) -> Vec<String> {
-    const ADVICE: &str =
-        "Report this figure, because picking the best flatters the one in the table.";
-
-    let Tuning { best, repeats, .. } = tuning;
-    let strengths: Vec<&Strength> =
-        tuning.variants.iter().flat_map(|variant| &variant.strength).collect();
-    let Some(Strength { games, against, .. }) = strengths.first() else {
-        let measure = measure_name(tuning.predicts_number);
-        let mut text =
-            format!("No games were played, so {best} is picked for its validation {measure}.");
-        if let Some(test) = tuning.test_score {
-            text += &format!(
-                " On rows that had no part in that, its {measure} is {} ({}). {ADVICE}",
-                Cell::Rate(test.value),
-                Cell::RateRange(test.ends())
-            );
-        }
-        return vec![text];
-    };
-
-    let forfeits = if strengths.iter().any(|strength| strength.forfeits > 0) {
-        "; the games that it forfeited count as wins"
-    } else {
-        ""
-    };
-    let mut sentences = vec![match repeats {
-        1 => format!("Each model played the same {games} games against {against}{forfeits}."),
-        _ => format!(
-            "Each row sums up {repeats} trainings, with {games} games against {against} in \
-             all{forfeits}."
-        ),
-    }];
-    if strengths.len() > 1 {
-        sentences.push(
-            "`behind` is the gap to the best in percentage points, compared deal by deal.".into(),
-        );
-        sentences.push(if tuning.has_fresh_repeats {
-            "p allows for picking the best.".into()
-        } else {
-            "Two trainings differ by luck, so a verdict on a setting needs --repeats 5 or so, on \
-             fresh games and not on --data."
-                .into()
-        });
-    }
-    if let Some(retest) = &tuning.retest {
-        sentences.push(format!(
-            "The best model is {best}. On {} fresh games it wins {} ({}){}. {ADVICE}",
-            retest.games,
-            Cell::Rate(retest.win_rate),
-            Cell::RateRange(retest.ci95),
-            with_forfeits(against, retest.forfeits)
-        ));
-    }
-    sentences
-}
-
-pub fn add_tuning(tuning: &Tuning, section: &mut Section) {
-    let played = tuning
-        .variants
-        .iter()
-        .filter_map(|variant| Some((variant.name.clone(), variant.strength.as_ref()?)));
-    let mut caption = format!("The variants that {} was picked from.", tuning.best);
-    if let Some((_, Strength { against, .. })) = played.clone().next() {
-        let forfeits = played.clone().map(|(_, strength)| strength.forfeits).sum();
-        let games = thousands(played.clone().map(|(_, strength)| strength.games).sum());
-        let rows = played.map(|(name, strength)| (name, strength.estimate())).collect();
-        let plot = Intervals { axis: Axis::win_rate("win rate"), rows };
-        section.plot(
-            "strength",
-            format!("Each variant's wins against {against}, with 95% intervals."),
-            Plot::Intervals(plot),
-        );
-        caption += &format!(
-            " Together they played {games} games against {against}{}; “behind” is the gap to the \
-             best, in percentage points.",
-            with_forfeits(against, forfeits)
-        );
-        section.statistics.push(about_win_rates());
-        if tuning.has_fresh_repeats {
-            section.statistics.extend(padded_test());
-            section.statistics.extend([
-                about_pooling(),
-                "The gap between a variant and the best one has the padded t-test, and its \
-                 p-value is multiplied by the number of pairs of variants (Bonferroni's \
-                 correction)."
-                    .into(),
-            ]);
-        }
-    }
-    section.table("strength", caption, tuning_sheet(tuning));
-    section.hint(about_tuning(tuning).join(" "));
 }
 
 /// The features that the model's columns belong to, each once. Only in our own names does a dot
@@ -363,7 +227,7 @@ fn as_text(outcome: &TrainingOutcome) -> String {
     let Trained { name, path, model, fit, notes, .. } = &outcome.trained;
     let mut text = String::new();
     if let Some(tuning) = &outcome.tests.tuning {
-        text += &format!("{}\n{}\n\n", tuning_sheet(tuning), about_tuning(tuning).join("\n"));
+        text += &super::tuning::plain(tuning);
     }
 
     let measure = measure_name(model.label.is_numeric());
@@ -421,7 +285,7 @@ fn as_text(outcome: &TrainingOutcome) -> String {
         text += &format!("; it plays as {}", Spec::of_model(name).text);
     }
     if let Some(python) = model.python_file() {
-        text += &format!(" with --feature-file {}", python.file);
+        text += &format!(" with {}", python.as_flags());
     }
     text + "\n"
 }

@@ -133,7 +133,7 @@ fn a_sweep_says_whether_its_option_matters_and_which_way() {
     assert_eq!(idle["together"].as_array().unwrap().len(), 2);
     sandbox.ok("report t");
     let too_many = "tournament --bots rand --against rule,rdeep --sweep against.depth=1,2";
-    sandbox.fails(2, too_many, "only one option");
+    sandbox.fails(2, too_many, "can vary only the bot");
 }
 
 #[test]
@@ -171,16 +171,19 @@ fn shards_and_older_summaries_give_the_same_comparisons() {
     }
     assert_eq!(sandbox.json("merge t"), whole);
 
-    // An earlier release kept no squares in its shards, and no comparisons in its summaries.
+    // An earlier release kept no totals in its shards, and no comparisons in its summaries.
     let path = "results/local/shards/t/1-of-2/progress.json";
-    sandbox.write(path, sandbox.read(path).replace("margin_squares", "unknown"));
+    sandbox.write(path, sandbox.read(path).replace("totals", "unknown"));
     assert_eq!(sandbox.json("merge t"), whole);
 
     sandbox.ok("report t");
     let table = sandbox.read("results/local/tables/t-differences.csv");
     let mut older = whole.clone();
     older["version"] = json!(1);
-    older.as_object_mut().unwrap().retain(|key, _| key != "differences" && key != "effects");
+    older
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["differences", "effects", "best"].contains(&key.as_str()));
     let path = format!("{FOLDER}/summary.json");
     sandbox.write(&path, older.to_string().replace("game_point_margin", "unknown"));
     sandbox.ok("report t");

@@ -60,6 +60,29 @@ fn the_differences_and_the_effects_of_a_sweep_over_equal_bots() {
 }
 
 #[test]
+fn card_points_on_chosen_deals_and_the_best_of_equal_bots() {
+    let command = "tournament --bots kb --against kb:4 --sweep file=1..3 --games 100 \
+     --measure card_points --deal-if 'hand & trumps'";
+    let all = results(&with_equal_bots(), command, 200);
+    for rows in ["pairings", "differences"] {
+        assert_rare(rows, &all, |one| any_verdict_but(&["no clear"], &one[rows]));
+    }
+    assert_rare("best", &all, |one| one["best"]["verdict"] != "no clear difference");
+
+    // Each bot's hand holds a trump, so both win as often with it.
+    let sides: Vec<&Value> = all
+        .iter()
+        .flat_map(|one| one["pairings"].as_array().unwrap())
+        .map(|pairing| &pairing["by_side"][0]["with_hand"])
+        .collect();
+    let truth = sides.iter().map(|side| side["win_rate"].as_f64().unwrap()).sum::<f64>() / 600.0;
+    let covered = sides.iter().filter(|side| {
+        side["ci95"][0].as_f64() <= Some(truth) && Some(truth) <= side["ci95"][1].as_f64()
+    });
+    assert!((558..=582).contains(&covered.count()));
+}
+
+#[test]
 fn claims_about_equal_bots() {
     let sandbox = with_equal_bots();
     let mut study = "version = 1\n[tournament.t]\ngames = 100\n\

@@ -164,15 +164,6 @@ fn a_faulty_sweep_is_refused_before_any_work() {
 }
 
 #[test]
-fn a_sweep_never_gives_the_baseline_the_feature_under_test() {
-    let sandbox = Sandbox::new();
-    sandbox.write("f", PLANTED);
-    let command = "train --side mover --games 40 --feature-file f \
-                   --sweep features=p1_points,p1_points+useful";
-    sandbox.fails(2, command, "it would get all of them");
-}
-
-#[test]
 fn a_feature_file_beside_a_ranking_without_its_features_gets_a_warning() {
     let sandbox = Sandbox::new();
     sandbox.write("f", PLANTED);

@@ -34,7 +34,7 @@ pub struct Luck {
 
 /// Whether the cards come by chance while the bots play.
 pub fn cards_are_random(conditions: &Conditions) -> bool {
-    conditions.dealer.fixed.is_none() && !conditions.dealer.starts_in_phase_two
+    conditions.dealer.chosen.is_none() && !conditions.dealer.starts_in_phase_two
 }
 
 /// Measures the luck in the games of one pairing, after they were played. It has bots and random

@@ -48,7 +48,7 @@ pub struct Args {
 impl Args {
     fn encoder(&self, context: &Context) -> Result<Option<Encoder>> {
         let Some(features) = self.features.clone() else { return Ok(None) };
-        let feature_file = context.outside.feature_file.clone();
+        let feature_file = context.outside.feature_files.clone();
         let choice =
             FeatureChoice { features, feature_file, side: self.side, ..FeatureChoice::default() };
         Ok(Some(ranking::encoder(context, &choice)?))

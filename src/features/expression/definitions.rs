@@ -54,11 +54,16 @@ pub(super) fn pointing(origin: &str, number: usize, line: &str, error: SyntaxErr
 impl Definitions {
     /// Reads the text of a feature file. `origin` names the file in messages.
     pub fn parse(text: &str, origin: &str) -> Result<Self> {
+        Self::default().and(text, origin)
+    }
+
+    /// These and those of a further file, which may use them.
+    pub fn and(self, text: &str, origin: &str) -> Result<Self> {
         require!(
             !is_python(origin.as_ref()),
             "{origin} is Python, and only a file of `name = expression` lines works here"
         );
-        let mut definitions = Self::default();
+        let mut definitions = self;
         for (index, line) in text.lines().enumerate() {
             let line = line.split('#').next().unwrap_or_default();
             if line.trim().is_empty() {
@@ -69,6 +74,11 @@ impl Definitions {
             definitions.add(line).map_err(|error| pointing(origin, index + 1, line, error))?;
         }
         Ok(definitions)
+    }
+
+    /// Reads one expression that has no name. `origin` names it in messages.
+    pub fn expression(text: &str, origin: &str) -> Result<Term> {
+        Self::default().term(text, 0..text.len()).map_err(|error| pointing(origin, 1, text, error))
     }
 
     /// Reads the definitions that a dataset or a model holds.
@@ -88,8 +98,8 @@ impl Definitions {
     }
 
     /// Refuses a Python function whose name a definition could not have.
-    pub fn check_functions(functions: &[Function]) -> Result<()> {
-        let mut earlier = Self::default();
+    pub fn check_functions(&self, functions: &[Function]) -> Result<()> {
+        let mut earlier = self.clone();
         for function in functions {
             if let Some(objection) = earlier.objection_to(&function.name) {
                 return Err(bad_input!("the function `{}`: {objection}", echo(&function.name)));

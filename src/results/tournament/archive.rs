@@ -3,6 +3,7 @@
 //! They are read from `moves.txt` or `records.jsonl`, and each must fit its row. The games of
 //! built-in bots are usually not kept: `stages::tournament::again` plays those again.
 
+use crate::results::{DEALS_FILE, SavedDeals};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -86,7 +87,14 @@ impl Archive {
                 played.summary.body.refereed()
             ));
         };
-        let conditions = played.setup.conditions(rules, played.summary.provenance.seed);
+        let saved = played
+            .setup
+            .dealing
+            .deals
+            .as_ref()
+            .map(|_| SavedDeals::read(&played.folder.join(DEALS_FILE)));
+        let conditions =
+            played.setup.conditions(rules, played.summary.provenance.seed, saved.transpose()?)?;
         Ok(Self { home, played, conditions })
     }
 

@@ -66,8 +66,7 @@ pub fn of_list(bots: &[&str], pairings: &[[&str; 2]], sweep: &[Dimension]) -> Re
     }
 
     let flaw = "its sweep does not fit its pairings";
-    need(sweep.len() <= 2, flaw)?;
-    let cells: usize = sweep.iter().map(|dimension| dimension.values.len()).product();
+    let cells = sweep.iter().map(|dimension| dimension.values.len()).fold(1, usize::saturating_mul);
     need(cells == pairings.len(), flaw)?;
     // The last dimension changes fastest. `stride` pairings in a row share a value.
     let mut stride = cells;
@@ -99,7 +98,7 @@ fn of_pairing(pairing: &Pairing) -> Result<(), Flaw> {
     let flaw = "a pairing's win rate, interval or p-value does not fit its wins";
 
     need((pairing.win_rate - pairs.win_rate()).abs() < ROUNDING, flaw)?;
-    need(is_sound_test(pairing.win_rate, &pairing.test, 0.0), flaw)
+    need(is_sound_test(pairing.win_rate, &pairing.test), flaw)
 }
 
 /// `forfeiters` are the bots whose games count for no other.

@@ -12,6 +12,7 @@ pub mod setup;
 pub mod standings;
 pub mod summary;
 pub mod sweep;
+pub mod totals;
 pub mod verdicts;
 
 use std::path::{Path, PathBuf};

@@ -3,6 +3,8 @@
 //! Totals cannot tell in which deals two bots differed. The files can, and they are the same after
 //! a whole run, a resumed one and a merge.
 
+use super::totals::Totals;
+use crate::arena::GameScore;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -54,33 +56,45 @@ impl<const COLUMNS: usize> NumberReader<COLUMNS> {
     }
 }
 
-fn read_results(games: &mut NumberReader<2>, pairing: &Pairing) -> Result<Scores> {
+fn read_game(games: &mut NumberReader<4>) -> Result<GameScore> {
+    let [own, other, own_cards, other_cards]: [i32; 4] = games.next_row()?;
+    Ok(GameScore {
+        // A changed engine may give no game points. The first column is `a`, and the sixth `winner`.
+        has_a_won: own > other || own == other && games.row.get(0) == games.row.get(5),
+        game_points: [own, other],
+        card_points: [own_cards, other_cards],
+    })
+}
+
+fn read_results(games: &mut NumberReader<4>, pairing: &Pairing) -> Result<(Scores, Totals)> {
     let mut scores = Scores::default();
+    let mut totals = Totals::default();
     for _ in 0..pairing.deals_by_wins.deals() {
-        let mut wins = 0;
-        let mut margin = 0_i32;
-        for _ in 0..2 {
-            let [own, other]: [i32; 2] = games.next_row()?;
-            // A changed engine may give no game points. The first column is `a`, and the sixth `winner`.
-            wins += u8::from(own > other || own == other && games.row.get(0) == games.row.get(5));
-            margin = margin.saturating_add(own.saturating_sub(other));
-        }
-        scores.add(wins, margin);
+        let both = [read_game(games)?, read_game(games)?];
+        GameScore::add_deal(both, &mut scores);
+        totals.add(both);
     }
     if scores.pairs() != pairing.deals_by_wins {
         return Err(damaged(&games.path, "its games do not fit the tournament's totals"));
     }
-    Ok(scores)
+    Ok((scores, totals))
 }
 
 /// The scores of each pairing of the tournament in a folder.
 pub fn read(folder: &Path, pairings: &[Pairing], with_luck: bool) -> Result<Vec<Scores>> {
+    Ok(read_with_totals(folder, pairings, with_luck)?.0)
+}
+
+pub fn read_with_totals(
+    folder: &Path,
+    pairings: &[Pairing],
+    with_luck: bool,
+) -> Result<(Vec<Scores>, Vec<Totals>)> {
     let path = folder.join(GameFile::Games.name());
-    let mut games = NumberReader::open(path, ["a_game_points", "b_game_points"])?;
-    let mut all = Vec::new();
-    for pairing in pairings {
-        all.push(read_results(&mut games, pairing)?);
-    }
+    let mut games =
+        NumberReader::open(path, ["a_game_points", "b_game_points", "a_points", "b_points"])?;
+    let results = pairings.iter().map(|pairing| read_results(&mut games, pairing));
+    let (mut all, totals): (Vec<Scores>, Vec<Totals>) = results.collect::<Result<_>>()?;
 
     if with_luck {
         let mut luck = NumberReader::open(folder.join(GameFile::Luck.name()), LUCK_COLUMNS)?;
@@ -92,7 +106,7 @@ pub fn read(folder: &Path, pairings: &[Pairing], with_luck: bool) -> Result<Vec<
             }
         }
     }
-    Ok(all)
+    Ok((all, totals))
 }
 
 /// For each pairing and deal, what `a` and `b` had in both games of a column such as `marriages`.

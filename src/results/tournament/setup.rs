@@ -1,22 +1,22 @@
 //! What a tournament plays: its settings, and the entrants and pairings that follow from them.
 
-use crate::outside::python::engine::EngineRecord;
+use crate::arena::SpecialConditions;
 use std::path::PathBuf;
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 
 use super::comparison::Wanted;
 use super::sweep;
-use crate::arena::{Conditions, Dealer, SpecialConditions};
+use crate::arena::{Conditions, Dealer};
 use crate::bots::{Spec, registry};
 use crate::error::{Result, bad_input, require};
-use crate::game::{Deal, Rules};
+use crate::game::Rules;
+use crate::input::json::comma_separated;
 use crate::input::{echo, limits, unknown, within};
+use crate::outside::python::engine::EngineRecord;
 use crate::random::Purpose;
-use crate::results::{Dimension, LuckSources, ModelRecord};
-use crate::stats::Sprt;
+use crate::results::{DealChoice, Dimension, LuckSources, ModelRecord, SavedDeals};
+use crate::stats::{Measure, Sprt};
 use crate::store::Provenance;
 
 /// The settings that decide a tournament's games and how they are judged.
@@ -33,7 +33,8 @@ pub struct Setup {
     pub sweep: Vec<String>,
     pub sprt: Option<Sprt>,
     pub baseline: Option<String>,
-    pub deal: Option<Deal>,
+    #[serde(flatten)]
+    pub dealing: DealChoice,
     #[serde(default)]
     pub luck: bool,
     pub rolls: Option<u32>,
@@ -41,15 +42,10 @@ pub struct Setup {
     /// The engine that the user named, as `FILE` or `FILE:class=NAME`.
     #[serde(default)]
     pub engine: Option<String>,
-}
-
-/// Reads a text, or a list of texts as one.
-fn comma_separated<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    let text = match Value::deserialize(deserializer)? {
-        list @ Value::Array(_) => Vec::<String>::deserialize(list).map(|all| Some(all.join(","))),
-        other => Option::deserialize(other),
-    };
-    text.map_err(D::Error::custom)
+    #[serde(default, skip_serializing_if = "Measure::is_wins")]
+    pub measure: Measure,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub race: bool,
 }
 
 impl Default for Setup {
@@ -64,11 +60,13 @@ impl Default for Setup {
             sweep: Vec::new(),
             sprt: None,
             baseline: None,
-            deal: None,
+            dealing: DealChoice::default(),
             luck: false,
             rolls: None,
             critic: None,
             engine: None,
+            measure: Measure::Wins,
+            race: false,
         }
     }
 }
@@ -232,9 +230,9 @@ impl Setup {
                 "a sweep needs one bot in --bots and its opponent in --against"
             );
             require!(
-                opponents.len() <= 1 || sweep.len() == 1 && !sweep[0].varies_opponent(),
-                "against several opponents, a sweep can vary only one option, of the bot in \
-                 --bots; keep one opponent, or one such --sweep"
+                opponents.len() <= 1 || !sweep.iter().any(Dimension::varies_opponent),
+                "against several opponents, a sweep can vary only the bot in --bots; keep one \
+                 opponent, or drop that --sweep"
             );
             sweep::grid(&listed[0], &listed[1..], &sweep)?
         };
@@ -246,18 +244,26 @@ impl Setup {
         Ok(Entrants { listed, specs, names, pairings, sweep, baseline })
     }
 
-    pub fn conditions(&self, rules: Rules, seed: u64) -> Conditions {
-        let mut dealer = Dealer::new(rules, seed, Purpose::Tournament);
+    /// `saved` has the deals of `--deals`.
+    pub fn conditions(
+        &self,
+        rules: Rules,
+        seed: u64,
+        saved: Option<SavedDeals>,
+    ) -> Result<Conditions> {
+        let mut dealer =
+            self.dealing.applied_to(Dealer::new(rules, seed, Purpose::Tournament), saved)?;
         dealer.starts_in_phase_two = self.phase_two;
-        dealer.fixed = self.deal;
-        Conditions { dealer, matches: self.matches, record: self.record }
+        Ok(Conditions { dealer, matches: self.matches, record: self.record })
     }
 
     pub fn special(&self) -> SpecialConditions {
         SpecialConditions {
-            is_one_deal: self.deal.is_some(),
+            is_one_deal: self.dealing.is_one_deal(),
             starts_in_phase_two: self.phase_two,
-            is_sequential: self.sprt.is_some(),
+            is_sequential: self.sprt.is_some() || self.race,
+            is_race: self.race,
+            deals: self.dealing.in_words(),
         }
     }
 }

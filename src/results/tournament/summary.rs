@@ -1,5 +1,7 @@
 //! What a tournament found, with the uncertainty of each figure.
 
+use super::findings::{Best, BySide, Measured};
+use crate::stats::Measure;
 use serde::{Deserialize, Serialize};
 
 use super::standings::{Standing, standings};
@@ -33,6 +35,15 @@ pub struct Pairing {
     /// Absent only from an older tournament whose games are gone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game_point_margin: Option<Margin>,
+    /// Absent for matches, and from a tournament of an earlier release.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub card_point_margin: Option<Margin>,
+    /// For each bot, the games that it won by 1, 2 and 3 game points, if no game was won otherwise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wins_by_game_points: Option<[[u64; 3]; 2]>,
+    /// Present if the deals were chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_side: Option<[BySide; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub adjusted: Option<Adjusted<TestedRate>>,
 }
@@ -72,6 +83,9 @@ pub struct Summary {
     pub rules: Option<Rules>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<EngineRecord>,
+    /// What the verdicts, the differences and the effects go by.
+    #[serde(default, skip_serializing_if = "Measure::is_wins")]
+    pub measure: Measure,
     pub pairings: Vec<Pairing>,
     pub bots: Vec<Standing>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -88,10 +102,18 @@ pub struct Summary {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub effects: Vec<Effect>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub best: Option<Best>,
+    /// Whether variants were dropped along the way.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_race: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub luck: Option<LuckSources>,
     /// Whether every game had the same cards.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_one_deal: bool,
+    /// Whether the games had various cards, but not just any.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_chosen_deals: bool,
     /// The bots that forfeited most games of a pairing. No result with one of them has a verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub forfeiters: Vec<String>,
@@ -178,6 +200,9 @@ impl Pairing {
             test: Significance::default(),
             sprt,
             game_point_margin: None,
+            card_point_margin: None,
+            wins_by_game_points: None,
+            by_side: None,
             adjusted: None,
         }
     }
@@ -189,9 +214,9 @@ impl Summary {
         refereed(self.rules, self.engine.as_ref())
     }
 
-    /// Whether a sequential test chose when to stop.
+    /// Whether a sequential test or a race chose when to stop.
     pub fn is_sequential(&self) -> bool {
-        self.pairings.iter().any(|pairing| pairing.sprt.is_some())
+        self.is_race || self.pairings.iter().any(|pairing| pairing.sprt.is_some())
     }
 
     /// Gives each pairing its interval and its p-values.
@@ -230,6 +255,10 @@ impl Summary {
             effects: Vec::new(),
             luck: list.luck.clone(),
             is_one_deal: false,
+            has_chosen_deals: false,
+            measure: setup.measure,
+            best: None,
+            is_race: setup.race,
             forfeiters,
             models: list.models.clone(),
         };
@@ -240,7 +269,12 @@ impl Summary {
 
 impl Pairing {
     pub fn estimate(&self) -> Estimate {
-        Estimate::within(self.win_rate, self.test.ci95)
+        self.measured(Measure::Wins).estimate()
+    }
+
+    pub fn measured(&self, measure: Measure) -> Measured {
+        let margins = [self.game_point_margin.as_ref(), self.card_point_margin.as_ref()];
+        Measured::new(measure, self.win_rate, &self.test, margins)
     }
 }
 

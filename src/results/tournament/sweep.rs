@@ -1,4 +1,4 @@
-//! Sweeps: a pairing for each value of one bot option, or for each pair of values of two.
+//! Sweeps: a pairing for each combination of the values of some bot options.
 
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +78,7 @@ impl Dimension {
         self.option.starts_with(OPPONENT) || self.lists_opponents()
     }
 
-    /// A sweep against several opponents is a grid, and they are its second dimension.
+    /// A sweep against several opponents is a grid, and they are its last dimension.
     pub fn of_opponents(opponents: &[Spec]) -> Self {
         let values = opponents.iter().map(|spec| spec.label().into()).collect();
         Self { option: OPPONENTS.into(), values }
@@ -148,13 +148,17 @@ impl Dimension {
 }
 
 pub fn dimensions(texts: &[String]) -> Result<Vec<Dimension>> {
-    require!(texts.len() <= 2, "a sweep varies one or two options; this one has {}", texts.len());
-    let mut dimensions = Vec::new();
-    let mut pairings = 1;
+    let mut dimensions: Vec<Dimension> = Vec::new();
+    let mut pairings: usize = 1;
     for text in texts {
         let dimension = Dimension::parse(text)
             .map_err(|error| error.at(format_args!("sweep `{}`", echo(text))))?;
-        pairings *= dimension.values.len();
+        require!(
+            dimensions.iter().all(|earlier| earlier.option != dimension.option),
+            "`{}` is swept twice; list all of its values at once",
+            echo(&dimension.option)
+        );
+        pairings = pairings.saturating_mul(dimension.values.len());
         dimensions.push(dimension);
     }
     within("the sweep's number of pairings", pairings, 1, limits::SWEEP)?;
@@ -210,6 +214,17 @@ pub fn grid(
         within("the sweep's number of bots", bots, 1, limits::BOTS)?;
     }
     Ok((entrants.into_iter().map(|(_, spec)| spec).collect(), pairings))
+}
+
+/// The value of each dimension in a sweep's pairing. The last one changes fastest.
+pub fn values_of(sweep: &[Dimension], pairing: usize) -> Vec<&str> {
+    let mut values = Vec::new();
+    let mut rest = pairing;
+    for dimension in sweep.iter().rev() {
+        values.insert(0, dimension.values[rest % dimension.values.len()].as_str());
+        rest /= dimension.values.len();
+    }
+    values
 }
 
 #[cfg(test)]

@@ -3,6 +3,9 @@
 mod merge;
 pub mod write;
 
+use super::GivenKeys;
+use super::deal_keys::DEAL_KEYS;
+use super::games::TARGET_KEYS;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -66,11 +69,18 @@ impl DatasetSettings {
 impl Stage for DatasetSettings {
     type Outcome = Dataset;
 
-    const KEYS: &[KeyGroup] = &[FEATURE_KEYS, GAME_KEYS, FILE_KEYS];
+    const KEYS: &[KeyGroup] = &[FEATURE_KEYS, GAME_KEYS, TARGET_KEYS, DEAL_KEYS, FILE_KEYS];
+
+    fn follow(&mut self, given: &GivenKeys) {
+        self.recipe.dealing.follow(given);
+    }
 
     fn check(&self, checks: &mut Checks) -> Result<()> {
         if let Some(out) = &self.out {
             checks.at("out", check_ending(out))?;
+        }
+        if self.format() == Format::Memory && !self.recipe.target.is_usual() {
+            checks.conflict("target", "a replay memory holds only wins");
         }
         self.recipe.check(checks)?;
         Ok(())

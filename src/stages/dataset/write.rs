@@ -9,7 +9,7 @@ use crate::stages::games::Observation;
 use crate::store::{
     DATASET, DatasetMeta, Document, Part, Provenance, Shard, Staged, digest, meta_path, slug,
 };
-use crate::tables::{Format, Table};
+use crate::tables::Format;
 
 pub struct Dataset {
     pub path: PathBuf,
@@ -90,7 +90,7 @@ impl Destination {
             return Ok(dataset);
         }
 
-        let header = self.format.header(&Table::of_games(columns));
+        let header = self.format.header(&observation.tabulator(0).empty_table());
         let mut file = Staged::holding(&path, &header)?;
         announce(&path);
         let rows = self.write_rows(context, observation, &mut file)?;

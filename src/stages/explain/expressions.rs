@@ -4,10 +4,11 @@ use std::sync::atomic::Ordering;
 
 use crate::analysis::{Appearance, Grouping};
 use crate::error::{Result, bad_input};
-use crate::features::{Definitions, Scene, Term, is_python};
+use crate::features::{Definitions, Scene, Term};
 use crate::game::View;
-use crate::input::{echo, limits, text};
+use crate::input::echo;
 use crate::stages::Context;
+use crate::stages::features::read_definitions;
 
 /// The parser reads `name = expression`, so an expression without a name gets this one.
 const UNNAMED: &str = "split";
@@ -29,12 +30,11 @@ impl NamedNumber {
 
 /// The definitions of `--feature-file`. A Python file only serves the models that play.
 fn feature_file(context: &Context) -> Result<Definitions> {
-    let Some(path) = context.outside.feature_file.as_ref().filter(|path| !is_python(path)) else {
-        return Ok(Definitions::default());
-    };
-    context.outside.flags_used.feature_file.store(true, Ordering::Relaxed);
-    let text = text::read(&context.locate(path), limits::SOURCE_BYTES)?;
-    Definitions::parse(&text, &path.display().to_string())
+    let definitions = read_definitions(context, &context.outside.feature_files)?;
+    if !definitions.stored().is_empty() {
+        context.outside.flags_used.feature_file.store(true, Ordering::Relaxed);
+    }
+    Ok(definitions)
 }
 
 /// The name in `name = expression`. The `=` of `==`, `<=` and the like starts none.

@@ -116,7 +116,7 @@ impl Generations {
             context = lineup.context(&context);
 
             let own_context = context.for_repeat(index);
-            let observation = Observation { recipe, lineup, encoder: Arc::clone(&encoder) };
+            let observation = Observation::new(&context, recipe, lineup, Arc::clone(&encoder))?;
             let origin = observation.origin();
             experience.add(observation, &own_context);
 

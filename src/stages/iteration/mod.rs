@@ -139,6 +139,8 @@ impl Stage for IterationSettings {
         }
         check_learner(learner, checks)?;
 
+        checks.at("teacher", Spec::parse(&recipe.teacher))?;
+        checks.at("opponent", recipe.opponent.as_deref().map(Spec::parse).transpose())?;
         let size = recipe.check(checks)?;
         let all_games = recipe.games * *generations as u64;
         let limit = limits::DATASET_GAMES;

@@ -1,6 +1,6 @@
 //! Makes and stores rankings, also the one that a set such as `top11` needs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indicatif::ProgressBar;
@@ -63,24 +63,24 @@ impl RankingSettings {
     /// Ranks, unless the same ranking is stored. `announce` is called if games must be played.
     pub(super) fn make(&self, context: &Context, announce: impl Fn()) -> Result<Ranked> {
         context.folder.require_writable()?;
-        match &self.data {
-            Some(data) => self.of_file(context, &context.finder().product(Product::Dataset, data)),
-            None => self.of_games(context, announce),
+        if self.data.is_empty() {
+            return self.of_games(context, announce);
         }
+        self.of_files(context, &table_input::located(context, &self.data)?)
     }
 
-    fn of_file(&self, context: &Context, path: &Path) -> Result<Ranked> {
-        let inputs = Inputs::from([("data".into(), table_input::table_digest(path)?)]);
+    fn of_files(&self, context: &Context, paths: &[PathBuf]) -> Result<Ranked> {
+        let inputs = Inputs::from([("data".into(), table_input::tables_digest(paths.iter())?)]);
         // It is read even for a stored ranking, so that the notes on its columns show each time.
         let LoadedTable { table, origin, side } =
-            table_input::load_for_ranking(context, path, &self.roles)?;
+            table_input::load_for_ranking(context, paths, &self.roles)?;
         let ranker = self.ranker(&table, side)?;
         let settings = json!({ "method": ranker, "roles": self.roles, "side": side });
         let mut provenance = Provenance::new(RANKING, context.seed(), settings, inputs);
         let side = side.unwrap_or(FeatureSide::unnamed());
         note_if_all_is_kept(context, &ranker, &table);
 
-        let title = path.file_stem().unwrap_or_default().to_string_lossy();
+        let title = table_input::title(paths);
         if ranker.method == Approach::Play {
             let encoder = play::encoder_of_table(&table, &origin)?;
             play::check_columns(&encoder)?;
@@ -225,7 +225,7 @@ pub fn encoder(context: &Context, choice: &FeatureChoice) -> Result<Encoder> {
         }
         Ok(names)
     };
-    sets::encoder(&choice.features, &extras, &ranked)
+    choice.encoder(&extras, &ranked)
 }
 
 /// A ranked set can only hold those of the user's features that were ranked.
@@ -244,5 +244,5 @@ fn warn_of_unranked_features(context: &Context, ranked: &[String], extras: &Extr
 pub fn observe(context: &Context, recipe: &Recipe) -> Result<Observation> {
     let lineup = recipe.lineup(context)?;
     let encoder = encoder(&context.preferring(Some(lineup.rules)), &recipe.columns)?;
-    Ok(Observation { recipe: recipe.clone(), lineup, encoder: Arc::new(encoder) })
+    Observation::new(context, recipe.clone(), lineup, Arc::new(encoder))
 }

@@ -53,7 +53,7 @@ pub struct RankingSettings {
     pub repeats: usize,
     /// Whether the rank of every column is shown too.
     pub columns: bool,
-    pub data: Option<PathBuf>,
+    pub data: Vec<PathBuf>,
     #[serde(flatten)]
     pub recipe: Recipe,
     #[serde(flatten)]
@@ -77,7 +77,7 @@ impl Default for RankingSettings {
             no_scale: false,
             repeats: 4,
             columns: false,
-            data: None,
+            data: Vec::new(),
             recipe: Recipe::default(),
             roles: Roles::default(),
         }
@@ -116,8 +116,8 @@ keys! { RANKING_KEYS, "Ranking":
     repeats: Number "N",
     /// Show the rank of every column too
     columns: Switch,
-    /// Rank this table once, instead of fresh datasets
-    data: FileOf(Product::Dataset) "FILE",
+    /// Rank this table once, instead of fresh datasets; several are joined
+    data: FilesOf(Product::Dataset) "FILE",
 }
 
 impl RankingSettings {
@@ -186,7 +186,7 @@ impl RankingSettings {
         checks.unused("solver", "the method play trains its models as `schnap train` does");
         checks.at("against", Spec::parse(&self.against))?;
         checks.at("test_games", deals_for(self.test_games))?;
-        if self.data.is_some() {
+        if !self.data.is_empty() {
             return Ok(());
         }
 
@@ -249,7 +249,7 @@ impl Stage for RankingSettings {
     fn check(&self, checks: &mut Checks) -> Result<()> {
         self.check_ranker(checks)?;
         self.check_play(checks)?;
-        if self.data.is_some() {
+        if !self.data.is_empty() {
             rule_out_games(checks);
             if self.repeats != 1 {
                 checks.unused("repeats", "one table gives one ranking");

@@ -73,7 +73,7 @@ fn play_again(context: &Context, archive: &Archive, stretch: &Stretch) -> Result
     // Each round begins with an odd number.
     let mut number = numbers.start - 1 + numbers.start % 2;
     let mut deals = Vec::new();
-    let conditions = Conditions { record: true, ..archive.conditions };
+    let conditions = Conditions { record: true, ..archive.conditions.clone() };
     Arena::new(conditions, &players, context.threads).for_each([0, 1], rounds, |round| {
         for a_seat in Seat::BOTH {
             let games =

@@ -82,7 +82,7 @@ impl LuckPlan {
     /// One thread's meter for the pairing of these players.
     pub fn meter(&self, pairing: [usize; 2]) -> Result<LuckMeter> {
         let asked = pairing.map(|player| self.asked[player].as_ref());
-        LuckMeter::new(self.critic.clone(), self.conditions, asked, self.rolls)
+        LuckMeter::new(self.critic.clone(), self.conditions.clone(), asked, self.rolls)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Joins a tournament's shards into the files that one run would have written.
 
+use super::plan::Plan;
+use crate::bots::Spec;
+use crate::results::{DEALS_FILE, SavedDeals, Setup};
 use std::path::{Path, PathBuf};
 
 use super::progress::PROGRESS_FILE;
@@ -50,6 +53,36 @@ fn copy_pairing(piece: &Piece<Progress>, pairing: usize, writer: &mut GameWriter
     Ok(())
 }
 
+/// The plan of a sweep again, so that its best variant can be tested. Shards may come from anyone,
+/// so this starts no program that they name.
+fn plan_for_best(
+    context: &Context,
+    setup: &Setup,
+    piece: &Piece<Progress>,
+) -> Result<Option<Plan>> {
+    let entrants = setup.entrants()?;
+    if entrants.comparisons(setup).candidates().is_empty() {
+        return Ok(None);
+    }
+    let mut plan = None;
+    if let Some(rules) = piece.body.list.rules
+        && !entrants.specs.iter().any(Spec::runs_code)
+    {
+        let context = Context { chosen_seed: Some(piece.provenance.seed), ..context.under(rules) };
+        plan = setup
+            .plan(&context, None)
+            .ok()
+            .filter(|plan| plan.provenance.inputs == piece.provenance.inputs);
+    }
+    if plan.is_none() {
+        context.console.note(
+"no best setting is named, since merging runs no outside bot, and none whose files have changed. \
+ To test the first in the table, play it with another --seed",
+);
+    }
+    Ok(plan)
+}
+
 pub fn merge(context: &Context, shards: &[PathBuf], name: Option<&str>) -> Result<Played> {
     let pieces = complete_set(shards.iter().map(|path| read_shard(path)).collect::<Result<_>>()?)?;
     let first = &pieces[0];
@@ -80,5 +113,9 @@ pub fn merge(context: &Context, shards: &[PathBuf], name: Option<&str>) -> Resul
             sum.add(*clock);
         }
     }
-    writer.finish(context)
+    let setup = Setup::stored(&first.provenance)?;
+    if setup.dealing.deals.is_some() {
+        writer.keep_deals(SavedDeals::read(&first.path.join(DEALS_FILE))?.text().as_bytes())?;
+    }
+    writer.finish(context, plan_for_best(context, &setup, first)?.as_ref())
 }

@@ -1,6 +1,7 @@
 //! The tournament stage: it plays the games, and stores them with their summary.
 
 pub mod again;
+mod best;
 pub mod luck;
 pub mod merge;
 mod output;
@@ -8,6 +9,7 @@ pub mod plan;
 mod playing;
 pub mod progress;
 pub mod progress_checks;
+pub mod race;
 mod resume;
 pub mod settings;
 mod withdrawal;
@@ -60,6 +62,7 @@ fn play_rest(
     shard: Option<Shard>,
     start: Start,
 ) -> Result<GameWriter> {
+    let start = if plan.setup.race { Start::Anew } else { start };
     let progress = resume::starting_point(context, plan, shard, start)?;
     let mut writer = GameWriter::open(context, plan.provenance.clone(), progress)?;
     for (clock, player) in writer.progress.clocks.iter_mut().zip(&plan.players) {
@@ -67,6 +70,9 @@ fn play_rest(
         if player.is_outside() {
             *clock = Clock::default();
         }
+    }
+    if let Some(text) = &plan.saved_deals {
+        writer.keep_deals(text.as_bytes())?;
     }
     if writer.progress.games() == 0 {
         resume::note_beginning(context, plan, &writer.progress)?;
@@ -112,7 +118,7 @@ pub fn play(context: &Context, plan: &Plan, start: Start) -> Result<Played> {
     {
         return Ok(stored);
     }
-    let played = play_rest(context, plan, None, start)?.finish(context)?;
+    let played = play_rest(context, plan, None, start)?.finish(context, Some(plan))?;
     tell_of_output(context, &played.folder);
     Ok(played)
 }

@@ -1,5 +1,7 @@
 //! From a tournament's settings to its players.
 
+use crate::results::SavedDeals;
+use crate::store::digest;
 use serde_json::json;
 
 use super::luck::LuckPlan;
@@ -13,13 +15,16 @@ use crate::store::{Provenance, TOURNAMENT, check_name, slug};
 
 /// A tournament that is ready to be played.
 pub struct Plan {
+    pub setup: Setup,
     pub list: PairingList,
     pub players: Vec<Player>,
     pub rounds: u64,
     pub conditions: Conditions,
     pub is_round_robin: bool,
-    /// Whether `records.jsonl` is written.
-    pub is_recorded: bool,
+    /// The pairings of each variant that may be the best of a sweep.
+    pub candidates: Vec<Vec<usize>>,
+    /// The text of the tournament's own copy of its saved deals.
+    pub saved_deals: Option<String>,
     /// Whether `moves.txt` is written.
     pub keeps_moves: bool,
     pub luck: Option<LuckPlan>,
@@ -30,7 +35,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn arena(&self, context: &Context) -> Arena<'_> {
-        Arena::new(self.conditions, &self.players, context.threads)
+        Arena::new(self.conditions.clone(), &self.players, context.threads)
             .refereed_by(self.engine.as_ref())
     }
 }
@@ -63,7 +68,9 @@ impl Setup {
         let settings = [
             (self.luck, "--luck", "judge its positions"),
             (self.record, "--record", "follow its moves"),
-            (self.deal.is_some(), "--deal", "deal its cards"),
+            (self.dealing.deal.is_some(), "--deal", "deal its cards"),
+            (self.dealing.deal_if.is_some(), "--deal-if", "deal its cards"),
+            (self.dealing.deals.is_some(), "--deals", "deal its cards"),
             (self.phase_two, "--phase-two", "deal its cards"),
             (self.matches, "--matches", "tell what wins a match there"),
         ];
@@ -79,10 +86,18 @@ impl Setup {
 
     /// Builds the bots. Without a name, the tournament is named after them and its settings.
     pub fn plan(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
-        self.with_listed_bots(context)?.plan_of_listed(context, name)
+        let mut setup = self.with_listed_bots(context)?;
+        let saved = self.dealing.saved(context)?;
+        setup.games = self.dealing.games(saved.as_ref(), self.games, 2)?;
+        setup.plan_of_listed(context, name, saved)
     }
 
-    fn plan_of_listed(&self, context: &Context, name: Option<&str>) -> Result<Plan> {
+    fn plan_of_listed(
+        &self,
+        context: &Context,
+        name: Option<&str>,
+        saved: Option<SavedDeals>,
+    ) -> Result<Plan> {
         let rounds = rounds_for(self.games)?;
         let entrants = self.with_usual_bots(context)?.entrants()?;
         let mut lineup =
@@ -100,12 +115,17 @@ impl Setup {
         let rules = lineup.engine.is_none().then_some(lineup.rules);
 
         let keeps_moves = rules.is_some() && lineup.players.iter().any(Player::is_outside);
-        let mut conditions = self.conditions(lineup.rules, context.seed());
+        let saved_deals = saved.as_ref().map(SavedDeals::text);
+        if let Some(text) = &saved_deals {
+            lineup.inputs.insert("deals".into(), digest::of_bytes(text.as_bytes()));
+        }
+        let mut conditions = self.conditions(lineup.rules, context.seed(), saved)?;
         conditions.record |= keeps_moves || self.luck;
         let mut luck = None;
         if self.luck {
             let bots = lineup.players.iter().cloned().zip(entrants.specs.iter().cloned());
-            luck = Some(LuckPlan::new(context, self, conditions, bots, &mut lineup.inputs)?);
+            luck =
+                Some(LuckPlan::new(context, self, conditions.clone(), bots, &mut lineup.inputs)?);
         }
 
         let mut bots: Vec<String> = entrants.listed.iter().map(|spec| spec.text.clone()).collect();
@@ -125,6 +145,7 @@ impl Setup {
                 format!("{}-{}", slug(&labels.join(" ")), provenance.tag())
             }
         };
+        let candidates = entrants.comparisons(self).candidates();
         let list = PairingList {
             name,
             rules,
@@ -138,7 +159,6 @@ impl Setup {
             models: lineup.models,
         };
 
-        let is_recorded = self.record;
         let is_round_robin = self.against.is_none() && list.sweep.is_empty();
         Ok(Plan {
             list,
@@ -146,7 +166,9 @@ impl Setup {
             rounds,
             conditions,
             is_round_robin,
-            is_recorded,
+            candidates,
+            saved_deals,
+            setup: self.clone(),
             keeps_moves,
             luck,
             provenance,

@@ -1,5 +1,6 @@
 //! Plays the games that a tournament lacks, pairing by pairing, and hands them to its writer.
 
+use super::race;
 use std::ops::{ControlFlow, Range};
 
 use super::plan::Plan;
@@ -74,61 +75,74 @@ impl Playing<'_> {
         }
     }
 
-    /// Plays some rounds of a pairing, or fewer if it is over sooner.
-    fn play(&mut self, pairing: usize, left: Range<u64>) -> Result<()> {
+    /// Counts and writes the next rounds of a pairing, as far as it is not over.
+    fn keep(
+        &mut self,
+        pairing: usize,
+        rounds: &[Round],
+        luck: &[[Luck; 2]],
+        clocks: [Clock; 2],
+    ) -> Result<ControlFlow<()>> {
         let plan = self.plan;
         let players = plan.list.pairings[pairing];
         let names = players.map(|player| plan.list.bots[player].as_str());
         let games_before = self.games_before(pairing);
+        let progress = &mut self.writer.progress;
+        let rounds = count(plan, &self.withdrawals, &mut progress.pairings[pairing], rounds);
+        for (player, clock) in players.into_iter().zip(clocks) {
+            progress.clocks[player].add(clock);
+        }
+
+        let texts = &mut self.texts;
+        rows::write(texts, names, rounds, plan.setup.record);
+        luck::write(&mut texts[GameFile::Luck], pairing, names, rounds, luck);
+        output::write(
+            &mut texts[GameFile::Output],
+            &mut progress.printed,
+            games_before,
+            names,
+            rounds,
+        );
+        if plan.keeps_moves {
+            moves::write(&mut texts[GameFile::Moves], rounds);
+        }
+        if !texts[GameFile::Forfeits].is_empty() {
+            self.warn_of_first_forfeits(players, rounds);
+        }
+        for file in GameFile::ALL {
+            self.writer.append(pairing, file, &self.texts[file])?;
+            self.texts[file].clear();
+        }
+        self.writer.checkpoint()?;
+        self.bar.inc(2 * rounds.len() as u64);
+        let is_over = is_over(plan, &self.withdrawals, self.tally(pairing));
+        Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    /// Plays some rounds of a pairing, or fewer if it is over sooner.
+    fn play(&mut self, pairing: usize, left: Range<u64>) -> Result<()> {
+        let plan = self.plan;
+        let players = plan.list.pairings[pairing];
         let arena = plan.arena(self.context);
-
-        let mut keep = |rounds: &[Round], luck: &[[Luck; 2]], clocks: [Clock; 2]| {
-            let progress = &mut self.writer.progress;
-            let rounds = count(plan, &self.withdrawals, &mut progress.pairings[pairing], rounds);
-            for (player, clock) in players.into_iter().zip(clocks) {
-                progress.clocks[player].add(clock);
-            }
-
-            let texts = &mut self.texts;
-            rows::write(texts, names, rounds, plan.is_recorded);
-            luck::write(&mut texts[GameFile::Luck], pairing, names, rounds, luck);
-            output::write(
-                &mut texts[GameFile::Output],
-                &mut progress.printed,
-                games_before,
-                names,
-                rounds,
-            );
-            if plan.keeps_moves {
-                moves::write(&mut texts[GameFile::Moves], rounds);
-            }
-            if !texts[GameFile::Forfeits].is_empty() {
-                self.warn_of_first_forfeits(players, rounds);
-            }
-            for file in GameFile::ALL {
-                self.writer.append(pairing, file, &self.texts[file])?;
-                self.texts[file].clear();
-            }
-            self.writer.checkpoint()?;
-
-            self.bar.inc(2 * rounds.len() as u64);
-            let is_over = is_over(plan, &self.withdrawals, self.tally(pairing));
-            Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        };
         let Some(luck) = &plan.luck else {
-            return arena.play(players, left, |rounds, clocks| keep(rounds, &[], clocks));
+            return arena
+                .play(players, left, |rounds, clocks| self.keep(pairing, rounds, &[], clocks));
         };
         let new_observer = || {
             let mut meter = luck.meter(players)?;
             Ok(move |round: &Round| meter.measure(round))
         };
-        arena.play_observed(players, left, new_observer, keep)
+        arena.play_observed(players, left, new_observer, |rounds, luck, clocks| {
+            self.keep(pairing, rounds, luck, clocks)
+        })
     }
 }
 
 pub fn fill(context: &Context, plan: &Plan, writer: &mut GameWriter) -> Result<()> {
     let share = writer.progress.shard.unwrap_or(Shard::WHOLE).of(plan.rounds);
     let games = (2 * (share.end - share.start)).saturating_mul(plan.list.pairings.len() as u64);
+    // A race goes from pairing to pairing and back, while the files have them one after another.
+    let raced = if plan.setup.race { Some(race::run(context, plan)?) } else { None };
     let mut playing = Playing {
         context,
         plan,
@@ -139,6 +153,12 @@ pub fn fill(context: &Context, plan: &Plan, writer: &mut GameWriter) -> Result<(
         has_forfeited: vec![false; plan.players.len()],
     };
 
+    if let Some(raced) = raced {
+        for (pairing, games) in raced.into_iter().enumerate() {
+            let _ = playing.keep(pairing, &games.rounds, &[], games.clocks)?;
+        }
+        return Ok(());
+    }
     for (pairing, &players) in plan.list.pairings.iter().enumerate() {
         let done = playing.tally(pairing);
         playing.bar.inc(done.games());

@@ -1,5 +1,6 @@
 //! `progress.json`: how far a tournament or a shard has come.
 
+use crate::results::Totals;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -20,29 +21,30 @@ pub const PROGRESS_FILE: &str = "progress.json";
 pub struct PairingProgress {
     pub tally: Tally,
     pub bytes: ByFile<u64>,
-    /// The sum of each round's squared margin of game points. Older shards lack it, and the game
-    /// points of a changed engine may not fit.
-    pub margin_squares: Option<u64>,
+    /// Older shards lack them.
+    pub totals: Option<Totals>,
 }
 
 impl PairingProgress {
-    fn new(has_own_engine: bool) -> Self {
-        let margin_squares = (!has_own_engine).then_some(0);
-        Self { tally: Tally::default(), bytes: ByFile::default(), margin_squares }
+    fn new() -> Self {
+        Self { tally: Tally::default(), bytes: ByFile::default(), totals: Some(Totals::default()) }
     }
 
     #[inline]
     pub fn add(&mut self, round: &Round) {
         self.tally.add(round);
-        if let Some(squares) = &mut self.margin_squares {
-            *squares += round.margin().unsigned_abs().pow(2);
+        if let Some(totals) = &mut self.totals {
+            totals.add(round.scores());
         }
     }
 
     /// Adds the totals of another shard. Its bytes count when they are written.
     pub fn absorb(&mut self, other: &Self) {
         self.tally.absorb(&other.tally);
-        self.margin_squares = self.margin_squares.zip(other.margin_squares).map(|(a, b)| a + b);
+        match (&mut self.totals, &other.totals) {
+            (Some(own), Some(more)) => own.absorb(more),
+            _ => self.totals = None,
+        }
     }
 }
 
@@ -65,7 +67,7 @@ pub struct Progress {
 impl Progress {
     pub fn new(list: PairingList, shard: Option<Shard>) -> Self {
         Self {
-            pairings: vec![PairingProgress::new(list.engine.is_some()); list.pairings.len()],
+            pairings: vec![PairingProgress::new(); list.pairings.len()],
             clocks: vec![Clock::default(); list.bots.len()],
             printed: BTreeMap::new(),
             list,

@@ -43,7 +43,8 @@ pub fn of_progress(document: &Document<Progress>) -> Result<(), Flaw> {
     let share = shard.unwrap_or(Shard::WHOLE).of(rounds);
     for pairing in pairings {
         of_tally(&pairing.tally, list.engine.is_some())?;
-        need(pairing.margin_squares.is_none_or(|squares| squares < LARGEST_COUNT), flaw)?;
+        let pairs = pairing.tally.pairs;
+        need(pairing.totals.iter().all(|totals| totals.fit(pairs.deals(), pairs.wins())), flaw)?;
         let left = (share.end - share.start).checked_sub(pairing.tally.pairs.deals());
         need(left.is_some_and(|left| left == 0 || digests.is_none()), flaw)?;
         let has_rows = pairing.bytes.0.iter().any(|&bytes| bytes > 0);

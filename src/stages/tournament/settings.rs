@@ -1,6 +1,10 @@
 //! The tournament stage's settings, their checks, and its run.
 
+use super::race;
 use crate::outside::python::engine::NamedEngine;
+use crate::stages::GivenKeys;
+use crate::stages::deal_keys::DEAL_KEYS;
+use crate::stats::Measure;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -44,18 +48,20 @@ keys! { SETUP_KEYS, "Games":
     /// Keep every game in records.jsonl, for `schnap replay`
     record: Switch,
     /// Vary an option of the one bot in --bots: samples=1,2,4 or p=0..1:0.1. against.OPTION varies
-    /// the opponent's, and phase1.OPTION or phase2.OPTION that of one bot in A+B. Give it twice for
+    /// the opponent's, and phase1.OPTION or phase2.OPTION that of one bot in A+B. Repeat it for
     /// a grid
     sweep: Texts "OPTION=VALUES",
+    /// In a sweep, drop the weaker settings early, to find the best with far fewer games
+    race: Switch,
+    /// What the verdicts, the differences and the plots go by: wins, game_points or card_points
+    /// [default: wins]
+    measure: Text "NAME",
     /// Stop a pairing once a sequential test decides between these two win rates; --games is the
     /// most to play
     sprt: TextOr("0.5,0.55") "LOW,HIGH",
     /// Compare each other bot with this one, deal by deal, in their games with --against [default:
     /// in a sweep, the first value]
     baseline: Text "BOT",
-    /// Play only this deal, to see what a study without fresh deals sees: "leader's hand /
-    /// follower's / stock"
-    deal: Text "CARDS",
     /// Have this engine of the course framework referee, as FILE or FILE:class=NAME [default: that of
     /// the py: bots if it was changed, else schnap's own]
     engine: Text "FILE",
@@ -111,6 +117,57 @@ impl TournamentSettings {
         }
     }
 
+    fn check_deals(&self, checks: &mut Checks) -> Result<()> {
+        let Setup { dealing, phase_two, matches, .. } = &self.setup;
+        require!(
+            dealing.is_usual() || !phase_two,
+            "a start in phase two needs fresh deals; drop --phase-two, or --deal, --deal-if and \
+             --deals"
+        );
+        if *matches {
+            checks.conflict("deals", "a match takes as many deals as it needs");
+        }
+        dealing.check(checks)
+    }
+
+    fn check_measure(&self, checks: &mut Checks) {
+        let Setup { measure, matches, luck, sprt, .. } = self.setup;
+        let obstacles = [
+            (luck, "--luck is taken out of wins only"),
+            (sprt.is_some(), "--sprt goes by wins"),
+            (matches && measure == Measure::CardPoints, "a match has no card points"),
+        ];
+        for (_, reason) in
+            obstacles.into_iter().filter(|(applies, _)| *applies && !measure.is_wins())
+        {
+            checks.conflict("measure", reason);
+        }
+    }
+
+    fn check_race(&self, checks: &mut Checks, sweep: &[Dimension]) {
+        let setup = &self.setup;
+        let has_variants = sweep.iter().any(|one| one.has_effect() && !one.varies_opponent());
+        let obstacles = [
+            (!has_variants, "it needs a --sweep with several settings of the bot"),
+            (self.shard.is_some(), "a shard cannot tell which settings are behind"),
+            (
+                self.resume,
+                "a race keeps its games only once it is over, so there is nothing to resume",
+            ),
+            (self.min_win_rate.is_some(), "--min-win-rate needs all games of each setting"),
+            (setup.sprt.is_some(), "--sprt stops pairings too"),
+            (setup.luck, "a race goes by plain results, without --luck"),
+            (setup.baseline.is_some(), "a race compares no setting with a --baseline"),
+            (
+                setup.dealing.deals.is_some(),
+                "its winner needs fresh deals, which --deals does not have",
+            ),
+        ];
+        for (_, reason) in obstacles.into_iter().filter(|(applies, _)| *applies && setup.race) {
+            checks.conflict("race", reason);
+        }
+    }
+
     fn check_luck(&self, checks: &mut Checks) -> Result<()> {
         let setup = &self.setup;
         if !setup.luck {
@@ -156,7 +213,11 @@ impl TournamentSettings {
 impl Stage for TournamentSettings {
     type Outcome = TournamentOutcome;
 
-    const KEYS: &[KeyGroup] = &[SETUP_KEYS, LUCK_KEYS, RUN_KEYS];
+    const KEYS: &[KeyGroup] = &[SETUP_KEYS, DEAL_KEYS, LUCK_KEYS, RUN_KEYS];
+
+    fn follow(&mut self, given: &GivenKeys) {
+        self.setup.dealing.follow(given);
+    }
 
     fn check(&self, checks: &mut Checks) -> Result<()> {
         let setup = &self.setup;
@@ -182,10 +243,9 @@ impl Stage for TournamentSettings {
         if let Some(least) = self.min_win_rate {
             checks.at("min_win_rate", within("--min-win-rate", least, 0.0, 1.0))?;
         }
-        require!(
-            setup.deal.is_none() || !setup.phase_two,
-            "a start in phase two needs fresh deals; drop --deal or --phase-two"
-        );
+        self.check_deals(checks)?;
+        self.check_measure(checks);
+        self.check_race(checks, &sweep);
 
         self.check_luck(checks)?;
 
@@ -211,7 +271,12 @@ impl Stage for TournamentSettings {
 
     fn run(&self, context: &Context) -> Result<TournamentOutcome> {
         let plan = self.setup.plan(context, self.name.as_deref())?;
-        if self.setup.deal.is_some() {
+        if plan.candidates.len() >= race::LARGE_GRID && !self.setup.race && self.shard.is_none() {
+            context
+                .console
+                .note("to find only the best of so many settings, --race needs far fewer games");
+        }
+        if self.setup.dealing.is_one_deal() {
             context.console.note(
                 "every game has the same deal, so the intervals say nothing about other deals",
             );

@@ -4,6 +4,9 @@
 //! About once a second, `progress.json` notes the tallies and how long each file was. A resumed
 //! run cuts the files back to those lengths and goes on from there.
 
+use super::best;
+use super::plan::Plan;
+use crate::results::DEALS_FILE;
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -73,6 +76,11 @@ impl GameWriter {
             .map_err(|cause| write_failed(&self.workshop.join(file.name()), &cause))
     }
 
+    /// Keeps a copy of the saved deals, since the user's file may change or go.
+    pub fn keep_deals(&self, text: &[u8]) -> Result<()> {
+        Staged::holding(self.workshop.join(DEALS_FILE), text)?.commit()
+    }
+
     fn save(&mut self) -> Result<()> {
         save_progress(&self.workshop, &self.provenance, &self.progress)?;
         self.saved = Instant::now();
@@ -101,7 +109,11 @@ impl GameWriter {
         drop(self.files);
 
         let filled = GameFile::ALL.into_iter().filter(|&file| self.progress.length(file) > 0);
-        let wanted: Vec<&str> = filled.map(GameFile::name).chain(kept.iter().copied()).collect();
+        let mut wanted: Vec<&str> =
+            filled.map(GameFile::name).chain(kept.iter().copied()).collect();
+        if self.provenance.inputs.contains_key("deals") {
+            wanted.push(DEALS_FILE);
+        }
         if let Ok(entries) = fs::read_dir(&self.workshop) {
             for entry in entries.flatten() {
                 if !wanted.iter().any(|&name| entry.file_name() == name) {
@@ -133,25 +145,34 @@ impl GameWriter {
         self.put_in_place(context, &[PROGRESS_FILE])
     }
 
-    fn summary(&self) -> Result<Summary> {
+    fn summary(&self, context: &Context, plan: Option<&Plan>) -> Result<Summary> {
         let Progress { list, pairings, .. } = &self.progress;
         let tallies: Vec<Tally> = pairings.iter().map(|pairing| pairing.tally.clone()).collect();
         let setup = Setup::stored(&self.provenance)?;
         let mut summary = Summary::new(list, &tallies, &setup);
 
         let played = pairings.iter().filter(|pairing| pairing.tally.games() > 0);
-        let squares = played.map(|pairing| pairing.margin_squares).collect();
-        comparison::add(&mut summary, &setup, list.baseline_bot(), squares, &self.workshop)?;
+        let totals = played.map(|pairing| pairing.totals.clone()).collect();
+        comparison::add(&mut summary, &setup, list.baseline_bot(), totals, &self.workshop)?;
+        if let Some(plan) = plan {
+            summary.best = best::retest(context, plan, &summary)?;
+        }
         summary.judge(&setup);
         Ok(summary)
     }
 
-    /// Adds the summary and gives the folder its name.
-    pub fn finish(self, context: &Context) -> Result<Played> {
+    /// Adds the summary and gives the folder its name. Without a plan, no best variant is tested.
+    pub fn finish(mut self, context: &Context, plan: Option<&Plan>) -> Result<Played> {
         self.sync()?;
+        if plan.is_some_and(|plan| !plan.candidates.is_empty()) {
+            // More games follow, and being cut off in those must not cost these.
+            self.save()?;
+        }
         let Progress { list, clocks, .. } = &self.progress;
-        let summary =
-            Document { provenance: self.provenance.for_format(TOURNAMENT), body: self.summary()? };
+        let summary = Document {
+            provenance: self.provenance.for_format(TOURNAMENT),
+            body: self.summary(context, plan)?,
+        };
         let timing = Document {
             provenance: self.provenance.for_format(TIMING),
             body: Timing::new(&list.bots, clocks),

@@ -18,7 +18,7 @@ const SHARED_KEYS: [&str; 5] = ["name", "sweep", "repeats", "against", "test_gam
 /// A key, with the values that it takes.
 pub struct VariedKey {
     pub key: &'static Key,
-    values: Vec<Value>,
+    pub values: Vec<Value>,
 }
 
 /// One model of a grid, with its own settings.
@@ -168,34 +168,29 @@ impl Grid {
                 }
             }
         }
+        // In `features=control,control+mine`, the first model must not get `mine` too.
+        let is_exact = varied.iter().any(|varied| varied.key.name == "features");
+        for variant in &mut variants {
+            variant.request.settings.recipe.columns.is_exact = is_exact;
+        }
         Ok(Self { varied, variants, repeats: settings.repeats })
     }
 
-    /// In `features=control,control+mine` both models would get `mine`, and seem to show that it
-    /// does nothing.
+    /// Refuses a sweep over features in which no list has any from the user's file.
     pub fn check_own_features(&self, context: &Context) -> Result<()> {
-        if !self.varies("features") || self.varies("feature_file") {
+        if !self.varies("features") {
             return Ok(());
         }
-        let mut joined = None;
-        let mut is_own_named = false;
         for variant in &self.variants {
             let choice = &variant.request.settings.recipe.columns;
-            let extras = choice.extras(context)?;
-            if sets::is_joined_by_own(&choice.features, &extras) {
-                joined = Some(&choice.features);
-            } else if !sets::is_ranked(&choice.features, &extras) {
-                is_own_named = true;
+            if !sets::is_joined_by_own(&choice.features, &choice.extras(context)?) {
+                return Ok(());
             }
         }
-        let Some(list) = joined else { return Ok(()) };
-        require!(
-            !is_own_named,
-            "`{}` names none of your own features, so it would get all of them. Train it apart, \
-             without the feature file, and compare the models with `schnap tournament --baseline`",
-            echo(list)
-        );
-        Ok(())
+        Err(bad_input!(
+            "in a sweep, a list of features has just what it names, and none names one from your \
+             feature file. Add `own` for all of them, as in features=control,control+own"
+        ))
     }
 
     pub fn trainings(&self) -> usize {
@@ -206,7 +201,11 @@ impl Grid {
     /// training: a repeat on the same table is no new observation.
     pub fn has_fresh_repeats(&self) -> bool {
         self.repeats > 1
-            && self.variants.iter().all(|variant| variant.request.settings.data.is_none())
+            && self
+                .variants
+                .iter()
+                .map(|variant| &variant.request.settings)
+                .all(|settings| settings.data.is_empty() && settings.recipe.dealing.deals.is_none())
     }
 
     /// The names that the models are stored under, with the repeat changing fastest.

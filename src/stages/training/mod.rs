@@ -6,25 +6,29 @@ mod single;
 pub mod trainer;
 pub mod tuning;
 
+use crate::input::json::comma_separated;
+use serde_json::json;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use self::single::TableFate;
 use self::tuning::WantedTest;
 use super::checks::Checks;
+use super::deal_keys::DEAL_KEYS;
 use super::features::FEATURE_KEYS;
-use super::games::{GAME_KEYS, expected_size};
+use super::games::{GAME_KEYS, TARGET_KEYS, expected_size};
 use super::keys::{KeyGroup, keys};
 use super::learner_keys::{LEARNER_KEYS, NETWORK_KEYS, ROLE_KEYS, check_learner, rule_out_games};
 use super::strength::{StrengthTest, USUAL_OPPONENT, deals_for};
-use super::{Context, GivenKeys, Recipe, Request, Stage, memory, model_files, players, ranking};
+use super::{
+    Context, GivenKeys, Recipe, Request, Stage, memory, model_files, players, ranking, table_input,
+};
 use crate::bots::Spec;
 use crate::error::{Error, Result, require};
 use crate::features::FeatureSide;
 use crate::learn::{Learner, LearnerKind};
-use crate::results::{ModelTests, Strength};
+use crate::results::{ModelTests, Setup, Strength};
 use crate::store::{Document, Product, Staged, check_name, digest, slug};
 use crate::tables::Roles;
 
@@ -47,7 +51,8 @@ const PYTHON_TEST_GAMES: u64 = 100;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TrainingSettings {
     pub name: Option<String>,
-    pub data: Option<PathBuf>,
+    pub data: Vec<PathBuf>,
+    #[serde(deserialize_with = "comma_separated")]
     against: Option<String>,
     test_games: Option<u64>,
     sweep: Vec<String>,
@@ -70,7 +75,7 @@ impl Default for TrainingSettings {
     fn default() -> Self {
         Self {
             name: None,
-            data: None,
+            data: Vec::new(),
             against: None,
             test_games: None,
             sweep: Vec::new(),
@@ -93,13 +98,14 @@ pub struct TrainingOutcome {
 keys! { MODEL_KEYS, "Model":
     /// The model's name [default: that of the set or the table]
     name: Text "NAME",
-    /// Train on this table instead of fresh games
-    data: FileOf(Product::Dataset) "FILE",
+    /// Train on this table instead of fresh games; several are joined, with their games kept apart
+    data: FilesOf(Product::Dataset) "FILE",
 }
 
 keys! { TUNING_KEYS, "Testing and tuning":
-    /// The opponent in the test games [default: rand and rdeep; for several models, rdeep]
-    against: Bot "BOT",
+    /// The opponents in the test games, comma-separated; each counts the same [default: rand and
+    /// rdeep; for several models, rdeep]
+    against: Bots "BOTS",
     /// Games of each model against each opponent; 0 plays none [default: 1000; for several models,
     /// 4000]
     test_games: Number "N",
@@ -112,25 +118,27 @@ keys! { TUNING_KEYS, "Testing and tuning":
 
 impl TrainingSettings {
     pub fn model_name(&self) -> String {
-        match (&self.name, &self.data) {
+        match (&self.name, &self.data[..]) {
             (Some(name), _) => name.clone(),
             // No one set or table could lend its name to the best of several.
             _ if self.sweeps_over("features") || self.sweeps_over("data") => "tuned".into(),
-            (None, Some(data)) => slug(&data.file_stem().unwrap_or_default().to_string_lossy()),
-            (None, None) => slug(&self.recipe.columns.features.to_lowercase()),
+            (None, tables @ [_, ..]) => slug(&table_input::title(tables)),
+            (None, []) => slug(&self.recipe.columns.features.to_lowercase()),
         }
     }
 
     /// The games that one training watches.
     pub fn watched_games(&self) -> u64 {
-        if self.data.is_some() { 0 } else { self.recipe.games }
+        if self.data.is_empty() { self.recipe.games } else { 0 }
     }
 
     /// About how many bytes one training needs. For a ranked set, this makes the ranking.
     pub fn memory_needed(&self, context: &Context) -> Result<f64> {
-        if let Some(data) = &self.data {
-            let file = context.finder().product(Product::Dataset, data).metadata();
-            return Ok(file.map_or(0.0, |file| file.len() as f64 * BYTES_PER_FILE_BYTE));
+        if !self.data.is_empty() {
+            let files = table_input::located(context, &self.data)?
+                .into_iter()
+                .flat_map(|path| path.metadata());
+            return Ok(files.map(|file| file.len() as f64 * BYTES_PER_FILE_BYTE).sum());
         }
         let context = context.preferring(players::implied_rules(context, &self.recipe.teachers()?));
         let encoder = ranking::encoder(&context, &self.recipe.columns)?;
@@ -163,9 +171,10 @@ impl TrainingSettings {
         self.test_games.unwrap_or(TUNING_GAMES)
     }
 
-    fn wanted_test(&self, opponent: &str, games: u64) -> Result<WantedTest> {
+    fn wanted_test(&self, opponents: &str, games: u64) -> Result<WantedTest> {
         let is_asked_for = self.against.is_some() || self.test_games.is_some();
-        Ok(WantedTest { test: StrengthTest::new(opponent, games)?, is_asked_for })
+        let tests = Spec::items_of(opponents)?.map(|opponent| StrengthTest::new(opponent, games));
+        Ok(WantedTest { tests: tests.collect::<Result<_>>()?, is_asked_for })
     }
 
     /// Trains all models of a grid. `contexts` gives the context of each repeat.
@@ -185,14 +194,14 @@ impl TrainingSettings {
     /// A slip in the opponent's spec must show before the training, not after it.
     fn check_opponent(&self, context: &Context, trained: &[String]) -> Result<()> {
         let Some(against) = &self.against else { return Ok(()) };
-        let spec = Spec::parse(against)?;
-        for model in spec.models() {
+        let specs = Spec::parse_list(against)?;
+        for model in specs.iter().flat_map(Spec::models) {
             require!(
                 trained.iter().all(|name| !name.eq_ignore_ascii_case(model)),
                 "the opponent's model `{model}` is about to be replaced; give another --name"
             );
         }
-        players::check(context, &[spec])
+        players::check(context, &specs)
     }
 
     fn test(
@@ -215,7 +224,7 @@ impl TrainingSettings {
         for opponent in opponents {
             let wanted = self.wanted_test(opponent, games)?;
             match wanted.play(context, name, model) {
-                Ok(Some(wins)) => strengths.push(wins.strength()),
+                Ok(Some(wins)) => strengths.extend(wins.strength().after_its_parts()),
                 Ok(None) => break,
                 // The model is stored by now, so the training has not failed.
                 Err(Error::Input(cause)) => {
@@ -252,8 +261,10 @@ impl TrainingSettings {
             tuning.test_score = Some(best.test_score(context, &tuning.best)?);
         }
         let trained = trainer::store_again(context, &tuning.best, &name, tuning.test_score)?;
-        let tests =
-            ModelTests { strengths: Vec::from_iter(tuning.retest.clone()), tuning: Some(tuning) };
+        let tests = ModelTests {
+            strengths: tuning.retest.clone().map(Strength::after_its_parts).unwrap_or_default(),
+            tuning: Some(tuning),
+        };
         trained.with_tests(context, tests)
     }
 
@@ -286,7 +297,10 @@ impl TrainingSettings {
 
     fn check_test(&self, checks: &mut Checks) -> Result<()> {
         if let Some(against) = &self.against {
-            checks.at("against", Spec::parse(against))?;
+            checks.at(
+                "against",
+                Setup { against: Some(against.clone()), ..Setup::default() }.opponents(),
+            )?;
         }
         match self.test_games {
             Some(0) => checks.unused("against", "with 0 `test_games`, no game is played"),
@@ -302,8 +316,17 @@ impl TrainingSettings {
 impl Stage for TrainingSettings {
     type Outcome = TrainingOutcome;
 
-    const KEYS: &[KeyGroup] =
-        &[MODEL_KEYS, FEATURE_KEYS, GAME_KEYS, TUNING_KEYS, ROLE_KEYS, LEARNER_KEYS, NETWORK_KEYS];
+    const KEYS: &[KeyGroup] = &[
+        MODEL_KEYS,
+        FEATURE_KEYS,
+        GAME_KEYS,
+        TARGET_KEYS,
+        DEAL_KEYS,
+        TUNING_KEYS,
+        ROLE_KEYS,
+        LEARNER_KEYS,
+        NETWORK_KEYS,
+    ];
 
     fn follow(&mut self, given: &GivenKeys) {
         if !given.contains("games") {
@@ -313,6 +336,7 @@ impl Stage for TrainingSettings {
                 (FeatureSide::Mover, _) => SLOW_LEARNER_GAMES,
             };
         }
+        self.recipe.dealing.follow(given);
         self.given.clone_from(given);
     }
 
@@ -328,7 +352,7 @@ impl Stage for TrainingSettings {
         if self.roles.regression {
             checks.unused("monitor", "a regression has no accuracy, so its loss is watched");
         }
-        if self.data.is_some() {
+        if !self.data.is_empty() {
             rule_out_games(checks);
             return Ok(());
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Trainer;
 use crate::error::Result;
-use crate::features::{FeatureSide, UNPROVEN_COLUMNS};
+use crate::features::{FeatureSide, Target, UNPROVEN_COLUMNS};
 use crate::input::limits;
 use crate::learn::{Shuffle, Unit};
 use crate::stages::dataset::Destination;
@@ -15,7 +15,7 @@ use crate::stages::learner_keys::{for_table, on_side};
 use crate::stages::table_input::{self, LoadedTable};
 use crate::stages::{Context, Recipe, Trained, TrainingSettings, memory, model_files, ranking};
 use crate::stats::Estimate;
-use crate::store::{Inputs, MODEL, Product, Provenance, digest, meta_path};
+use crate::store::{Inputs, MODEL, Provenance, digest, meta_path};
 use crate::tables::Roles;
 
 /// The share of a table that a tuning without games keeps back, to test its best model.
@@ -42,8 +42,8 @@ impl TrainingSettings {
     /// Trains the model of this name and stores it, unless it is stored already.
     pub(super) fn train(&self, context: &Context, name: &str, fate: TableFate) -> Result<Trained> {
         model_files::reserve(context, name)?;
-        let trained = match self.table_file(context)? {
-            Some(file) => self.on_file(context, name, &file)?,
+        let trained = match self.table_files(context)? {
+            Some(files) => self.on_files(context, name, &files)?,
             None => self.on_games(context, name, fate)?,
         };
         if trained.notes.was_still_gaining {
@@ -54,48 +54,51 @@ impl TrainingSettings {
         Ok(trained)
     }
 
-    /// The file that it learns from, unless it takes its rows straight from games.
-    fn table_file(&self, context: &Context) -> Result<Option<PathBuf>> {
-        if let Some(data) = &self.data {
-            return Ok(Some(context.finder().product(Product::Dataset, data)));
+    /// The files that it learns from, unless it takes its rows straight from games.
+    fn table_files(&self, context: &Context) -> Result<Option<Vec<PathBuf>>> {
+        if !self.data.is_empty() {
+            return table_input::located(context, &self.data).map(Some);
         }
         if self.roles == Roles::default() {
             return Ok(None);
         }
         // Another label or group is picked from the table as from a user's own.
-        Ok(Some(write_dataset(context, &ranking::observe(context, &self.recipe)?)?))
+        Ok(Some(vec![write_dataset(context, &ranking::observe(context, &self.recipe)?)?]))
     }
 
     /// Whether its model will be able to play.
     pub(super) fn can_play(&self, context: &Context) -> Result<bool> {
-        let Some(file) = self.table_file(context)? else { return Ok(true) };
-        let LoadedTable { table, origin, side } = table_input::load(context, &file, &self.roles)?;
+        let Some(files) = self.table_files(context)? else { return Ok(true) };
+        let LoadedTable { table, origin, side } = table_input::load(context, &files, &self.roles)?;
         let has_its_functions =
-            origin.extras.python.is_none() || context.outside.feature_file.is_some();
+            origin.extras.python.is_none() || !context.outside.feature_files.is_empty();
         let is_of_games = side.is_some() && !origin.has_unproven_columns && has_its_functions;
-        Ok(is_of_games && table.label.levels == ["0", "1"])
+        Ok(is_of_games && Target::of_label(&table.label).is_some())
     }
 
     /// A stored model's score on rows that had no part in training it or in picking it.
     pub(super) fn test_score(&self, context: &Context, name: &str) -> Result<Estimate> {
         let model = model_files::read(context, name)?.body.model;
-        let Some(file) = self.table_file(context)? else {
-            let recipe = Recipe { games: TEST_TABLE_GAMES, ..self.recipe.clone() };
+        let Some(files) = self.table_files(context)? else {
+            let mut recipe = Recipe { games: TEST_TABLE_GAMES, ..self.recipe.clone() };
+            // Saved deals would be those that it was trained on.
+            recipe.dealing.deals = None;
             // No training has a repeat of this number.
             let unseen = context.for_repeat(limits::REPEATS);
             let table = ranking::observe(context, &recipe)?.table(&unseen)?;
             return Ok(model.predictor()?.score(&table, &Vec::from_iter(0..table.len())));
         };
-        let table = table_input::load(context, &file, &self.roles)?.table;
+        let table = table_input::load(context, &files, &self.roles)?.table;
         let split = Shuffle::new(&table, Unit::Game, context.seed())?.hold_out(TEST_SHARE);
         Ok(model.predictor()?.score(&table, &split.held_out))
     }
 
-    fn on_file(&self, context: &Context, name: &str, data: &Path) -> Result<Trained> {
-        let mut inputs = Inputs::from([("data".into(), table_input::table_digest(data)?)]);
-        let is_described = meta_path(data).exists();
-        if is_described {
-            inputs.insert("meta".into(), table_input::table_digest(&meta_path(data))?);
+    fn on_files(&self, context: &Context, name: &str, data: &[PathBuf]) -> Result<Trained> {
+        let mut inputs = Inputs::from([("data".into(), table_input::tables_digest(data.iter())?)]);
+        let descriptions: Vec<_> =
+            data.iter().map(|path| meta_path(path)).filter(|path| path.exists()).collect();
+        if !descriptions.is_empty() {
+            inputs.insert("meta".into(), table_input::tables_digest(descriptions.iter())?);
         }
 
         // It is read even for a stored model, so that the notes on its columns show each time.
@@ -146,12 +149,12 @@ impl TrainingSettings {
         // The many games of the mover's side would make a file of over 100 MB.
         let table = if fate == TableFate::Dropped || side == FeatureSide::Mover {
             if fate == TableFate::Kept {
-                let Recipe { games, teacher, .. } = &self.recipe;
+                let Recipe { games, teacher, .. } = &observation.recipe;
                 context.console.progress(format_args!("watching {games} games of {teacher}"));
             }
             observation.table(context)?
         } else {
-            table_input::load(context, &write_dataset(context, &observation)?, &self.roles)?.table
+            table_input::load(context, &[write_dataset(context, &observation)?], &self.roles)?.table
         };
         trainer.train(&table, observation.origin(), &provenance)
     }

@@ -2,21 +2,27 @@
 
 use super::grid::{Variant, repeat_name};
 use super::single::TableFate;
+use super::{VariedKey, as_label};
 use crate::error::Result;
 use crate::features::Model;
 use crate::learn::predictor::likeliest;
 use crate::parallel;
+use crate::results::tournament::verdicts::judge_effects;
+use crate::results::{Effect, EffectTests};
 use crate::results::{ModelFigures, ONE_TRAINING, Trainings, TunedVariant, Tuning};
 use crate::stages::strength::{StrengthTest, TestGames};
 use crate::stages::{Context, Grid, memory, model_files, players, python_files};
+use crate::stats::sample;
 use crate::stats::{ALPHA, open_verdict};
+use serde_json::Value;
 
 /// Gives the context of a repeat, by its number.
 pub type RepeatContexts<'a> = &'a (dyn Fn(usize) -> Context + Sync);
 
 /// The test games that the models are to play.
 pub struct WantedTest {
-    pub test: StrengthTest,
+    /// One for each opponent.
+    pub tests: Vec<StrengthTest>,
     /// Whether the user asked for them. If so, a model that cannot play is an error.
     pub is_asked_for: bool,
 }
@@ -75,12 +81,25 @@ impl Tuned {
     }
 }
 
+fn play_all(
+    tests: impl Iterator<Item = StrengthTest>,
+    context: &Context,
+    name: &str,
+    model: &Model,
+) -> Result<TestGames> {
+    let mut games = TestGames::default();
+    for test in tests {
+        games.add(test.play(context, name, model)?);
+    }
+    Ok(games)
+}
+
 impl WantedTest {
     /// `None` for a model that cannot play, such as one of a table that is not about the game.
     pub fn play(&self, context: &Context, name: &str, model: &Model) -> Result<Option<TestGames>> {
         let mut model = model.clone();
         match model.require_playable().and_then(|()| python_files::supply(context, &mut model)) {
-            Ok(()) => Ok(Some(self.test.play(context, name, &model)?)),
+            Ok(()) => play_all(self.tests.iter().cloned(), context, name, &model).map(Some),
             Err(error) if self.is_asked_for => Err(error.at(format_args!("model `{name}`"))),
             Err(_) => Ok(None),
         }
@@ -107,7 +126,7 @@ impl Grid {
         for variant in &self.variants {
             let settings = &variant.request.settings;
             let teachers = settings.recipe.teachers()?;
-            if settings.data.is_none() && !checked.contains(&teachers) {
+            if settings.data.is_empty() && !checked.contains(&teachers) {
                 players::check(context, &teachers)?;
                 checked.push(teachers);
             }
@@ -159,6 +178,38 @@ impl Grid {
         })
     }
 
+    /// Tests each varied key. `merits` has each variant's result in each repeat, and the repeat is
+    /// the unit: a value's score in it is the mean over the other keys' values.
+    fn effects(&self, merits: &[Vec<f64>], result: &str) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        for (place, VariedKey { key, values }) in
+            self.varied.iter().enumerate().filter(|_| self.has_fresh_repeats())
+        {
+            let level = |value: &Value| {
+                let own = self
+                    .variants
+                    .iter()
+                    .zip(merits)
+                    .filter(|(variant, _)| variant.values[place] == *value);
+                let in_repeat = |repeat: usize| {
+                    sample::mean(&Vec::from_iter(own.clone().map(|(_, merits)| merits[repeat])))
+                };
+                (0..self.repeats).map(in_repeat).collect()
+            };
+            let numbers: Option<Vec<f64>> =
+                values.iter().map(|value| as_label(value).parse().ok()).collect();
+            let tests =
+                EffectTests::over_repeats(&Vec::from_iter(values.iter().map(level)), numbers);
+            effects.extend(tests.map(|plain| Effect {
+                option: key.name.into(),
+                plain,
+                adjusted: None,
+            }));
+        }
+        judge_effects(effects.iter_mut().map(|effect| &mut effect.plain).collect(), None, result);
+        effects
+    }
+
     /// Trains and tests every model, picks the best, and tests that one again on fresh deals.
     ///
     /// Within a repeat, all variants learn from the same games and play the same deals.
@@ -183,14 +234,15 @@ impl Grid {
         let best_model = repeat_name(&self.variants[best_variant].name, best_repeat, self.repeats);
 
         let mut retest = None;
-        if let Some(WantedTest { test, .. }) = wanted
+        if let Some(WantedTest { tests, .. }) = wanted
             && by_variant.is_some()
             && self.trainings() > 1
         {
             let context = &contexts(best_repeat);
             let mut model = model_files::read(context, &best_model)?.body.model;
             python_files::supply(context, &mut model)?;
-            retest = Some(test.on_fresh_deals().play(context, &best_model, &model)?.strength());
+            let fresh = tests.iter().map(StrengthTest::on_fresh_deals);
+            retest = Some(play_all(fresh, context, &best_model, &model)?.strength());
         }
 
         let mut models = Vec::new();
@@ -207,6 +259,7 @@ impl Grid {
             has_fresh_repeats: self.has_fresh_repeats(),
             predicts_number: models[best_variant].predicts_number(),
             variants: Vec::new(),
+            effects: self.effects(&merits, if by_variant.is_some() { "win rate" } else { "score" }),
             best: best_model,
             retest,
             test_score: None,

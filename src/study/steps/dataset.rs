@@ -30,7 +30,8 @@ impl Step for StageStep<DatasetSettings> {
     fn run(&self, job: &Job, findings: &mut Findings) -> Result<()> {
         let settings = self.settings();
         let dataset = settings.run(&job.context)?;
-        let Recipe { games, teacher, .. } = settings.recipe.clone();
+        let Recipe { games, teacher, dealing, .. } = settings.recipe.clone();
+        let games = dealing.games(dealing.saved(&job.context)?.as_ref(), games, 1)?;
         let DatasetMeta { rows, columns, .. } = dataset.meta;
         findings.made = Made::Dataset { rows, columns, games, teacher, shard: settings.shard };
         let rows = dataset.meta.rows as f64;

@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::{Result, bad_input};
-use crate::results::{Artifact, Figure, Made, ModelTests, Trainings};
+use crate::results::{Artifact, Effect, Figure, Made, ModelTests, Trainings};
 use crate::stages::training::tuning::Tuned;
 use crate::stages::{Grid, Stage, TrainingOutcome, TrainingSettings, Unused, VariedKey, as_label};
-use crate::stats::STEP;
 use crate::study::evidence::{Evidence, Sample};
 use crate::study::job::repeat_name;
 use crate::study::stage_step::StageStep;
@@ -56,7 +55,7 @@ fn add_win_rates(job: &Job, tuned: &Tuned, findings: &mut Findings) {
     for (model, games) in tuned.models.iter().zip(&tuned.games) {
         let units = format!("the test deals of seed {}", job.context.seed());
         add(findings, model, "win_rate", Figure::rate(games.strength().estimate())).sample =
-            Some(Sample { units, scores: games.shares(), step: STEP });
+            Some(Sample { units, scores: games.shares(), step: games.step() });
         findings.forfeits += games.strength().forfeits;
     }
     if let Some(retest) = &tuned.record.retest {
@@ -79,7 +78,11 @@ fn run_one(job: &Job, settings: &TrainingSettings, findings: &mut Findings) -> R
     if let Some(last) = strengths.last() {
         add(findings, &model, "win_rate", Figure::rate(last.estimate()));
     }
-    findings.forfeits += strengths.iter().map(|strength| strength.forfeits).sum::<u64>();
+    findings.forfeits += strengths
+        .iter()
+        .filter(|one| one.by_opponent.is_empty())
+        .map(|one| one.forfeits)
+        .sum::<u64>();
     findings.made = Made::models(&job.context.folder, &[model.name], &[])?;
     Ok(())
 }
@@ -143,6 +146,9 @@ impl Step for StageStep<TrainingSettings, Variation> {
             }
         }
 
+        let tested =
+            grid.varied.iter().filter(|varied| varied.values.len() > 1 && grid.has_fresh_repeats());
+        outline = outline.measuring(tested.map(|varied| varied.key.name), &["effect_p"]);
         let mut unused = Vec::new();
         for variant in &grid.variants {
             unused.push(job.check_request(&variant.request, &mut outline)?);
@@ -168,6 +174,11 @@ impl Step for StageStep<TrainingSettings, Variation> {
             models.push((trainings.name.clone(), files.collect::<Result<_>>()?));
         }
         add_win_rates(job, &tuned, findings);
+        for Effect { option, plain, .. } in &tuned.record.effects {
+            findings
+                .add(format!("{option}/effect_p"), Figure::number(plain.p_holm))
+                .set_p_value(plain.p_holm);
+        }
         findings.made =
             Made::Models { models, tuning: Some(Box::new(tuned.record)), tournaments: Vec::new() };
         Ok(())

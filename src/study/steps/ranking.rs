@@ -67,9 +67,9 @@ impl Step for StageStep<RankingSettings, Comparison> {
 
     fn outline(&self, job: &Job) -> Result<Outline> {
         let settings = self.settings();
-        let subject = match &settings.data {
-            Some(data) => data.display().to_string(),
-            None => format!("{} datasets of {} games", settings.repeats, settings.recipe.games),
+        let subject = match &settings.data[..] {
+            [] => format!("{} datasets of {} games", settings.repeats, settings.recipe.games),
+            tables => crate::render::words::list(tables.iter().map(|table| table.display())),
         };
         let work = format!("{} over {subject}", settings.approach()?);
         let mut outline = Outline::new(work).measuring(["*"], &["rank"]);

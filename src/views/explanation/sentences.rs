@@ -109,7 +109,7 @@ pub fn results(explanation: &Explanation) -> String {
             counted(forfeiter.forfeits as u64, "deal")
         ));
     }
-    sentences.join(" ") + &caveats(explanation.conditions)
+    sentences.join(" ") + &caveats(&explanation.conditions)
 }
 
 fn comparison(explanation: &Explanation) -> String {

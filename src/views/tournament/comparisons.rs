@@ -1,13 +1,14 @@
 //! The tables of what is compared deal by deal: margins, differences, effects and adjusted results.
 
 use super::TournamentView;
-use super::tables::{Outcome, p_heading};
+use super::tables::{Outcome, p_heading, wins_by_game_points};
 use crate::render::{Cell, ResultTable, Row, Section, Sheet, percent, row};
 use crate::results::{
-    Adjusted, Baseline, Difference, Effect, EffectTests, Gap, LuckSources, Summary, TestedRate,
+    Adjusted, Baseline, Difference, Effect, EffectTests, LuckSources, Measured, Summary, TestedRate,
 };
-use crate::stats::POWER;
 use crate::stats::groups::Anova;
+use crate::stats::{Measure, POWER};
+use crate::views::effects;
 
 /// A terminal leaves out a table of details that has more rows than this.
 const MOST_DETAILS: usize = 40;
@@ -22,11 +23,12 @@ impl TournamentView<'_> {
         for one in together {
             let mut row = self.variant_row(&one.bot);
             row.extra(["games", self.unit()], one.games);
-            self.add_outcome(&mut row, ["wins", "win rate"], (&one.plain).into(), together.len());
+            let outcome = self.outcome(one.measured(self.measure()), &[(&one.bot, "it")]);
+            self.add_outcome(&mut row, self.result_headings(""), outcome, together.len());
             self.add_for_paper(
                 &mut row,
                 one.adjusted.as_ref().map(|one| (&one.result).into()),
-                Some(&one.game_point_margin),
+                [Some(&one.game_point_margin), one.card_point_margin.as_ref()],
                 &one.plain.test.verdict,
             );
             rows.push(row);
@@ -36,38 +38,52 @@ impl TournamentView<'_> {
         } else {
             format!(" of {}", self.swept_bot())
         };
-        let caption = format!("Win rates{whose} against {}.", self.opponents(&first.against));
+        let caption = format!(
+            "{}{whose} against {}.",
+            self.measure().title(),
+            self.opponents(&first.against)
+        );
         if let Some(table) = self.add_tests(section, "together", caption, rows) {
             table.introduced(format!("Against {} together.", first.against.join(", ")));
         }
     }
 
-    fn add_margins(&self, section: &mut Section) {
+    /// A table of the margins in game points, or in card points.
+    fn add_margins(&self, section: &mut Section, measure: Measure) {
         let Summary { pairings, together, .. } = self.summary;
-        let Some(first) = pairings.first().and_then(|one| one.game_point_margin.as_ref()) else {
-            return;
-        };
-        let alone = pairings.iter().map(|one| {
-            [
-                row![&one.a, &one.b],
-                self.margin_cells(one.game_point_margin.as_ref(), &one.test.verdict),
-            ]
-        });
-        let pooled = together.iter().map(|one| {
-            [
-                row![&one.bot, ALL_OPPONENTS],
-                self.margin_cells(Some(&one.game_point_margin), &one.plain.test.verdict),
-            ]
-        });
-        let header = ["a", "b", "a's margin", "95% interval", p_heading(pairings.len())];
-        let sheet = Sheet::new(header, alone.chain(pooled).map(|parts| parts.concat()));
-        add_on_screen(
-            section,
-            "game-points",
-            format!("Game points a {}: those of a, less those of b.", first.per),
-            sheet,
-        )
-        .is_detail = pairings.len() > MOST_DETAILS;
+        let of_games = measure == Measure::GamePoints;
+        let mut rows = Vec::new();
+        let mut unit = None;
+        for one in pairings {
+            let margin = if of_games { &one.game_point_margin } else { &one.card_point_margin };
+            unit = unit.or(margin.as_ref().map(|margin| margin.per));
+            let names = row![self.on_screen(&one.a), self.on_screen(&one.b)];
+            let counts = row![wins_by_game_points(one).filter(|_| of_games)];
+            rows.push(
+                [names, self.margin_cells(margin.as_ref(), &one.test.verdict), counts].concat(),
+            );
+        }
+        for one in together {
+            let margin = if of_games {
+                Some(&one.game_point_margin)
+            } else {
+                one.card_point_margin.as_ref()
+            };
+            let names = row![self.on_screen(&one.bot), ALL_OPPONENTS];
+            rows.push(
+                [names, self.margin_cells(margin, &one.plain.test.verdict), row![Cell::Empty]]
+                    .concat(),
+            );
+        }
+        let Some(unit) = unit else { return };
+
+        let header =
+            ["a", "b", "a's margin", "95% interval", p_heading(pairings.len()), "wins by 1/2/3"];
+        let (name, points) =
+            if of_games { ("game-points", "Game points") } else { ("card-points", "Card points") };
+        let words = format!("{points} a {unit}: those of a, less those of b.");
+        add_on_screen(section, name, words, Sheet::new(header, rows)).is_detail =
+            pairings.len() > MOST_DETAILS || !of_games || self.summary.is_race;
     }
 
     /// Each difference, and after it those against each opponent. With each comes its cell under
@@ -87,11 +103,16 @@ impl TournamentView<'_> {
         row.name(["against", ""], against);
         row.name(["", "opponent"], is_part.then(|| self.opponents(&one.against)));
         row.add(["deals", ""], self.summary.is_sequential().then_some(one.deals));
-        self.add_outcome(&mut row, ["difference", "difference"], (&one.plain).into(), tests);
+        self.add_outcome(
+            &mut row,
+            ["difference", "difference"],
+            self.outcome_of_gap(&one.plain, one),
+            tests,
+        );
         self.add_for_paper(
             &mut row,
-            one.adjusted.as_ref().map(|one| (&one.result).into()),
-            Some(&one.game_point_margin),
+            one.adjusted.as_ref().map(|adjusted| self.outcome_of_gap(&adjusted.result, one)),
+            [Some(&one.game_point_margin), one.card_point_margin.as_ref()],
             &one.plain.test.verdict,
         );
         row
@@ -110,8 +131,10 @@ impl TournamentView<'_> {
 
         // A screen has the opponents in one table, and a paper has one for each family of tests.
         let mut words = format!(
-            "Each bot's win rate less that of {}, in percentage points, compared deal by deal.",
-            first.baseline
+            "Each bot's {} less that of {}, in {}, compared deal by deal.",
+            self.measure().noun(),
+            self.on_screen(&first.baseline),
+            self.measure().gap_unit()
         );
         if self.summary.is_sequential() {
             words += " --sprt stopped each pairing at another deal, so only the deals that \
@@ -133,8 +156,10 @@ impl TournamentView<'_> {
             table.hide_on_screen();
         }
         let caption = format!(
-            "Win rates less that of {}, in percentage points, against each opponent alone.",
-            self.called(&first.baseline)
+            "{} less that of {}, in {}, against each opponent alone.",
+            self.measure().title(),
+            self.called(&first.baseline),
+            self.measure().gap_unit()
         );
         match self.add_tests(
             section,
@@ -149,7 +174,7 @@ impl TournamentView<'_> {
 
         let margins = all.iter().map(|(against, one)| {
             [
-                row![&one.bot, against.clone()],
+                row![self.on_screen(&one.bot), against.clone()],
                 self.margin_cells(Some(&one.game_point_margin), &one.plain.test.verdict),
             ]
             .concat()
@@ -172,25 +197,10 @@ impl TournamentView<'_> {
         words: &str,
         tests: fn(&Effect) -> Option<&EffectTests>,
     ) {
-        let mut rows = Vec::new();
-        for effect in &self.summary.effects {
-            let Some(EffectTests { p_holm, trend, verdict, .. }) = tests(effect) else { continue };
-            let trend = trend.as_ref();
-            rows.push(row![
-                &effect.option,
-                self.p(*p_holm, verdict),
-                trend.map(|trend| Cell::points(trend.slope)),
-                trend.map(|trend| Cell::range_of_points(trend.ci95)),
-                trend.and_then(|trend| self.p(trend.p_holm, verdict)),
-                verdict
-            ]);
-        }
-        if !rows.is_empty() {
-            let header =
-                ["option", "p (any effect)", "trend", "95% interval", "p (trend)", "verdict"];
-            let correction =
-                if rows.len() > 1 { " The p-values have Holm's correction." } else { "" };
-            add_on_screen(section, name, format!("{words}{correction}"), Sheet::new(header, rows));
+        if let Some((words, sheet)) =
+            effects::sheet(&self.summary.effects, tests, self.measure(), words)
+        {
+            add_on_screen(section, name, words, sheet);
         }
     }
 
@@ -218,50 +228,57 @@ impl TournamentView<'_> {
         words + " Plain results need `factor` times as many games to be as exact."
     }
 
-    /// Each result comes with the two cells under `names`.
-    fn add_adjusted<T>(
+    /// Each result comes with the two cells under `names`, and with its factor.
+    fn add_adjusted(
         &self,
         section: &mut Section,
         [name, words]: [&str; 2],
         [names @ .., value]: [&str; 3],
-        results: Vec<(Vec<Cell>, &Option<Adjusted<T>>)>,
-    ) where
-        for<'t> &'t T: Into<Outcome<'t>>,
-    {
+        results: Vec<(Vec<Cell>, f64, Outcome)>,
+    ) {
+        let tests = results.len();
         let mut rows = Vec::new();
-        for (cells, adjusted) in &results {
-            let Some(Adjusted { result, factor }) = adjusted else { continue };
-            let mut row = Row::default();
+        for (cells, factor, outcome) in results {
+            let row = rows.push_mut(Row::default());
             for (heading, cell) in names.into_iter().zip(cells) {
-                row.name([heading, ""], cell.clone());
+                row.name([heading, ""], cell);
             }
-            row.add(["factor", ""], Cell::Number(*factor, 1));
-            self.add_outcome(&mut row, [value, ""], result.into(), results.len());
-            rows.push(row);
+            row.add(["factor", ""], Cell::Number(factor, 1));
+            self.add_outcome(row, [value, ""], outcome, tests);
         }
         section.add(ResultTable::of_rows(name, "", rows)).introduced(words);
     }
 
     fn add_without_luck(&self, section: &mut Section, luck: &LuckSources) {
-        let alone = self.summary.pairings.iter().map(|one| (row![&one.a, &one.b], &one.adjusted));
+        let all_opponents = ALL_OPPONENTS.to_owned();
+        let alone = self.summary.pairings.iter().map(|one| (&one.a, &one.b, &one.adjusted));
         let pooled =
-            self.summary.together.iter().map(|one| (row![&one.bot, ALL_OPPONENTS], &one.adjusted));
-        self.add_adjusted::<TestedRate>(
+            self.summary.together.iter().map(|one| (&one.bot, &all_opponents, &one.adjusted));
+        let rates = alone.chain(pooled).filter_map(|(a, b, adjusted)| {
+            let Adjusted { result: TestedRate { win_rate, test }, factor } = adjusted.clone()?;
+            let outcome = self.outcome(Measured { value: win_rate, test }, &[(a, "a"), (b, "b")]);
+            Some((row![self.on_screen(a), self.on_screen(b)], factor, outcome))
+        });
+        self.add_adjusted(
             section,
             ["adjusted", &self.luck_sentence(luck)],
             ["a", "b", "a wins"],
-            alone.chain(pooled).collect(),
+            rates.collect(),
         );
         if let Some(first) = self.summary.differences.first() {
             let words = format!(
                 "The differences from {} without that luck, in percentage points.",
-                first.baseline
+                self.on_screen(&first.baseline)
             );
-            let all = self
-                .all_differences()
-                .into_iter()
-                .map(|(against, one)| (row![&one.bot, against], &one.adjusted));
-            self.add_adjusted::<Gap>(
+            let all = self.all_differences().into_iter().filter_map(|(against, one)| {
+                let Adjusted { result, factor } = one.adjusted.as_ref()?;
+                Some((
+                    row![self.on_screen(&one.bot), against],
+                    *factor,
+                    self.outcome_of_gap(result, one),
+                ))
+            });
+            self.add_adjusted(
                 section,
                 ["adjusted-differences", &words],
                 ["bot", "against", "difference"],
@@ -275,13 +292,17 @@ impl TournamentView<'_> {
 
     pub fn add_comparisons(&self, section: &mut Section) {
         self.add_together(section);
-        self.add_margins(section);
+        self.add_margins(section, Measure::GamePoints);
+        self.add_margins(section, Measure::CardPoints);
         self.add_differences_tables(section);
         self.add_effects(
             section,
             "effects",
-            "Whether the option matters. A trend is the first bot's gain from one value to the \
-             next, in percentage points.",
+            &format!(
+                "Whether the option matters. A trend is the first bot's gain from one value to the \
+                 next, in {}.",
+                self.measure().gap_unit()
+            ),
             |effect| Some(&effect.plain),
         );
         if let Some(luck) = &self.summary.luck {

@@ -8,6 +8,8 @@ use crate::render::{
     AIVAT, ALPHA_BETA, BRADLEY_TERRY, HOLM, ISMCTS, MCNEMAR, MIVAT, PIMC, Section, Sentence, TANGO,
     WALD, counted, list, percent, thousands,
 };
+use crate::stages::tournament::race::LARGE_GRID;
+use crate::stats::Measure;
 use crate::stats::{BATCHES, EXACT_BELOW, MOST_FREEDOM};
 
 fn about_rules(rules: Rules) -> Sentence {
@@ -92,7 +94,7 @@ pub fn about_win_rates() -> Sentence {
 /// The test of [`Mean`](crate::stats::mean::Mean), in enough detail to compute it again.
 pub fn padded_test() -> Vec<Sentence> {
     let score = "A deal's score is the mean over its two games: of 1 for a win and 0 for \
-     a loss, or for a margin of the game points won less those lost.";
+     a loss, or for a margin of a bot's game points, or card points, less its opponent's.";
     let test = format!(
         "Margins and differences have a padded t-test and its interval: Student's t over the n \
          deals, with n − 1 degrees of freedom (at most {}), but with the variance (S + P)/(n − \
@@ -137,7 +139,21 @@ impl TournamentView<'_> {
             sentences.push(format!("{whose} took {values}.").into());
         }
         if sentences.len() > 1 {
-            sentences.push("Every combination of the two was played.".into());
+            sentences.push("Every combination of these values was played.".into());
+        }
+        if self.summary.is_race {
+            sentences.push(format!(
+"The settings raced in heats that ended after 1/16, 1/8, 1/4, 1/2 and all of the deals, but not \
+ before deal 20. After each heat, those behind the leader with p < 0.01 were dropped, and in a \
+ grid of {LARGE_GRID} or more at most half went on, or two."
+).into());
+        }
+        if self.summary.best.is_some() {
+            sentences.push(format!(
+"The setting with the highest {} played again on fresh deals, with the interval of the padded \
+ t-test.",
+self.measure().noun()
+).into());
         }
         sentences
     }
@@ -153,8 +169,12 @@ impl TournamentView<'_> {
                     .into(),
             );
         }
-        if self.setup.deal.is_some() {
-            sentences.push("The cards were always dealt in the same way.".into());
+        if let Some(deals) = self.setup.dealing.in_words() {
+            sentences.push(format!("The games were played on {deals}.").into());
+        }
+        if !self.measure().is_wins() {
+            sentences
+                .push(format!("Its results were judged by the {}.", self.measure().noun()).into());
         }
         if let Some(test) = self.setup.sprt {
             let text = format!(
@@ -314,6 +334,19 @@ impl TournamentView<'_> {
     pub fn add_statistics(&self, section: &mut Section) {
         let statistics = &mut section.statistics;
         statistics.push(about_win_rates());
+        if self.measure() == Measure::CardPoints {
+            statistics.push(
+                "A bot's card points are those that it had counted toward 66 when the deal ended."
+                    .into(),
+            );
+        }
+        if self.summary.pairings.iter().any(|pairing| pairing.by_side.is_some()) {
+            statistics.push(
+                "With the chosen hand, or against it, each game is of another deal, so those win \
+                 rates have Wilson's interval."
+                    .into(),
+            );
+        }
         if self.setup.matches {
             statistics.push("For matches, the unit is a pair of matches on the same deals.".into());
         }

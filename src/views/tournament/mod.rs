@@ -1,15 +1,20 @@
 //! A tournament as tables, plots and sentences.
 
+mod best;
 mod comparisons;
+mod measure;
 pub mod methods;
 pub mod overlay;
-mod plots;
+pub mod plots;
 pub mod repeats;
 mod sentences;
+mod sides;
 mod tables;
 #[cfg(test)]
 mod tests;
 
+use crate::results::tournament::sweep::values_of;
+use crate::stats::Measure;
 use std::collections::BTreeMap;
 
 use super::labels::Labels;
@@ -20,12 +25,17 @@ use crate::store::walk;
 
 const FEW_BOTS: usize = 4;
 
+/// A verdict on a screen does not repeat a longer name from its row.
+const LONGEST_REPEATED: usize = 24;
+
 /// A bot of a sweep.
 struct Variant<'a> {
     /// The label of the bot that was varied.
     bot: &'a str,
     /// Each as `samples=8`. Empty for an opponent that stays the same.
     settings: Vec<String>,
+    /// Those of them in which the variants differ.
+    differing: Vec<String>,
 }
 
 /// A tournament, and what its bots are called.
@@ -38,17 +48,6 @@ pub struct TournamentView<'a> {
     variants: BTreeMap<&'a str, Variant<'a>>,
 }
 
-/// The value of each dimension in a sweep's pairing. The last one changes fastest.
-fn values_of(summary: &Summary, pairing: usize) -> Vec<&str> {
-    let mut values = Vec::new();
-    let mut rest = pairing;
-    for dimension in summary.sweep.iter().rev() {
-        values.insert(0, dimension.values[rest % dimension.values.len()].as_str());
-        rest /= dimension.values.len();
-    }
-    values
-}
-
 fn variants<'a>(played: &'a Played, labels: &'a Labels) -> BTreeMap<&'a str, Variant<'a>> {
     let Summary { sweep, pairings, .. } = &played.summary.body;
     let mut variants = BTreeMap::new();
@@ -58,15 +57,21 @@ fn variants<'a>(played: &'a Played, labels: &'a Labels) -> BTreeMap<&'a str, Var
     }
 
     for (index, pairing) in pairings.iter().enumerate() {
-        let mut own = Variant { bot: labels.of(bot), settings: Vec::new() };
-        let opponent = labels.of(&opponents[index % opponents.len()].0);
-        let mut other = Variant { bot: opponent, settings: Vec::new() };
-        for (dimension, value) in sweep.iter().zip(values_of(&played.summary.body, index)) {
-            if let Some(option) = dimension.option.strip_prefix("against.") {
-                other.settings.push(format!("{option}={value}"));
-            } else if !dimension.lists_opponents() {
-                own.settings.push(format!("{}={value}", dimension.option));
-            }
+        let opponent = &opponents[index % opponents.len()].0;
+        let [mut own, mut other] = [bot, opponent].map(|name| Variant {
+            bot: labels.of(name),
+            settings: Vec::new(),
+            differing: Vec::new(),
+        });
+        for (dimension, value) in sweep.iter().zip(values_of(sweep, index)) {
+            let (variant, option) = match dimension.option.strip_prefix("against.") {
+                _ if dimension.lists_opponents() => continue,
+                Some(option) => (&mut other, option),
+                None => (&mut own, dimension.option.as_str()),
+            };
+            let setting = format!("{option}={value}");
+            variant.differing.extend(dimension.has_effect().then(|| setting.clone()));
+            variant.settings.push(setting);
         }
         variants.insert(pairing.a.as_str(), own);
         variants.insert(pairing.b.as_str(), other);
@@ -93,17 +98,44 @@ impl<'a> TournamentView<'a> {
     pub fn called(&self, name: &str) -> String {
         match self.variants.get(name) {
             None => self.labels.of(name).into(),
-            Some(Variant { bot, settings }) if settings.is_empty() => (*bot).into(),
-            Some(Variant { bot, settings }) => format!("{bot} with {}", settings.join(" and ")),
+            Some(Variant { bot, settings, .. }) if settings.is_empty() => (*bot).into(),
+            Some(Variant { bot, settings, .. }) => format!("{bot} with {}", list(settings)),
         }
     }
 
     /// The same for a table or a plot whose caption names the bot that was varied.
     fn briefly(&self, name: &str) -> String {
         match self.variants.get(name) {
-            Some(variant) if !variant.settings.is_empty() => variant.settings.join(", "),
+            Some(variant) if !variant.differing.is_empty() => variant.differing.join(", "),
             _ => self.called(name),
         }
+    }
+
+    /// A screen has no key to the labels, so only the variants of a sweep get short names there.
+    fn on_screen(&self, name: &str) -> String {
+        match self.variants.get(name) {
+            Some(variant) if !variant.differing.is_empty() => variant.differing.join(", "),
+            _ => name.into(),
+        }
+    }
+
+    /// A verdict for a row that names its bots. Each comes with the word that can stand for it.
+    fn verdict_on_screen(&self, verdict: &str, bots: &[(&String, &str)]) -> String {
+        for (name, stand_in) in bots {
+            if let Some(finding) = verdict.strip_prefix(&format!("{name} ")).filter(|rest| {
+                ["is ", "wins ", "scores "].iter().any(|verb| rest.starts_with(verb))
+            }) {
+                let short = self.on_screen(name);
+                let subject =
+                    if short.chars().count() > LONGEST_REPEATED { *stand_in } else { &short };
+                return format!("{subject} {finding}");
+            }
+        }
+        verdict.into()
+    }
+
+    pub fn measure(&self) -> Measure {
+        self.summary.measure
     }
 
     /// The labels of the bots as they were listed, with those of `--against` last.
@@ -133,8 +165,11 @@ impl<'a> TournamentView<'a> {
         if self.setup.phase_two {
             games += " from phase two";
         }
-        if self.setup.deal.is_some() {
+        if self.summary.is_one_deal {
             games += " on one fixed deal";
+        }
+        if self.summary.has_chosen_deals {
+            games += " on chosen deals";
         }
         games
     }
@@ -148,14 +183,14 @@ impl<'a> TournamentView<'a> {
     /// What was played, and what the reader must allow for.
     pub fn conditions(&self, forfeits: u64) -> String {
         let at_most = if self.summary.is_sequential() { "At most " } else { "" };
-        let seats = if self.setup.deal.is_some() { "" } else { "each deal " };
+        let seats = if self.summary.is_one_deal { "" } else { "each deal " };
         let mut text = format!(
             "{at_most}{} {} a pairing {}, {seats}played from both seats.",
             self.games_planned(),
             self.unit(),
             self.summary.refereed()
         );
-        text += &caveats(self.setup.special());
+        text += &caveats(&self.setup.special());
         if forfeits > 0 {
             text += &format!(" The results include {}.", counted(forfeits, "forfeited deal"));
         }
@@ -198,19 +233,21 @@ impl<'a> TournamentView<'a> {
 }
 
 /// A sentence for each special condition, with a space in front.
-pub fn caveats(special: SpecialConditions) -> String {
-    let all = [
-        (
-            special.is_one_deal,
-            " Every game had the same cards, so the results say nothing about other deals.",
-        ),
-        (special.starts_in_phase_two, " Each deal began in phase two."),
-        (
-            special.is_sequential,
-            " A sequential test chose when to stop, which the figures do not allow for.",
-        ),
-    ];
-    all.iter().filter(|(applies, _)| *applies).map(|(_, sentence)| *sentence).collect()
+pub fn caveats(special: &SpecialConditions) -> String {
+    let mut text = String::new();
+    if let Some(deals) = &special.deals {
+        text += &format!(
+            " All games were played on {deals}, so the results say nothing about other deals."
+        );
+    }
+    if special.starts_in_phase_two {
+        text += " Each deal began in phase two.";
+    }
+    if special.is_sequential {
+        let chooser = if special.is_race { "race" } else { "sequential test" };
+        text += &format!(" A {chooser} chose when to stop, which the figures do not allow for.");
+    }
+    text
 }
 
 fn warn_of_forfeits(played: &Played, section: &mut Section) {
@@ -250,5 +287,6 @@ pub fn section(played: &Played, labels: &Labels) -> Section {
     if !is_ranking_first {
         view.add_bots(&mut section);
     }
+    view.add_ladder(&mut section);
     section
 }

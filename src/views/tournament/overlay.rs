@@ -54,7 +54,13 @@ fn overlaid(text: &str, views: &[TournamentView]) -> Result<Section> {
 
     let mut curves = Vec::new();
     let mut sources = Vec::new();
-    let mut caption = format!("Win rates over {option}, with 95% intervals.");
+    let measure = sweeps[0].measure();
+    require!(
+        sweeps.iter().all(|sweep| sweep.measure() == measure),
+        "these sweeps go by different measures, so they cannot share an axis; play them with the \
+         same --measure"
+    );
+    let mut caption = format!("{} over {option}, with 95% intervals.", measure.title());
     for sweep in &sweeps {
         for curve in sweep.curves() {
             curves
@@ -74,7 +80,7 @@ fn overlaid(text: &str, views: &[TournamentView]) -> Result<Section> {
 
     let names = names(text);
     let mut section = Section::new(&names.join("-"), format!("Sweeps {}", list(&names)));
-    let plot = LinePlot::over_each(Axis::plain(option), Axis::win_rate("win rate"), curves);
+    let plot = LinePlot::over_each(Axis::plain(option), measure.axis(measure.noun()), curves);
     section.plot("overlay", caption, Plot::Lines(plot));
     Ok(section)
 }

@@ -6,7 +6,7 @@
 use super::{TournamentView, warn_of_forfeits};
 use crate::render::words::including;
 use crate::render::{Section, Sentence, Sheet, row};
-use crate::results::{Gap, Played, Pooled, PooledResult, TestedRate};
+use crate::results::{Gap, Measured, Played, Pooled, PooledResult};
 use crate::views::labels::Labels;
 
 pub fn about_pooling() -> Sentence {
@@ -25,28 +25,28 @@ impl TournamentView<'_> {
     ) {
         let mut sentences = Vec::new();
         let mut rows = Vec::new();
-        let mut dots = Vec::new();
+
         for (index, (pairing, result)) in self.summary.pairings.iter().zip(results).enumerate() {
-            let rate = TestedRate { win_rate: result.value, test: result.test.clone() };
+            let measured = Measured { value: result.value, test: result.test.clone() };
             let own = repeats.iter().filter_map(|repeat| repeat.summary.body.pairings.get(index));
             let forfeits = including(own.flat_map(|pairing| pairing.forfeits).sum());
             let [bot, opponent] = [&pairing.a, &pairing.b].map(|name| self.called(name));
             let (trainings, games, won) =
-                (repeats.len(), self.games(), self.tested_rate(&rate, results.len()));
+                (repeats.len(), self.games(), self.tested_result(&measured, results.len()));
             sentences.push(
                 format!(
-                    "Over {trainings} trainings, in {games} against {opponent}, {bot} won \
+                    "Over {trainings} trainings, in {games} against {opponent}, {bot} \
                      {won}{forfeits}."
                 )
                 .into(),
             );
             let row = rows.push_mut(self.pairing_names(index, pairing));
-            self.add_outcome(row, ["a wins", "win rate"], (&rate).into(), results.len());
-            dots.push((self.pairing_label(pairing), result.estimate()));
+            let outcome = self.outcome(measured, &[(&pairing.a, "a"), (&pairing.b, "b")]);
+            self.add_outcome(row, self.result_headings("a"), outcome, results.len());
         }
         section.findings.push(sentences);
-        self.add_win_rates(section, dots);
-        self.add_tests(section, "pairings", format!("{}.", self.whose_win_rates()), rows);
+        self.add_results(section, results.iter().map(PooledResult::estimate));
+        self.add_tests(section, "pairings", format!("{}.", self.whose_results()), rows);
     }
 
     fn add_pooled_differences(&self, section: &mut Section, results: &[PooledResult]) {
@@ -56,11 +56,12 @@ impl TournamentView<'_> {
         for (one, result) in self.summary.differences.iter().zip(results) {
             let gap = Gap { difference: result.value, test: result.test.clone() };
             sentences.push(format!("{}.", self.about_gap(one, &gap, results.len())).into());
-            let heading = format!("percentage points above {}", result.b);
+            let heading =
+                format!("{} above {}", self.measure().gap_unit(), self.on_screen(&result.b));
             self.add_outcome(
                 rows.push_mut(self.variant_row(&result.a)),
-                [&heading, "difference"],
-                (&gap).into(),
+                [heading.as_str(), "difference"],
+                self.outcome_of_gap(&gap, one),
                 results.len(),
             );
         }

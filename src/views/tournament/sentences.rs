@@ -6,14 +6,15 @@
 use super::TournamentView;
 use crate::render::words::{including, signed, signed_interval};
 use crate::render::{
-    Cell, NOT_A_TEST, Paragraph, Sentence, counted, in_points, list, p_value, percent,
-    rate_interval, thousands,
+    Cell, NOT_A_TEST, Paragraph, Sentence, counted, list, p_value, percent, rate_interval,
+    thousands,
 };
 use crate::results::{
-    Difference, Effect, EffectTests, Gap, Margin, Pairing, Sequential, Significance, TestedRate,
-    Together,
+    Difference, Dimension, Effect, Gap, Margin, Measured, Pairing, Sequential, Significance,
+    TestedRate, Together,
 };
 use crate::stats::{ALPHA, Decision, NO_VERDICT};
+use crate::views::effects::EffectWords;
 
 /// A long run of sentences is broken into paragraphs about so many comparisons.
 const IN_A_PARAGRAPH: usize = 8;
@@ -38,6 +39,14 @@ pub fn against_half(win_rate: f64, p_holm: f64) -> &'static str {
         "which is significantly more than half"
     } else {
         "which is significantly less than half"
+    }
+}
+
+fn against_zero(p_holm: f64) -> &'static str {
+    if p_holm < ALPHA {
+        "which differs significantly from 0"
+    } else {
+        "which leaves undecided who scores more"
     }
 }
 
@@ -100,11 +109,14 @@ impl TournamentView<'_> {
         if let Some(test) = &pairing.sprt {
             return sequential_outcome(test);
         }
+        if !self.measure().is_wins() {
+            return against_half(pairing.win_rate, pairing.test.p_holm).into();
+        }
         if pairing.test.p_holm >= ALPHA {
             return "which leaves undecided which of the two is stronger".into();
         }
-        // Forfeits, or one deal, can make a bot win that is not the stronger.
-        if pairing.forfeits != [0; 2] || self.setup.deal.is_some() {
+        // Forfeits, or chosen deals, can make a bot win that is not the stronger.
+        if pairing.forfeits != [0; 2] || !self.setup.dealing.is_usual() {
             return against_half(pairing.win_rate, pairing.test.p_holm).into();
         }
         let winner = if pairing.win_rate > 0.5 { &pairing.a } else { &pairing.b };
@@ -139,6 +151,23 @@ impl TournamentView<'_> {
         format!("{} ({evidence}), {conclusion}", Cell::Rate(rate.win_rate))
     }
 
+    /// `won 62.0% (…), which is …`, or the same for a margin.
+    pub fn tested_result(&self, Measured { value, test }: &Measured, tests: usize) -> String {
+        let measure = self.measure();
+        if measure.is_wins() {
+            return format!(
+                "won {}",
+                self.tested_rate(&TestedRate { win_rate: *value, test: test.clone() }, tests)
+            );
+        }
+        let [margin, interval] = measure.gap_words(*value, test.ci95);
+        let (evidence, conclusion) = match self.untested(test) {
+            Some(why) => (interval, why),
+            None => (self.evidence(interval, test.p_holm, tests), against_zero(test.p_holm).into()),
+        };
+        format!("had a {} of {margin} ({evidence}), {conclusion}", measure.noun())
+    }
+
     fn about_adjusted(&self, bot: &str, rate: &TestedRate, tests: usize) -> Sentence {
         let bot = self.called(bot);
         format!("{WITHOUT_LUCK}, the win rate of {bot} is {}.", self.tested_rate(rate, tests))
@@ -146,13 +175,8 @@ impl TournamentView<'_> {
     }
 
     fn about_margin(&self, bot: &str, margin: &Margin) -> Sentence {
-        let conclusion = if self.summary.is_sequential() {
-            NOT_A_TEST
-        } else if margin.p_holm < ALPHA {
-            "which differs significantly from 0"
-        } else {
-            "which leaves undecided who scores more"
-        };
+        let conclusion =
+            if self.summary.is_sequential() { NOT_A_TEST } else { against_zero(margin.p_holm) };
         Sentence::from(format!(
             "The game points of {} less its opponent's were {} a {} ({}), {conclusion}.",
             self.called(bot),
@@ -183,9 +207,23 @@ impl TournamentView<'_> {
         if let Some(adjusted) = &pairing.adjusted {
             sentences.push(self.about_adjusted(&pairing.a, &adjusted.result, tests));
         }
-        if let Some(margin) = pairing.game_point_margin.as_ref().filter(|_| tests == 1) {
+        if !self.measure().is_wins() {
+            let [bot, opponent] = [&pairing.a, &pairing.b].map(|name| self.called(name));
+            let result = self.tested_result(&pairing.measured(self.measure()), tests);
+            sentences.insert(
+                0,
+                format!(
+                    "In {} {} against {opponent}, {bot} {result}{}.",
+                    thousands(pairing.games),
+                    self.games(),
+                    self.who_forfeited(pairing)
+                )
+                .into(),
+            );
+        } else if let Some(margin) = pairing.game_point_margin.as_ref().filter(|_| tests == 1) {
             sentences.push(self.about_margin(&pairing.a, margin));
         }
+        sentences.extend(self.about_sides(pairing));
         sentences
     }
 
@@ -213,12 +251,12 @@ impl TournamentView<'_> {
         }
         let tests = self.summary.together.len();
         let mut sentences = vec![Sentence::from(format!(
-            "In {} {} against {}, {} won {}{}.",
+            "In {} {} against {}, {} {}{}.",
             thousands(together.games),
             self.games(),
             self.opponents(&together.against),
             self.called(&together.bot),
-            self.tested_rate(&together.plain, tests),
+            self.tested_result(&together.measured(self.measure()), tests),
             including(self.forfeits_between(&[&together.bot], &together.against))
         ))];
         if let Some(adjusted) = &together.adjusted {
@@ -239,7 +277,7 @@ impl TournamentView<'_> {
         } else {
             "so it did significantly worse"
         };
-        let [difference, interval] = in_points(gap.difference, gap.test.ci95);
+        let [difference, interval] = self.measure().gap_words(gap.difference, gap.test.ci95);
         let evidence = if untested.is_some() {
             interval
         } else {
@@ -248,7 +286,7 @@ impl TournamentView<'_> {
         // The pairings stopped at different deals, so their own win rates differ by another amount.
         let deals =
             if self.summary.is_sequential() { " on the deals that both played" } else { "" };
-        format!("{difference} percentage points{deals} ({evidence}), {conclusion}")
+        format!("{difference} {}{deals} ({evidence}), {conclusion}", self.measure().gap_unit())
     }
 
     /// A sentence without its full stop.
@@ -264,8 +302,9 @@ impl TournamentView<'_> {
         };
         let [bot, baseline] = [bot, baseline].map(|name| self.called(name));
         format!(
-            "{opening} {}, the win rate of {bot} differed from that of {baseline} by {}",
+            "{opening} {}, the {} of {bot} differed from that of {baseline} by {}",
             self.opponents(against),
+            self.measure().noun(),
             self.tested_gap(gap, tests)
         )
     }
@@ -286,51 +325,6 @@ impl TournamentView<'_> {
         sentences
     }
 
-    /// `opening` is the start of the first sentence, up to its comma. `rate` says what was tested.
-    fn about_effect_tests(
-        &self,
-        opening: &str,
-        option: &str,
-        rate: &str,
-        tests: &EffectTests,
-    ) -> Paragraph {
-        let options = self.summary.effects.len();
-        let [between, within] = tests.overall.degrees_of_freedom;
-        let test = format!(
-            "F({between:.1},\u{a0}{within:.1})\u{a0}=\u{a0}{:.2}, {}",
-            tests.overall.f,
-            p_value(tests.p_holm, options)
-        );
-        let finding = if tests.p_holm < ALPHA {
-            format!("{option} had a significant effect on the {rate} ({test})")
-        } else {
-            format!("the test over all values leaves undecided whether {option} matters ({test})")
-        };
-        let forfeits = including(self.forfeits_in(|_| true));
-        let mut sentences = vec![Sentence::from(format!("{opening}, {finding}{forfeits}."))];
-
-        if let Some(trend) = &tests.trend {
-            let trends =
-                self.summary.effects.iter().filter(|one| one.plain.trend.is_some()).count();
-            let conclusion = if trend.p_holm >= ALPHA {
-                "which leaves undecided whether there is a trend"
-            } else if trend.slope > 0.0 {
-                "which is a significant rise"
-            } else {
-                "which is a significant fall"
-            };
-            let [slope, interval] = in_points(trend.slope, trend.ci95);
-            sentences.push(Sentence::from(format!(
-                "From one value to the next larger one, the {rate} of {} changed by {} percentage \
-                 points on average ({}), {conclusion}.",
-                self.swept_bot(),
-                slope,
-                self.evidence(interval, trend.p_holm, trends)
-            )));
-        }
-        sentences
-    }
-
     fn about_effect(&self, effect: &Effect) -> Paragraph {
         let option = option_in_words(&effect.option);
         if !self.summary.forfeiters.is_empty() {
@@ -345,17 +339,29 @@ impl TournamentView<'_> {
         let opponents = list(self.listed().iter().skip(1));
         let mut opening =
             format!("In {} of {} against {opponents}", self.games(), self.swept_bot());
-        if let Some(other) = self.summary.sweep.iter().find(|one| one.option != effect.option) {
-            if other.lists_opponents() {
-                opening += " together";
-            } else {
-                opening += &format!(", averaged over {}", option_in_words(&other.option));
-            }
+        if self.summary.sweep.iter().any(Dimension::lists_opponents) {
+            opening += " together";
         }
-        let mut sentences = self.about_effect_tests(&opening, &option, "win rate", &effect.plain);
+        let others = self
+            .summary
+            .sweep
+            .iter()
+            .filter(|one| one.option != effect.option && !one.lists_opponents());
+        let others = list(others.map(|other| option_in_words(&other.option)));
+        if !others.is_empty() {
+            opening += &format!(", averaged over {others}");
+        }
+        let mut words = EffectWords {
+            effects: &self.summary.effects,
+            measure: self.measure(),
+            result: self.measure().noun(),
+            owner: self.swept_bot(),
+            caveat: including(self.forfeits_in(|_| true)),
+        };
+        let mut sentences = words.about(&opening, &option, &effect.plain);
         if let Some(adjusted) = &effect.adjusted {
-            let rate = "luck-adjusted win rate";
-            sentences.extend(self.about_effect_tests(WITHOUT_LUCK, &option, rate, adjusted));
+            words.result = "luck-adjusted win rate";
+            sentences.extend(words.about(WITHOUT_LUCK, &option, adjusted));
         }
         sentences
     }
@@ -364,7 +370,12 @@ impl TournamentView<'_> {
     pub fn results(&self) -> Vec<Paragraph> {
         let summary = self.summary;
         let effects = summary.effects.iter().map(|effect| self.about_effect(effect));
-        let mut results: Vec<Paragraph> = effects.collect();
+        let best = summary.best.iter().map(|best| vec![self.about_best(best).into()]);
+        let mut results: Vec<Paragraph> = effects.chain(best).collect();
+        if summary.is_race {
+            // No other figure of a race can be quoted.
+            return results;
+        }
 
         let mut wholes = Vec::new();
         let mut parts = Vec::new();

@@ -3,14 +3,16 @@
 //! A paper has margins and adjusted results as further columns. A terminal has no room for those,
 //! so a screen shows them as tables of their own.
 
-use super::{TournamentView, values_of};
+use std::collections::BTreeSet;
+
+use super::TournamentView;
 use crate::arena::COUNTERS;
 use crate::render::{Cell, ResultTable, Role, Row, Section, list, percent, row};
+use crate::results::tournament::sweep::values_of;
 use crate::results::{
-    Difference, Gap, Margin, Pairing, Sequential, Significance, Standing, TestedRate,
+    Difference, Gap, Margin, Measured, Pairing, Sequential, Significance, Standing, TestedRate,
 };
-use crate::stats::{Decision, NO_VERDICT};
-use std::collections::BTreeSet;
+use crate::stats::{Decision, Measure, NO_VERDICT};
 
 const LEVEL_WITH: &str = "not told from places";
 
@@ -23,29 +25,58 @@ fn sequential_outcome(test: &Sequential) -> String {
     }
 }
 
+/// As in `120/80/40 : 100/60/20`.
+pub fn wins_by_game_points(pairing: &Pairing) -> Option<String> {
+    let both = pairing.wins_by_game_points?.map(|[one, two, three]| format!("{one}/{two}/{three}"));
+    Some(both.join(" : "))
+}
+
 pub fn p_heading(tests: usize) -> &'static str {
     if tests > 1 { "p (Holm)" } else { "p" }
 }
 
 /// A tested figure, as it stands in a row.
-pub struct Outcome<'a> {
-    cells: [Cell; 2],
-    test: &'a Significance,
+pub struct Outcome {
+    pub cells: [Cell; 2],
+    pub test: Significance,
 }
 
-impl<'a> From<&'a TestedRate> for Outcome<'a> {
-    fn from(TestedRate { win_rate, test }: &'a TestedRate) -> Self {
-        Self { cells: [Cell::Rate(*win_rate), Cell::RateRange(test.ci95)], test }
-    }
-}
-
-impl<'a> From<&'a Gap> for Outcome<'a> {
-    fn from(Gap { difference, test }: &'a Gap) -> Self {
-        Self { cells: [Cell::points(*difference), Cell::range_of_points(test.ci95)], test }
+impl From<&TestedRate> for Outcome {
+    fn from(TestedRate { win_rate, test }: &TestedRate) -> Self {
+        Self { cells: Measure::Wins.cells(*win_rate, test.ci95), test: test.clone() }
     }
 }
 
 impl TournamentView<'_> {
+    /// `bots` are those that its verdict may name, as in [`Self::verdict_on_screen`].
+    pub fn outcome(
+        &self,
+        Measured { value, mut test }: Measured,
+        bots: &[(&String, &str)],
+    ) -> Outcome {
+        test.verdict = self.verdict_on_screen(&test.verdict, bots);
+        Outcome { cells: self.measure().cells(value, test.ci95), test }
+    }
+
+    pub fn outcome_of_gap(&self, gap: &Gap, of: &Difference) -> Outcome {
+        let mut test = gap.test.clone();
+        test.verdict = self
+            .verdict_on_screen(&test.verdict, &[(&of.bot, "it"), (&of.baseline, "the baseline")]);
+        Outcome { cells: self.measure().gap_cells(gap.difference, test.ci95), test }
+    }
+
+    /// The headings of a result in the tournament's measure. That of a screen begins with `whose`.
+    pub fn result_headings(&self, whose: &str) -> [String; 2] {
+        let measure = self.measure();
+        let word = match measure {
+            Measure::Wins => "wins",
+            Measure::GamePoints => "margin",
+            Measure::CardPoints => "card margin",
+        };
+        let of = if measure.is_wins() || whose.is_empty() { "" } else { "'s" };
+        [format!("{whose}{of} {word}").trim().into(), measure.noun().into()]
+    }
+
     /// Stopping when a result looks clear makes a p-value too small, and forfeits make it idle.
     pub fn p(&self, p_holm: f64, verdict: &str) -> Option<Cell> {
         (!self.summary.is_sequential() && !verdict.starts_with(NO_VERDICT))
@@ -54,13 +85,20 @@ impl TournamentView<'_> {
 
     /// `value` has the headings of its figure, and `tests` counts those that were corrected
     /// together.
-    pub fn add_outcome(&self, row: &mut Row, value: [&str; 2], outcome: Outcome, tests: usize) {
+    pub fn add_outcome(
+        &self,
+        row: &mut Row,
+        value: [impl AsRef<str>; 2],
+        outcome: Outcome,
+        tests: usize,
+    ) {
+        let value = [value[0].as_ref(), value[1].as_ref()];
         let in_paper = |heading| if value[1].is_empty() { "" } else { heading };
         let Outcome { cells: [figure, interval], test } = outcome;
         row.add(value, figure);
         row.add(["95% interval", in_paper("95% CI")], interval);
         row.add([p_heading(tests), in_paper("p")], self.p(test.p_holm, &test.verdict));
-        row.add(["verdict", ""], &test.verdict);
+        row.add(["verdict", ""], (!self.summary.is_race).then_some(&test.verdict));
         row.add(["more games", ""], test.more_games);
     }
 
@@ -69,7 +107,7 @@ impl TournamentView<'_> {
         &self,
         row: &mut Row,
         adjusted: Option<Outcome>,
-        margin: Option<&Margin>,
+        margins: [Option<&Margin>; 2],
         verdict: &str,
     ) {
         row.add(["", "adjusted"], adjusted.as_ref().map(|one| one.cells[0].clone()));
@@ -78,11 +116,12 @@ impl TournamentView<'_> {
             ["", "adjusted p"],
             adjusted.and_then(|one| self.p(one.test.p_holm, &one.test.verdict)),
         );
-        for (heading, cell) in ["margin", "margin 95% CI", "margin p"]
-            .into_iter()
-            .zip(self.margin_cells(margin, verdict))
-        {
-            row.extra(["", heading], cell);
+        for (name, margin) in ["margin", "card margin"].into_iter().zip(margins) {
+            for (ending, cell) in
+                ["", " 95% CI", " p"].into_iter().zip(self.margin_cells(margin, verdict))
+            {
+                row.extra(["", &format!("{name}{ending}")], cell);
+            }
         }
     }
 
@@ -122,27 +161,41 @@ impl TournamentView<'_> {
                 "margin",
                 format!("A margin is a bot's lead in game points in the average {game}{less}."),
             ),
+            (
+                "card margin",
+                format!("A card margin is a bot's lead in card points in the average game{less}."),
+            ),
         ]);
+        if !self.measure().is_wins() {
+            let (noun, points) = (self.measure().noun(), self.measure().in_words());
+            table.notes.push((
+                noun,
+                format!("A {noun} is a bot's lead in {points} in the average {game}."),
+            ));
+        }
         Some(table)
     }
 
-    /// Whose win rates the pairings give, and against whom.
-    pub fn whose_win_rates(&self) -> String {
+    /// Whose results the pairings give, and against whom.
+    pub fn whose_results(&self) -> String {
+        let results = self.measure().title();
         if !self.summary.sweep.is_empty() {
             let opponents = list(self.listed().iter().skip(1));
-            return format!("Win rates of {} against {opponents}", self.swept_bot());
+            return format!("{results} of {} against {opponents}", self.swept_bot());
         }
         match self.only_opponent() {
-            Some(opponent) => format!("Win rates against {opponent}"),
-            None => "Win rates of each bot against each opponent".into(),
+            Some(opponent) => format!("{results} against {opponent}"),
+            None => format!("{results} of each bot against each opponent"),
         }
     }
 
     /// What the differences are: from which baseline, and against whom.
     pub fn about_differences(&self, first: &Difference) -> String {
         format!(
-            "Win rates less that of {}, in percentage points, against {} on the same deals",
+            "{} less that of {}, in {}, against {} on the same deals",
+            self.measure().title(),
             self.called(&first.baseline),
+            self.measure().gap_unit(),
             self.opponents(&first.against)
         )
     }
@@ -157,11 +210,11 @@ impl TournamentView<'_> {
         if self.summary.sweep.is_empty() { "bot" } else { "setting" }
     }
 
-    /// A screen gives both bots' whole names. A paper gives what differs between the rows.
+    /// A screen names both bots. A paper gives what differs between the rows.
     pub fn pairing_names(&self, index: usize, pairing: &Pairing) -> Row {
         let mut row = Row::default();
-        row.name(["a", ""], &pairing.a);
-        row.name(["b", ""], &pairing.b);
+        row.name(["a", ""], self.on_screen(&pairing.a));
+        row.name(["b", ""], self.on_screen(&pairing.b));
         let sweep = &self.summary.sweep;
         if sweep.is_empty() {
             row.name(["", "bot"], self.called(&pairing.a));
@@ -169,7 +222,7 @@ impl TournamentView<'_> {
                 row.name(["", "opponent"], self.called(&pairing.b));
             }
         }
-        for (dimension, value) in sweep.iter().zip(values_of(self.summary, index)) {
+        for (dimension, value) in sweep.iter().zip(values_of(sweep, index)) {
             match dimension.option.as_str() {
                 _ if dimension.lists_opponents() => {
                     row.name(["", "opponent"], self.called(&pairing.b))
@@ -186,27 +239,37 @@ impl TournamentView<'_> {
         let usual_if = |is_usual| if is_usual { Role::Usual } else { Role::OnRequest };
         let test = pairing.sprt.as_ref();
         let mut row = self.pairing_names(index, pairing);
-        row.add_as(usual_if(test.is_some()), ["", self.unit()], pairing.games);
+        let games = if self.summary.is_race { self.unit() } else { "" };
+        row.add_as(usual_if(self.summary.is_sequential()), [games, self.unit()], pairing.games);
         row.extra(["wins", "wins"], Cell::Score(pairing.wins));
-        row.extra(["game points", "game points"], Cell::Score(pairing.game_points));
+        // Any other measure has a longer verdict, which needs the room.
+        row.extra(
+            [if self.measure().is_wins() { "game points" } else { "" }, "game points"],
+            Cell::Score(pairing.game_points),
+        );
         row.add(
             ["FORFEITS", ""],
             (pairing.forfeits != [0; 2]).then_some(Cell::Score(pairing.forfeits)),
         );
-        row.add(["a wins", "win rate"], Cell::Rate(pairing.win_rate));
-        row.add(["95% interval", "95% CI"], Cell::RateRange(pairing.test.ci95));
+        row.extra(["", "wins by 1/2/3"], wins_by_game_points(pairing));
+        let bots = [(&pairing.a, "a"), (&pairing.b, "b")];
+        let Outcome { cells: [figure, interval], test: judged } =
+            self.outcome(pairing.measured(self.measure()), &bots);
+        let [on_screen, on_paper] = self.result_headings("a");
+        row.add([&on_screen, &on_paper], figure);
+        row.add(["95% interval", "95% CI"], interval);
         row.add(
             [p_heading(self.summary.pairings.len()), "p"],
-            self.p(pairing.test.p_holm, &pairing.test.verdict),
+            self.p(judged.p_holm, &judged.verdict),
         );
         row.add(["LLR", ""], test.map(|test| Cell::Number(test.log_likelihood_ratio, 2)));
         row.add(["", "sequential test"], test.map(sequential_outcome));
-        row.add(["verdict", ""], &pairing.test.verdict);
+        row.add(["verdict", ""], (!self.summary.is_race).then_some(judged.verdict));
         row.add(["more games", ""], pairing.test.more_games);
         self.add_for_paper(
             &mut row,
             pairing.adjusted.as_ref().map(|one| (&one.result).into()),
-            pairing.game_point_margin.as_ref(),
+            [&pairing.game_point_margin, &pairing.card_point_margin].map(Option::as_ref),
             &pairing.test.verdict,
         );
         row.add_as(
@@ -220,7 +283,7 @@ impl TournamentView<'_> {
     /// The start of a row about one of the bots that are compared.
     pub fn variant_row(&self, bot: &str) -> Row {
         let mut row = Row::default();
-        row.name(["bot", ""], bot);
+        row.name(["bot", ""], self.on_screen(bot));
         row.name(["", self.variant_heading()], self.briefly(bot));
         row
     }
@@ -232,8 +295,16 @@ impl TournamentView<'_> {
             .iter()
             .enumerate()
             .map(|(index, one)| self.pairing_row(index, one));
-        self.add_tests(section, "pairings", format!("{}.", self.whose_win_rates()), rows.collect());
+        let caption = format!("{}.", self.whose_results());
+        if let Some(table) = self.add_tests(section, "pairings", caption.clone(), rows.collect())
+            && !self.summary.sweep.is_empty()
+        {
+            // The short names do not say which bot was varied.
+            table.introduced(caption);
+        }
+        self.add_sides(section);
         self.add_comparisons(section);
+        self.add_best(section);
     }
 
     /// The places of the bots that cannot be told from this one, such as `1, 3–5`.
@@ -261,7 +332,7 @@ impl TournamentView<'_> {
 
         let mut row = Row::default();
 
-        row.name(["bot", ""], &bot.name);
+        row.name(["bot", ""], self.on_screen(&bot.name));
         row.name(["", "bot"], called);
         row.add(["place"; 2], bot.place.map(|place| place as u64));
         row.add(["Elo", if_rated("Elo")], bot.elo.map(|elo| Cell::Number(elo, 0)));

@@ -36,6 +36,8 @@ fn progress() -> Progress {
     let mut progress = Progress::new(list.clone(), None);
     for (played, [a, b]) in progress.pairings.iter_mut().zip(list.pairings) {
         played.tally = Tournament::new(rules).play(&players[a], &players[b], 20).unwrap();
+        played.totals.as_mut().unwrap().wins_by_seat =
+            [played.tally.pairs.0[1] + played.tally.pairs.0[2], played.tally.pairs.0[2]];
         played.bytes[GameFile::Games] = 1000;
     }
     progress

@@ -3,6 +3,7 @@
 use crate::game::match_chances::MATCH_POINTS;
 use crate::results::tournament::findings::GameUnit;
 use crate::results::{Adjusted, Gap, Margin, Significance, TestedRate};
+use crate::stats::Measure;
 use crate::stats::{ALPHA, Blend, Mean, holm};
 
 /// The most game points that the adapter takes from a project's own engine.
@@ -11,9 +12,13 @@ const MOST_OF_OWN_ENGINE: f64 = 1e6;
 /// The most game points that one deal gives.
 const MOST_POINTS: u8 = 3;
 
+/// No hand can count more card points: all cards, and a marriage in each suit.
+const MOST_CARD_POINTS: u8 = 220;
+
 /// How a tournament's results are judged.
 #[derive(Clone, Copy)]
 pub struct Standards {
+    pub measure: Measure,
     pub unit: GameUnit,
     pub is_sequential: bool,
     pub has_luck: bool,
@@ -54,22 +59,44 @@ impl Standards {
         })
     }
 
-    /// `sides` is 1 for a bot's own margin, and 2 for the difference of two margins.
-    pub fn margins(self, means: Vec<Mean>, sides: u8) -> Vec<Margin> {
-        let most_in_a_game = match self.unit {
-            GameUnit::Deal => MOST_POINTS,
-            GameUnit::Match => MATCH_POINTS - 1 + MOST_POINTS,
+    /// The largest result that a game can have in a measure.
+    pub fn most(self, measure: Measure) -> f64 {
+        match (measure, self.unit) {
+            (Measure::Wins, _) => 1.0,
+            _ if self.has_own_engine => MOST_OF_OWN_ENGINE,
+            (Measure::CardPoints, _) => MOST_CARD_POINTS.into(),
+            (Measure::GamePoints, GameUnit::Deal) => MOST_POINTS.into(),
+            (Measure::GamePoints, GameUnit::Match) => (MATCH_POINTS - 1 + MOST_POINTS).into(),
+        }
+    }
+
+    /// The margins of game points and those of card points, which a match does not have. `sides` is 1
+    /// for a bot's own margin, and 2 for the difference of two margins.
+    pub fn margins(
+        self,
+        means: impl Fn(Measure) -> Vec<Mean>,
+        sides: u8,
+    ) -> Vec<(Margin, Option<Margin>)> {
+        let of = |measure| {
+            let most = self.most(measure) * f64::from(sides);
+            self.test(means(measure), 0.0, [-most, most]).map(
+                move |(mean, Significance { ci95, p_value, p_holm, .. })| Margin {
+                    per: self.unit,
+                    mean,
+                    ci95,
+                    p_value,
+                    p_holm,
+                },
+            )
         };
-        let most = if self.has_own_engine { MOST_OF_OWN_ENGINE } else { f64::from(most_in_a_game) };
-        let most = most * f64::from(sides);
-        let margin = |(mean, Significance { ci95, p_value, p_holm, .. })| Margin {
-            per: self.unit,
-            mean,
-            ci95,
-            p_value,
-            p_holm,
-        };
-        self.test(means, 0.0, [-most, most]).map(margin).collect()
+        let of_cards =
+            of(Measure::CardPoints).map(|margin| (self.unit == GameUnit::Deal).then_some(margin));
+        of(Measure::GamePoints).zip(of_cards).collect()
+    }
+
+    /// For each result in the tournament's measure, the games that it still needs for a verdict.
+    pub fn games_needed(self, means: Vec<Mean>) -> impl Iterator<Item = Option<u64>> {
+        self.test(means, self.measure.even(), [f64::MIN, f64::MAX]).map(|(_, test)| test.more_games)
     }
 
     pub fn rates(self, means: Vec<Mean>) -> Vec<TestedRate> {
@@ -79,7 +106,8 @@ impl Standards {
     }
 
     pub fn gaps(self, means: Vec<Mean>) -> Vec<Gap> {
-        self.test(means, 0.0, [-1.0, 1.0])
+        let most = self.most(self.measure) * if self.measure.is_wins() { 1.0 } else { 2.0 };
+        self.test(means, 0.0, [-most, most])
             .map(|(difference, test)| Gap { difference, test })
             .collect()
     }

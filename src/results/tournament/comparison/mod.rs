@@ -9,6 +9,9 @@ mod effect;
 mod judge;
 mod roster;
 
+use crate::game::Seat;
+use crate::results::{BySide, SideRecord, Totals};
+use crate::stats::Measure;
 use std::path::Path;
 
 use self::judge::Standards;
@@ -27,6 +30,7 @@ pub struct Wanted<'a> {
     /// The variant that the others are compared with.
     baseline: Option<usize>,
     has_several_opponents: bool,
+    is_sweep: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -39,13 +43,25 @@ impl<'a> Wanted<'a> {
     ) -> Self {
         let has_several_opponents = setup.has_several_opponents();
         if baseline.is_none() && sweep.is_empty() && !has_several_opponents {
-            return Self { roster: None, baseline: None, has_several_opponents };
+            return Self { roster: None, baseline: None, has_several_opponents, is_sweep: false };
         }
         let roster = Roster::new(pairings, Dimension::vary_only_opponent(sweep));
         let variants = roster.as_ref().map_or(&[][..], |roster| &roster.variants);
         let named = variants.iter().position(|&variant| Some(variant) == baseline);
         let baseline = if sweep.is_empty() { named } else { named.or(Some(0)) };
-        Self { roster, baseline, has_several_opponents }
+        // In a race, the variants play too few of the same deals to be compared.
+        let baseline = baseline.filter(|_| !setup.race);
+        Self { roster, baseline, has_several_opponents, is_sweep: !sweep.is_empty() }
+    }
+
+    /// The pairings of each variant of the swept bot, if there are several to pick the best from.
+    pub fn candidates(&self) -> Vec<Vec<usize>> {
+        match &self.roster {
+            Some(roster) if self.is_sweep && !roster.is_turned && roster.variants.len() > 1 => {
+                roster.pairings.clone()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// The bots that get a difference from the baseline.
@@ -107,8 +123,8 @@ impl<'a> Comparer<'a> {
             }
         }
 
-        let gaps = self.standards.gaps(means(&blends, Blend::wins));
-        let margins = self.standards.margins(means(&blends, Blend::margin), 2);
+        let gaps = self.standards.gaps(means(&blends, self.standards.measure));
+        let margins = self.standards.margins(|measure| means(&blends, measure), 2);
         let adjusted = self.standards.adjusted(&blends, Standards::gaps);
         let mut differences = Vec::new();
         for (index, blend) in blends.iter().enumerate() {
@@ -118,7 +134,8 @@ impl<'a> Comparer<'a> {
                 against: self.names(&groups[index % groups.len()]),
                 deals: blend.deals() as u64,
                 plain: gaps[index].clone(),
-                game_point_margin: margins[index].clone(),
+                game_point_margin: margins[index].0.clone(),
+                card_point_margin: margins[index].1.clone(),
                 adjusted: adjusted[index].clone(),
                 by_opponent: Vec::new(),
             });
@@ -142,44 +159,98 @@ impl<'a> Comparer<'a> {
         let opponents = self.all_opponents();
         let variants = 0..self.roster.variants.len();
         let blends: Vec<Blend> = variants.map(|variant| self.blend(variant, &opponents)).collect();
-        let rates = self.standards.rates(means(&blends, Blend::wins));
-        let margins = self.standards.margins(means(&blends, Blend::margin), 1);
-        let adjusted = self.standards.adjusted(&blends, Standards::rates);
-        let mut together = Vec::new();
-        for (index, blend) in blends.iter().enumerate() {
-            together.push(Together {
-                bot: self.roster.variants[index].into(),
-                against: self.names(&opponents),
-                games: (2 * blend.deals() * opponents.len()) as u64,
-                plain: rates[index].clone(),
-                game_point_margin: margins[index].clone(),
-                adjusted: adjusted[index].clone(),
-            });
+        together(self.standards, &self.roster.variants, &self.names(&opponents), &blends)
+    }
+}
+
+/// One family of tests. Each bot has a blend: its mean against all the opponents.
+fn together(
+    standards: Standards,
+    bots: &[&str],
+    against: &[String],
+    blends: &[Blend],
+) -> Vec<Together> {
+    let rates = standards.rates(means(blends, Measure::Wins));
+    let margins = standards.margins(|measure| means(blends, measure), 1);
+    let adjusted = standards.adjusted(blends, Standards::rates);
+    let mut together = Vec::new();
+    for (index, more_games) in standards.games_needed(means(blends, standards.measure)).enumerate()
+    {
+        let mut plain = rates[index].clone();
+        plain.test.more_games = more_games;
+        together.push(Together {
+            bot: bots[index].into(),
+            against: against.into(),
+            games: (2 * blends[index].deals() * against.len()) as u64,
+            plain,
+            game_point_margin: margins[index].0.clone(),
+            card_point_margin: margins[index].1.clone(),
+            adjusted: adjusted[index].clone(),
+        });
+    }
+    together
+}
+
+/// A bot's result in games beside those of the summary. It has `scores` against each opponent.
+pub fn retested(
+    summary: &Summary,
+    setup: &Setup,
+    bot: &str,
+    against: &[String],
+    scores: &[Scores],
+) -> Together {
+    let standards = Standards {
+        is_sequential: false,
+        has_luck: false,
+        ..Standards::of(summary, setup.matches)
+    };
+    together(standards, &[bot], against, &[Blend::mean_of(&Vec::from_iter(scores))]).remove(0)
+}
+
+fn means(blends: &[Blend], measure: Measure) -> Vec<Mean> {
+    blends.iter().map(|blend| blend.mean(measure)).collect()
+}
+
+/// Gives each pairing what its totals tell.
+fn add_totals(standards: Standards, setup: &Setup, pairings: &mut [Pairing], totals: &[Totals]) {
+    let deals: Vec<u64> = pairings.iter().map(|pairing| pairing.deals_by_wins.deals()).collect();
+    let means = |measure| {
+        totals.iter().zip(&deals).map(|(own, &deals)| own.margin(measure, deals)).collect()
+    };
+    for (index, (of_games, of_cards)) in standards.margins(means, 1).into_iter().enumerate() {
+        let (pairing, totals) = (&mut pairings[index], &totals[index]);
+        pairing.game_point_margin = Some(of_games);
+        pairing.card_point_margin = of_cards;
+        let counted: u64 = totals.wins_by_game_points.as_flattened().iter().sum();
+        pairing.wins_by_game_points =
+            (counted == pairing.games).then_some(totals.wins_by_game_points);
+        pairing.by_side = setup.dealing.chosen_seat().map(|seat| by_side(pairing, totals, seat));
+    }
+    if standards.measure.is_wins() {
+        add_games_needed(standards, pairings);
+    } else {
+        for (pairing, needed) in
+            pairings.iter_mut().zip(standards.games_needed(means(standards.measure)))
+        {
+            pairing.test.more_games = needed;
         }
-        together
     }
 }
 
-fn means<'a>(blends: &[Blend<'a>], mean: fn(&Blend<'a>) -> Mean) -> Vec<Mean> {
-    blends.iter().map(mean).collect()
+fn by_side(pairing: &Pairing, totals: &Totals, chosen: Seat) -> [BySide; 2] {
+    let games = pairing.deals_by_wins.deals();
+    let [with, against] = [chosen, chosen.other()].map(|seat| totals.wins_by_seat[seat as usize]);
+    // Where one bot has the hand, the other plays against it.
+    let both = [(&pairing.a, with, against), (&pairing.b, games - against, games - with)];
+    both.map(|(bot, with, against)| BySide {
+        bot: bot.clone(),
+        with_hand: SideRecord::new(with, games),
+        against_hand: SideRecord::new(against, games),
+    })
 }
 
-/// `squares` has each pairing's sum of the squared margins of its deals.
-fn add_margins(standards: Standards, pairings: &mut [Pairing], squares: &[f64]) {
-    let mut means = Vec::new();
-    for (pairing, &squares) in pairings.iter().zip(squares) {
-        let [own, other] = pairing.game_points;
-        let sum = STEP * (own as f64 - other as f64);
-        let deals = pairing.deals_by_wins.deals();
-        means.push(Mean::of_sums(deals, sum, STEP * STEP * squares, STEP));
-    }
-    for (pairing, margin) in pairings.iter_mut().zip(standards.margins(means, 1)) {
-        pairing.game_point_margin = Some(margin);
-    }
-}
-
-fn add_games_needed(pairings: &mut [Pairing]) {
-    let is_open = |pairing: &Pairing| pairing.test.p_holm >= ALPHA && pairing.sprt.is_none();
+fn add_games_needed(standards: Standards, pairings: &mut [Pairing]) {
+    let is_open = |pairing: &Pairing| pairing.test.p_holm >= ALPHA && !standards.is_sequential;
     let open = pairings.iter().filter(|pairing| is_open(pairing)).count();
     for pairing in pairings.iter_mut().filter(|pairing| is_open(pairing)) {
         let pairs = pairing.deals_by_wins;
@@ -192,13 +263,12 @@ fn add_games_needed(pairings: &mut [Pairing]) {
 
 /// Adds the comparisons to the summary of the tournament in `folder`.
 ///
-/// `baseline` is the bot that `--baseline` names. `margin_squares` has [`Scores::margin_squares`]
-/// for each pairing if they are known, which spares a plain tournament from reading its games.
+/// `baseline` is the bot that `--baseline` names. `totals` has those of each pairing, if they are known.
 pub fn add(
     summary: &mut Summary,
     setup: &Setup,
     baseline: Option<&str>,
-    margin_squares: Option<Vec<u64>>,
+    totals: Option<Vec<Totals>>,
     folder: &Path,
 ) -> Result<()> {
     let standards = Standards::of(summary, setup.matches);
@@ -206,16 +276,11 @@ pub fn add(
     let names: Vec<[&str; 2]> = pairings.iter().map(|one| [&*one.a, &*one.b]).collect();
     let wanted = Wanted::new(setup, &names, &summary.sweep, baseline);
 
-    let mut scores = Vec::new();
-    if wanted.roster.is_some() || standards.has_luck || margin_squares.is_none() {
-        scores = scores::read(folder, &pairings, standards.has_luck)?;
-    }
-    let squares = match margin_squares {
-        Some(squares) => squares.into_iter().map(|squares| squares as f64).collect(),
-        None => scores.iter().map(Scores::margin_squares).collect::<Vec<f64>>(),
+    let (scores, totals) = match totals {
+        Some(totals) if wanted.roster.is_none() && !standards.has_luck => (Vec::new(), totals),
+        _ => scores::read_with_totals(folder, &pairings, standards.has_luck)?,
     };
-    add_margins(standards, &mut summary.pairings, &squares);
-    add_games_needed(&mut summary.pairings);
+    add_totals(standards, setup, &mut summary.pairings, &totals);
 
     if standards.has_luck {
         let blends: Vec<Blend> = scores.iter().map(|one| one.alone()).collect();
@@ -235,13 +300,16 @@ pub fn add(
         // The z-tests take each bot to have one opponent.
         summary.baseline = None;
     }
-    summary.effects = effect::effects(standards, &summary.sweep, &scores);
+    if !setup.race {
+        summary.effects = effect::effects(standards, &summary.sweep, &scores);
+    }
     Ok(())
 }
 
 impl Standards {
     fn of(summary: &Summary, are_matches: bool) -> Self {
         Self {
+            measure: summary.measure,
             unit: if are_matches { GameUnit::Match } else { GameUnit::Deal },
             is_sequential: summary.is_sequential(),
             has_luck: summary.luck.is_some(),

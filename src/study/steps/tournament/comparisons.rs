@@ -2,17 +2,21 @@
 
 use super::Settled;
 use super::figures::Recorder;
-use super::subject::{Measure, Subject};
+use super::subject::{Score, Subject};
 use crate::error::Result;
+use crate::results::Best;
 use crate::results::{
     Difference, Effect, Figure, Gap, Margin, NamedFigure, Pairing, Summary, TestedRate, Together,
 };
 use crate::stats::{Estimate, Tested};
+use crate::stats::{Measure, NO_VERDICT};
 use crate::study::{Findings, Outline};
 
 /// What the names of the figures without luck start with.
 const ADJUSTED: &str = "adjusted_";
 const EFFECT_P: &str = "effect_p";
+
+const BEST_WIN_RATE: &str = "best_win_rate";
 
 /// A figure of one summary.
 struct Entry {
@@ -21,12 +25,10 @@ struct Entry {
     subject: Subject,
 }
 
-fn in_points(value: f64, ci95: [f64; 2]) -> Figure {
-    Figure::number(Estimate::within(value, ci95)).in_points()
-}
-
-fn gap(gap: &Gap) -> Figure {
-    in_points(gap.difference, gap.test.ci95)
+/// A difference of two results.
+fn gap(measure: Measure, value: f64, ci95: [f64; 2]) -> Figure {
+    let figure = Figure::number(Estimate::within(value, ci95));
+    if measure.is_wins() { figure.in_points() } else { figure }
 }
 
 fn margin(margin: &Margin) -> Figure {
@@ -47,6 +49,21 @@ impl Settled {
             .measuring(wanted.pooled(), &["win_rate", "margin"])
             .measuring(wanted.compared(), &["difference", "margin_difference"]);
 
+        if !self.settings.setup.matches {
+            outline = outline
+                .measuring(&items, &["card_margin"])
+                .measuring(wanted.pooled(), &["card_margin"])
+                .measuring(wanted.compared(), &["card_margin_difference"]);
+        }
+        if self.repeats == 1
+            && self.settings.setup.dealing.deals.is_none()
+            && !wanted.candidates().is_empty()
+        {
+            outline = outline.with_figures(&[BEST_WIN_RATE]);
+        }
+        if self.settings.setup.race {
+            return outline;
+        }
         let mut prefixes = vec![""];
         if self.settings.setup.luck {
             prefixes.push(ADJUSTED);
@@ -75,27 +92,57 @@ impl Settled {
             let name = format!("{item}/{measure}");
             entries.extend(figure.map(|figure| Entry { name, figure, subject }));
         };
-        for Pairing { a, b, game_point_margin, adjusted, .. } in &summary.pairings {
+        let of_cards = Score::Plain(Measure::CardPoints);
+        let gap_of = |found: &Gap| gap(summary.measure, found.difference, found.test.ci95);
+        for Pairing { a, b, game_point_margin, card_point_margin, adjusted, .. } in
+            &summary.pairings
+        {
             let item = self.item(a, b);
             let subject = |measure| Subject::of_pairing(measure, a, b);
             let adjusted = adjusted.as_ref().map(|adjusted| rate(&adjusted.result));
-            add(&item, "margin", game_point_margin.as_ref().map(margin), subject(Measure::Margin));
-            add(&item, "adjusted_win_rate", adjusted, subject(Measure::AdjustedWins));
+            add(
+                &item,
+                "margin",
+                game_point_margin.as_ref().map(margin),
+                subject(Score::Plain(Measure::GamePoints)),
+            );
+            add(&item, "card_margin", card_point_margin.as_ref().map(margin), subject(of_cards));
+            add(&item, "adjusted_win_rate", adjusted, subject(Score::AdjustedWins));
         }
-        for Together { bot, against, plain, game_point_margin, adjusted, .. } in &summary.together {
+        for Together {
+            bot, against, plain, game_point_margin, card_point_margin, adjusted, ..
+        } in &summary.together
+        {
             let subject = |measure| Subject::of_result(measure, bot, None, against);
             let adjusted = adjusted.as_ref().map(|adjusted| rate(&adjusted.result));
-            add(bot, "win_rate", Some(rate(plain)), subject(Measure::Wins));
-            add(bot, "margin", Some(margin(game_point_margin)), subject(Measure::Margin));
-            add(bot, "adjusted_win_rate", adjusted, subject(Measure::AdjustedWins));
+            add(bot, "win_rate", Some(rate(plain)), subject(Score::Plain(Measure::Wins)));
+            add(
+                bot,
+                "margin",
+                Some(margin(game_point_margin)),
+                subject(Score::Plain(Measure::GamePoints)),
+            );
+            add(bot, "card_margin", card_point_margin.as_ref().map(margin), subject(of_cards));
+            add(bot, "adjusted_win_rate", adjusted, subject(Score::AdjustedWins));
         }
         for one @ Difference { bot, baseline, against, .. } in &summary.differences {
             let subject = |measure| Subject::of_result(measure, bot, Some(baseline), against);
-            let adjusted = one.adjusted.as_ref().map(|adjusted| gap(&adjusted.result));
-            add(bot, "difference", Some(gap(&one.plain)), subject(Measure::Wins));
+            let adjusted = one.adjusted.as_ref().map(|adjusted| gap_of(&adjusted.result));
+            add(
+                bot,
+                "difference",
+                Some(gap_of(&one.plain)),
+                subject(Score::Plain(summary.measure)),
+            );
+            add(
+                bot,
+                "card_margin_difference",
+                one.card_point_margin.as_ref().map(margin),
+                subject(of_cards),
+            );
             let margin = Some(margin(&one.game_point_margin));
-            add(bot, "margin_difference", margin, subject(Measure::Margin));
-            add(bot, "adjusted_difference", adjusted, subject(Measure::AdjustedWins));
+            add(bot, "margin_difference", margin, subject(Score::Plain(Measure::GamePoints)));
+            add(bot, "adjusted_difference", adjusted, subject(Score::AdjustedWins));
         }
         for Effect { option, plain, adjusted } in &summary.effects {
             for (prefix, tests) in
@@ -104,7 +151,8 @@ impl Settled {
                 // The mean of several p-values would be no p-value.
                 let p = (self.repeats == 1).then(|| Figure::number(tests.p_holm));
                 add(option, &format!("{prefix}{EFFECT_P}"), p, Subject::Sweep);
-                let trend = tests.trend.as_ref().map(|trend| in_points(trend.slope, trend.ci95));
+                let trend =
+                    tests.trend.as_ref().map(|trend| gap(summary.measure, trend.slope, trend.ci95));
                 add(option, &format!("{prefix}trend"), trend, Subject::Sweep);
             }
         }
@@ -130,6 +178,17 @@ impl Recorder<'_> {
             if name.ends_with(EFFECT_P) {
                 evidence.set_p_value(figure.estimate.value);
             }
+        }
+        if let [Summary { best: Some(Best { result, .. }), .. }] = &summaries[..] {
+            // Its deals are those of no other figure, and no race has stopped them.
+            let evidence = findings.add(BEST_WIN_RATE, rate(&result.plain));
+            evidence.conditions = self.conditions();
+            evidence.flaw = result
+                .plain
+                .test
+                .verdict
+                .strip_prefix(&format!("{NO_VERDICT}: "))
+                .map(String::from);
         }
         Ok(added)
     }

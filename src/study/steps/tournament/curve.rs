@@ -2,6 +2,7 @@
 
 use crate::bots::Spec;
 use crate::results::Entrants;
+use crate::results::tournament::sweep::values_of;
 use crate::study::Job;
 
 /// Where a pairing lies in the plot.
@@ -35,20 +36,20 @@ pub fn spots(job: &Job, entrants: &Entrants, title: &str) -> Vec<Option<Spot>> {
 }
 
 /// In a grid, x is the option that the title names, or else the first, with a curve for each
-/// value of the other.
+/// combination of the others' values.
 fn of_sweep(entrants: &Entrants, title: &str) -> Vec<Spot> {
-    let [first, second] = &entrants.sweep[..] else {
-        return entrants.sweep[0].values.iter().cloned().map(on_one_curve).collect();
-    };
+    let sweep = &entrants.sweep;
+    let on_axis = sweep.iter().position(|one| one.option.eq_ignore_ascii_case(title)).unwrap_or(0);
     let mut spots = Vec::new();
-    for row in &first.values {
-        for column in &second.values {
-            spots.push(if second.option.eq_ignore_ascii_case(title) {
-                Spot { curve: format!("{}={row}", first.option), x: column.clone() }
-            } else {
-                Spot { curve: format!("{}={column}", second.option), x: row.clone() }
-            });
-        }
+    for pairing in 0..entrants.pairings.len() {
+        let values = values_of(sweep, pairing);
+        let mut settings: Vec<String> = sweep
+            .iter()
+            .zip(&values)
+            .map(|(one, value)| format!("{}={value}", one.option))
+            .collect();
+        settings.remove(on_axis);
+        spots.push(Spot { curve: settings.join(", "), x: values[on_axis].into() });
     }
     spots
 }

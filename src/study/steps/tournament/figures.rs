@@ -1,9 +1,10 @@
 //! A tournament's figures, each with what a claim must know of it.
 
+use crate::stats::Measure;
 use std::collections::BTreeMap;
 
 use super::Settled;
-use super::subject::{Measure, Subject};
+use super::subject::{Score, Subject};
 use crate::error::Result;
 use crate::results::tournament::verdicts::Circumstances;
 use crate::results::{
@@ -59,17 +60,18 @@ fn lacks_repeats(models: &BTreeMap<String, bool>) -> bool {
 }
 
 impl Recorder<'_> {
-    fn conditions(&self) -> Vec<String> {
+    pub fn conditions(&self) -> Vec<String> {
         let setup = &self.settled.settings.setup;
-        let all = [
-            (setup.deal.is_some(), "on a single deal"),
-            (setup.phase_two, "from phase two"),
-            (setup.matches, "in matches"),
-        ];
+        let all = [(setup.phase_two, "from phase two"), (setup.matches, "in matches")];
         let special =
             all.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words.into());
         let engine = &self.repeats[0].summary.body.engine;
-        special.chain(engine.iter().map(|engine| format!("on {engine}"))).collect()
+        let deals = setup.dealing.in_words().map(|deals| format!("on {deals}"));
+        deals
+            .into_iter()
+            .chain(special)
+            .chain(engine.iter().map(|engine| format!("on {engine}")))
+            .collect()
     }
 
     fn all_models(&self) -> BTreeMap<String, bool> {
@@ -78,8 +80,12 @@ impl Recorder<'_> {
 
     fn sample(&self, subject: &Subject) -> Result<Option<Sample>> {
         let setup = &self.settled.settings.setup;
-        let units =
-            format!("the deals of seed {}, in matches: {}", self.job.context.seed(), setup.matches);
+        let units = format!(
+            "the deals of seed {}, in matches: {}, chosen by {:?}",
+            self.job.context.seed(),
+            setup.matches,
+            (setup.dealing.deal, &setup.dealing.deal_if, &setup.dealing.deals)
+        );
         let mut sample = Sample { units, scores: Vec::new(), step: 0.0 };
         for played in self.repeats {
             let Some(by_deal) = subject.by_deal(played)? else { return Ok(None) };
@@ -158,15 +164,21 @@ impl Recorder<'_> {
         results
     }
 
-    pub fn pooled_pairings(&self) -> Vec<PooledResult> {
+    pub fn pooled_pairings(&self, measure: Measure) -> Vec<PooledResult> {
         let summaries = self.summaries();
         let mut tests = Vec::new();
         for (index, Pairing { a, b, .. }) in summaries[0].pairings.iter().enumerate() {
-            let pairs: Vec<Pairs> =
-                summaries.iter().map(|one| one.pairings[index].deals_by_wins).collect();
-            tests.push(([a, b], &[][..], Tested::pooled_wins(&pairs)));
+            let repeats = summaries.iter().map(|one| &one.pairings[index]);
+            let tested = if measure.is_wins() {
+                Tested::pooled_wins(&Vec::from_iter(repeats.map(|pairing| pairing.deals_by_wins)))
+            } else {
+                Tested::pooled_estimates(&Vec::from_iter(
+                    repeats.map(|pairing| pairing.measured(measure).estimate()),
+                ))
+            };
+            tests.push(([a, b], &[][..], tested));
         }
-        self.judged(tests, 0.5)
+        self.judged(tests, measure.even())
     }
 
     pub fn pooled_differences(&self) -> Vec<PooledResult> {
@@ -178,10 +190,11 @@ impl Recorder<'_> {
             let gaps = summaries.iter().map(|summary| &summary.differences[index].plain);
             let repeats: Vec<_> =
                 gaps.map(|gap| Estimate::within(gap.difference, gap.test.ci95)).collect();
+            let most = if self.circumstances.measure.is_wins() { 1.0 } else { f64::MAX };
             tests.push((
                 [bot, baseline],
                 &against[..],
-                Tested::pooled_estimates(&repeats).cut_to(-1.0, 1.0),
+                Tested::pooled_estimates(&repeats).cut_to(-most, most),
             ));
         }
         self.judged(tests, 0.0)
@@ -246,13 +259,16 @@ impl Recorder<'_> {
         Ok(())
     }
 
+    /// The `pairings` are in the tournament's measure.
     pub fn add_pairings(&self, pairings: &[PooledResult], findings: &mut Findings) -> Result<()> {
         let mut wins = 0.0;
         let mut losses = 0.0;
+        let win_rates = self.pooled_pairings(Measure::Wins);
+        let even = self.circumstances.measure.even();
         for (index, pairing @ PooledResult { a, b, .. }) in pairings.iter().enumerate() {
-            let win_rate = pairing.estimate();
+            let win_rate = win_rates[index].estimate();
             let item = self.settled.item(a, b);
-            let subject = Subject::of_pairing(Measure::Wins, a, b);
+            let subject = Subject::of_pairing(Score::Plain(Measure::Wins), a, b);
             let evidence =
                 self.add(findings, format!("{item}/win_rate"), Figure::rate(win_rate), &subject)?;
             let is_forfeited = self.circumstances.forfeit_of([&**a, &**b].into_iter()).is_some();
@@ -287,8 +303,8 @@ impl Recorder<'_> {
                 )?;
             }
             if pairing.test.p_holm < ALPHA && !is_forfeited {
-                wins += f64::from(win_rate.value > 0.5);
-                losses += f64::from(win_rate.value < 0.5);
+                wins += f64::from(pairing.value > even);
+                losses += f64::from(pairing.value < even);
             }
         }
         // Every open pairing may truly be a win, or a loss.

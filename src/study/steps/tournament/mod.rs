@@ -25,9 +25,9 @@ use crate::study::{Findings, Job, Outline, Step};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Plots {
-    /// Plots the win rates over what is varied between the bots, with this title on the x axis.
+    /// Plots the results over what is varied between the bots, with this title on the x axis.
     curve: Option<String>,
-    /// Plots each bot's rating against its time for a move.
+    /// Puts the plot of strength against time first.
     ladder: bool,
 }
 
@@ -142,6 +142,11 @@ impl StageStep<TournamentSettings, Plots> {
                  tournaments of their own"
             );
         }
+        require!(
+            repeats == 1 || settings.setup.dealing.deals.is_none(),
+            "each of the {repeats} trainings needs deals of its own, and `deals` has one list; \
+             use `deal_if`, or one training"
+        );
         Ok(Settled { settings, entrants, repeats })
     }
 
@@ -230,7 +235,7 @@ impl Step for StageStep<TournamentSettings, Plots> {
         circumstances.forfeiters =
             summaries.iter().flat_map(|one| one.forfeiters.clone()).collect();
         let recorder = Recorder { job, settled: &settled, repeats: &all_played, circumstances };
-        let pairings = recorder.pooled_pairings();
+        let pairings = recorder.pooled_pairings(settled.settings.setup.measure);
         recorder.add_bots(findings)?;
         recorder.add_pairings(&pairings, findings)?;
         let comparisons = recorder.add_comparisons(findings)?;

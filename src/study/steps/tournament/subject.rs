@@ -3,21 +3,21 @@
 use crate::error::Result;
 use crate::results::tournament::scores;
 use crate::results::{Pairing, Played, Summary};
+use crate::stats::Measure;
 use crate::stats::{Batches, Blend, STEP, Scores, rating};
 
 /// What is taken from each deal of a pairing.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Measure {
-    Wins,
+pub enum Score {
+    Plain(Measure),
     AdjustedWins,
-    Margin,
 }
 
 #[derive(Clone)]
 pub enum Subject {
     /// A bot's mean against some opponents, less that of a baseline if there is one.
     Result {
-        measure: Measure,
+        score: Score,
         bot: String,
         baseline: Option<String>,
         against: Vec<String>,
@@ -118,13 +118,13 @@ fn ratings(played: &Played, bot: &str) -> Result<DealScores> {
 
 impl Subject {
     pub fn of_result(
-        measure: Measure,
+        score: Score,
         bot: &str,
         baseline: Option<&String>,
         against: &[String],
     ) -> Self {
         Self::Result {
-            measure,
+            score,
             bot: bot.into(),
             baseline: baseline.cloned(),
             against: against.into(),
@@ -132,8 +132,8 @@ impl Subject {
     }
 
     /// A pairing's result for its first bot.
-    pub fn of_pairing(measure: Measure, a: &str, b: &str) -> Self {
-        Self::of_result(measure, a, None, &[b.into()])
+    pub fn of_pairing(score: Score, a: &str, b: &str) -> Self {
+        Self::of_result(score, a, None, &[b.into()])
     }
 
     /// The names of the bots that it is about, out of `all`.
@@ -150,8 +150,8 @@ impl Subject {
 
     /// `None` for a figure that is no mean over the deals. All pairings must have the same deals.
     pub fn by_deal(&self, played: &Played) -> Result<Option<DealScores>> {
-        let (measure, bot, baseline, against) = match self {
-            Self::Result { measure, bot, baseline, against } => (measure, bot, baseline, against),
+        let (score, bot, baseline, against) = match self {
+            Self::Result { score, bot, baseline, against } => (score, bot, baseline, against),
             Self::Total { column, bot, against } => {
                 return totals(played, column, bot, against.as_ref()).map(Some);
             }
@@ -164,10 +164,9 @@ impl Subject {
         if let Some(baseline) = baseline {
             blend = blend.plus(-1.0, &blend_of(summary, &all_scores, baseline, against));
         }
-        let scores = match measure {
-            Measure::Wins => blend.shares(),
-            Measure::AdjustedWins => blend.adjusted_shares(),
-            Measure::Margin => blend.margins(),
+        let scores = match *score {
+            Score::Plain(measure) => blend.scores(measure),
+            Score::AdjustedWins => blend.adjusted_shares(),
         };
         Ok(Some(DealScores { scores, step: STEP / against.len() as f64 }))
     }
