@@ -5,6 +5,8 @@ use std::cell::Cell;
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use crate::error::{Result, failed};
 
@@ -61,4 +63,28 @@ pub fn check() -> Result<()> {
         return Err(failed!("interrupted"));
     }
     Ok(())
+}
+
+/// For a loop that cannot fail. It may stop early, since [`check`] will keep its result from being stored.
+pub fn is_raised() -> bool {
+    check().is_err()
+}
+
+/// Runs a library's work, which never calls [`check`]. If the job is told to stop, the work is left to
+/// end by itself.
+pub fn abandonable<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if Interrupt::of_this_thread().0.is_none() {
+        return work();
+    }
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(work()).ok());
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(50)) {
+            Ok(outcome) => return outcome,
+            Err(RecvTimeoutError::Timeout) => check()?,
+            Err(RecvTimeoutError::Disconnected) => return Err(failed!("a library broke down")),
+        }
+    }
 }

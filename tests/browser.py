@@ -4,7 +4,6 @@ Usage: browser.py SCHNAP [FOLDER]. With a folder, it leaves screenshots there. `
 """
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -242,9 +241,8 @@ def start_browser(profile: Path) -> Any:
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     for flag in [*FLAGS, f"--user-data-dir={profile}"]:
         options.add_argument(flag)
-    # Chromium refuses to run as root with its sandbox on.
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
+    # Its sandbox works neither for root, nor for a plain user on Ubuntu 24.04. It opens only our own pages.
+    options.add_argument("--no-sandbox")
     return webdriver.Chrome(options=options, service=webdriver.ChromeService(on_path("chromedriver")))
 
 

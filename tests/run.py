@@ -9,11 +9,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / "target" / "test-python"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+# Even on a slow laptop, a step that takes longer has hung.
+MOST_SECONDS = 3600
 
 
 def run(*command: str | Path, **variables: str) -> None:
     print("+", *command, flush=True)
-    code = subprocess.run(command, cwd=ROOT, env=os.environ | variables).returncode
+    code = subprocess.run(command, cwd=ROOT, env=os.environ | variables, timeout=MOST_SECONDS).returncode
     if code != 0:
         sys.exit(code)
 
@@ -33,7 +35,7 @@ def main() -> None:
         old.unlink()
     run(python, "-m", "maturin", "build", "--profile", "dev", "--interpreter", python, "--out", wheels)
     run(*pip, "--force-reinstall", "--no-deps", *wheels.glob("*.whl"))
-    run(python, "-m", "pytest", "--quiet", "python/tests")
+    run(python, "-m", "pytest", "--quiet", "--timeout=300", "python/tests")
     run(python, "-m", "mypy.stubtest", "schnap._native")
 
 

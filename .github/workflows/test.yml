@@ -9,8 +9,9 @@ permissions:
 jobs:
   lint-and-test:
     runs-on: ubuntu-latest
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --component clippy,rustfmt && rustup default 1.95
       - run: .ci/run
 
@@ -20,9 +21,10 @@ jobs:
       matrix:
         system: [macos-latest, windows-latest]
     runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: rustup default 1.95
@@ -33,22 +35,19 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [ubuntu-22.04, macos-latest, windows-latest]
+        system: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: rustup default 1.95
-      - run: cargo build --release --locked
-      - run: pip install maturin==1.16.0
-      - run: maturin build --release --out wheels
-      - uses: actions/upload-artifact@v4
+      - run: .ci/package
+        shell: bash
+      - uses: actions/upload-artifact@v7
         with:
           name: schnap-${{ matrix.system }}
           if-no-files-found: error
-          path: |
-            wheels/*.whl
-            target/release/schnap
-            target/release/schnap.exe
+          path: target/shipped/

@@ -10,22 +10,22 @@ import numpy as np
 import schnap
 from numpy.typing import NDArray
 
-FEATURES = "option"  # What a move does to the trick and the hand. `schnap features` lists others.
+FEATURES = schnap.Features("option")  # What a move does to the trick and the hand.
 DEALS = 128
 LEARNING_RATE = 0.01
 
 
 def learn(steps: int = 4000, opponent: str = "bully") -> NDArray[np.float32]:
-    env = schnap.VecEnv(DEALS, opponent, FEATURES)
+    env = schnap.VecEnv(DEALS, opponent, seed=1)
     dice = np.random.default_rng(1)
-    weights = np.zeros(len(env.columns), np.float32)
+    weights = np.zeros(len(FEATURES.columns), np.float32)
     # For each deal under way: the change of the weights that would make its moves so far likelier.
     directions = np.zeros((DEALS, len(weights)), np.float32)
     usual_reward = 0.0
 
     _, masks = env.reset()
     for _ in range(steps):
-        rows = env.move_rows()
+        rows = env.move_rows(FEATURES)
         scores = np.full(masks.shape, -np.inf)
         scores[masks] = rows @ weights
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
@@ -46,13 +46,11 @@ def learn(steps: int = 4000, opponent: str = "bully") -> NDArray[np.float32]:
 
 
 class Greedy(schnap.Bot):
-    features = schnap.Features(FEATURES)
-
     def __init__(self, weights: NDArray[np.float32]) -> None:
         self.weights = weights
 
     def choose(self, turn: schnap.Turn) -> str:
-        scores = self.features.move_rows(turn) @ self.weights
+        scores = FEATURES.move_rows(turn) @ self.weights
         return turn.legal_moves[int(scores.argmax())]
 
 

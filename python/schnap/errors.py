@@ -13,6 +13,10 @@ class InputError(SchnapError, ValueError):
     """An argument or a file is at fault. The command would exit with 2."""
 
 
+class ArgumentError(InputError, TypeError):
+    """An argument has the wrong type."""
+
+
 class RunError(SchnapError, RuntimeError):
     """A run or a check failed. The command would exit with 1."""
 

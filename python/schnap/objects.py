@@ -6,12 +6,14 @@ import base64
 import json
 import os
 import sys
+from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 
 from .adapter import shared
 from .bot import Bot
 from .contents import UnsendableError, digest_of
-from .errors import InputError
+from .errors import ArgumentError, InputError
 from .pickling import pickled
 
 
@@ -22,6 +24,10 @@ def framework_of(bot: object) -> ModuleType | None:
         if base.__name__ == "Bot" and hasattr(module, "GamePlayEngine") and base.__module__.endswith("game"):
             return module
     return None
+
+
+def is_bot_object(bot: object) -> bool:
+    return isinstance(bot, Bot) or framework_of(bot) is not None
 
 
 def packed(bot: object, name: str) -> str:
@@ -57,6 +63,19 @@ def packed(bot: object, name: str) -> str:
     return json.dumps({"digest": digest, "python": sys.executable, "surroundings": surroundings, "pickle": text})
 
 
+@dataclass
+class Advised:
+    bot: object
+    file: str
+
+
+def with_advice(bot: object, file: str | os.PathLike[str]) -> object:
+    """A bot object that plays by a file of rules, as a spec does with `advice=FILE`."""
+    if not isinstance(file, (str, os.PathLike)) or not is_bot_object(bot):
+        raise ArgumentError("give a bot object and the path of its advice; a spec takes advice=FILE")
+    return Advised(bot, os.fspath(file))
+
+
 class BotObjects:
     """The bot objects of one call."""
 
@@ -65,12 +84,16 @@ class BotObjects:
         self.names: dict[int, str] = {}
 
     def name_of(self, bot: object) -> str:
+        if isinstance(bot, Advised):
+            return f"{self.name_of(bot.bot)} with {Path(bot.file).name}"
         if id(bot) in self.names:
             return self.names[id(bot)]
         if isinstance(bot, type):
-            raise TypeError(f"{bot.__name__} is a class; write {bot.__name__}() to make a bot of it")
-        if not isinstance(bot, Bot) and not framework_of(bot):
-            raise TypeError(
+            raise ArgumentError(f"{bot.__name__} is a class; write {bot.__name__}() to make a bot of it")
+        if callable(bot) and not is_bot_object(bot):
+            raise ArgumentError("a function is no bot yet; write schnap.PolicyBot(function)")
+        if not is_bot_object(bot):
+            raise ArgumentError(
                 "a bot is a spec such as 'rdeep', a schnap.Bot object or a bot object of the course framework, "
                 f"not a {type(bot).__name__}"
             )
@@ -92,4 +115,6 @@ class BotObjects:
         if isinstance(bot, str):
             return bot
         name = self.name_of(bot)
+        if isinstance(bot, Advised):
+            return f'object:"{self.name_of(bot.bot)}":advice="{bot.file}":name="{name}"'
         return f'object:"{name}":name="{name}"'

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import operator
 from typing import Any
 
 import gymnasium
 import numpy as np
 from pettingzoo import AECEnv
 
-from ._native import MOVES, Features, Game
+from ._native import MOVES, Game
+from .environment import features_of
 from .errors import InputError
+from .gymnasium import observation_space
+from .seeds import fresh
 
 AGENTS = ("player_0", "player_1")
 
@@ -20,13 +22,25 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
 
     metadata = {"name": "schnapsen_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(self, rules: str, features: str, seed: int, render_mode: str | None, side: str | None) -> None:
+    def __init__(
+        self,
+        rules: str = "vu2023",
+        features: Any = None,
+        *,
+        seed: int | None = None,
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
         super().__init__()
         if render_mode not in (None, "ansi", "human"):
             raise InputError(f"unknown render_mode `{render_mode}`. Choose from: ansi, human")
+        if "opponent" in settings:
+            raise InputError("here you play both agents, so there is no `opponent`; gymnasium_env has one")
         self.render_mode = render_mode
-        self.features = Features(features, side=side)
+        self.features = features_of(features, settings)  # type: ignore[arg-type]
         self.game = Game(rules, seed, 0)
+        # Features that make no observation are refused here, and not at the first step.
+        self.features.observation(self.game.view())
         self.deal_seed = seed
         self.next_deal = 0
         self.possible_agents = list(AGENTS)
@@ -35,10 +49,8 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
         self.observation_spaces = {agent: self.new_observation_space() for agent in AGENTS}
 
     def new_observation_space(self) -> gymnasium.spaces.Dict:
-        # No built-in column goes beyond the points of a deal.
-        observation = gymnasium.spaces.Box(-255, 255, (len(self.features.columns),), np.float32)
         action_mask = gymnasium.spaces.Box(0, 1, (len(MOVES),), np.int8)
-        return gymnasium.spaces.Dict({"observation": observation, "action_mask": action_mask})
+        return gymnasium.spaces.Dict({"observation": observation_space(self.features), "action_mask": action_mask})
 
     def observation_space(self, agent: str) -> gymnasium.spaces.Dict:
         return self.observation_spaces[agent]
@@ -48,8 +60,8 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts the next deal, or with a seed that seed's first."""
-        if seed is not None:
-            self.deal_seed = seed
+        if seed is not None or self.deal_seed is None:
+            self.deal_seed = fresh() if seed is None else seed
             self.next_deal = 0
         self.game = Game(self.game.rules, self.deal_seed, self.next_deal)
         self.next_deal += 1
@@ -64,17 +76,13 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         view = self.game.view(AGENTS.index(agent))
-        mask = np.zeros(len(MOVES), np.int8)
-        mask[[MOVES.index(move) for move in view.legal_moves]] = 1
-        return {"observation": self.features.observation(view), "action_mask": mask}
+        return {"observation": self.features.observation(view), "action_mask": self.features.mask(view).astype(np.int8)}
 
     def step(self, action: int | None) -> None:
         if self.game.is_over:
             self._was_dead_step(action)
             return
-        if action is None or not 0 <= operator.index(action) < len(MOVES):
-            raise InputError(f"action {action} is no move; give a number from 0 to {len(MOVES) - 1}")
-        self.game.play(MOVES[action])
+        self.game.play(self.features.move(self.game.view(), action))  # type: ignore[arg-type]
 
         self.agent_selection = AGENTS[self.game.to_move]
         if self.game.is_over:

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import difflib
 import html
+import json
 import os
 import sys
+import tempfile
 import zlib
 from typing import TYPE_CHECKING, Any
 
+from . import _native
 from .errors import InputError
 
 if TYPE_CHECKING:
     import pandas
+
+
+USUAL_DIR = "results/local"
 
 
 class Fields(dict[str, Any]):
@@ -33,6 +39,7 @@ class Fields(dict[str, Any]):
 PAIR_ENDINGS = {"ci95": ("low", "high"), "elo_ci95": ("low", "high"), "margin_ci95": ("low", "high")}
 # Lists that are no pairs, even when they have two items.
 PLAIN_LISTS = {"against", "by_opponent", "degrees_of_freedom", "dice_of", "features", "level_with", "opponents"}
+PLAIN_LISTS |= {"forfeiters", "near_ties", "strength"}
 
 
 def flatten(row: dict[str, Any]) -> dict[str, Any]:
@@ -62,10 +69,16 @@ def printable(text: str) -> str:
 class Result(Fields):
     """The outcome of a stage. Printing it shows what the command would print."""
 
-    def __init__(self, fields: dict[str, Any], text: str = "", main_table: str | None = None) -> None:
+    # The tables that it has in files.
+    _files: tuple[str, ...] = ()
+
+    def __init__(
+        self, fields: dict[str, Any], text: str = "", main_table: str | None = None, dir: str = USUAL_DIR
+    ) -> None:
         super().__init__(fields)
         self._text = text
-        self._main_table = main_table
+        self._main_table = main_table if fields.get(main_table or "") else None
+        self._dir = dir
 
     def _tables(self) -> list[str]:
         """The fields that hold rows."""
@@ -81,7 +94,8 @@ class Result(Fields):
         if table is None:
             return [flatten(self)]
         if table not in self._tables():
-            raise InputError(f"there is no table `{table}`. Choose from: {', '.join(self._tables()) or 'none'}")
+            choices = ", ".join([*self._tables(), *self._files]) or "none"
+            raise InputError(f"there is no table `{table}`. Choose from: {choices}")
         if isinstance(self[table], dict):
             return [{"name": name, **flatten(row)} for name, row in self[table].items()]
         return [flatten(row) for row in self[table]]
@@ -117,11 +131,69 @@ def checksum(path: str) -> int:
     return total
 
 
+def read_csv(path: str, texts: list[str]) -> pandas.DataFrame:
+    """The columns in `texts` stay texts, even if a bot is called `1` or `None`."""
+    as_texts = dict.fromkeys(texts, str)
+    frame: pandas.DataFrame = import_pandas().read_csv(path, dtype=as_texts, keep_default_na=False, na_values=[""])
+    for column in frame.columns.intersection(texts):
+        frame[column] = frame[column].map(without_guard, na_action="ignore")
+    return frame
+
+
+def without_guard(text: str) -> str:
+    """A file has an apostrophe before what a spreadsheet would take for a formula."""
+    return text[1:] if text.startswith("'") and text[1:].lstrip()[:1] in tuple("=+-@") else text
+
+
+class Tournament(Result):
+    """A tournament's summary."""
+
+    _files = ("games", "decisions")
+
+    def folder(self) -> str:
+        """Where its files are."""
+        if "pairings" not in self:
+            raise InputError("a shard is no whole tournament; join the shards with `schnap merge`, and load that")
+        if json.loads(_native.load(f"tournaments/{self['name']}", self._dir)[1])["pairings"] != self["pairings"]:
+            raise InputError(f"`{self['name']}` has been played again since, and its files are those of other games")
+        return os.path.join(self._dir, "tournaments", str(self["name"]))
+
+    def to_dataframe(self, table: str | None = None) -> pandas.DataFrame:
+        """Also "games", with a row for each, or the "decisions" of its first bot, which `explain` must judge first."""
+        if table == "games":
+            return read_csv(os.path.join(self.folder(), "games.csv"), ["a", "b", "winner"])
+        if table == "decisions":
+            from .stages import explain
+
+            with tempfile.TemporaryDirectory() as folder:
+                return explain(self, out=os.path.join(folder, "page.html"), worst=0).to_dataframe(table)
+        return super().to_dataframe(table)
+
+
+class Explanation(Result):
+    """What a bot's decisions cost."""
+
+    _files = ("decisions",)
+
+    def __init__(self, fields: dict[str, Any], *others: Any) -> None:
+        super().__init__(fields, *others)
+        self._decisions = os.path.abspath(self["decisions"])
+        self._checksum = checksum(self._decisions)
+
+    def to_dataframe(self, table: str | None = None) -> pandas.DataFrame:
+        """Also "decisions", with a row for each."""
+        if table != "decisions":
+            return super().to_dataframe(table)
+        if checksum(self._decisions) != self._checksum:
+            raise InputError(f"{self._decisions} has changed since; give each explanation its own out=")
+        return read_csv(self._decisions, ["opponent", "why"])
+
+
 class Dataset(Result):
     """A table of watched games, in the file `path`."""
 
-    def __init__(self, fields: dict[str, Any], text: str = "", main_table: str | None = None) -> None:
-        super().__init__(fields, text, main_table)
+    def __init__(self, fields: dict[str, Any], *others: Any) -> None:
+        super().__init__(fields, *others)
         self._checksum = checksum(self["path"])
 
     def __fspath__(self) -> str:

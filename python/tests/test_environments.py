@@ -1,8 +1,12 @@
+import copy
+import pickle
 import warnings
 
+import gymnasium
 import numpy as np
 import pytest
 import schnap
+from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, seed_test
 
 
@@ -33,7 +37,7 @@ def test_the_seed_decides_everything_and_the_threads_nothing(opponent, rules):
 
 
 def test_rewards_are_the_learners_and_it_leads_half_of_its_deals():
-    env = schnap.VecEnv(16, "rand")
+    env = schnap.VecEnv(16, "rand", seed=1)
     env.reset()
     rewards = []
     leads = [[] for _ in range(env.n)]
@@ -120,7 +124,7 @@ class Dicer(schnap.Bot):
 
 def test_a_bot_object_and_the_user_keep_their_own_random_numbers():
     def run(own_seed):
-        env = schnap.VecEnv(4, Dicer())
+        env = schnap.VecEnv(4, Dicer(), seed=1)
         np.random.seed(own_seed)
         _, masks = env.reset()
         drawn, rewards = [], []
@@ -135,9 +139,136 @@ def test_a_bot_object_and_the_user_keep_their_own_random_numbers():
 
 
 def test_deals_to_learn_from_are_not_those_of_a_tournament():
-    env = schnap.pettingzoo_env()
+    env = schnap.pettingzoo_env(seed=66)
     tested_on = [schnap.deal(number=number, of_tournament=True).hands for number in range(20)]
     for number in range(20):
         env.reset()
         assert env.game.hands not in tested_on
         assert schnap.deal(number=number).hands not in tested_on
+
+
+def first_legal(observations, masks):
+    return masks.argmax(axis=1)
+
+
+def last_legal(observations, masks):
+    return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+
+
+@pytest.mark.parametrize("features", [None, "all", "state-action"])
+@pytest.mark.parametrize("rules", ["vu2023", "standard"])
+def test_observations_actions_and_views_name_the_suits_alike(features, rules):
+    env = schnap.VecEnv(300, None, features, rules, seed=1)
+    dice = np.random.default_rng(1)
+    observations, masks = env.reset()
+    seen = {}
+    for _ in range(30):
+        for row, mask in zip(observations, masks, strict=True):
+            # Without a column for it, a closed stock looks like one that is used up.
+            assert seen.setdefault(row.tobytes(), mask.tobytes()) == mask.tobytes() or rules == "standard"
+        view = env.view(0)
+        assert [schnap.MOVES[action] for action in np.flatnonzero(masks[0])] == view.legal_moves
+        assert np.array_equal(env.features.observation(view), observations[0])
+        observations, masks, _, _ = env.step(random_actions(masks, dice))
+
+
+def test_an_action_stands_for_the_card_that_the_observation_shows():
+    features = schnap.Features()
+    for number in range(50):
+        view = schnap.deal(number=number).view()
+        row = dict(zip(features.columns, features.observation(view), strict=True))
+        assert set(row.values()) == {0, 1}
+        for card in view.hand:
+            action = features.action(view, card)
+            rank, suit = schnap.MOVES[action]
+            assert row[f"situation.hand_{rank}{'CDHS'.index(suit)}"] == 1
+            assert (suit == "C") == (card[1] == view.trump)
+            assert features.mask(view)[action] and features.move(view, action) == card
+
+
+def test_observations_and_rows_that_say_nothing_are_refused():
+    for make in [lambda: schnap.VecEnv(1, features="option"), lambda: schnap.pettingzoo_env(features="option")]:
+        with pytest.raises(schnap.InputError, match="all zeros"):
+            make()
+    with pytest.raises(schnap.InputError, match="same row for every move"):
+        schnap.Features().move_rows(schnap.deal(1).view())
+
+
+def test_a_function_plays_as_its_bot_does():
+    def rewards(opponent):
+        return history(schnap.VecEnv(6, opponent, seed=3, threads=2), 25)
+
+    assert all(
+        np.array_equal(*both) for both in zip(rewards(last_legal), rewards(schnap.PolicyBot(last_legal)), strict=True)
+    )
+    assert schnap.tournament([schnap.PolicyBot(last_legal, name="f"), "rand"], games=20).pairings[0].forfeits == [0, 0]
+    with pytest.raises(schnap.RunError, match="the opponent chose action"):
+        rewards(lambda observations, masks: masks.argmin(axis=1))
+
+
+def test_each_deal_draws_from_a_list_and_a_new_opponent_takes_over_at_once():
+    rows = {"first": 0, "second": 0, "third": 0}
+
+    def counting(name):
+        def opponent(observations, masks):
+            rows[name] += len(masks)
+            return first_legal(observations, masks)
+
+        return opponent
+
+    env = schnap.VecEnv(600, [counting("first"), "rand", counting("second")], seed=1)
+    _, masks = env.reset()
+    # The opponent leads in half of the deals.
+    assert all(75 < rows[name] < 125 for name in ["first", "second"])
+    before = dict(rows)
+    env.opponent = counting("third")
+    env.step(masks.argmax(axis=1))
+    assert rows["third"] > 300 and rows["first"] == before["first"]
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("opponent", [None, ["rdeep", first_legal]])
+def test_a_copy_goes_on_as_the_environment_does(duplicate, opponent):
+    env = schnap.VecEnv(9, opponent, seed=2, threads=2)
+    masks = history(env, 7)[-2]
+    other = duplicate(env)
+    for _ in range(30):
+        own, copied = env.step(masks.argmax(axis=1)), other.step(masks.argmax(axis=1))
+        assert all(np.array_equal(*both) for both in zip(own, copied, strict=True))
+        masks = own[1]
+
+
+def test_without_a_seed_environments_and_their_copies_deal_afresh():
+    env = schnap.VecEnv(4, "rand")
+    assert len({copy.deepcopy(env).reset()[0].tobytes() for _ in range(3)}) == 3
+    assert len({schnap.gymnasium_env("rand").reset()[0].tobytes() for _ in range(9)}) > 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_accepts_the_environment_and_an_illegal_action_loses():
+    env = schnap.gymnasium_env(opponent="rand")
+    check_env(env)
+    env.reset(seed=1)
+    assert env.step(env.action_masks().argmin())[1:3] == (-3, True)
+
+
+def test_the_vector_form_gives_the_episodes_of_the_plain_one():
+    plain = schnap.VecEnv(1, "rand", seed=5)
+    _, masks = plain.reset()
+    expected, length = [], 0
+    while len(expected) < 10:
+        _, masks, rewards, ended = plain.step(masks.argmax(axis=1))
+        length += 1
+        if ended[0]:
+            expected.append((rewards[0], length))
+            length = 0
+
+    env = gymnasium.wrappers.vector.RecordEpisodeStatistics(schnap.gymnasium_vector_env(1, "rand"))
+    _, infos = env.reset(seed=5)
+    episodes = []
+    while len(episodes) < 10:
+        observations, _, ended, _, infos = env.step(infos["action_mask"].argmax(axis=1))
+        assert observations in env.observation_space
+        if ended[0]:
+            episodes.append((infos["episode"]["r"][0], infos["episode"]["l"][0]))
+    assert episodes == expected

@@ -35,9 +35,10 @@ def test_the_boosted_model_beats_rand():
     assert schnap.tournament(["sklearn:boosting.joblib", "rand"], games=100).pairings[0].ci95[0] > 0.5
 
 
-def test_the_manual_runs():
+@pytest.mark.parametrize("page", ["python.md", "reinforcement.md"])
+def test_the_manual_runs(page):
     shared = {}
-    blocks = re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text(encoding="utf-8"), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
     for block in blocks:
         exec(block, shared)
     assert shared["result"].pairings

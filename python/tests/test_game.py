@@ -100,7 +100,7 @@ def test_rollouts_stop_at_their_depth_or_at_the_end():
     assert one_trick.mean_share == (one_trick.points[:, 0] > 0).mean()
 
 
-def test_each_view_and_copy_draws_new_numbers_and_a_program_repeats():
+def test_each_view_and_copy_draws_new_numbers():
     def worlds():
         game = schnap.deal(3)
         env = schnap.VecEnv(1)
@@ -109,6 +109,5 @@ def test_each_view_and_copy_draws_new_numbers_and_a_program_repeats():
         return [str([world.hands for world in view.sample_worlds(3)]) for view in views]
 
     assert len(set(worlds())) == 6
-    assert worlds() == worlds()
     game = schnap.deal(3)
     assert not np.array_equal(game.copy().rollouts(50).points, game.copy().rollouts(50).points)

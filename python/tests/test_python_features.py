@@ -180,3 +180,17 @@ def test_a_study_names_the_file_once():
     )
     first = schnap.run("study/s.toml", quiet=True)
     assert schnap.run("study/s.toml", quiet=True).figures == first.figures
+
+
+def test_expressions_and_several_python_files_go_together():
+    Path("a.py").write_text("def held(view):\n    return len(view.hand)\n")
+    Path("b.py").write_text("def seven(view, move):\n    return 7\n")
+    Path("c.features").write_text("three = 3\n")
+    files = ["a.py", "c.features", "b.py"]
+    table = schnap.dataset("own", feature_file=files, games=2).to_dataframe()
+    assert table.iloc[0][["three", "held", "seven"]].tolist() in ([3, 4, 7], [3, 5, 7])
+
+    schnap.train("own", feature_file=files, games=20, name="m", test_games=0, quiet=True)
+    assert schnap.tournament(["ml:m", "rand"], games=2, feature_file=["b.py", "a.py"]).pairings
+    with pytest.raises(schnap.InputError, match="--feature-file a.py --feature-file b.py"):
+        schnap.tournament(["ml:m", "rand"], games=2, feature_file="a.py")

@@ -68,7 +68,9 @@ impl std::str::FromStr for DealPattern {
         require!(
             parts.iter().map(Vec::len).eq(PARTS),
             "a deal is the leader's 5 cards / the follower's 5 / the stock's 10, with the face-up \
-             card last and ? for cards that are dealt at random, as in \"AH TH ? / ? / ? JH\""
+             card last and ? for cards that are dealt at random, as in \"AH TH ? / ? / ? JH\". \
+             Yours has {:?} cards",
+            Vec::from_iter(parts.iter().map(Vec::len))
         );
         let places = parts.concat();
         for (index, place) in places.iter().enumerate() {

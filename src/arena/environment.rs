@@ -1,20 +1,38 @@
 //! Many deals side by side for a learner that moves in all of them at once.
 
+use serde::{Deserialize, Serialize};
+
 use super::Dealer;
 use crate::bots::{Bot, Player};
-use crate::error::{Result, bad_input, failed};
+use crate::error::{Result, failed};
+use crate::game::story::Story;
 use crate::game::{Game, Move, Seat, Turn};
 use crate::interrupt;
 use crate::random::GameRng;
+
+/// `None` stands for a function that moves in many deals at once. Its deals wait for it.
+pub type Opponent = Option<Player>;
 
 /// One of the deals. When it ends, the next takes its place.
 pub struct Slot {
     pub game: Game,
     /// The dealer's number for this deal.
     number: u64,
+    /// The seat that the reward is for. Without opponents, that of whoever moved last.
+    learner: Seat,
+    /// A place among the opponents.
+    opponent: usize,
     opponent_rng: GameRng,
-    /// An outside bot follows one deal at a time, so each slot needs its own.
-    own_opponent: Option<Box<dyn Bot>>,
+    /// The learner's game points, or minus the other's, if its last move led to the end of a deal.
+    pub reward: Option<i8>,
+}
+
+/// What a pickle holds of a slot.
+#[derive(Serialize, Deserialize)]
+pub struct SavedSlot {
+    story: Story,
+    number: u64,
+    opponent_rng: GameRng,
 }
 
 /// The slots that one thread plays.
@@ -24,41 +42,34 @@ pub struct Slots {
     /// The slots of all threads. Each slot's next deal is that many numbers on, so the deals do
     /// not depend on the threads.
     all_slots: u64,
-    /// Absent in self-play.
-    opponent: Option<Player>,
-    shared_opponent: Option<Box<dyn Bot>>,
-}
-
-/// What a move led to.
-#[derive(Clone, Copy, Default)]
-pub struct Consequence {
-    /// Those of the player who moved, or minus the other's. 0 while the deal goes on.
-    pub game_points: i8,
-    pub has_ended: bool,
+    /// One is drawn for each deal. Without any, the learner plays both sides.
+    opponents: Vec<Opponent>,
+    /// For each opponent, the bots that have been needed. An outside bot follows one deal at a time,
+    /// so it has one for each slot.
+    bots: Vec<Vec<Option<Box<dyn Bot>>>>,
 }
 
 impl Slots {
-    /// Makes the slots with these numbers, and plays until the learner must move in each.
-    pub fn new(
-        dealer: Dealer,
-        numbers: std::ops::Range<u64>,
-        all_slots: u64,
-        opponent: Option<Player>,
-    ) -> Result<Self> {
+    /// The slots with these numbers. Nobody has moved in them.
+    pub fn new(dealer: Dealer, numbers: std::ops::Range<u64>, all_slots: u64) -> Self {
         let mut made =
-            Self { slots: Vec::new(), dealer, all_slots, opponent, shared_opponent: None };
-        for number in numbers {
-            let mut own_opponent = None;
-            match &made.opponent {
-                Some(player) if player.is_outside() => own_opponent = Some(player.bot()?),
-                Some(player) if made.slots.is_empty() => made.shared_opponent = Some(player.bot()?),
-                _ => {}
-            }
-            let game = made.dealer.deal(number).game;
-            made.slots.push(Slot { game, number, opponent_rng: GameRng::new(0), own_opponent });
-            made.deal(made.slots.len() - 1, number)?;
-        }
-        Ok(made)
+            Self { slots: Vec::new(), dealer, all_slots, opponents: Vec::new(), bots: Vec::new() };
+        made.slots = numbers.map(|number| made.slot(number)).collect();
+        made
+    }
+
+    pub fn saved(&self) -> impl Iterator<Item = SavedSlot> {
+        self.slots.iter().map(|slot| SavedSlot {
+            story: Story::whole(&slot.game),
+            number: slot.number,
+            opponent_rng: slot.opponent_rng.clone(),
+        })
+    }
+
+    pub fn restore(&mut self, index: usize, saved: &SavedSlot) -> Result<()> {
+        let (game, opponent_rng) = (saved.story.game()?, saved.opponent_rng.clone());
+        self.slots[index] = Slot { game, opponent_rng, ..self.slot(saved.number) };
+        Ok(())
     }
 
     /// The dealer changes the first leader with each number, and this changes the seat with every
@@ -71,64 +82,92 @@ impl Slots {
         first_leader.flipped_if(!leads)
     }
 
-    fn deal(&mut self, index: usize, number: u64) -> Result<()> {
-        let dealt = self.dealer.deal(number);
-        let slot = &mut self.slots[index];
-        let [opponent_rng, _] = dealt.generators(Seat::P1);
-        slot.game = dealt.game;
-        slot.number = number;
-        slot.opponent_rng = opponent_rng;
-        self.let_opponent_move(index)
+    fn opponent_of(&self, number: u64) -> usize {
+        match self.opponents.len() {
+            0 | 1 => 0,
+            several => self.dealer.spare_generator(number).below(several as u32) as usize,
+        }
     }
 
-    fn let_opponent_move(&mut self, index: usize) -> Result<()> {
-        let Some(player) = &self.opponent else { return Ok(()) };
-        let seat = self.learner_seat(self.slots[index].number).other();
-        let Slot { game, opponent_rng, own_opponent, .. } = &mut self.slots[index];
-        let Some(bot) = own_opponent.as_mut().or(self.shared_opponent.as_mut()) else {
-            return Ok(());
+    fn slot(&self, number: u64) -> Slot {
+        let dealt = self.dealer.deal(number);
+        let [opponent_rng, _] = dealt.generators(Seat::P1);
+        let (learner, opponent) = (self.learner_seat(number), self.opponent_of(number));
+        Slot { game: dealt.game, number, learner, opponent, opponent_rng, reward: None }
+    }
+
+    /// They also take over the deals under way.
+    pub fn set_opponents(&mut self, opponents: &[Opponent]) {
+        self.opponents = opponents.into();
+        let unmade = |_| self.slots.iter().map(|_| None).collect();
+        self.bots = opponents.iter().map(unmade).collect();
+        for index in 0..self.slots.len() {
+            self.slots[index].opponent = self.opponent_of(self.slots[index].number);
+        }
+    }
+
+    /// The opponent that must move in a slot, unless the learner must.
+    pub fn waits_for(&self, index: usize) -> Option<usize> {
+        let slot = &self.slots[index];
+        (!self.opponents.is_empty() && slot.game.state.to_move() != slot.learner)
+            .then_some(slot.opponent)
+    }
+
+    /// Lets a slot's opponent move, if it is a bot, and tells it when the deal is over.
+    fn let_bot_move(&mut self, index: usize) -> Result<()> {
+        let Slot { game, learner, opponent, opponent_rng, .. } = &mut self.slots[index];
+        let Some(Some(player)) = self.opponents.get(*opponent) else { return Ok(()) };
+        let bot = match &mut self.bots[*opponent][if player.is_outside() { index } else { 0 }] {
+            Some(bot) => bot,
+            unmade => unmade.insert(player.bot()?),
         };
         // A forfeit would be a reward that the learner did not earn.
         let broke_down = |reason: String| match player.require_sound() {
             Ok(()) => failed!("the opponent `{}` forfeited: {reason}", player.name()),
             Err(error) => error,
         };
-
-        while game.state.outcome().is_none() && game.state.to_move() == seat {
+        while game.state.outcome().is_none() && game.state.to_move() != *learner {
             let choice = bot.choose(&Turn::in_game(game, None), opponent_rng);
             interrupt::check()?;
             let action = choice.map_err(|forfeit| broke_down(forfeit.to_string()))?;
             game.play(action).map_err(|error| broke_down(error.to_string()))?;
         }
         if game.state.outcome().is_some() {
-            bot.finish(&game.history(seat)).map_err(|forfeit| broke_down(forfeit.to_string()))?;
+            bot.finish(&game.history(learner.other()))
+                .map_err(|forfeit| broke_down(forfeit.to_string()))?;
         }
         Ok(())
     }
 
-    /// Plays the learner's move and the opponent's answers. If that ends the deal, it deals anew.
-    pub fn step(&mut self, index: usize, action: Move) -> Result<Consequence> {
-        let game = &mut self.slots[index].game;
-        let mover = game.state.to_move();
-        game.play(action).map_err(|error| bad_input!("{error}"))?;
-        self.let_opponent_move(index)?;
-
-        let slot = &self.slots[index];
-        let Some(outcome) = slot.game.state.outcome() else { return Ok(Consequence::default()) };
-        self.deal(index, slot.number + self.all_slots)?;
-        Ok(Consequence { game_points: outcome.value_for(mover), has_ended: true })
+    /// Goes on until the learner or a function must move. A deal that ends is replaced.
+    pub fn go_on(&mut self, index: usize) -> Result<()> {
+        self.let_bot_move(index)?;
+        let Slot { game, number, learner, .. } = &self.slots[index];
+        let Some(outcome) = game.state.outcome() else { return Ok(()) };
+        let reward = Some(outcome.value_for(*learner));
+        self.slots[index] = Slot { reward, ..self.slot(number + self.all_slots) };
+        self.let_bot_move(index)
     }
 
-    /// Drops the deals under way, and starts each slot's next.
-    pub fn deal_anew(&mut self) -> Result<()> {
-        for index in 0..self.slots.len() {
-            if let (Some(player), Some(bot)) = (&self.opponent, &mut self.slots[index].own_opponent)
-            {
-                // It is in the middle of a deal that will never end.
-                *bot = player.bot()?;
-            }
-            self.deal(index, self.slots[index].number + self.all_slots)?;
+    /// Plays a legal move of the learner's or of a function's. `None` gives the deal up.
+    pub fn play(&mut self, index: usize, action: Option<Move>) -> Result<()> {
+        let slot = &mut self.slots[index];
+        let mover = slot.game.state.to_move();
+        if self.opponents.is_empty() {
+            slot.learner = mover;
         }
-        Ok(())
+        match action {
+            Some(action) => slot.game.play_unchecked(action),
+            None => slot.game.forfeit(mover),
+        }
+        self.go_on(index)
+    }
+
+    /// Drops the deals under way, and deals each slot's next.
+    pub fn deal_anew(&mut self) {
+        // An outside bot is in the middle of a deal that will never end.
+        self.bots.iter_mut().flatten().for_each(|bot| *bot = None);
+        self.slots =
+            self.slots.iter().map(|slot| self.slot(slot.number + self.all_slots)).collect();
     }
 }

@@ -38,6 +38,10 @@ impl Bot for Advised {
         self.bot.finish(history)
     }
 
+    fn leave_deal(&mut self) {
+        self.bot.leave_deal();
+    }
+
     fn take_output(&mut self) -> Vec<u8> {
         self.bot.take_output()
     }

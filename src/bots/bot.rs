@@ -106,6 +106,11 @@ pub trait Bot: Send {
         Ok(())
     }
 
+    /// Hears that the deal under way will never end, so that its next turn is of another. Only a bot
+    /// in another process follows a deal.
+    #[doc(hidden)]
+    fn leave_deal(&mut self) {}
+
     /// Hands over what it has printed since the last call, for a tournament to keep. Only a bot
     /// in another process has any.
     #[doc(hidden)]
@@ -171,6 +176,10 @@ impl Bot for FeatureGuard {
 
     fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
         self.bot.finish(history)
+    }
+
+    fn leave_deal(&mut self) {
+        self.bot.leave_deal();
     }
 
     fn take_output(&mut self) -> Vec<u8> {

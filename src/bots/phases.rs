@@ -36,6 +36,11 @@ impl Bot for Phases {
         first.and(second)
     }
 
+    fn leave_deal(&mut self) {
+        self.first.leave_deal();
+        self.second.leave_deal();
+    }
+
     fn take_output(&mut self) -> Vec<u8> {
         [self.first.take_output(), self.second.take_output()].concat()
     }

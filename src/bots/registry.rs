@@ -90,17 +90,25 @@ impl PlayerBuilder<'_> {
 
     fn player(&mut self, spec: &Spec, name: String) -> Result<Player> {
         let mut factory = self.part(spec, 0)?;
+        let mut advice = spec.advice.as_ref().map(|file| self.advice(file)).transpose()?;
+        if let Some(advice) = advice.take_if(|_| spec.advises_first_part) {
+            factory = advised(factory, advice);
+        }
         if spec.parts.len() > 1 {
             factory = phases::join(factory, self.part(spec, 1)?);
         }
-        if let Some(file) = &spec.advice {
-            let advice = Advice::parse(&self.resources.text(file)?, file)?;
-            if advice.0.is_empty() {
-                self.warn(format!("`advice` has no effect: {file} has no rule"));
-            }
+        if let Some(advice) = advice {
             factory = advised(factory, advice);
         }
         Ok(Player::of_factory(name, factory))
+    }
+
+    fn advice(&mut self, file: &str) -> Result<Advice> {
+        let advice = Advice::parse(&self.resources.text(file)?, file)?;
+        if advice.0.is_empty() {
+            self.warn(format!("`advice` has no effect: {file} has no rule"));
+        }
+        Ok(advice)
     }
 }
 

@@ -11,6 +11,7 @@ mod features;
 mod global;
 mod init;
 mod inspect;
+mod licenses;
 mod merge;
 mod output;
 mod play;
@@ -68,7 +69,7 @@ const GROUPS: &[CommandGroup] = &[
     CommandGroup { heading: "Run a study and write it up", commands: &["init", "run", "report"] },
     CommandGroup {
         heading: "Housekeeping",
-        commands: &["merge", "clean", "check", "completions", "help"],
+        commands: &["merge", "clean", "check", "completions", "licenses", "help"],
     },
 ];
 
@@ -152,6 +153,8 @@ enum Command {
     Features,
     /// Print a script that completes commands and flags in your shell
     Completions(completions::Args),
+    /// Print the licences of schnap, of its font and of the libraries in it
+    Licenses,
 }
 
 impl Command {
@@ -180,12 +183,20 @@ impl Command {
                 | Self::Clean(_)
                 | Self::Features
                 | Self::Completions(_)
+                | Self::Licenses
         )
     }
 
     /// Whether it starts by removing what killed runs left. `clean` removes only when it is asked.
     fn sweeps(&self) -> bool {
-        !matches!(self, Self::Clean(_) | Self::Power(_) | Self::Features | Self::Completions(_))
+        !matches!(
+            self,
+            Self::Clean(_)
+                | Self::Power(_)
+                | Self::Features
+                | Self::Completions(_)
+                | Self::Licenses
+        )
     }
 
     fn run(self, context: &Context, output: &Printer) -> Result<()> {
@@ -217,6 +228,7 @@ impl Command {
             Self::Bots(args) => args.run(context, output),
             Self::Completions(args) => args.run(output),
             Self::Features => features::run(output),
+            Self::Licenses => licenses::run(output),
         }
     }
 }

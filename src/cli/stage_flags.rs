@@ -1,15 +1,15 @@
 //! The flags of a stage's command, made from that stage's keys and defaults.
 
+use std::path::Path;
+
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use serde_json::Value;
-use std::path::Path;
 
 use super::output::Printer;
 use crate::error::Result;
 use crate::stages::keys::number;
-use crate::stages::training::grid::as_label;
 use crate::stages::{Context, Holds, Key, Request, Stage};
 use crate::views::{Show, outcomes};
 
@@ -25,15 +25,12 @@ fn flag_name(key: &str) -> String {
     key.replace('_', "-")
 }
 
-fn flag(key: &Key, default: &Value) -> Arg {
+fn flag(key: &Key, defaults: &Value) -> Arg {
     let flag = Arg::new(key.name).long(flag_name(key.name)).help(key.help);
     if key.holds == Holds::Switch {
         return flag.action(ArgAction::SetTrue);
     }
-    // A default that depends on other flags is told by the help itself.
-    let is_plain = !default.is_null() && !key.help.contains("[default:");
-    let default = Some(as_label(default)).filter(|typed| is_plain && !typed.is_empty());
-    let flag = flag.value_name(key.placeholder).default_values(default);
+    let flag = flag.value_name(key.placeholder).default_values(key.plain_default(defaults));
     match key.holds {
         Holds::Numbers | Holds::Words => flag.action(ArgAction::Append).value_delimiter(','),
         Holds::Texts | Holds::Bots => flag.action(ArgAction::Append),
@@ -97,7 +94,7 @@ impl<S: Stage> clap::Args for StageFlags<S> {
         let defaults = serde_json::json!(S::default());
         for group in S::KEYS {
             for key in group.keys {
-                command = command.arg(flag(key, &defaults[key.name]).help_heading(group.heading));
+                command = command.arg(flag(key, &defaults).help_heading(group.heading));
             }
         }
         command

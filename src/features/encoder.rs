@@ -6,7 +6,7 @@ use super::expression::Definition;
 use super::expression::vocabulary::Uses;
 use super::feature::{Cells, Layout};
 use super::naming::built_in_name;
-use super::side::with_suits_by_role;
+use super::side::suits_by_role;
 use super::{
     Arguments, Call, Definitions, Feature, FeatureSide, PythonFile, Scene, Term, catalogue,
 };
@@ -16,6 +16,9 @@ use crate::input::unknown;
 use crate::random::GameRng;
 use crate::search::Worlds;
 use crate::tables::{Cell, Column};
+
+#[cfg(feature = "python")]
+use crate::game::SuitOrder;
 
 /// What it takes, beyond the names of the columns, to compute them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -398,14 +401,6 @@ impl Encoder {
         self.add_python(view, None, row)
     }
 
-    /// The row for a view before its player has chosen a move. Columns about that move are 0.
-    #[cfg(feature = "python")]
-    pub fn observe(&self, view: &View, row: &mut Vec<Cell>) -> Result<()> {
-        let view = &self.seated(view);
-        self.fill(view, None, row);
-        self.add_python(view, None, row)
-    }
-
     /// Adds the columns of Python functions. `made` is the move, with the view before it.
     #[inline]
     fn add_python(
@@ -460,7 +455,7 @@ impl Encoder {
         let by_role;
         let mut for_built_in = view;
         if self.orders_suits {
-            by_role = with_suits_by_role(view);
+            by_role = view.with_suits_in(suits_by_role(view));
             for_built_in = &by_role;
         }
 
@@ -481,6 +476,39 @@ impl Encoder {
         if !row.is_sorted_by_key(|&(column, _)| column) {
             row.sort_unstable_by_key(|&(column, _)| column);
         }
+    }
+}
+
+/// What a learner needs that sees a view, and then picks an action.
+#[cfg(feature = "python")]
+impl Encoder {
+    /// The names that the columns give the suits of a view.
+    pub(crate) fn suit_order(&self, view: &View) -> SuitOrder {
+        match self.layout {
+            Layout::Choice => super::Relative::new(view).suit_order(),
+            _ if self.orders_suits => suits_by_role(view),
+            _ => SuitOrder::REAL,
+        }
+    }
+
+    /// The row for a view before its player has chosen a move. Columns about that move are 0.
+    pub fn observe(&self, view: &View, row: &mut Vec<Cell>) -> Result<()> {
+        let view = &self.seated(view);
+        self.fill(view, None, row);
+        self.add_python(view, None, row)
+    }
+
+    /// Whether any column can be other than 0 before the move is chosen.
+    pub fn can_observe(&self) -> bool {
+        self.features.iter().any(|used| match used.formula {
+            Formula::BuiltIn(feature) => !["option", "reply"].contains(&feature.name),
+            _ => !used.is_function_of_a_move(),
+        })
+    }
+
+    /// Whether the rows of a view's moves can differ.
+    pub fn tells_moves_apart(&self) -> bool {
+        self.features() != ["situation"]
     }
 }
 

@@ -196,9 +196,9 @@ impl PythonFile {
         self.code.as_deref().ok_or_else(|| {
             bad_input!(
                 "its features are Python functions, which run only if you name their file; add \
-                 {} (in Python: feature_file=\"{}\")",
+                 {} (in Python: feature_file={:?})",
                 self.as_flags(),
-                echo(&self.file)
+                Vec::from_iter(self.file.split(" and ").map(echo))
             )
         })
     }

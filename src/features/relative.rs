@@ -162,6 +162,11 @@ impl<'a> Relative<'a> {
         Self { view, order: keys.map(|key| Suit::ALL[key as usize % 4]), threats }
     }
 
+    #[cfg(feature = "python")]
+    pub(crate) fn suit_order(&self) -> crate::game::SuitOrder {
+        crate::game::SuitOrder(self.order)
+    }
+
     /// The same cards with each suit moved to the place of its role, so trumps are cards 0 to 4.
     #[inline(always)]
     pub fn renamed(&self, cards: CardSet) -> CardSet {

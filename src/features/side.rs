@@ -1,5 +1,6 @@
 //! Whose side the twenty features are taken from.
 
+use crate::game::SuitOrder;
 use crate::game::{Suit, View};
 use crate::input::names::named;
 
@@ -54,9 +55,9 @@ impl FeatureSide {
     }
 }
 
-/// The view with its suits in the order of their roles: trumps, the suit led, and then the suits
+/// The suits in the order of their roles: trumps, the suit led, and then the suits
 /// of which the player holds most. What a model learns about one suit then holds for all.
-pub(super) fn with_suits_by_role(view: &View) -> View {
+pub(super) fn suits_by_role(view: &View) -> SuitOrder {
     let me = view.seat();
     let priority = |suit: Suit| {
         let held = view.hand().ranks_in(suit);
@@ -73,5 +74,5 @@ pub(super) fn with_suits_by_role(view: &View) -> View {
     };
     let mut order = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades];
     order.sort_by_key(|&suit| priority(suit));
-    view.with_suits_in(order)
+    SuitOrder(order)
 }

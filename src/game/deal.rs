@@ -66,6 +66,16 @@ impl Deal {
         }
     }
 
+    /// The same places with other cards.
+    #[cfg(feature = "python")]
+    pub(crate) fn with_cards(&self, other: impl Fn(Card) -> Card) -> Self {
+        Self {
+            hands: BySeat(self.hands.0.map(|hand| hand.map(&other))),
+            stock: self.stock.map(&other),
+            ..*self
+        }
+    }
+
     /// The leader's hand, the follower's, and the stock.
     pub(crate) fn deck(&self) -> [Card; 20] {
         let cards =

@@ -25,6 +25,7 @@ pub(crate) mod testing;
 mod turn;
 mod view;
 
+pub(crate) use self::renamed::SuitOrder;
 pub(crate) use board::{Board, WINNING_POINTS, game_points_against, replies};
 pub use board::{Closing, Ending, Outcome};
 pub use card::{Card, Rank, Suit};

@@ -2,6 +2,8 @@
 
 use super::board::Trick;
 use super::{Board, BySeat, Card, CardSet, Closing, Outcome, Seat, Suit, View};
+#[cfg(feature = "python")]
+use super::{Game, Move};
 
 fn swapped<T>(BySeat([first, second]): BySeat<T>) -> BySeat<T> {
     BySeat([second, first])
@@ -12,6 +14,55 @@ impl CardSet {
     #[inline]
     pub(crate) fn ranks_in(self, suit: Suit) -> u32 {
         self.0 >> (5 * suit as u32) & 31
+    }
+}
+
+/// New names for the suits: the first here becomes clubs, the second diamonds, and so on.
+#[derive(Clone, Copy)]
+pub(crate) struct SuitOrder(pub [Suit; 4]);
+
+impl SuitOrder {
+    #[inline]
+    fn cards(self, old: CardSet) -> CardSet {
+        let mut new = 0;
+        for (place, suit) in self.0.into_iter().enumerate() {
+            new |= old.ranks_in(suit) << (5 * place);
+        }
+        CardSet(new)
+    }
+
+    #[inline]
+    fn card(self, old: Card) -> Card {
+        Card::from_index(self.cards(CardSet::only(old)).0.trailing_zeros())
+    }
+}
+
+#[cfg(feature = "python")]
+impl SuitOrder {
+    /// Each suit keeps its name.
+    pub const REAL: Self = Self([Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades]);
+
+    /// The order that gives each suit its old name back.
+    pub fn undone(self) -> Self {
+        let mut back = Self::REAL.0;
+        for (new, old) in Self::REAL.0.into_iter().zip(self.0) {
+            back[old as usize] = new;
+        }
+        Self(back)
+    }
+
+    pub fn action(self, old: Move) -> Move {
+        let Some(card) = old.card().map(|card| self.card(card)) else { return old };
+        Move::marry(card).filter(|_| old.is_marriage()).unwrap_or(Move::play(card))
+    }
+
+    /// The same game, as it would have gone with these names from the start.
+    pub fn game(self, old: &Game) -> Game {
+        let mut game =
+            Game::new(old.state.board.rules, old.deal.with_cards(|card| self.card(card)));
+        game.starts_in_phase_two = old.starts_in_phase_two;
+        old.moves().iter().for_each(|&action| game.play_unchecked(self.action(action)));
+        game
     }
 }
 
@@ -38,17 +89,10 @@ impl View {
         Self { board, seat: Seat::P1, ..*self }
     }
 
-    /// The view with the first suit of `order` renamed to clubs, the second to diamonds, and so on.
     #[must_use]
-    pub(crate) fn with_suits_in(&self, order: [Suit; 4]) -> Self {
-        let cards = |old: CardSet| {
-            let mut new = 0;
-            for (place, suit) in order.into_iter().enumerate() {
-                new |= old.ranks_in(suit) << (5 * place);
-            }
-            CardSet(new)
-        };
-        let card = |old: Card| Card::from_index(cards(CardSet::only(old)).0.trailing_zeros());
+    pub(crate) fn with_suits_in(&self, order: SuitOrder) -> Self {
+        let cards = |old| order.cards(old);
+        let card = |old| order.card(old);
         let both = |BySeat([first, second]): BySeat<CardSet>| BySeat([cards(first), cards(second)]);
         let trick = |old: Trick| Trick { lead: card(old.lead), reply: card(old.reply), ..old };
 

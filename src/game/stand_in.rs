@@ -102,6 +102,32 @@ pub fn game(view: &View, first_face_up: Card, first_leader: Seat, moves: &[Move]
     Ok(game)
 }
 
+#[cfg(feature = "python")]
+impl Game {
+    /// The same moves, with the cards that `seat` has not seen dealt so that they lead to `world`.
+    pub(crate) fn leading_to(&self, world: &super::State, seat: Seat) -> Option<Self> {
+        let unseen = world.view(seat).unseen();
+        // Those in the other's hand, and then the face-down ones from the top.
+        let in_order = |state: &super::State| {
+            let mut stock = state.stock;
+            let face_down = (1..state.board.stock_size).map(move |_| stock.draw());
+            (state.hand(seat.other()) & unseen).iter().chain(face_down)
+        };
+        let mut instead = [None; 20];
+        for (old, new) in in_order(&self.state).zip(in_order(world)) {
+            instead[old.index()] = Some(new);
+        }
+
+        let mut game = Self::new(
+            world.board.rules,
+            self.deal.with_cards(|card| instead[card.index()].unwrap_or(card)),
+        );
+        game.starts_in_phase_two = self.starts_in_phase_two;
+        self.moves().iter().try_for_each(|&action| game.play(action)).ok()?;
+        (game.state.view(seat) == world.view(seat)).then_some(game)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::game::testing::random_games;

@@ -50,11 +50,12 @@ fn fit_within(matrix: Array2<f64>, labels: &[f64], tolerance: f64) -> Result<Vec
         .max_iterations(MOST_ITERATIONS)
         .gradient_tolerance(tolerance)
         .alpha(1.0);
-    let fitted = settings.fit(&Dataset::new(matrix, targets)).map_err(|cause| {
-        failed!(
-            "logistic regression failed: {cause}. Check that the training rows hold every class"
-        )
-    })?;
+    let fitted =
+        crate::interrupt::abandonable(move || {
+            settings.fit(&Dataset::new(matrix, targets)).map_err(|cause| {
+failed!("logistic regression failed: {cause}. Check that the training rows hold every class")
+})
+        })?;
 
     // linfa takes the more frequent label as its positive class.
     let sign = if fitted.labels().pos.class { 1.0 } else { -1.0 };

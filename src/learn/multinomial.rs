@@ -81,6 +81,7 @@ impl Problem<'_> {
     fn solve(&self) -> Result<Vec<f64>> {
         let mut best = self.evaluate(vec![0.0; self.first_intercept() + self.classes]);
         for _ in 0..MOST_STEPS {
+            crate::interrupt::check()?;
             let Some(step) = self.newton_step(&best) else { break };
             let promised_gain = -dot(&step, &best.gradient);
             if promised_gain < TOLERANCE * (1.0 + best.loss) {
@@ -120,7 +121,7 @@ impl Problem<'_> {
         let mut error = dot(&residual, &direction);
         let small_enough = STEP_TOLERANCE * error;
 
-        for _ in 0..MOST_ROUNDS_PER_STEP {
+        for _ in (0..MOST_ROUNDS_PER_STEP).take_while(|_| !crate::interrupt::is_raised()) {
             let product = self.hessian_times(&attempt.chances, &direction);
             let curvature = dot(&direction, &product);
             if curvature <= 0.0 {

@@ -100,7 +100,7 @@ impl<'a> Newton<'a> {
     pub fn solve_until(&mut self, is_enough: impl Fn(&[f64], f64) -> bool) {
         let mut gradient = self.gradient();
         let mut promised_gain = f64::INFINITY;
-        for _ in 0..MOST_STEPS {
+        for _ in (0..MOST_STEPS).take_while(|_| !crate::interrupt::is_raised()) {
             let mut step = self.step(&gradient);
             if dot(&step, &gradient) > STALE * promised_gain {
                 self.rebuild_hessian();

@@ -69,6 +69,10 @@ impl Bot for JsonBot {
         answer.map_err(|reason| self.connection.give_up(reason))
     }
 
+    fn leave_deal(&mut self) {
+        self.seed = None;
+    }
+
     fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
         let seed = self.seed.take().unwrap_or(0);
         if self.connection.is_running() {

@@ -1,360 +1,354 @@
-//! `schnap.VecEnv`: many deals at once, as NumPy arrays.
+//! The deals of a `schnap.VecEnv`. That class, in `environment.py`, calls the opponents that are
+//! functions.
 
-use super::features::FeatureFiles;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use numpy::{
-    IntoPyArray, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray,
-    PyUntypedArrayMethods,
-};
 use parking_lot::{Mutex, MutexGuard};
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::features::{Features, choice_of, spread};
-use super::job;
+use super::arguments::{self, Given};
+use super::arrays::{self, Matrix, Vector};
+use super::features::{Features, Sights};
 use super::names::MOVE_COUNT;
-use super::objects;
 use super::view::PyView;
+use super::{job, objects};
 use crate::arena::Dealer;
-use crate::arena::environment::Slots;
+use crate::arena::environment::{Opponent, SavedSlot, Slot, Slots};
 use crate::bots::{Player, Spec};
 use crate::error::{Result, bad_input, failed, require};
 use crate::features::Encoder;
-use crate::game::{Game, Move};
+use crate::game::{Game, Move, Rules, View};
 use crate::input::{limits, within};
 use crate::parallel;
-use crate::random::{DEFAULT_SEED, Purpose};
+use crate::random::Purpose;
 use crate::stages::players;
 
 const MOST_DEALS: u64 = 1_000_000;
+
 /// Each deal against an outside bot takes a process.
-const MOST_PROCESSES: u64 = 64;
+const MOST_PROCESSES: usize = 64;
 
-type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
-/// Observations, masks, rewards, and which deals ended.
-type Stepped<'py> = (Matrix<'py, f32>, Matrix<'py, bool>, Vector<'py, f32>, Vector<'py, bool>);
+type Seen<'py> = (Matrix<'py, f32>, Matrix<'py, bool>);
 
-/// What a step or a reset hands back, one row for each deal.
-struct Batch {
-    observations: Vec<f32>,
-    masks: Vec<bool>,
-    rewards: Vec<f32>,
-    ended: Vec<bool>,
+#[derive(Default)]
+struct Table {
+    /// One for each thread. Empty before the first start, and after an opponent's fault.
+    shares: Vec<Slots>,
+    seed: u64,
+    opponents: Vec<Opponent>,
 }
 
-/// One thread's deals, with its rows of the batch.
-struct Share<'a> {
-    slots: &'a mut Slots,
-    /// Absent when the deals are only looked at.
-    actions: Option<&'a [Move]>,
-    observations: &'a mut [f32],
-    masks: &'a mut [bool],
-    rewards: &'a mut [f32],
-    ended: &'a mut [bool],
+#[derive(Serialize, Deserialize)]
+struct SavedTable {
+    seed: u64,
+    slots: Vec<SavedSlot>,
 }
 
-impl Share<'_> {
-    fn advance(&mut self, encoder: &Encoder) -> Result<()> {
-        let width = encoder.columns().len();
-        let mut cells = Vec::new();
-        for index in 0..self.slots.slots.len() {
-            if let Some(actions) = self.actions {
-                let consequence = self.slots.step(index, actions[index])?;
-                self.rewards[index] = consequence.game_points.into();
-                self.ended[index] = consequence.has_ended;
-            }
-            let state = &self.slots.slots[index].game.state;
-            encoder.observe(&state.view(state.to_move()), &mut cells)?;
-            spread(&cells, &mut self.observations[index * width..][..width]);
-            for action in state.legal_moves().iter() {
-                self.masks[index * MOVE_COUNT + action.index()] = true;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Many deals side by side, for reinforcement learning.
-///
-/// An action is a place in `schnap.MOVES`. `opponent` is a bot's spec or a bot object; with None
-/// you play both sides. A deal that ends is replaced at once by the next. The same seed gives
-/// the same deals at any number of threads.
-#[pyclass(module = "schnap", frozen)]
-pub struct VecEnv {
+#[pyclass(module = "schnap._native", frozen)]
+pub struct Deals {
     count: usize,
-    threads: usize,
-    dealer: Dealer,
-    opponent: Option<Player>,
-
+    /// The deals of each thread.
+    share_size: usize,
+    rules: Rules,
     encoder: Arc<Encoder>,
-    /// One for each thread. Empty before the first reset, and after an opponent's fault.
-    shares: Mutex<Vec<Slots>>,
-    views_made: AtomicU64,
+    table: Mutex<Table>,
 }
 
-impl VecEnv {
-    fn lock(&self) -> Result<MutexGuard<'_, Vec<Slots>>> {
-        self.shares.try_lock().ok_or_else(|| failed!("another thread is using this environment"))
+fn view_of(slot: &Slot) -> View {
+    slot.game.state.view(slot.game.state.to_move())
+}
+
+impl Table {
+    fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.shares.iter().flat_map(|share| &share.slots)
     }
 
-    fn started(&self) -> Result<MutexGuard<'_, Vec<Slots>>> {
-        let shares = self.lock()?;
-        require!(!shares.is_empty(), "there are no deals under way; call reset() first");
-        Ok(shares)
+    /// For each deal, the function that it waits for, if it waits for any.
+    fn waits(&self) -> impl Iterator<Item = Option<usize>> {
+        self.shares
+            .iter()
+            .flat_map(|share| (0..share.slots.len()).map(|index| share.waits_for(index)))
+    }
+}
+
+impl Deals {
+    fn lock(&self) -> Result<MutexGuard<'_, Table>> {
+        self.table.try_lock().ok_or_else(|| failed!("another thread is using this environment"))
     }
 
-    fn per_thread(&self) -> usize {
-        self.count.div_ceil(self.threads)
+    fn started(&self) -> Result<MutexGuard<'_, Table>> {
+        let table = self.lock()?;
+        require!(!table.shares.is_empty(), "there are no deals under way; call reset() first");
+        Ok(table)
     }
 
-    fn first_deals(&self, dealer: Dealer) -> Result<Vec<Slots>> {
+    fn first_deals(&self, table: &mut Table, seed: u64) {
         let count = self.count as u64;
-        let mut shares = Vec::new();
-        for first in (0..count).step_by(self.per_thread()) {
-            let numbers = first..count.min(first + self.per_thread() as u64);
-            shares.push(Slots::new(dealer.clone(), numbers, count, self.opponent.clone())?);
+        table.seed = seed;
+        table.shares.clear();
+        for first in (0..count).step_by(self.share_size) {
+            let dealer = Dealer::new(self.rules, seed, Purpose::Environment);
+            let numbers = first..count.min(first + self.share_size as u64);
+            table
+                .shares
+                .push_mut(Slots::new(dealer, numbers, count))
+                .set_opponents(&table.opponents);
         }
-        Ok(shares)
     }
 
-    fn games(&self) -> Result<Vec<Game>> {
-        Ok(self.started()?.iter().flat_map(|share| &share.slots).map(|slot| slot.game).collect())
-    }
-
-    /// The moves that the actions stand for, if every one of them is legal.
-    fn legal_moves(shares: &[Slots], actions: &[i64]) -> Result<Vec<Move>> {
-        let mut moves = Vec::with_capacity(actions.len());
-        for (slot, &number) in shares.iter().flat_map(|share| &share.slots).zip(actions) {
-            let legal = slot.game.state.legal_moves();
-            let is_move = (0..MOVE_COUNT as i64).contains(&number);
-            if !is_move || !legal.contains(Move::from_index(number as u32)) {
-                let numbers: Vec<usize> = legal.iter().map(Move::index).collect();
-                return Err(bad_input!(
-                    "action {number} is illegal in deal {}; its mask allows {numbers:?} ({legal}). \
-                     No deal has moved",
-                    moves.len()
-                ));
-            }
-            moves.push(Move::from_index(number as u32));
-        }
-        Ok(moves)
-    }
-
-    fn advance(&self, all: &mut Vec<Slots>, moves: Option<&[Move]>) -> Result<Batch> {
-        let width = self.encoder.columns().len();
-        let mut batch = Batch {
-            observations: vec![0.0; self.count * width],
-            masks: vec![false; self.count * MOVE_COUNT],
-            rewards: vec![0.0; self.count],
-            ended: vec![false; self.count],
-        };
-
-        let size = self.per_thread();
-        let mut observations = batch.observations.chunks_mut(size * width);
-        let mut masks = batch.masks.chunks_mut(size * MOVE_COUNT);
-        let mut rewards = batch.rewards.chunks_mut(size);
-        let mut ended = batch.ended.chunks_mut(size);
-        let mut shares = Vec::new();
-        for (index, slots) in all.iter_mut().enumerate() {
-            shares.push(Mutex::new(Share {
-                slots,
-                actions: moves.map(|moves| &moves[index * size..]),
-                observations: observations.next().unwrap_or_default(),
-                masks: masks.next().unwrap_or_default(),
-                rewards: rewards.next().unwrap_or_default(),
-                ended: ended.next().unwrap_or_default(),
-            }));
-        }
-        let outcome = parallel::map(self.threads, shares.len(), |index| {
-            shares[index].lock().advance(&self.encoder)
+    /// Does something in each deal. `work` gets its place in its share, and among all deals.
+    fn in_each(
+        &self,
+        table: &mut Table,
+        work: impl Fn(&mut Slots, usize, usize) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let shares: Vec<_> = table.shares.iter_mut().map(Mutex::new).collect();
+        let outcome = parallel::map(shares.len(), shares.len(), |place| {
+            let share = &mut shares[place].lock();
+            (0..share.slots.len())
+                .try_for_each(|index| work(share, index, place * self.share_size + index))
         });
         drop(shares);
         if outcome.is_err() {
             // Some deals have moved and some have not, so none can go on.
-            all.clear();
+            table.shares.clear();
         }
-        outcome?;
-        Ok(batch)
+        outcome.map(drop)
     }
 
-    /// Whole numbers of any width, in an array or a list.
-    fn read_actions(&self, actions: &Bound<'_, PyAny>) -> PyResult<Vec<i64>> {
-        let array = actions.py().import("numpy")?.call_method1("asarray", (actions,))?;
-        let array = array.cast_into::<PyUntypedArray>()?;
-        if !matches!(array.dtype().kind(), b'i' | b'u') {
-            return Err(PyTypeError::new_err(format!(
-                "actions must be whole numbers, which are places in schnap.MOVES, not {}",
-                array.dtype()
-            )));
-        }
-        if array.shape() != [self.count] {
-            let shape = array.getattr("shape")?;
-            let count = self.count;
-            let fault =
-                bad_input!("actions have the shape {shape}; give one for each deal: ({count},)");
-            return Err(fault.into());
-        }
-        let whole = array.call_method1("astype", ("int64",))?;
-        Ok(whole.cast_into::<PyArray1<i64>>()?.to_vec()?)
+    /// The move that an action stands for in a slot, or else which actions are legal there.
+    fn move_of(&self, slot: &Slot, action: i64) -> Result<Move, Vec<usize>> {
+        let order = self.encoder.suit_order(&view_of(slot));
+        let legal = slot.game.state.legal_moves();
+        let named =
+            (0..MOVE_COUNT as i64).contains(&action).then(|| Move::from_index(action as u32));
+        let real =
+            named.map(|named| order.undone().action(named)).filter(|&real| legal.contains(real));
+        real.ok_or_else(|| {
+            view_of(slot).with_suits_in(order).legal_moves().iter().map(Move::index).collect()
+        })
     }
 
-    fn as_matrices<'py>(
-        &self,
-        py: Python<'py>,
-        observations: Vec<f32>,
-        masks: Vec<bool>,
-    ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, bool>)> {
-        let width = self.encoder.columns().len();
-        let observations = observations.into_pyarray(py).reshape([self.count, width])?;
-        Ok((observations, masks.into_pyarray(py).reshape([self.count, MOVE_COUNT])?))
+    fn seen<'py>(&self, py: Python<'py>, views: Vec<View>) -> PyResult<Seen<'py>> {
+        let threads = self.count.div_ceil(self.share_size);
+        job::run_here(py, || Sights::of(&self.encoder, &views, threads))?.into_arrays(py)
+    }
+
+    /// The game of each deal, with its suits as the observation names them.
+    fn named_game(&self, slot: &Slot) -> Game {
+        self.encoder.suit_order(&view_of(slot)).game(&slot.game)
     }
 }
 
 #[pymethods]
-impl VecEnv {
+impl Deals {
     #[new]
-    #[pyo3(signature = (
-        n, opponent = None, features = "state-action", rules = "vu2023", seed = DEFAULT_SEED,
-        threads = 1, *, feature_file = None, ranking = None, dir = None, side = None,
-    ))]
-    #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
-    fn new(
-        py: Python<'_>,
-        n: i64,
-        opponent: Option<&Bound<'_, PyAny>>,
-        features: &str,
-        rules: &str,
-        seed: u64,
-        threads: i64,
-        feature_file: Option<FeatureFiles>,
-        ranking: Option<PathBuf>,
-        dir: Option<PathBuf>,
-        side: Option<&str>,
-    ) -> PyResult<Self> {
-        let count = within("the number of deals", n, 1, MOST_DEALS as i64)? as usize;
-        let mut threads = within("threads", threads, 1, limits::THREADS as i64)? as usize;
-        let mut context = job::context(dir);
-        context.chosen_rules = Some(rules.parse()?);
-        let choice = choice_of(features, feature_file, ranking, side)?;
-        context.outside.feature_files.clone_from(&choice.feature_file);
-
-        let mut player = None;
-
-        if let Some(opponent) = opponent {
-            let spec = Spec::parse(&objects::admit_opponent(&mut context, opponent)?)?;
-            let build = || players::lineup(&context, std::slice::from_ref(&spec));
-            player = job::run(py, &context.console, build)?.players.pop();
-        }
-        if !context.outside.objects.is_empty() {
-            threads = 1;
-        } else if player.as_ref().is_some_and(Player::is_outside) {
-            within("against an outside bot, the number of deals", count as u64, 1, MOST_PROCESSES)?;
-        }
-
+    fn new(n: Given, features: &Features, rules: Given, threads: Given) -> PyResult<Self> {
+        features.require_observation()?;
+        let count =
+            within("the number of deals", arguments::whole("n", n)?, 1, MOST_DEALS)? as usize;
+        let threads =
+            within("threads", arguments::whole("threads", threads)?, 1, limits::THREADS as u64)?;
         Ok(Self {
             count,
-            threads: threads.min(count),
-            dealer: Dealer::new(context.rules(), seed, Purpose::Environment),
-            opponent: player,
-            encoder: Features::of_choice(py, &context, &choice)?.encoder,
-            shares: Mutex::default(),
-            views_made: AtomicU64::new(0),
+            share_size: count.div_ceil(threads as usize),
+            rules: arguments::text("rules", rules)?.parse()?,
+            encoder: features.encoder.clone(),
+            table: Mutex::default(),
         })
     }
 
-    /// The number of deals.
-    #[getter]
-    fn n(&self) -> usize {
-        self.count
-    }
-
-    /// The names of an observation's columns.
-    #[getter]
-    fn columns(&self) -> Vec<String> {
-        self.encoder.columns().to_vec()
-    }
-
-    /// The seat that must move in each deal. In self-play, it tells whose observation a row is.
-    #[getter]
-    fn seats<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, i8>> {
-        Ok(PyArray1::from_iter(py, self.games()?.iter().map(|game| game.state.to_move() as i8)))
-    }
-
-    /// Starts new deals, and returns (observations, masks). With a seed, it starts that seed's
-    /// first deals.
-    ///
-    /// Observations are float32, a row for each deal. `masks[deal, action]` is True if the action
-    /// is legal.
-    #[pyo3(signature = (seed = None))]
-    fn reset<'py>(
+    /// A spec of None stands for a function. `objects` has the bot objects that the others name.
+    fn set_opponents(
         &self,
-        py: Python<'py>,
-        seed: Option<u64>,
-    ) -> PyResult<(Matrix<'py, f32>, Matrix<'py, bool>)> {
-        let batch = job::run_here(py, || {
-            let mut all = self.lock()?;
-            let mut shares = std::mem::take(&mut *all);
-            if shares.is_empty() || seed.is_some() {
-                let seed = seed.unwrap_or(self.dealer.seed);
-                shares = self.first_deals(Dealer { seed, ..self.dealer.clone() })?;
-            } else {
-                for share in &mut shares {
-                    share.deal_anew()?;
+        py: Python<'_>,
+        specs: Vec<Option<String>>,
+        objects: BTreeMap<String, String>,
+        dir: Option<PathBuf>,
+        feature_files: Vec<PathBuf>,
+    ) -> PyResult<()> {
+        let mut context = job::context(dir).under(self.rules);
+        context.outside.feature_files = feature_files;
+        let has_objects = !objects.is_empty();
+        objects::admit(&mut context, objects, true)?;
+        let build =
+            |spec: &String| Ok(players::lineup(&context, &[Spec::parse(spec)?])?.players.remove(0));
+        let opponents = job::run(py, &context.console, || {
+            specs
+                .iter()
+                .map(|spec| spec.as_ref().map(build).transpose())
+                .collect::<Result<Vec<Opponent>>>()
+        })?;
+
+        // The copies of a bot object share one process.
+        let has_own_processes = |(spec, player): &(&String, &Player)| {
+            player.is_outside() && !(has_objects && spec.starts_with("object:"))
+        };
+        let outside = specs
+            .iter()
+            .flatten()
+            .zip(opponents.iter().flatten())
+            .filter(has_own_processes)
+            .count();
+        within(
+            "against outside bots, their number times that of the deals",
+            outside * self.count,
+            0,
+            MOST_PROCESSES,
+        )?;
+
+        let mut table = self.lock()?;
+        table.shares.iter_mut().for_each(|share| share.set_opponents(&opponents));
+        table.opponents = opponents;
+        Ok(())
+    }
+
+    /// Deals the first deals of a seed. Without one it goes on to the next deals, or if none are
+    /// under way, to the first of `first_seed`.
+    fn start(
+        &self,
+        py: Python<'_>,
+        seed: Option<Given>,
+        first_seed: Option<Given>,
+    ) -> PyResult<()> {
+        let goes_on = seed.is_none() && !self.lock()?.shares.is_empty();
+        let seed = if goes_on { None } else { Some(arguments::seed(py, seed.or(first_seed))?) };
+        job::run_here(py, || {
+            let mut table = self.lock()?;
+            match seed {
+                Some(seed) => self.first_deals(&mut table, seed),
+                None => table.shares.iter_mut().for_each(Slots::deal_anew),
+            }
+            self.in_each(&mut table, |share, index, _| share.go_on(index))
+        })
+    }
+
+    /// Makes the learner's move in each deal but the `skipped` ones. An illegal action is an error,
+    /// unless it `forfeits` its deal.
+    fn play(
+        &self,
+        py: Python<'_>,
+        actions: Given,
+        forfeits: bool,
+        skipped: Vec<usize>,
+    ) -> PyResult<()> {
+        let actions = arrays::actions("actions", actions, self.count)?;
+        job::run_here(py, || {
+            let mut table = self.started()?;
+            require!(
+                table.waits().all(|wait| wait.is_none()),
+                "the opponent failed in its last move; call reset()"
+            );
+            let mut moves = Vec::new();
+            for (deal, (slot, action)) in table.slots().zip(actions).enumerate() {
+                match self.move_of(slot, action) {
+                    Err(legal) if !forfeits => {
+                        return Err(bad_input!(
+                            "action {action} is illegal in deal {deal}; its mask allows \
+                             {legal:?}. No deal has moved"
+                        ));
+                    }
+                    found => moves.push(found.ok()),
                 }
             }
-            *all = shares;
-            self.advance(&mut all, None)
-        })?;
-        self.as_matrices(py, batch.observations, batch.masks)
-    }
-
-    /// Makes one move in each deal, and returns (observations, masks, rewards, ended).
-    ///
-    /// Where a deal ended, the reward is the game points of the player who made this move: 1 to 3,
-    /// or minus that for a loss. The observation there is already that of the next deal.
-    fn step<'py>(&self, py: Python<'py>, actions: &Bound<'py, PyAny>) -> PyResult<Stepped<'py>> {
-        let actions = self.read_actions(actions)?;
-        let batch = job::run_here(py, || {
-            let mut shares = self.started()?;
-            let moves = Self::legal_moves(&shares, &actions)?;
-            self.advance(&mut shares, Some(&moves))
-        })?;
-        let (observations, masks) = self.as_matrices(py, batch.observations, batch.masks)?;
-        Ok((observations, masks, batch.rewards.into_pyarray(py), batch.ended.into_pyarray(py)))
-    }
-
-    /// A row of features for each legal move of each deal, as `schnap dataset` would write it.
-    ///
-    /// The rows are in the order of `numpy.nonzero(masks)`.
-    fn move_rows<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, f32>> {
-        let games = self.games()?;
-        let width = self.encoder.columns().len();
-        let count: usize = games.iter().map(|game| game.state.legal_moves().len()).sum();
-        let rows = job::run_here(py, || {
-            let mut rows = vec![0.0; count * width];
-            let mut free_rows = rows.chunks_exact_mut(width);
-            let mut cells = Vec::new();
-            for Game { state, .. } in &games {
-                let view = state.view(state.to_move());
-                for (action, row) in state.legal_moves().iter().zip(&mut free_rows) {
-                    self.encoder.encode(&view, action, &mut cells)?;
-                    spread(&cells, row);
+            self.in_each(&mut table, |share, index, deal| {
+                share.slots[index].reward = None;
+                if skipped.binary_search(&deal).is_ok() {
+                    Ok(())
+                } else {
+                    share.play(index, moves[deal])
                 }
-            }
-            Ok(rows)
-        })?;
-        rows.into_pyarray(py).reshape([count, width])
+            })
+        })
     }
 
-    /// What the player to move knows in one of the deals.
-    fn view(&self, deal: usize) -> Result<PyView> {
-        within("the deal", deal, 0, self.count - 1)?;
-        let game = self.started()?[deal / self.per_thread()].slots[deal % self.per_thread()].game;
-        let number = self.views_made.fetch_add(1, Ordering::Relaxed);
-        Ok(PyView::numbered(game.state.view(game.state.to_move()), Some(game), number))
+    /// The first function that some deals wait for, with its observations and masks of those.
+    fn question<'py>(&self, py: Python<'py>) -> PyResult<Option<(usize, Seen<'py>)>> {
+        let table = self.started()?;
+        let Some(function) = table.waits().flatten().min() else { return Ok(None) };
+        let waiting = table.slots().zip(table.waits()).filter(|(_, wait)| *wait == Some(function));
+        let views = waiting.map(|(slot, _)| view_of(slot)).collect();
+        drop(table);
+        Ok(Some((function, self.seen(py, views)?)))
+    }
+
+    /// Plays what a function has answered to its question.
+    fn answer(&self, py: Python<'_>, function: usize, actions: Given) -> PyResult<()> {
+        let count = self.started()?.waits().filter(|&wait| wait == Some(function)).count();
+        let mut actions =
+            arrays::actions("the opponent's actions", actions, count)?.into_iter().enumerate();
+        job::run_here(py, || {
+            let mut table = self.started()?;
+            let mut moves = Vec::new();
+            for (slot, wait) in table.slots().zip(table.waits()) {
+                let answer = if wait == Some(function) { actions.next() } else { None };
+                let found = answer.map(|(row, action)| {
+                    self.move_of(slot, action).map_err(|legal| {
+                        failed!("the opponent chose action {action} in row {row}, where its mask allows \
+                         only {legal:?}")
+                    })
+                });
+                moves.push(found.transpose()?);
+            }
+            self.in_each(&mut table, |share, index, deal| {
+                moves[deal].map_or(Ok(()), |action| share.play(index, Some(action)))
+            })
+        })
+    }
+
+    /// The learner's observations and masks.
+    fn observe<'py>(&self, py: Python<'py>) -> PyResult<Seen<'py>> {
+        let views = self.started()?.slots().map(view_of).collect();
+        self.seen(py, views)
+    }
+
+    /// The reward of the learner's last move in each deal, and whether that ended.
+    fn rewards<'py>(&self, py: Python<'py>) -> PyResult<(Vector<'py, f32>, Vector<'py, bool>)> {
+        let result = |slot: &Slot| (f32::from(slot.reward.unwrap_or(0)), slot.reward.is_some());
+        let (rewards, ended) = self.started()?.slots().map(result).unzip();
+        Ok((arrays::vector(py, rewards)?, arrays::vector(py, ended)?))
+    }
+
+    fn seats<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, i8>> {
+        let seats = self.started()?.slots().map(|slot| slot.game.state.to_move() as i8).collect();
+        arrays::vector(py, seats)
+    }
+
+    fn move_rows<'py>(&self, py: Python<'py>, features: &Features) -> PyResult<Matrix<'py, f32>> {
+        let named = |view: View| view.with_suits_in(self.encoder.suit_order(&view));
+        let views: Vec<View> = self.started()?.slots().map(view_of).map(named).collect();
+        features.rows_of_moves(py, views.iter().map(|view| (view, view.legal_moves())).collect())
+    }
+
+    fn view(&self, deal: Given) -> PyResult<PyView> {
+        let deal =
+            within("the deal", arguments::whole("deal", deal)?, 0, self.count as u64 - 1)? as usize;
+        let game = self.named_game(
+            &self.started()?.shares[deal / self.share_size].slots[deal % self.share_size],
+        );
+        Ok(PyView::new(game.state.view(game.state.to_move()), Some(game)))
+    }
+
+    /// The deals under way as a text, if there are any.
+    fn saved(&self) -> Result<Option<String>> {
+        let table = self.lock()?;
+        let saved = SavedTable {
+            seed: table.seed,
+            slots: table.shares.iter().flat_map(Slots::saved).collect(),
+        };
+        Ok(serde_json::to_string(&saved).ok().filter(|_| !saved.slots.is_empty()))
+    }
+
+    fn restore(&self, text: &str) -> Result<()> {
+        let SavedTable { seed, slots } = super::pickles::read(text)?;
+        let mut table = self.lock()?;
+        self.first_deals(&mut table, seed);
+        for (deal, saved) in slots.iter().enumerate().take(self.count) {
+            table.shares[deal / self.share_size].restore(deal % self.share_size, saved)?;
+        }
+        Ok(())
     }
 }

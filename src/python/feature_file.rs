@@ -37,6 +37,15 @@ fn cannot_look_ahead(method: &str) -> Error {
 
 #[pymethods]
 impl PositionView {
+    fn worlds(&self) -> Result<()> {
+        Err(cannot_look_ahead("worlds"))
+    }
+
+    #[getter]
+    fn world_count(&self) -> Result<()> {
+        Err(cannot_look_ahead("world_count"))
+    }
+
     #[pyo3(signature = (*_values, **_keywords))]
     fn sample_world(
         &self,
@@ -74,12 +83,17 @@ impl PositionView {
     }
 }
 
-/// Each call gets a new view, so that its random numbers do not depend on the other columns.
 fn feature_view(view: View) -> PyClassInitializer<FeatureView> {
     PyClassInitializer::from(PyView::new(view, None)).add_subclass(FeatureView)
 }
 
+/// Its random numbers depend neither on the other columns nor on the threads.
 fn value_of(feature: &Bound<'_, PyAny>, arguments: Arguments) -> PyResult<f64> {
+    let (Arguments::Position(view) | Arguments::Turn(view) | Arguments::Move(view, _)) = arguments;
+    super::arguments::seeded_by(&view, || call(feature, arguments))
+}
+
+fn call(feature: &Bound<'_, PyAny>, arguments: Arguments) -> PyResult<f64> {
     let py = feature.py();
     let value = match arguments {
         Arguments::Position(view) => {

@@ -1,20 +1,20 @@
 //! `schnap.Game`: a deal with all its cards.
 
-use super::pickles::{Reduced, Saved};
-use crate::arena::ChosenDeals;
-use crate::game::story::Story;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rand::RngCore;
 use serde::{Deserialize, Serialize};
 
+use super::arguments::{self, Given};
 use super::names::{self, Name};
+use super::pickles::{Reduced, Saved};
 use super::rollouts::{RolloutPlan, Rollouts};
 use super::view::PyView;
-use crate::arena::Dealer;
+use crate::arena::{ChosenDeals, Dealer};
 use crate::error::{Result, bad_input};
 use crate::game::record::{Occasion, Record};
+use crate::game::story::Story;
 use crate::game::{Game, State};
+use crate::input::within;
 use crate::random::{DEFAULT_SEED, GameRng, Purpose};
 use crate::search::Solver;
 
@@ -26,70 +26,86 @@ thread_local! {
 /// A deal with all its cards, as the referee sees it.
 ///
 /// `Game(rules, seed, number)` is a deal that no tournament plays, so a bot may learn from it.
-/// With `of_tournament=True` it is deal `number` of a tournament with that seed. `cards` gives the
-/// deal yourself: "the leader's hand / the follower's / the stock, with the face-up card last".
+/// Without a seed or a number, it is a fresh one. With `of_tournament=True` it is deal `number` of a
+/// tournament with that seed. `cards` gives the deal yourself: "the leader's hand / the follower's /
+/// the stock, with the face-up card last", and ? for cards that are dealt at random.
 #[pyclass(name = "Game", module = "schnap")]
+#[derive(Clone, Copy)]
 pub struct PyGame {
-    state: State,
-    /// Absent for a sampled world, which has no past.
-    story: Option<Game>,
-    /// For the rollouts that are given no seed.
-    rng: GameRng,
-    /// Numbers the views. It does not depend on the cards.
-    view_numbers: GameRng,
+    pub state: State,
+    /// Absent for a position that was written down without its past.
+    pub story: Option<Game>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedGame {
     state: State,
     story: Option<Story>,
-    rng: GameRng,
-    view_numbers: GameRng,
-}
-
-/// A generator whose numbers differ from all that `parent` goes on to draw.
-fn fork(parent: &mut GameRng) -> GameRng {
-    GameRng::new(parent.next_u64())
 }
 
 impl PyGame {
-    pub fn of_world(state: State, rng: &mut GameRng) -> Self {
-        let mut rng = fork(rng);
-        Self { state, story: None, view_numbers: fork(&mut rng), rng }
+    pub fn restored(SavedGame { state, story }: SavedGame) -> Result<Self> {
+        Ok(Self { state, story: story.as_ref().map(Story::game).transpose()? })
     }
 
-    pub fn restored(SavedGame { state, story, rng, view_numbers }: SavedGame) -> Result<Self> {
-        Ok(Self { state, story: story.as_ref().map(Story::game).transpose()?, rng, view_numbers })
-    }
-
-    fn dealt_by(dealer: &Dealer, number: u64) -> Self {
-        let dealt = dealer.deal(number);
-        let game = dealt.game;
-        let [rng, _] = dealt.generators(game.state.to_move());
-        Self { state: game.state, story: Some(game), rng, view_numbers: GameRng::new(0) }
+    pub fn of(game: Game) -> Self {
+        Self { state: game.state, story: Some(game) }
     }
 }
 
 #[pymethods]
 impl PyGame {
     #[new]
-    #[pyo3(signature = (
-        rules = "vu2023", seed = DEFAULT_SEED, number = 0, *, cards = None, of_tournament = false,
-    ))]
+    #[pyo3(signature = (rules = None, seed = None, number = None, *, cards = None, of_tournament = None))]
     fn new(
-        rules: &str,
-        seed: u64,
-        number: u64,
-        cards: Option<&str>,
-        of_tournament: bool,
-    ) -> Result<Self> {
+        py: Python<'_>,
+        rules: Option<Given>,
+        seed: Option<Given>,
+        number: Option<Given>,
+        cards: Option<Given>,
+        of_tournament: Option<Given>,
+    ) -> PyResult<Self> {
+        let of_tournament = arguments::switch("of_tournament", of_tournament)?;
+        let (seed, number) = match (seed, arguments::whole_or_none("number", number)?) {
+            (None, None) if !of_tournament => {
+                // The number decides who leads.
+                let fresh = arguments::seed(py, None)?;
+                (fresh, GameRng::new(fresh).below(2).into())
+            }
+            (_, number) => (
+                arguments::whole_or_none("seed", seed)?.unwrap_or(DEFAULT_SEED),
+                number.unwrap_or(0),
+            ),
+        };
         let purpose = if of_tournament { Purpose::Tournament } else { Purpose::Environment };
-        let mut dealer = Dealer::new(rules.parse()?, seed, purpose);
-        if let Some(cards) = cards {
-            let chosen = ChosenDeals::fitting(Some(cards.parse()?), None, dealer.rules)?;
-            dealer.chosen = Some(chosen.into());
+        let mut dealer =
+            Dealer::new(arguments::named("rules", rules)?.unwrap_or_default(), seed, purpose);
+        if let Some(pattern) = arguments::named("cards", cards)? {
+            dealer.chosen = Some(ChosenDeals::fitting(Some(pattern), None, dealer.rules)?.into());
         }
-        Ok(Self::dealt_by(&dealer, number))
+        Ok(Self::of(dealer.deal(number).game))
+    }
+
+    /// The game of a record, such as a line of records.jsonl, or only its first `moves`.
+    #[staticmethod]
+    #[pyo3(signature = (record, *, moves = None))]
+    fn from_record(record: Given, moves: Option<Given>) -> PyResult<Self> {
+        let mut record: Record = arguments::object("record", record)?;
+        if let Some(moves) = arguments::whole_or_none("moves", moves)? {
+            record.steps.truncate(within("`moves`", moves, 0, record.steps.len() as u64)? as usize);
+            record.ending = None;
+        }
+        match record.legal_part()? {
+            (game, None) => Ok(Self::of(game)),
+            (_, Some(illegal)) => Err(illegal.into()),
+        }
+    }
+
+    /// A game in a position, as `schnap analyze` reads it. Its unseen cards are placed at random.
+    #[staticmethod]
+    #[pyo3(signature = (position, *, seed = None))]
+    fn from_position(py: Python<'_>, position: Given, seed: Option<Given>) -> PyResult<Self> {
+        PyView::from_position(position)?.sample_world(py, seed)
     }
 
     /// The name of the rule set.
@@ -148,7 +164,7 @@ impl PyGame {
     }
 
     /// Plays one of `legal_moves`. Any other move raises InputError and changes nothing.
-    fn play(&mut self, r#move: &str) -> Result<()> {
+    fn play(&mut self, r#move: Given) -> PyResult<()> {
         let action = names::legal_move(r#move, self.state.legal_moves())?;
         match &mut self.story {
             Some(game) => {
@@ -160,36 +176,30 @@ impl PyGame {
         Ok(())
     }
 
-    /// A copy to try moves on. It draws random numbers of its own.
-    fn copy(&mut self) -> Self {
-        Self { rng: fork(&mut self.rng), view_numbers: fork(&mut self.view_numbers), ..*self }
+    /// A copy to try moves on.
+    fn copy(&self) -> Self {
+        *self
     }
 
-    fn __copy__(&mut self) -> Self {
-        self.copy()
+    fn __copy__(&self) -> Self {
+        *self
     }
 
-    fn __deepcopy__(&mut self, _memo: &Bound<'_, PyAny>) -> Self {
-        self.copy()
+    fn __deepcopy__(&self, _memo: Given) -> Self {
+        *self
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        let Self { state, story, rng, view_numbers } = self;
-        let story = story.as_ref().map(Story::whole);
-        let saved = SavedGame {
-            state: *state,
-            story,
-            rng: rng.clone(),
-            view_numbers: view_numbers.clone(),
-        };
-        Saved::Game(saved).reduced(py)
+        Saved::Game(SavedGame { state: self.state, story: self.story.as_ref().map(Story::whole) })
+            .reduced(py)
     }
 
     /// What one seat knows. Without `seat`, it is the one that moves next.
     #[pyo3(signature = (seat = None))]
-    fn view(&mut self, seat: Option<i64>) -> Result<PyView> {
-        let seat = seat.map_or(Ok(self.state.to_move()), names::seat)?;
-        Ok(PyView::numbered(self.state.view(seat), self.story, self.view_numbers.next_u64()))
+    fn view(&self, seat: Option<Given>) -> PyResult<PyView> {
+        let seat = arguments::whole_or_none("seat", seat)?
+            .map_or(Ok(self.state.to_move()), names::seat)?;
+        Ok(PyView::new(self.state.view(seat), self.story))
     }
 
     /// Plays `n` random games on from here, and tells how they went for the seat to move.
@@ -197,17 +207,16 @@ impl PyGame {
     /// They begin with `move` if it is given, and stop after `depth` tricks if that is.
     #[pyo3(signature = (n, r#move = None, *, depth = None, seed = None))]
     fn rollouts(
-        &mut self,
+        &self,
         py: Python<'_>,
-        n: usize,
-        r#move: Option<&str>,
-        depth: Option<u32>,
-        seed: Option<u64>,
+        n: Given,
+        r#move: Option<Given>,
+        depth: Option<Given>,
+        seed: Option<Given>,
     ) -> PyResult<Rollouts> {
         let state = self.state;
         let plan = RolloutPlan::new(n, r#move, depth, state.legal_moves())?;
-        let mut seeded = seed.map(GameRng::new);
-        plan.play(py, state.to_move(), seeded.as_mut().unwrap_or(&mut self.rng), |_| state)
+        plan.play(py, state.to_move(), &mut GameRng::new(arguments::seed(py, seed)?), |_| state)
     }
 
     /// Each legal move's exact game points for the seat to move, if both see all cards and play
@@ -230,7 +239,7 @@ impl PyGame {
     /// The deal so far as one line of JSON, which `schnap replay` and `schnap analyze` read.
     fn record(&self) -> Result<String> {
         let Some(game) = &self.story else {
-            return Err(bad_input!("a sampled world has no past, so it has no record"));
+            return Err(bad_input!("its position came without a `history`, so it has no record"));
         };
         Ok(serde_json::json!(Record::of(game, Occasion::default())).to_string())
     }

@@ -1,6 +1,9 @@
 //! `schnap._native`, the part of the Python package that is written in Rust. It only converts:
 //! every rule, feature and statistic is that of the command line. `python/schnap` has the rest.
 
+mod arguments;
+mod arrays;
+mod choices;
 mod environment;
 mod errors;
 mod feature_file;
@@ -41,9 +44,16 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<view::PyTurn>()?;
     module.add_class::<rollouts::Rollouts>()?;
     module.add_class::<features::Features>()?;
-    module.add_class::<environment::VecEnv>()?;
+    module.add_class::<environment::Deals>()?;
     module.add_function(wrap_pyfunction!(names::card_points, module)?)?;
-    module.add_function(wrap_pyfunction!(stages::call, module)?)?;
+    for function in [
+        wrap_pyfunction!(stages::call, module),
+        wrap_pyfunction!(stages::describe, module),
+        wrap_pyfunction!(stages::load, module),
+        wrap_pyfunction!(stages::stored_names, module),
+    ] {
+        module.add_function(function?)?;
+    }
     module.add_function(wrap_pyfunction!(view::read_retelling, module)?)?;
     module.add_function(wrap_pyfunction!(objects::adapter_source, module)?)?;
     module.add_function(wrap_pyfunction!(objects::end_idle_processes, module)?)?;

@@ -1,5 +1,7 @@
 //! Cards, moves, seats and rules as Python has them: texts and small numbers.
 
+use super::arguments::{self, Given};
+use crate::error::require;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyTuple};
@@ -44,7 +46,7 @@ pub fn all_rules(py: Python<'_>) -> PyResult<Bound<'_, PyTuple>> {
     PyTuple::new(py, Rules::ALL.iter().map(|rules| rules.name()))
 }
 
-pub fn seat(number: i64) -> Result<Seat> {
+pub fn seat(number: u64) -> Result<Seat> {
     match number {
         0 => Ok(Seat::P1),
         1 => Ok(Seat::P2),
@@ -53,19 +55,24 @@ pub fn seat(number: i64) -> Result<Seat> {
 }
 
 /// The move of this name, if it is one of the legal ones.
-pub fn legal_move(name: &str, legal: MoveSet) -> Result<Move> {
-    let action: Move = name.parse()?;
+pub fn legal_move(name: Given, legal: MoveSet) -> PyResult<Move> {
+    let action: Move = arguments::text("move", name)?.parse()?;
     if legal.contains(action) {
         Ok(action)
     } else if legal.is_empty() {
-        Err(bad_input!("illegal move {action}; the deal is over, or it is the other's turn"))
+        Err(bad_input!("illegal move {action}; the deal is over, or it is the other's turn").into())
     } else {
-        Err(bad_input!("illegal move {action}; legal are {legal}"))
+        Err(bad_input!("illegal move {action}; legal are {legal}").into())
     }
 }
 
 /// The points of the card that a move plays: 11 for "AH", 4 for "marry:KH", 0 for "exchange".
 #[pyfunction]
-pub fn card_points(r#move: &str) -> Result<u8> {
-    Ok(r#move.parse::<Move>()?.card().map_or(0, Card::points))
+pub fn card_points(r#move: Given) -> PyResult<u8> {
+    Ok(arguments::text("move", r#move)?.parse::<Move>()?.card().map_or(0, Card::points))
+}
+
+pub fn require_turn(legal: MoveSet) -> Result<()> {
+    require!(!legal.is_empty(), "the deal is over, or it is the other's turn");
+    Ok(())
 }

@@ -20,7 +20,10 @@ pub fn adapter_source(name: &str) -> Option<&'static str> {
 /// Ends the processes that wait for bots.
 #[pyfunction]
 pub fn end_idle_processes(py: Python<'_>) {
-    py.detach(pool::close);
+    py.detach(|| {
+        super::choices::forget_all();
+        pool::close();
+    });
 }
 
 /// Lets specs name some objects. Each is the JSON of `python/schnap/objects.py`.
@@ -36,12 +39,4 @@ pub fn admit(
         context.outside.objects.insert(name, Arc::new(object));
     }
     Ok(())
-}
-
-/// The spec for an environment's opponent, which is given as a spec or as an object.
-pub fn admit_opponent(context: &mut Context, bot: &Bound<'_, PyAny>) -> PyResult<String> {
-    let objects = bot.py().import("schnap.objects")?.call_method0("BotObjects")?;
-    let spec = objects.call_method1("spec_of", (bot,))?.extract()?;
-    admit(context, objects.getattr("by_name")?.extract()?, true)?;
-    Ok(spec)
 }

@@ -26,15 +26,18 @@ impl Saved {
     }
 }
 
-#[pyfunction]
-pub fn restore<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
-    let saved = serde_json::from_str(text).map_err(|cause| {
+pub fn read<T: serde::de::DeserializeOwned>(text: &str) -> crate::Result<T> {
+    serde_json::from_str(text).map_err(|cause| {
         bad_input!(
             "the pickle is damaged, or another release of schnap wrote it ({cause}); make the \
              object again"
         )
-    })?;
-    Ok(match saved {
+    })
+}
+
+#[pyfunction]
+pub fn restore<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
+    Ok(match read(text)? {
         Saved::Features(saved) => Bound::new(py, Features::restored(py, saved)?)?.into_any(),
         Saved::Game(saved) => Bound::new(py, PyGame::restored(saved)?)?.into_any(),
         Saved::View(saved) => Bound::new(py, PyView::restored(saved)?)?.into_any(),

@@ -1,18 +1,18 @@
 //! `schnap.Rollouts`: many random games from one call.
 
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
+use super::arguments::{self, Given};
+use super::arrays::{self, Matrix, Vector};
 use super::names;
-use crate::error::{Result, require};
 use crate::game::{Move, MoveSet, Seat, State};
 use crate::input::within;
 use crate::random::GameRng;
 use crate::search::play_tricks;
 
-const MOST_ROLLOUTS: usize = 100_000_000;
+const MOST_ROLLOUTS: u64 = 100_000_000;
 /// More than any deal has.
-const ALL_TRICKS: u32 = 1000;
+const ALL_TRICKS: u64 = 1000;
 /// Fewer rollouts take less time than letting go of the interpreter's lock may.
 const LONG_RUN: usize = 256;
 /// After so many, Ctrl-C gets its turn.
@@ -41,20 +41,22 @@ pub struct RolloutPlan {
 
 impl RolloutPlan {
     pub fn new(
-        count: usize,
-        first: Option<&str>,
-        depth: Option<u32>,
+        count: Given,
+        first: Option<Given>,
+        depth: Option<Given>,
         legal: MoveSet,
-    ) -> Result<Self> {
-        require!(!legal.is_empty(), "the deal is over, or it is the other's turn");
+    ) -> PyResult<Self> {
+        names::require_turn(legal)?;
+        let (count, depth) =
+            (arguments::whole("n", count)?, arguments::whole_or_none("depth", depth)?);
         let first_moves = match first {
             Some(name) => MoveSet::only(names::legal_move(name, legal)?),
             None => legal.without_closing(),
         };
         Ok(Self {
-            count: within("the number of rollouts", count, 1, MOST_ROLLOUTS)?,
+            count: within("the number of rollouts", count, 1, MOST_ROLLOUTS)? as usize,
             first_moves,
-            tricks: within("depth", depth.unwrap_or(ALL_TRICKS), 1, ALL_TRICKS)?,
+            tricks: within("depth", depth.unwrap_or(ALL_TRICKS), 1, ALL_TRICKS)? as u32,
         })
     }
 
@@ -125,15 +127,15 @@ impl Rollouts {
 
     /// Each rollout's game points: negative for a loss, and 0 if `depth` cut it short.
     #[getter]
-    fn game_points<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i8>> {
-        PyArray1::from_iter(py, self.ends.iter().map(|end| end.game_points))
+    fn game_points<'py>(&self, py: Python<'py>) -> PyResult<Vector<'py, i8>> {
+        arrays::vector(py, self.ends.iter().map(|end| end.game_points).collect())
     }
 
     /// A row for each rollout: the player's counted points, and the opponent's.
     #[getter]
-    fn points<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i16>>> {
+    fn points<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i16>> {
         let points: Vec<i16> = self.ends.iter().flat_map(|end| end.points.map(i16::from)).collect();
-        points.into_pyarray(py).reshape([self.ends.len(), 2])
+        arrays::matrix(py, points, 2)
     }
 
     fn __len__(&self) -> usize {

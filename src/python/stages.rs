@@ -2,6 +2,10 @@
 
 use crate::input::json::one_or_more;
 use crate::stages::AdviceSettings;
+use crate::stages::keys::Key;
+use crate::store::Folder;
+use crate::views::stored;
+use serde_json::json;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -80,24 +84,67 @@ fn run_stage<S: Show>(keys: &Map<String, Value>, context: &Context) -> Result<Sh
     outcomes::run(&request, context)
 }
 
-fn run_command(command: &str, keys: &Map<String, Value>, context: &Context) -> Result<Shown> {
-    match command {
-        "dataset" => run_stage::<DatasetSettings>(keys, context),
-        "rank" => run_stage::<RankingSettings>(keys, context),
-        "train" => run_stage::<TrainingSettings>(keys, context),
-        "tournament" => run_stage::<TournamentSettings>(keys, context),
-        "exploit" => run_stage::<ExploitSettings>(keys, context),
-        "advise" => run_stage::<AdviceSettings>(keys, context),
-        "explain" => run_stage::<ExplanationSettings>(keys, context),
-        "iterate" => run_stage::<IterationSettings>(keys, context),
-        "selfplay" => run_stage::<SelfPlaySettings>(keys, context),
-        "critic" => run_stage::<CriticSettings>(keys, context),
-        "champion" => run_stage::<ChampionSettings>(keys, context),
-        "imitate" => run_stage::<ImitationSettings>(keys, context),
-        "evolve" => run_stage::<EvolutionSettings>(keys, context),
-        "run" => from_loose_value::<StudyRun>(keys.clone().into())?.run(context),
-        other => Err(bad_input!("there is no stage `{other}`")),
+/// A stage by the name of its command.
+struct Command {
+    name: &'static str,
+    run: fn(&Map<String, Value>, &Context) -> Result<Shown>,
+    keys: fn() -> Vec<Value>,
+}
+
+fn keys_of<S: Show>() -> Vec<Value> {
+    let defaults = json!(S::default());
+    let described = |key: &Key| {
+        let holds = format!("{:?}", key.holds);
+        json!({ "name": key.name, "holds": holds.split('(').next(), "value": key.placeholder, "help": key.help, "default": key.plain_default(&defaults) })
+    };
+    S::keys().map(described).collect()
+}
+
+const fn command<S: Show>(name: &'static str) -> Command {
+    Command { name, run: run_stage::<S>, keys: keys_of::<S> }
+}
+
+const COMMANDS: &[Command] = &[
+    command::<TournamentSettings>("tournament"),
+    command::<ExplanationSettings>("explain"),
+    command::<AdviceSettings>("advise"),
+    command::<ExploitSettings>("exploit"),
+    command::<DatasetSettings>("dataset"),
+    command::<RankingSettings>("rank"),
+    command::<TrainingSettings>("train"),
+    command::<IterationSettings>("iterate"),
+    command::<SelfPlaySettings>("selfplay"),
+    command::<ImitationSettings>("imitate"),
+    command::<EvolutionSettings>("evolve"),
+    command::<CriticSettings>("critic"),
+    command::<ChampionSettings>("champion"),
+];
+
+/// The keys of each stage, as JSON.
+#[pyfunction]
+pub fn describe() -> String {
+    Value::from_iter(COMMANDS.iter().map(|command| (command.name, (command.keys)()))).to_string()
+}
+
+fn run_command(name: &str, keys: &Map<String, Value>, context: &Context) -> Result<Shown> {
+    match COMMANDS.iter().find(|command| command.name == name) {
+        Some(command) => (command.run)(keys, context),
+        None => from_loose_value::<StudyRun>(keys.clone().into())?.run(context),
     }
+}
+
+/// A stored result: its kind, its JSON and its text.
+#[pyfunction]
+pub fn load(py: Python<'_>, name: &str, dir: PathBuf) -> PyResult<(&'static str, String, String)> {
+    let context = job::context(Some(dir));
+    let (kind, shown) = job::run(py, &context.console, || stored::open(&context, name))?;
+    Ok((kind, shown.json.to_string(), shown.text))
+}
+
+/// Each stored result as `KIND/NAME`.
+#[pyfunction]
+pub fn stored_names(dir: PathBuf) -> Vec<String> {
+    stored::names(&Folder(dir))
 }
 
 /// Runs a command's stage. `keys` is a JSON object, and `bots` has the bot objects that its

@@ -1,38 +1,39 @@
 //! `schnap.View` and `schnap.Turn`: what one player knows.
 
-use super::pickles::{Reduced, Saved};
-use crate::error::Result;
-use crate::game::story::Story;
-use serde::{Deserialize, Serialize};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use serde::{Deserialize, Serialize};
 
+use super::arguments::{self, Given};
 use super::game::PyGame;
-use super::job;
 use super::names::{self, Name};
+use super::pickles::{Reduced, Saved};
 use super::rollouts::{RolloutPlan, Rollouts};
+use super::{choices, job};
 use crate::bots::Spec;
-use crate::error::{failed, require};
-use crate::game::{Game, MoveSet, Seat, Turn, View};
+use crate::error::{Result, bad_input, failed, require};
+use crate::game::position::Position;
+use crate::game::story::Story;
+use crate::game::{CardSet, Game, MoveSet, Rules, Seat, State, Turn, View};
 use crate::input::{limits, within};
 use crate::outside::python::native::Retelling;
 use crate::random::GameRng;
 use crate::search::Worlds;
-use crate::stages::players;
+
+const MOST_WORLDS: u64 = 100_000;
 
 /// What one player knows of a deal. It holds no hidden card.
 ///
-/// Pairs have the player's own figure first.
+/// Pairs have the player's own figure first. Two views are equal if they show the same position; `key`
+/// also tells apart the ways to get there.
 #[pyclass(name = "View", module = "schnap", frozen, subclass)]
 pub struct PyView {
     pub view: View,
     /// Only its history for this seat is ever shown.
     story: Option<Game>,
     legal: MoveSet,
-    /// Goes up with each call that draws random numbers without a seed.
-    next_seed: AtomicU64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,44 +41,38 @@ pub struct SavedView {
     view: View,
     /// With made-up cards for the hidden ones.
     story: Option<Story>,
-    seed: u64,
+}
+
+/// The moves of a view's player, who has none when it is not their turn.
+pub fn legal_in(view: &View) -> MoveSet {
+    let is_mover = view.outcome().is_none() && view.to_move() == view.seat();
+    if is_mover { view.legal_moves() } else { MoveSet::EMPTY }
 }
 
 impl PyView {
     fn saved(&self) -> SavedView {
         let story = self.story.and_then(|game| Story::as_seen(&game.history(self.view.seat())));
-        SavedView { view: self.view, story, seed: self.next_seed.load(Ordering::Relaxed) }
+        SavedView { view: self.view, story }
     }
 
-    pub fn restored(SavedView { view, story, seed }: SavedView) -> Result<Self> {
-        Ok(Self::seeded(view, story.as_ref().map(Story::game).transpose()?, seed))
+    pub fn restored(SavedView { view, story }: SavedView) -> Result<Self> {
+        Ok(Self::new(view, story.as_ref().map(Story::game).transpose()?))
     }
 
     pub fn new(view: View, story: Option<Game>) -> Self {
-        Self::numbered(view, story, 0)
+        Self { view, story, legal: legal_in(&view) }
     }
 
-    /// Views of one position draw different random numbers if their numbers differ.
-    pub fn numbered(view: View, story: Option<Game>, number: u64) -> Self {
-        // Made of what the player sees, so that even the random numbers tell nothing hidden.
-        let seed = u64::from(view.hand().0) << 32 | u64::from(view.unseen().0);
-        Self::seeded(view, story, seed ^ number)
-    }
-
-    fn seeded(view: View, story: Option<Game>, seed: u64) -> Self {
-        let is_mover = view.outcome().is_none() && view.to_move() == view.seat();
-        let legal = if is_mover { view.legal_moves() } else { MoveSet::EMPTY };
-        Self { view, story, legal, next_seed: AtomicU64::new(seed) }
-    }
-
-    pub fn legal(&self) -> MoveSet {
-        self.legal
-    }
-
-    pub fn rng(&self, seed: Option<u64>) -> GameRng {
-        // The step is large and odd, so that the views of neighbouring seeds share no numbers.
-        const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
-        GameRng::new(seed.unwrap_or_else(|| self.next_seed.fetch_add(STEP, Ordering::Relaxed)))
+    /// Gives each world the moves so far, as far as the player knows them.
+    fn games(&self, worlds: impl Iterator<Item = State>) -> Vec<PyGame> {
+        let seen = self
+            .story
+            .and_then(|game| Story::as_seen(&game.history(self.view.seat()))?.game().ok());
+        let with_past = |state| PyGame {
+            state,
+            story: seen.as_ref().and_then(|seen| seen.leading_to(&state, self.view.seat())),
+        };
+        worlds.map(with_past).collect()
     }
 
     fn both<T>(&self, figure: impl Fn(Seat) -> T) -> (T, T) {
@@ -193,7 +188,7 @@ impl PyView {
         Some(self.view.outcome()?.value_for(self.view.seat()))
     }
 
-    /// Every move so far, as ("me", "KH") or ("opponent", "AH"). None for a sampled world.
+    /// Every move so far, as ("me", "KH") or ("opponent", "AH"). None for a position without its past.
     #[getter]
     fn history<'py>(&self, py: Python<'py>) -> Option<Vec<(&'static str, Name<'py>)>> {
         let history = self.story.as_ref()?.history(self.view.seat());
@@ -204,17 +199,73 @@ impl PyView {
         Some(moves)
     }
 
+    /// The information state as a text: the player's first cards, every move, and each card that they
+    /// drew. Two views have the same key exactly if the player cannot tell their deals apart.
+    #[getter]
+    fn key(&self) -> Result<String> {
+        let Some(game) = &self.story else {
+            return Err(bad_input!("its position came without a `history`, so it has no key"));
+        };
+        let history = game.history(self.view.seat());
+        let (leader, face_up) = history.opening();
+        let mut key = format!("{} {face_up} {}", self.view.rules(), self.side(leader));
+        let mut held = CardSet::EMPTY;
+        let steps = history.steps().map(|(view, action)| (view.hand(), Some(action)));
+        for (hand, action) in steps.chain([(self.view.hand(), None)]) {
+            key.extend((hand - held).iter().map(|card| format!(" +{card}")));
+            key.extend(action.map(|action| format!(" {action}")));
+            held = hand;
+        }
+        Ok(key)
+    }
+
+    /// The view of the player to move in a position, as `schnap analyze` reads it.
+    #[staticmethod]
+    pub fn from_position(position: Given) -> PyResult<Self> {
+        let (view, story) =
+            arguments::object::<Position>("position", position)?.resolve(Rules::default())?;
+        Ok(Self::new(view, story))
+    }
+
     /// `n` games that fit all that the player knows, with the hidden cards placed at random.
     #[pyo3(signature = (n, *, seed = None))]
-    fn sample_worlds(&self, n: u32, seed: Option<u64>) -> PyResult<Vec<PyGame>> {
-        within("the number of worlds", n, 0, limits::SAMPLES)?;
-        Ok((0..n).scan(self.rng(seed), |rng, _| Some(self.world(rng))).collect())
+    fn sample_worlds(
+        &self,
+        py: Python<'_>,
+        n: Given,
+        seed: Option<Given>,
+    ) -> PyResult<Vec<PyGame>> {
+        let count =
+            within("the number of worlds", arguments::whole("n", n)?, 0, limits::SAMPLES.into())?;
+        let (worlds, rng) =
+            (Worlds::new(&self.view), &mut GameRng::new(arguments::seed(py, seed)?));
+        Ok(self.games((0..count).map(|_| worlds.sample(rng))))
     }
 
     /// One such game.
     #[pyo3(signature = (*, seed = None))]
-    fn sample_world(&self, seed: Option<u64>) -> PyGame {
-        self.world(&mut self.rng(seed))
+    pub fn sample_world(&self, py: Python<'_>, seed: Option<Given>) -> PyResult<PyGame> {
+        let world = Worlds::new(&self.view).sample(&mut GameRng::new(arguments::seed(py, seed)?));
+        Ok(self.games([world].into_iter())[0])
+    }
+
+    /// How many games fit all that the player knows. The order of a closed stock does not count.
+    #[getter]
+    fn world_count(&self) -> u64 {
+        Worlds::new(&self.view).count()
+    }
+
+    /// All of those games, if there are at most 100,000.
+    fn worlds(&self) -> Result<Vec<PyGame>> {
+        let count = self.world_count();
+        require!(
+            count <= MOST_WORLDS,
+            "this view has {count} worlds, and at most {MOST_WORLDS} are listed; use \
+             sample_worlds(n) where world_count is larger"
+        );
+        let mut all = Vec::new();
+        Worlds::new(&self.view).for_each(|world| all.push(*world));
+        Ok(self.games(all.into_iter()))
     }
 
     /// Plays `n` random games on from here, each in a newly sampled world.
@@ -224,40 +275,49 @@ impl PyView {
     fn rollouts(
         &self,
         py: Python<'_>,
-        n: usize,
-        r#move: Option<&str>,
-        depth: Option<u32>,
-        seed: Option<u64>,
+        n: Given,
+        r#move: Option<Given>,
+        depth: Option<Given>,
+        seed: Option<Given>,
     ) -> PyResult<Rollouts> {
         let plan = RolloutPlan::new(n, r#move, depth, self.legal)?;
         let worlds = Worlds::new(&self.view);
-        plan.play(py, self.view.seat(), &mut self.rng(seed), |rng| worlds.sample(rng))
+        plan.play(py, self.view.seat(), &mut GameRng::new(arguments::seed(py, seed)?), |rng| {
+            worlds.sample(rng)
+        })
     }
 
-    /// The move that a bot would make here, such as "expert" or "rdeep:samples=8".
+    /// The move that a bot would make here, such as "expert" or "ml:top11". The bot is loaded once, and
+    /// again when a file that it names has changed.
     #[pyo3(signature = (bot, *, seed = None, dir = None))]
     fn choice<'py>(
         &self,
         py: Python<'py>,
-        bot: &str,
-        seed: Option<u64>,
-        dir: Option<std::path::PathBuf>,
+        bot: Given,
+        seed: Option<Given>,
+        dir: Option<Given>,
     ) -> PyResult<Name<'py>> {
-        let mut context = job::context(dir);
-        context.chosen_rules = Some(self.view.rules());
-        let mut rng = self.rng(seed);
+        names::require_turn(self.legal)?;
+        let context = job::context(arguments::path("dir", dir)?).under(self.view.rules());
+        let spec = Spec::parse(&arguments::text("bot", bot)?)?;
+        let rng = &mut GameRng::new(arguments::seed(py, seed)?);
         let action = job::run_here(py, || {
-            require!(!self.legal.is_empty(), "the deal is over, or it is the other's turn");
             let turn = match &self.story {
                 Some(game) => Turn::in_game(game, None),
                 None => Turn::at(&self.view),
             };
-            let mut bot = players::lineup(&context, &[Spec::parse(bot)?])?.players[0].bot()?;
-            let choice = bot.choose(&turn, &mut rng);
-            choice.map_err(|forfeit| failed!("the bot did not move: {forfeit}"))
+            choices::ask(&context, spec, &turn, rng)
         })?;
         job::pass_on_remarks(py, &context.console)?;
         Ok(names::of_move(py, action))
+    }
+
+    fn __eq__(&self, other: Given) -> bool {
+        other.cast::<Self>().is_ok_and(|other| other.get().view == self.view)
+    }
+
+    fn __hash__(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self.view)
     }
 
     /// It never changes, so the copies of a bot can share it.
@@ -273,13 +333,6 @@ impl PyView {
         let (own, other) = self.points();
         let (hand, trump) = (self.view.hand(), self.view.trump());
         format!("<schnap.View: hand {hand}, trumps {trump}, points {own}:{other}>")
-    }
-}
-
-impl PyView {
-    fn world(&self, rng: &mut GameRng) -> PyGame {
-        let state = Worlds::new(&self.view).sample(rng);
-        PyGame::of_world(state, rng)
     }
 }
 
@@ -302,7 +355,7 @@ impl PyTurn {
     ) -> PyResult<Bound<'py, Self>> {
         let moves_made = story.as_ref().map_or(0, |game| game.moves().len());
         let seed = u64::from(deal_seed) << 8 | moves_made as u64;
-        Self::of_view(py, PyView::seeded(view, story, seed), seed, match_score)
+        Self::of_view(py, PyView::new(view, story), seed, match_score)
     }
 
     pub fn of_view(

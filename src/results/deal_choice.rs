@@ -37,6 +37,8 @@ struct Dealt {
     hands: [[Card; 5]; 2],
     stock: [Card; 10],
     leader: Seat,
+    #[serde(default)]
+    phase_two_start: bool,
 }
 
 /// The deals of a file, each once, and with its leader in seat 0.
@@ -58,8 +60,14 @@ impl SavedDeals {
         while let Some(line) = lines.next().transpose()? {
             if line.trim_start().starts_with(['{', '[']) {
                 records::for_each_value(path, |_, record| {
-                    let Dealt { hands, stock, leader } = Dealt::deserialize(&record)
-                        .map_err(|cause| bad_input!("this is no game record: {cause}"))?;
+                    let Dealt { hands, stock, leader, phase_two_start } =
+                        Dealt::deserialize(&record)
+                            .map_err(|cause| bad_input!("this is no game record: {cause}"))?;
+                    require!(
+                        !phase_two_start,
+                        "this game began in phase two, and a saved deal is played from its first \
+                         trick; use --phase-two with the same --seed instead"
+                    );
                     Deal::new(hands, stock, leader).map(&mut keep)
                 })?;
                 break;

@@ -34,6 +34,8 @@ pub struct Watched {
 struct Settings {
     learner: Option<Learner>,
     dataset: Option<Box<Watched>>,
+    #[serde(default)]
+    tables: Vec<Watched>,
     selfplay: Option<SelfPlay>,
     evolve: Option<Evolving>,
     #[serde(flatten)]
@@ -68,6 +70,9 @@ pub enum Making {
     Fitted {
         /// Absent for a table from a file, or of several generations.
         games: Option<Box<Watched>>,
+        /// The games behind its files, as far as those told.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        tables: Vec<Watched>,
         rows: u64,
         learner: Box<Learner>,
         split: Option<SplitMade>,
@@ -101,6 +106,7 @@ impl Making {
         Some(match &body.training {
             Training::Fitted(fit) => Self::Fitted {
                 games: settings.dataset,
+                tables: settings.tables,
                 rows: fit.rows as u64,
                 learner: Box::new(settings.learner?),
                 split: fit.split,

@@ -127,6 +127,8 @@ impl Context {
 
     /// Stores an artifact with its companions, and says where a replaced one went.
     pub fn store(&self, files: Vec<Staged>) -> Result<()> {
+        // What was cut short must not pass for a result.
+        crate::interrupt::check()?;
         let backup = self.folder.replace(files)?;
         self.tell_of_backup(backup);
         Ok(())

@@ -1,5 +1,6 @@
 //! The settings that choose a table's columns.
 
+use crate::input::json::comma_separated;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
@@ -16,6 +17,7 @@ use crate::store::Product;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FeatureChoice {
+    #[serde(deserialize_with = "comma_separated")]
     pub features: String,
     #[serde(deserialize_with = "one_or_more")]
     pub feature_file: Vec<PathBuf>,

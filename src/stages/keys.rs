@@ -61,6 +61,15 @@ pub struct Key {
     pub help: &'static str,
 }
 
+impl Key {
+    /// Its default among a stage's, as it would be typed. One that depends on other keys is told by the help itself.
+    pub fn plain_default(&self, defaults: &Value) -> Option<String> {
+        let default = &defaults[self.name];
+        let is_plain = !default.is_null() && !self.help.contains("[default:");
+        Some(super::training::as_label(default)).filter(|typed| is_plain && !typed.is_empty())
+    }
+}
+
 /// Keys that belong together, under a heading of the help.
 pub struct KeyGroup {
     pub heading: &'static str,

@@ -64,6 +64,10 @@ pub fn supply(context: &Context, model: &mut Model) -> Result<()> {
         return Ok(());
     }
     let namesake = named.iter().find(|(_, file)| file.file == wanted.file).map(|(path, _)| path);
+    let lacks_one = |name: &str| named.values().all(|file| file.file != name);
+    if wanted.file.contains(" and ") && wanted.file.split(" and ").any(lacks_one) {
+        return wanted.require_loaded();
+    }
     match namesake.or(context.outside.feature_files.last()) {
         Some(path) => Err(mismatch(path, wanted)),
         None => wanted.require_loaded(),

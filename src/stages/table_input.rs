@@ -1,6 +1,7 @@
 //! Any table as training data.
 
 use crate::features::Target;
+use crate::results::Watched;
 use crate::store::Product;
 use std::path::Path;
 use std::path::PathBuf;
@@ -231,4 +232,11 @@ fn table_digest(path: &Path) -> Result<String> {
     let size = path.metadata().map_or(0, |about| about.len());
     within(&format!("the size of {} in bytes", path.display()), size, 0, limits::STREAM_BYTES)?;
     digest::of_file(path)
+}
+
+/// The games that those of the tables were made from which still have their `.meta.json`.
+pub fn games_behind(paths: &[PathBuf]) -> Vec<Watched> {
+    let described =
+        paths.iter().flat_map(|path| Document::<DatasetMeta>::read(&meta_path(path), DATASET));
+    described.flat_map(|meta| serde_json::from_value(meta.provenance.settings)).collect()
 }

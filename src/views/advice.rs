@@ -60,19 +60,25 @@ pub const ABOUT_LINES: &str = "Where in the code? Each line's share of the decis
 /// For a paper.
 pub fn sentence(found: &AdviceRecord) -> String {
     let AdviceRecord { bot, win_rates: [before, after], gain, .. } = found;
-    let against = list(&found.against);
+    let against = format!("{} under the {} rules", list(&found.against), found.rule_set);
     let searched = thousands(found.search_games);
+    let forfeits = match found.forfeits {
+        0 => String::new(),
+        count => {
+            format!("; of all these games, {} were forfeited and count as lost", thousands(count))
+        }
+    };
     if found.rules.is_empty() {
         return format!(
             "A search in {searched} games against {against} found no rule that clearly made {bot} \
-             win more often."
+             win more often{forfeits}."
         );
     }
     let [difference, interval] = in_points(gain.difference, gain.test.ci95);
     format!(
         "With {}, chosen in {searched} other games, {bot} won {} of {} games against {against} \
          instead of {}, a difference of {difference} percentage points on the same deals \
-         ({interval}, {}).",
+         ({interval}, {}){forfeits}.",
         counted(found.rules.len() as u64, "rule"),
         Cell::Rate(*after),
         thousands(found.test_games),

@@ -13,16 +13,16 @@ use crate::store::{Document, Folder, ITERATION, RANKING};
 
 /// The names of what a folder holds.
 #[derive(Default)]
-struct Names {
-    tournaments: Vec<String>,
-    rankings: Vec<String>,
-    iterations: Vec<String>,
-    models: Vec<String>,
-    studies: Vec<String>,
+pub(super) struct Names {
+    pub tournaments: Vec<String>,
+    pub rankings: Vec<String>,
+    pub iterations: Vec<String>,
+    pub models: Vec<String>,
+    pub studies: Vec<String>,
 }
 
 impl Names {
-    fn of(folder: &Folder) -> Self {
+    pub fn of(folder: &Folder) -> Self {
         let finished = |kind: &str| {
             let mut names = folder.names(kind, "");
             names.retain(|name| folder.0.join(kind).join(name).join(SUMMARY).exists());

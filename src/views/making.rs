@@ -147,10 +147,12 @@ fn about_making(model: &ModelRecord, making: &Making) -> (String, Paragraph) {
     let mut method = Vec::new();
     let rules = model.rules.map(|rules| format!(" under the {rules} rules")).unwrap_or_default();
     let data = match making {
-        Making::Fitted { games, rows, learner, split } => {
+        Making::Fitted { games, tables, rows, learner, split } => {
             method = about_learner(learner, *split);
+            let sources = Vec::from_iter(tables.iter().map(games_of)).join("; and from ");
+            let from = if sources.is_empty() { "" } else { ", with rows from " };
             format!(
-                "trained on {}",
+                "trained on {}{from}{sources}",
                 games
                     .as_deref()
                     .map_or_else(|| format!("a table of {}", counted(*rows, "row")), games_of)

@@ -13,6 +13,8 @@ pub mod models;
 pub mod outcomes;
 pub mod portrait;
 mod ranking;
+#[cfg(feature = "python")]
+pub mod stored;
 pub mod study;
 mod tournament;
 pub mod training;

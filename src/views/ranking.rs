@@ -339,14 +339,20 @@ pub fn section(name: &str, Document { provenance, body: ranking }: &Document<Ran
     section
 }
 
+pub fn as_json(document: &Document<Ranking>) -> serde_json::Value {
+    let ranking = &document.body;
+    let mut result = json!(document);
+    for (index, ties) in ranking.near_ties(&ranking.features).into_iter().enumerate() {
+        let names: Vec<&String> = ties.iter().map(|&tie| &ranking.features[tie].name).collect();
+        result["features"][index]["near_ties"] = json!(names);
+    }
+    result
+}
+
 impl Show for RankingSettings {
     fn show(&self, ranked: Ranked, _: &Context) -> Result<Shown> {
         let ranking = &ranked.document.body;
-        let mut result = json!(ranked.document);
-        for (index, ties) in ranking.near_ties(&ranking.features).into_iter().enumerate() {
-            let names: Vec<&String> = ties.iter().map(|&tie| &ranking.features[tie].name).collect();
-            result["features"][index]["near_ties"] = json!(names);
-        }
+        let result = as_json(&ranked.document);
 
         let columns = if self.columns {
             format!("{}\n", ranking.sheet(&ranking.columns, "column"))

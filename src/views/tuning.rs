@@ -5,6 +5,8 @@ use super::tournament::methods::{about_win_rates, padded_test};
 use super::tournament::repeats::about_pooling;
 use super::training::{measure_name, with_forfeits};
 use crate::render::references::HOLM;
+use crate::render::sentence::add_new;
+use crate::render::words::list;
 use crate::render::{
     Axis, Cell, Intervals, LinePlot, Plot, Section, Sentence, Sheet, row, thousands,
 };
@@ -129,6 +131,7 @@ fn about_tuning(tuning: &Tuning) -> Vec<String> {
 }
 
 pub fn add_tuning(tuning: &Tuning, section: &mut Section) {
+    section.setup.extend(about_variants(tuning));
     add_training_sizes(tuning, section);
     let played = tuning
         .variants
@@ -253,4 +256,22 @@ impl Tuning {
             format!("validation {}", measure_name(self.predicts_number))
         }
     }
+}
+
+/// The methods describe the best model, so this says how the others differed.
+fn about_variants(tuning: &Tuning) -> Option<Sentence> {
+    let keys = tuning.variants.first()?.values.keys();
+    let tried = list(keys.map(|key| {
+        let mut values: Vec<String> = Vec::new();
+        for variant in &tuning.variants {
+            add_new(&mut values, &Vec::from_iter(variant.values.get(key).map(as_label)));
+        }
+        format!("{key} ({})", values.join("; "))
+    }));
+    (!tried.is_empty()).then(|| {
+        format!(
+"{} was the best of a sweep over {tried}; each variant had the defaults that go with its values, \
+ and else the same settings.", tuning.best
+).into()
+    })
 }

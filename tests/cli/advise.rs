@@ -128,3 +128,15 @@ fn two_versions_are_first_compared_by_their_games() {
     assert!((number(&differences["win_rate"]["difference"]) - by_games).abs() < 1e-9);
     assert!(number(&differences["opponents_lose"]["lost_per_deal"]).abs() > 0.01);
 }
+
+#[test]
+fn advice_on_the_first_of_two_bots_ends_with_phase_one_and_no_source_is_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("late.advice", "when phase_two: play lowest(playable)");
+    let bots = "rule+alphabeta,rule:advice=late.advice+alphabeta,rule+alphabeta:advice=late.advice";
+    let pairings =
+        &sandbox.json(&format!("tournament --bots {bots} --against rand --games 400"))["pairings"];
+    assert_eq!(pairings[0]["wins"], pairings[1]["wins"]);
+    assert!(number(&pairings[2]["win_rate"]) < number(&pairings[0]["win_rate"]));
+    sandbox.fails(2, "advise rule --out mine.py", "a program's source");
+}

@@ -104,3 +104,19 @@ fn saved_deals_are_each_played_once_and_outlive_their_file() {
     assert_eq!(sandbox.json("merge t")["pairings"], from_records["pairings"]);
     assert!(sandbox.ok("explain t --judge net --worlds 1 --worst 0").stdout.contains("mine.txt"));
 }
+
+#[test]
+fn a_model_of_a_table_tells_its_deals_and_a_start_in_phase_two_is_no_deal() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("dataset --teacher rand --games 30 --features control --deal-if 'count(hand) == 5' --out t.csv");
+    sandbox.ok("train --data t.csv --test-games 0");
+    sandbox.ok("report t --paper lncs");
+    assert!(sandbox.read("results/local/paper/word.html").contains("count(hand) == 5"));
+
+    sandbox.ok("tournament --bots rand,rule --games 2 --phase-two --record --name late");
+    sandbox.fails(
+        2,
+        "dataset --deals results/local/tournaments/late/records.jsonl",
+        "began in phase two",
+    );
+}

@@ -39,7 +39,13 @@ impl Spec {
     /// `ml:NAME`, the bot that plays by a model.
     pub fn of_model(name: &str) -> Self {
         let part = SpecPart { kind: "ml".into(), value: Some(name.into()), options: Vec::new() };
-        Self { text: format!("ml:{}", quoted(name)), name: None, advice: None, parts: vec![part] }
+        Self {
+            text: format!("ml:{}", quoted(name)),
+            name: None,
+            advice: None,
+            advises_first_part: false,
+            parts: vec![part],
+        }
     }
 
     /// The same spec with one more option for one of its parts. It keeps its `name`.

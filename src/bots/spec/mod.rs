@@ -24,6 +24,8 @@ pub struct Spec {
     pub name: Option<String>,
     /// The file whose rules overrule it.
     pub advice: Option<String>,
+    /// Whether that is written on the first bot of `A+B`, and so ends with phase one.
+    pub advises_first_part: bool,
     pub parts: Vec<SpecPart>,
 }
 
@@ -137,6 +139,10 @@ impl Spec {
             parts.len()
         );
 
+        let has_advice = |part: &SpecPart| {
+            part.options.iter().any(|(key, _)| key.eq_ignore_ascii_case("advice"))
+        };
+        let advises_first_part = parts.len() == 2 && has_advice(&parts[0]);
         let mut for_whole_bot = |wanted: &str| {
             let mut values = Vec::new();
             for part in &mut parts {
@@ -151,7 +157,7 @@ impl Spec {
         if let Some(name) = &name {
             limits::within("the length of its name", name.len(), 1, limits::NAME_BYTES)?;
         }
-        Ok(Self { text: text.into(), name, advice, parts })
+        Ok(Self { text: text.into(), name, advice, advises_first_part, parts })
     }
 
     /// What results call it.

@@ -50,7 +50,12 @@ pub fn cut(line: &str, from: usize) -> Result<Vec<Token<'_>>, SyntaxError> {
         };
         if length == 0 {
             let stray = Token { text: &rest[..first.len_utf8()], start };
-            let hint = if first == '=' { "compare with ==" } else { "remove it" };
+            let hint = match first {
+                '=' => "compare with ==",
+                '–' | '—' | '−' => "write -",
+                '≥' | '≤' | '≠' => "write >=, <= or !=",
+                _ => "remove it",
+            };
             return Err(stray.fault(format!("this character means nothing here; {hint}")));
         }
         tokens.push(Token { text: &rest[..length], start });

@@ -77,7 +77,8 @@ impl Tree {
         let node = TreeNode::leaf(data.counts(sample));
         let may_split = node.total() > 2.0 * growth.least_rows() - SLACK
             && node.errors() >= SLACK
-            && depth < DEEPEST;
+            && depth < DEEPEST
+            && !crate::interrupt::is_raised();
         let test = if may_split { choose(data, sample, &node, growth) } else { None };
 
         let place = self.0.len();

@@ -83,6 +83,9 @@ impl Tree {
     /// Replaces a subtree by a leaf, or by its largest branch, where that promises no more errors.
     /// It also brings the counts up to date, because a raised branch gets more rows than before.
     pub(super) fn prune(&mut self, node: usize, data: &TrainingRows, sample: &Sample) {
+        if crate::interrupt::is_raised() {
+            return;
+        }
         self.0[node].counts = data.counts(sample);
         let Some(test) = self.0[node].test else { return };
         let children = self.0[node].children.clone();

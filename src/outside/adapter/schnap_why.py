@@ -51,6 +51,9 @@ class Tracer:
             return None
         code, line = next((step for step in own if chooses(step[0])), own[-1])
         file = code.co_filename
+        if file.startswith("<"):
+            # A bot object has come without its file's name.
+            return f"{getattr(code, 'co_qualname', code.co_name)}:{line}"
         shown = file.removeprefix(self.folder) if file.startswith(self.folder) else os.path.basename(file)
         return f"{shown.replace(os.sep, '/')}:{line}"
 

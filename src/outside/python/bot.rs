@@ -143,6 +143,10 @@ impl<C: Channel> Bot for PythonBot<C> {
         Err(self.connection.forfeit(format!("illegal move {returned}; legal were {legal}")))
     }
 
+    fn leave_deal(&mut self) {
+        self.moves_told = None;
+    }
+
     fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
         if !self.wants_ends || !self.connection.is_running() {
             self.moves_told = None;

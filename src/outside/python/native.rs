@@ -96,6 +96,10 @@ impl<C: Channel> Bot for NativeBot<C> {
             .map_err(|reason| self.connection.forfeit(reason))
     }
 
+    fn leave_deal(&mut self) {
+        self.seed = None;
+    }
+
     fn finish(&mut self, history: &History) -> Result<(), Forfeit> {
         self.seed = None;
         if self.connection.is_running() {

@@ -3,6 +3,7 @@
 //! They are read from `moves.txt` or `records.jsonl`, and each must fit its row. The games of
 //! built-in bots are usually not kept: `stages::tournament::again` plays those again.
 
+use super::consistency::has_option;
 use crate::results::{DEALS_FILE, SavedDeals};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -114,7 +115,17 @@ impl Archive {
     pub fn bot_named(&self, given: &str) -> Result<String> {
         let names = self.played.summary.body.bots.iter().map(|bot| &bot.name);
         let exact = names.clone().find(|name| *name == given);
-        match exact.or(names.clone().find(|name| name.eq_ignore_ascii_case(given.trim()))) {
+        // The tables of a sweep name a variant by its settings alone.
+        let has_settings = |name: &&String| {
+            given.split(',').all(|one| one.contains('=') && has_option(name, one.trim()))
+        };
+        let variant = Some(Vec::from_iter(names.clone().filter(has_settings)))
+            .filter(|all| all.len() == 1)
+            .map(|all| all[0]);
+        match exact
+            .or(names.clone().find(|name| name.eq_ignore_ascii_case(given.trim())))
+            .or(variant)
+        {
             Some(name) => Ok(name.clone()),
             None => Err(unknown("bot", given, names).at(format_args!("`{}`", self.name()))),
         }

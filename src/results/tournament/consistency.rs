@@ -48,7 +48,7 @@ pub fn of_rules(rules: Option<Rules>, provenance: &Provenance) -> Result<(), Fla
 }
 
 /// Whether a bot's name has `key=value` in it, and not just the start of a longer value.
-fn has_option(name: &str, option: &str) -> bool {
+pub fn has_option(name: &str, option: &str) -> bool {
     name.match_indices(option).any(|(start, _)| {
         let rest = &name[start + option.len()..];
         rest.is_empty() || rest.starts_with([':', ' ', '+', '#'])

@@ -88,8 +88,9 @@ impl Trials<'_> {
         for count in 0..=rules.len() {
             results.push(self.play(&self.with_advice(&rules[..count]), &deals)?);
         }
-        // The test that kept a rule can err. Advice that does not even gain here is not given.
-        if results[rules.len()].win_rate() <= results[0].win_rate() {
+        // The test that kept a rule can err. Advice that does not clearly gain here is not given.
+        let whole = gap(&results[rules.len()], &results[0]);
+        if whole.difference <= 0.0 || whole.test.p_value >= crate::stats::ALPHA {
             rules.clear();
         }
         let (plain, advised) = (&results[0], &results[rules.len()]);

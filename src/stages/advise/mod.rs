@@ -21,6 +21,7 @@ use crate::bots::{Player, Spec};
 use crate::error::{Error, Result, bad_input, require};
 use crate::features::expression::advice::Advice;
 use crate::input::{limits, within};
+use crate::outside::code::is_code;
 use crate::results::advice::AdviceRecord;
 use crate::store::Staged;
 use crate::store::folder::slug;
@@ -177,6 +178,9 @@ impl Stage for AdviceSettings {
             "games",
             within("--games", self.budget(&specs), FEWEST_GAMES, limits::WATCHED_GAMES),
         )?;
+        if self.out.as_deref().is_some_and(is_code) {
+            checks.conflict("out", "it names a program's source, which the rules would replace");
+        }
         checks.at("max_rules", within("--max-rules", self.max_rules, 1, MOST_RULES))?;
         Ok(())
     }
@@ -224,8 +228,12 @@ impl Stage for AdviceSettings {
         found.lines = lines_of(context, &watched, &advice_of(&rules))?;
 
         context.store(vec![Staged::holding(&path, file_text(&found).as_bytes())?])?;
-        let spec =
-            specs[0].with_option(specs[0].parts.len() - 1, "advice", &path.to_string_lossy())?.text;
+        let file = path.to_string_lossy();
+        let spec = match specs[0].parts[0].kind.as_str() {
+            // No text can name an object.
+            "object" => format!("schnap.with_advice(bot, {file:?})"),
+            _ => specs[0].with_option(specs[0].parts.len() - 1, "advice", &file)?.text,
+        };
         Ok(Advised { found, path, spec })
     }
 }

@@ -115,8 +115,7 @@ impl TrainingSettings {
 
         let learner = &for_table(&self.learner, &table, side, &self.given);
         let trainer = Trainer { context, name, learner };
-        let settings =
-            json!({ "learner": learner, "roles": self.roles, "test_seed": self.test_seed });
+        let settings = json!({ "learner": learner, "roles": self.roles, "test_seed": self.test_seed, "tables": table_input::games_behind(data) });
         let provenance = Provenance::new(MODEL, context.seed(), settings, inputs);
         match trainer.finished(&provenance) {
             Some(trained) => Ok(trained),

@@ -116,6 +116,7 @@ impl Trainer<'_> {
         let bar = context.console.bar(format!("training {name}"), most_epochs, "epochs");
         let started = Instant::now();
         let fitted = learner.fit(table, context.seed(), |_| bar.inc(1))?;
+        crate::interrupt::check()?;
         let seconds = started.elapsed().as_secs_f64();
         drop(bar);
 

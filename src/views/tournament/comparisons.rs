@@ -81,8 +81,16 @@ impl TournamentView<'_> {
             ["a", "b", "a's margin", "95% interval", p_heading(pairings.len()), "wins by 1/2/3"];
         let (name, points) =
             if of_games { ("game-points", "Game points") } else { ("card-points", "Card points") };
-        let words = format!("{points} a {unit}: those of a, less those of b.");
-        add_on_screen(section, name, words, Sheet::new(header, rows)).is_detail =
+        let mut words = format!("{points} a {unit}: those of a, less those of b.");
+        let mut sheet = Sheet::new(header, rows);
+
+        if measure == self.measure() && of_games && pairings[0].wins_by_game_points.is_some() {
+            // The first table has these margins already.
+            sheet = sheet.with_columns(&[0, 1, 5]);
+            sheet.rows.truncate(pairings.len());
+            words = "The games that a won by 1, 2 and 3 game points, and those of b.".into();
+        }
+        add_on_screen(section, name, words, sheet).is_detail =
             pairings.len() > MOST_DETAILS || !of_games || self.summary.is_race;
     }
 

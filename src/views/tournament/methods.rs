@@ -350,7 +350,13 @@ self.measure().noun()
         if self.setup.matches {
             statistics.push("For matches, the unit is a pair of matches on the same deals.".into());
         }
-        if self.summary.is_sequential() {
+        if self.summary.is_race {
+            statistics.push(
+                "The figures of a race decided which settings played on, so only that of the best \
+                 setting's fresh games can be trusted."
+                    .into(),
+            );
+        } else if self.summary.is_sequential() {
             statistics.push(
                 "A win rate from a sequential test leans toward its verdict, and its interval \
                  does not allow for the stopping."

@@ -148,7 +148,7 @@ impl TournamentView<'_> {
                     .collect(),
             ),
             _ => (
-                Axis::plain("Elo"),
+                Axis::plain("Elo, by wins"),
                 bots.iter().filter_map(|bot| Some((&bot.name, bot.rating()?))).collect(),
             ),
         };

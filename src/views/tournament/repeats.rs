@@ -95,6 +95,7 @@ pub fn section(repeats: &[Played], pooled: &Pooled, labels: &Labels) -> Section 
         warn_of_forfeits(played, &mut section);
     }
     view.add_pooled_pairings(&mut section, repeats, &pooled.pairings);
+    view.add_sides(&mut section, repeats);
     view.add_pooled_differences(&mut section, &pooled.differences);
     let rows = pooled.comparisons.iter().map(|one| row![&one.name, one.figure.to_string()]);
     section.table(

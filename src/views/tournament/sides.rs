@@ -3,25 +3,39 @@
 use super::TournamentView;
 use crate::render::words::{rate_interval, thousands};
 use crate::render::{Cell, Paragraph, ResultTable, Row, Section};
+use crate::results::{BySide, Played};
 use crate::results::{Pairing, SideRecord};
+use crate::stats::{Estimate, Tested};
 
 impl TournamentView<'_> {
-    pub fn add_sides(&self, section: &mut Section) {
+    /// `repeats` has this tournament once for each training of its models.
+    pub fn add_sides(&self, section: &mut Section, repeats: &[Played]) {
         let mut rows = Vec::new();
-        for pairing in &self.summary.pairings {
-            for (side, opponent) in pairing.by_side.iter().flatten().zip([&pairing.b, &pairing.a]) {
+        for (index, pairing) in self.summary.pairings.iter().enumerate() {
+            for (place, (side, opponent)) in
+                pairing.by_side.iter().flatten().zip([&pairing.b, &pairing.a]).enumerate()
+            {
+                let all = repeats.iter().filter_map(|played| {
+                    Some(&played.summary.body.pairings.get(index)?.by_side.as_ref()?[place])
+                });
+                let pooled = |record: fn(&BySide) -> &SideRecord| {
+                    let rates =
+                        all.clone().map(record).map(|one| Estimate::within(one.win_rate, one.ci95));
+                    Tested::pooled_estimates(&Vec::from_iter(rates)).estimate.cut_to(0.0, 1.0)
+                };
                 let row = rows.push_mut(Row::default());
                 for (heading, bot) in [("bot", &side.bot), ("opponent", opponent)] {
                     row.name([heading, ""], self.on_screen(bot));
                     row.name(["", heading], self.called(bot));
                 }
-                for (heading, record) in
-                    [("with it", &side.with_hand), ("against it", &side.against_hand)]
-                {
-                    row.add([heading; 2], Cell::Rate(record.win_rate));
+                for (heading, rate) in [
+                    ("with it", pooled(|side| &side.with_hand)),
+                    ("against it", pooled(|side| &side.against_hand)),
+                ] {
+                    row.add([heading; 2], Cell::Rate(rate.value));
                     row.add(
                         ["95% interval", &format!("{heading} 95% CI")],
-                        Cell::RateRange(record.ci95),
+                        Cell::RateRange(rate.ends()),
                     );
                 }
             }

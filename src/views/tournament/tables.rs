@@ -302,7 +302,7 @@ impl TournamentView<'_> {
             // The short names do not say which bot was varied.
             table.introduced(caption);
         }
-        self.add_sides(section);
+        self.add_sides(section, std::slice::from_ref(self.played));
         self.add_comparisons(section);
         self.add_best(section);
     }

@@ -75,7 +75,8 @@ impl EffectTests {
             };
             Mean::of(&Vec::from_iter((0..levels[0].len()).map(in_repeat)), LEAST_STEP)
         });
-        Some(Self::new(overall, slope, f64::MAX))
+        // Only an R² can be below 0, and so change by more than 1.
+        Some(Self::new(overall, slope, slope.map_or(1.0, |slope| slope.value.abs().max(1.0))))
     }
 }
 

@@ -193,12 +193,10 @@ impl Step for StageStep<TournamentSettings, Plots> {
         let name = settled.settings.name.as_deref().unwrap_or(job.name);
         let shard = settled.settings.shard.map(|shard| format!("shard {shard} of "));
         outline.writes.push(format!("{}the tournament {name}", shard.unwrap_or_default()));
-        outline.work = format!(
-            "{} × {} pairings of {} games",
-            settled.repeats,
-            entrants.pairings.len(),
-            settled.settings.setup.games
-        );
+        let saved = job.at("deals", setup.dealing.saved(&job.context))?;
+        let games = job.at("games", setup.dealing.games(saved.as_ref(), setup.games, 2))?;
+        outline.work =
+            format!("{} × {} pairings of {games} games", settled.repeats, entrants.pairings.len());
         let is_whole = settled.settings.shard.is_none();
         Ok(if is_whole { settled.promise_figures(outline) } else { outline })
     }
