@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyspiel
@@ -28,11 +29,19 @@ def rate(work: Callable[[], int]) -> float:
     return max(rates)
 
 
-def vec_env(features: str) -> int:
+def numpy_network() -> Callable[[Any, Any], Any]:
+    """An opponent with one hidden layer of 64 units."""
+    dice = np.random.default_rng(1)
+    first = dice.normal(size=(len(schnap.Features().columns), 64)).astype(np.float32)
+    second = dice.normal(size=(64, len(schnap.MOVES))).astype(np.float32)
+    return lambda seen, masks: np.where(masks, np.maximum(seen @ first, 0) @ second, -np.inf).argmax(axis=1)
+
+
+def vec_env(opponent: object) -> int:
     """Counts only the learner's decisions, not those of its opponent."""
     deals = 1024
     steps = 500
-    env = schnap.VecEnv(deals, opponent="rand", features=features, side="paper", threads=1)
+    env = schnap.VecEnv(deals, opponent, seed=1)
     noise = np.random.default_rng(1).integers(1, 256, (16, deals, len(schnap.MOVES)), dtype=np.uint8)
     _, masks = env.reset()
     for step in range(steps):
@@ -89,9 +98,9 @@ def main() -> None:
 
     theirs = rate(framework_decisions)
     print(f"the course framework, two RandBots: {theirs:,.0f} decisions/s")
-    for features in ["all", "state-action"]:
-        ours = rate(partial(vec_env, features))
-        print(f"VecEnv against rand, {features}: {ours:,.0f} decisions/s, {ours / theirs:.0f}x")
+    for name, opponent in [("rand", "rand"), ("a network in NumPy", numpy_network())]:
+        ours = rate(partial(vec_env, opponent))
+        print(f"VecEnv against {name}: {ours:,.0f} decisions/s, {ours / theirs:.0f}x")
     for name in ["euchre", "hearts"]:
         print(f"OpenSpiel's {name}: {rate(partial(open_spiel, name)):,.0f} decisions/s")
 

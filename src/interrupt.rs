@@ -88,3 +88,15 @@ pub fn abandonable<T: Send + 'static>(
         }
     }
 }
+
+/// The first few items, and the others until the job is told to stop. For a search that must name some move.
+pub fn while_wanted<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    // Asking for each would slow a tight loop down.
+    const BETWEEN_CHECKS: usize = 64;
+    let is_wanted = |index: usize| !(index + 1).is_multiple_of(BETWEEN_CHECKS) || !is_raised();
+    items
+        .into_iter()
+        .enumerate()
+        .take_while(move |(index, _)| is_wanted(*index))
+        .map(|(_, item)| item)
+}

@@ -6,8 +6,9 @@ import schnap
 from sb3_contrib import MaskablePPO
 
 env = schnap.sb3_env(64, opponent="rdeep")
-model = MaskablePPO("MlpPolicy", env, n_steps=64, batch_size=512, learning_rate=1e-3, seed=int(sys.argv[1]))
+settings = {"n_steps": 64, "batch_size": 512, "n_epochs": 4, "gae_lambda": 0.7, "ent_coef": 0.02}
+model = MaskablePPO("MlpPolicy", env, learning_rate=lambda left: 0.002 * left, seed=int(sys.argv[1]), **settings)
 network = model.learn(400_000).policy
 
 bot = schnap.PolicyBot(lambda seen, masks: network.predict(seen, action_masks=masks, deterministic=True)[0])
-print(schnap.tournament([bot, "rdeep"], games=4000))
+print(schnap.tournament([bot, "rdeep"], games=10_000))

@@ -146,6 +146,7 @@ def ctrl_c_soon():
         lambda: schnap.tournament([Dicer(), "expert"], games=8000, threads=2),
         lambda: schnap.train("turn", games=10, epochs=20_000, hidden=[512, 512]),
         lambda: schnap.train("all", games=20_000, teacher="rand", learner="vote", trees=30, threads=2),
+        lambda: schnap.deal(1).view().choice("pimc:worlds=30000"),
         lambda: schnap.VecEnv(30_000, "expert").reset(),
     ],
 )

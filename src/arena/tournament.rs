@@ -114,6 +114,8 @@ impl<'a> Arena<'a> {
                 None => place.insert((self.new_desk(pairing)?, new_observer()?)),
             };
             let (rounds, clocks) = self.play_at(desk, numbers)?;
+            // A search may have been cut short.
+            crate::interrupt::check()?;
             a.require_sound()?;
             b.require_sound()?;
             let notes: Vec<Note> = rounds.iter().map(observer).collect();

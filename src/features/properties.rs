@@ -97,7 +97,7 @@ fn on_the_movers_side_the_names_of_the_suits_change_no_built_in_column() {
         for (state, action) in game.steps() {
             let view = state.view(state.to_move()).after(action);
             for order in [[Spades, Clubs, Diamonds, Hearts], [Clubs, Hearts, Diamonds, Spades]] {
-                assert_eq!(row(&view), row(&view.with_suits_in(order)));
+                assert_eq!(row(&view), row(&view.with_suits_in(crate::game::SuitOrder(order))));
             }
         }
     });

@@ -73,6 +73,7 @@ pub fn ask(context: &Context, spec: Spec, turn: &Turn, rng: &mut GameRng) -> Res
         }
     };
     let choice = loaded.bot.choose(turn, rng);
+    crate::interrupt::check()?;
     loaded.player.require_sound()?;
     let action = choice.map_err(|forfeit| failed!("the bot did not move: {forfeit}"))?;
 

@@ -57,7 +57,7 @@ pub fn solved<'a>(
 ) -> ByMove {
     let mut sums = ByMove::default();
     let mut total = 0.0;
-    for (world, weight) in worlds {
+    for (world, weight) in crate::interrupt::while_wanted(worlds) {
         for action in moves.iter() {
             sums[action] += weight * worth(solver.move_value(world, action));
         }

@@ -104,7 +104,7 @@ impl Ismcts {
         // No move leads to the root, so its own is never read.
         self.nodes.push(SearchNode::new(Move::CLOSE, None));
 
-        for _ in 0..self.iterations {
+        for _ in crate::interrupt::while_wanted(0..self.iterations) {
             let mut state = worlds.sample(rng);
             let mut node = ROOT;
             // Past the first move, a position without an open stock is solved rather than searched.

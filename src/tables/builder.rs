@@ -71,6 +71,7 @@ impl Builder {
         cells: impl ExactSizeIterator<Item = &'a str>,
         line: u64,
     ) -> Result<()> {
+        crate::interrupt::check()?;
         require!(
             self.fits(cells.len()),
             "{}, line {line}: the row has {} cells, but the header has {}. \

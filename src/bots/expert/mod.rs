@@ -176,7 +176,7 @@ impl Expert {
         let total: f64 = worlds.iter().map(|world| world.copies).sum();
         ByMove::new(moves, |action| {
             let mut played = 0.0;
-            for world in &worlds {
+            for world in crate::interrupt::while_wanted(&worlds) {
                 played += world.copies * self.play_out(world.state.after(action), seat);
             }
             PRIOR * prior[action] + (1.0 - PRIOR) * played / total

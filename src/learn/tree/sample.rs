@@ -92,6 +92,7 @@ impl<'a> TrainingRows<'a> {
         let mut coded = Vec::new();
         let mut bins = 0;
         for (column, cells) in table.columns.iter().zip(cells_by_column) {
+            let cells = if crate::interrupt::is_raised() { Vec::new() } else { cells };
             let mut column = CodedColumn::new(column, &cells, rows.len());
             if column.values.len() <= FEW_VALUES {
                 column.first_bin = Some(bins);

@@ -28,6 +28,9 @@ pub fn fit_voters(
             drawn.extend_from_slice(games[below(&mut rng, games.len() as u32) as usize]);
         }
         trees.push(Tree::fit(table, &drawn, growth));
+        if crate::interrupt::is_raised() {
+            break;
+        }
     }
     trees
 }
