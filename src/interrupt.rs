@@ -89,7 +89,7 @@ pub fn abandonable<T: Send + 'static>(
     }
 }
 
-/// The first few items, and the others until the job is told to stop. For a search that must name some move.
+/// The first few items, and the others until the job is told to stop. For work that cannot fail, as a search must name some move.
 pub fn while_wanted<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
     // Asking for each would slow a tight loop down.
     const BETWEEN_CHECKS: usize = 64;

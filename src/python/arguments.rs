@@ -1,7 +1,7 @@
 //! Arguments from Python, with our own message if one has the wrong type.
 
 use crate::game::View;
-use pyo3::intern;
+use pyo3::sync::PyOnceLock;
 use std::cell::Cell;
 use std::path::PathBuf;
 
@@ -105,5 +105,6 @@ pub fn seed(py: Python<'_>, value: Option<Given>) -> PyResult<u64> {
         OF_FEATURE.set(Some(seed.wrapping_add(STEP)));
         return Ok(seed);
     }
-    py.import(intern!(py, "schnap.seeds"))?.call_method0(intern!(py, "fresh"))?.extract()
+    static FRESH: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+FRESH.import(py, "schnap.seeds", "fresh")?.call0()?.extract()
 }

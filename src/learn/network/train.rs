@@ -115,7 +115,7 @@ impl Examples {
     fn in_batches(&self, order: &[usize], size: usize, mut visit: impl FnMut(&Batch, &[f32])) {
         let mut batch = Vec::new();
         let mut targets = Vec::new();
-        for rows in order.chunks(size) {
+        for rows in crate::interrupt::while_wanted(order.chunks(size)) {
             batch.clear();
             batch.extend(rows.iter().map(|&row| self.rows.row(row)));
             load_into_cache(&batch);
