@@ -106,5 +106,5 @@ pub fn seed(py: Python<'_>, value: Option<Given>) -> PyResult<u64> {
         return Ok(seed);
     }
     static FRESH: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-FRESH.import(py, "schnap.seeds", "fresh")?.call0()?.extract()
+    FRESH.import(py, "schnap.seeds", "fresh")?.call0()?.extract()
 }
