@@ -6,10 +6,12 @@ import os
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from ._native import Deals, Features, Turn, View
+from ._native import Deals, Features, Game, Turn, View
 from .bot import Bot
 from .errors import ArgumentError, InputError
 from .objects import BotObjects, is_bot_object
+from .seeds import fresh
+from .settings import WHOLE, Key
 
 if TYPE_CHECKING:
     import numpy as np
@@ -43,7 +45,7 @@ class Settings(FeatureSettings, total=False):
 
 def features_of(features: str | Sequence[str] | Features | None, settings: FeatureSettings) -> Features:
     for name in settings.keys() - FeatureSettings.__annotations__.keys():
-        raise ArgumentError(f"unknown argument `{name}`. Choose from: {', '.join(Settings.__annotations__)}")
+        raise ArgumentError(f"unknown argument `{name}`; help() lists those that it takes")
     if not isinstance(features, Features):
         return Features(features, **settings)
     for name in ("ranking", "side"):
@@ -75,7 +77,9 @@ class VecEnv:
     ) -> None:
         self.features = features_of(features, settings)
         self._deals = Deals(n, self.features, rules, threads)
-        self.n, self.rules, self._seed, self._threads = n, rules, seed, threads
+        self.n, self.rules, self._threads = n, rules, threads
+        # The seed that its deals go by, if it was ever given one.
+        self._seed = None if seed is None else Key("seed", WHOLE, "").checked(seed)
         # An opponent that is set later, or after a pickle, must find its files where they were.
         self._dir = os.path.abspath(settings.get("dir") or "results/local")
         files = settings.get("feature_file") or []
@@ -100,11 +104,15 @@ class VecEnv:
 
     @property
     def opponent(self) -> object:
-        """Set it to replace the opponent. The new one takes over the deals under way."""
+        """As it was given."""
         return self._opponent
 
     @opponent.setter
     def opponent(self, opponent: object) -> None:
+        self.set_opponent(opponent)
+
+    def set_opponent(self, opponent: object) -> None:
+        """Replaces the opponent. The new one takes over the deals under way."""
         if (opponent is None) != (self._opponent is None):
             raise InputError("an environment is either for self-play or for opponents; make another")
         self._seat_opponent(opponent)
@@ -130,7 +138,14 @@ class VecEnv:
 
         Observations are float32, a row for each deal. `masks[deal, action]` is True if the action is legal.
         """
-        self._deals.start(seed, self._seed)
+        if seed is not None or self._seed is not None:
+            self._deals.start(seed, self._seed)
+            self._seed = self._seed if seed is None else seed
+        else:
+            # Even copies of one environment then differ. Who leads a seed's first deals is fixed, so that goes by lot.
+            self._deals.start(fresh(), None)
+            if fresh() % 2:
+                self._deals.start(None, None)
         return self._learners_turn()
 
     def step(self, actions: ArrayLike) -> Stepped:
@@ -180,7 +195,11 @@ class PolicyBot(Bot):
         if not callable(policy):
             raise ArgumentError(f"`policy` must be a function of (observations, masks), not {policy!r}")
         self.policy = policy
+        if isinstance(features, Features) and settings:
+            raise InputError(f"`{next(iter(settings))}` has no effect on features that are already made")
         self.features = features_of(features, settings)
+        # Features that make no observation are refused here, and not in every game.
+        self.features.observation(Game(seed=0).view())
         self.name = name
 
     def choose(self, turn: Turn) -> str:

@@ -7,6 +7,7 @@ tournament. After a deal's last move there is nothing to decide, and the observa
 from __future__ import annotations
 
 import dataclasses
+import os
 from typing import Any, ClassVar
 
 import gymnasium
@@ -17,7 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._native import MOVES, Features
 from .environment import VecEnv
-from .errors import InputError
+from .errors import ArgumentError, InputError
 
 ID = "Schnapsen-v0"
 gymnasium.register(ID, f"{__name__}:SchnapsenEnv", vector_entry_point=f"{__name__}:SchnapsenVectorEnv")
@@ -34,6 +35,9 @@ class Learner:
     """What the environments for one learner share. `deals` is the `VecEnv` behind them."""
 
     def __init__(self, n: int, opponent: object, settings: dict[str, Any]) -> None:
+        # Stable-Baselines3 asks for pictures first, and tries again without them after a TypeError.
+        if settings.pop("render_mode", None) is not None:
+            raise ArgumentError("this environment draws nothing; leave out `render_mode`, and print deals.view(0)")
         if opponent is None:
             raise InputError("this environment needs an opponent; to play both sides, use VecEnv or pettingzoo_env")
         self.deals = VecEnv(n, opponent, **settings)
@@ -41,12 +45,16 @@ class Learner:
 
     @property
     def opponent(self) -> object:
-        """Set it to replace the opponent."""
+        """As it was given."""
         return self.deals.opponent
 
     @opponent.setter
     def opponent(self, opponent: object) -> None:
-        self.deals.opponent = opponent
+        self.set_opponent(opponent)
+
+    def set_opponent(self, opponent: object) -> None:
+        """Replaces the opponent. The new one takes over the deals under way."""
+        self.deals.set_opponent(opponent)
 
     def start(self, seed: int | None) -> NDArray[np.float32]:
         observations, self.masks = self.deals.reset(seed)
@@ -64,20 +72,24 @@ class SchnapsenEnv(Learner, gymnasium.Env[NDArray[np.float32], int]):
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": []}  # type: ignore[misc]
 
-    def __init__(self, opponent: object = "rdeep", render_mode: None = None, **settings: Any) -> None:
-        if render_mode is not None:
-            raise InputError("this environment draws nothing; leave out `render_mode`, and print deals.view(0)")
+    def __init__(self, opponent: object = "rdeep", **settings: Any) -> None:
         super().__init__(1, opponent, settings)
         self.observation_space = observation_space(self.deals.features)
         self.action_space = gymnasium.spaces.Discrete(len(MOVES))  # type: ignore[assignment]
         self.spec = dataclasses.replace(gymnasium.spec(ID), kwargs={"opponent": opponent, **settings})
         # The first observation of the deal that has taken the place of one that ended.
         self.upcoming: NDArray[np.float32] | None = None
+        self.process = os.getpid()
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[NDArray[np.float32], dict[str, Any]]:
-        observations = self.upcoming if seed is None and self.upcoming is not None else self.start(seed)
+        # Its copies in the workers of a pool must not all go on to the same deal.
+        goes_on = seed is None and self.process == os.getpid()
+        observations = self.upcoming if goes_on and self.upcoming is not None else self.start(seed)
         super().reset(seed=seed)
-        self.upcoming = None
+        # The learner leads a seed's first deal, so a test with a seed for each episode would never see it follow.
+        if seed is not None and self.np_random.integers(2):
+            observations = self.start(None)
+        self.upcoming, self.process = None, os.getpid()
         return observations[0], {"action_mask": self.action_masks()}
 
     def step(self, action: int) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:

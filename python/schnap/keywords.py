@@ -100,7 +100,7 @@ class Rank(Everywhere, total=False):
     method: str | None
     against: object
     test_games: int | None
-    keep: float | None
+    keep: int | None
     solver: str | None
     learner: str | None
     no_scale: bool | None

@@ -12,7 +12,6 @@ from ._native import MOVES, Game
 from .environment import features_of
 from .errors import InputError
 from .gymnasium import observation_space
-from .seeds import fresh
 
 AGENTS = ("player_0", "player_1")
 
@@ -60,10 +59,10 @@ class SchnapsenEnv(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts the next deal, or with a seed that seed's first."""
-        if seed is not None or self.deal_seed is None:
-            self.deal_seed = fresh() if seed is None else seed
+        if seed is not None:
+            self.deal_seed = seed
             self.next_deal = 0
-        self.game = Game(self.game.rules, self.deal_seed, self.next_deal)
+        self.game = Game(self.game.rules, self.deal_seed, None if self.deal_seed is None else self.next_deal)
         self.next_deal += 1
 
         self.agents = list(AGENTS)

@@ -35,8 +35,6 @@ class Fields(dict[str, Any]):
         return [*super().__dir__(), *self]
 
 
-# The names for the two halves of a pair, where they are not those of the bots `a` and `b`.
-PAIR_ENDINGS = {"ci95": ("low", "high"), "elo_ci95": ("low", "high"), "margin_ci95": ("low", "high")}
 # Lists that are no pairs, even when they have two items.
 PLAIN_LISTS = {"against", "by_opponent", "degrees_of_freedom", "dice_of", "features", "level_with", "opponents"}
 PLAIN_LISTS |= {"forfeiters", "near_ties", "strength"}
@@ -49,9 +47,9 @@ def flatten(row: dict[str, Any]) -> dict[str, Any]:
         if isinstance(value, dict):
             flat |= {f"{key}_{inner}": item for inner, item in flatten(value).items()}
         elif isinstance(value, list) and len(value) == 2 and key not in PLAIN_LISTS:
-            for ending, item in zip(PAIR_ENDINGS.get(key, ("a", "b")), value, strict=True):
+            for ending, item in zip(("low", "high") if key.endswith("ci95") else ("a", "b"), value, strict=True):
                 flat |= flatten({f"{key}_{ending}": item}) if isinstance(item, dict) else {f"{key}_{ending}": item}
-        elif value is not None or key not in PAIR_ENDINGS:
+        elif value is not None or not key.endswith("ci95"):
             flat[key] = value
     return flat
 

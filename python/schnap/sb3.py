@@ -43,9 +43,9 @@ class SchnapsenVecEnv(Learner, VecEnv):  # type: ignore[misc]
         return np.array(self.masks)
 
     def env_method(self, method_name: str, *arguments: Any, indices: Any = None, **named: Any) -> list[Any]:
-        """Calls a method that returns a row for each deal, as `action_masks` does."""
+        """Calls a method once for all deals. `action_masks` returns a row for each."""
         rows = getattr(self, method_name)(*arguments, **named)
-        return [rows[deal] for deal in self._get_indices(indices)]
+        return [None if rows is None else rows[deal] for deal in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]

@@ -29,6 +29,11 @@ class Kind(NamedTuple):
     takes_list: bool = False
 
 
+def as_json(value: object) -> str:
+    """NumPy's numbers and sets may be in it."""
+    return json.dumps(value, default=lambda item: item.tolist() if hasattr(item, "tolist") else list(item))
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
@@ -58,7 +63,7 @@ class Key(NamedTuple):
 
     @classmethod
     def described(cls, name: str, holds: str, value: str, help: str, default: str | None) -> Key:
-        kind = WHOLE if holds == "Number" and value in ("N", "FOLDS") else KINDS[holds]
+        kind = WHOLE if holds == "Number" and (value in ("N", "FOLDS") or name == "keep") else KINDS[holds]
         if name == "features":
             kind = kind._replace(takes_list=True)
         usual = f" [default: {default}]" if default and holds != "Switch" else ""
@@ -77,7 +82,7 @@ class Key(NamedTuple):
         if hasattr(value, "tolist"):
             value = value.tolist()
         if self.kind.takes_list and isinstance(value, (list, tuple, range)):
-            items = [self.checked(item) for item in value]
+            items = [self._replace(kind=self.kind._replace(takes_list=False)).checked(item) for item in value]
             return ",".join(items) if self.name == "features" else items
         if not self.kind.fits(value):
             several = ", or a list of these" if self.kind.takes_list else ""

@@ -160,4 +160,4 @@ def champion(**settings: Unpack[keywords.Champion]) -> Result:
 @stage
 def run(study: str | os.PathLike[str], **settings: Unpack[keywords.Run]) -> Result:
     """Runs a study, from a TOML file or by its name, as `schnap run` does."""
-    return call("run", {"study": study, **settings}, Result, "figures")
+    return call("run", {"study": keys_of("run")["study"].checked(study), **settings}, Result, "figures")

@@ -221,7 +221,7 @@ def test_each_deal_draws_from_a_list_and_a_new_opponent_takes_over_at_once():
     # The opponent leads in half of the deals.
     assert all(75 < rows[name] < 125 for name in ["first", "second"])
     before = dict(rows)
-    env.opponent = counting("third")
+    env.set_opponent(counting("third"))
     env.step(masks.argmax(axis=1))
     assert rows["third"] > 300 and rows["first"] == before["first"]
 
@@ -240,6 +240,7 @@ def test_a_copy_goes_on_as_the_environment_does(duplicate, opponent):
 
 def test_without_a_seed_environments_and_their_copies_deal_afresh():
     env = schnap.VecEnv(4, "rand")
+    env.reset()
     assert len({copy.deepcopy(env).reset()[0].tobytes() for _ in range(3)}) == 3
     assert len({schnap.gymnasium_env("rand").reset()[0].tobytes() for _ in range(9)}) > 3
 
@@ -248,7 +249,8 @@ def test_without_a_seed_environments_and_their_copies_deal_afresh():
 def test_gymnasium_accepts_the_environment_and_an_illegal_action_loses():
     env = schnap.gymnasium_env(opponent="rand")
     check_env(env)
-    env.reset(seed=1)
+    leads = [env.reset(seed=10 * seed) and env.deals.view(0).is_leader for seed in range(100)]
+    assert 35 < sum(leads) < 65
     assert env.step(env.action_masks().argmin())[1:3] == (-3, True)
 
 

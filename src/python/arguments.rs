@@ -67,7 +67,8 @@ pub fn paths(name: &str, value: Option<Given>) -> PyResult<Vec<PathBuf>> {
 
 /// A JSON object, as a dict or as its text.
 pub fn object<T: DeserializeOwned>(name: &str, value: Given) -> PyResult<T> {
-    let as_json = || value.py().import("json")?.call_method1("dumps", (value,))?.extract();
+    let as_json =
+        || value.py().import("schnap.settings")?.call_method1("as_json", (value,))?.extract();
     let text: String = value
         .extract()
         .or_else(|_| as_json())
@@ -105,6 +106,7 @@ pub fn seed(py: Python<'_>, value: Option<Given>) -> PyResult<u64> {
         OF_FEATURE.set(Some(seed.wrapping_add(STEP)));
         return Ok(seed);
     }
+
     static FRESH: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     FRESH.import(py, "schnap.seeds", "fresh")?.call0()?.extract()
 }

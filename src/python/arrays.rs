@@ -1,5 +1,7 @@
 //! NumPy arrays for Python, and from it.
 
+use super::arguments::of_wrong_type;
+use pyo3::exceptions::PyValueError;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use numpy::{
@@ -41,11 +43,20 @@ pub fn matrix<T: Element>(py: Python<'_>, values: Vec<T>, width: usize) -> PyRes
 /// So many whole numbers of any width, in an array or a list. `whose` starts a message.
 pub fn actions(whose: &str, given: Given, count: usize) -> PyResult<Vec<i64>> {
     prepare(given.py())?;
-    let array = given.py().import("numpy")?.call_method1("asarray", (given,))?;
+    let array = given.py().import("numpy")?.call_method1("asarray", (given,)).map_err(|error| {
+        let is_uneven = error.is_instance_of::<PyValueError>(given.py());
+        if is_uneven {
+            of_wrong_type(format!(
+                "{whose} must be one array; of a pair such as (actions, state), give the first"
+            ))
+        } else {
+            error
+        }
+    })?;
     let array = array.cast_into::<PyUntypedArray>()?;
     if !matches!(array.dtype().kind(), b'i' | b'u') {
         let kind = array.dtype();
-        return Err(super::arguments::of_wrong_type(format!(
+        return Err(of_wrong_type(format!(
             "{whose} must be whole numbers, which are places in a mask, not {kind}"
         )));
     }

@@ -107,7 +107,7 @@ impl Features {
         require!(
             self.encoder.can_observe(),
             "an observation of `{features}` would be all zeros, since it is only about a move. Use \
-             the default features, and env.move_rows(schnap.Features(\"{features}\")) for the moves"
+             the default features, and give these, as a schnap.Features, to env.move_rows"
         );
         Ok(())
     }
@@ -193,6 +193,12 @@ impl Features {
         };
         let context = &job::context(arguments::path("dir", dir)?);
         let encoder = job::run(py, &context.console, || ranking::encoder(context, &choice))?;
+        if side.is_some() && !encoder.depends_on_side() {
+            context
+                .console
+                .warn(format_args!("`side` has no effect: `{}` has only one", choice.features));
+            job::pass_on_remarks(py, &context.console)?;
+        }
         let needed = choice.feature_file.iter().filter(|_| encoder.python_file().is_some());
         let python_files = needed.flat_map(std::path::absolute).collect();
         Ok(Self { encoder: Arc::new(encoder), python_files })

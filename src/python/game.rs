@@ -115,8 +115,8 @@ impl PyGame {
     }
 
     /// The seat that moves next, 0 or 1.
-    #[getter]
-    fn to_move(&self) -> u8 {
+    #[getter(to_move)]
+    fn seat_to_move(&self) -> u8 {
         self.state.to_move() as u8
     }
 

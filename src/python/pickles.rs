@@ -16,6 +16,7 @@ pub enum Saved {
     Features(SavedFeatures),
     Game(SavedGame),
     View(SavedView),
+    Rollouts(super::rollouts::Rollouts),
     Turn { view: SavedView, seed: u64, match_score: [u8; 2] },
 }
 
@@ -39,6 +40,7 @@ pub fn read<T: serde::de::DeserializeOwned>(text: &str) -> crate::Result<T> {
 pub fn restore<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
     Ok(match read(text)? {
         Saved::Features(saved) => Bound::new(py, Features::restored(py, saved)?)?.into_any(),
+        Saved::Rollouts(saved) => Bound::new(py, saved)?.into_any(),
         Saved::Game(saved) => Bound::new(py, PyGame::restored(saved)?)?.into_any(),
         Saved::View(saved) => Bound::new(py, PyView::restored(saved)?)?.into_any(),
         Saved::Turn { view, seed, match_score } => {

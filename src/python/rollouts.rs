@@ -1,6 +1,8 @@
 //! `schnap.Rollouts`: many random games from one call.
 
+use super::pickles::{Reduced, Saved};
 use pyo3::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::arguments::{self, Given};
 use super::arrays::{self, Matrix, Vector};
@@ -19,7 +21,7 @@ const LONG_RUN: usize = 256;
 const BETWEEN_SIGNALS: usize = 100_000;
 
 /// Where one rollout stopped, for the player who began it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct RolloutEnd {
     game_points: i8,
     points: [u8; 2],
@@ -27,6 +29,7 @@ struct RolloutEnd {
 
 /// How some random games went, from the side of the player who was to move.
 #[pyclass(module = "schnap", frozen)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Rollouts {
     ends: Vec<RolloutEnd>,
     summed_shares: f64,
@@ -136,6 +139,10 @@ impl Rollouts {
     fn points<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py, i16>> {
         let points: Vec<i16> = self.ends.iter().flat_map(|end| end.points.map(i16::from)).collect();
         arrays::matrix(py, points, 2)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        Saved::Rollouts(self.clone()).reduced(py)
     }
 
     fn __len__(&self) -> usize {

@@ -10,7 +10,7 @@ keys! { pub DEAL_KEYS, "Which deals":
     /// Deal these cards, as "leader's hand / follower's / stock". ? stands for cards that are dealt
     /// at random: "AH TH ? / ? / ? JH"
     deal: Text "CARDS",
-    /// Keep the deals in which one hand meets this condition, such as "count(hand & trumps) >= 3"
+    /// Keep the deals in which the hand of seat 0 meets this condition, such as "count(hand & trumps) >= 3"
     deal_if: Text "EXPRESSION",
     /// Play the deals in this file, which has one on each line, or game records; all of them, unless
     /// --games is given

@@ -17,7 +17,8 @@ const SLUG_DIGEST: usize = 8;
 pub(super) const CUT_SLUG: usize = KEPT_OF_SLUG + SLUG_DIGEST;
 
 /// The folders that schnap writes to. Any other folder in DIR is the user's.
-const OWN_FOLDERS: [&str; 16] = [
+const OWN_FOLDERS: [&str; 17] = [
+    "advice",
     "paper",
     "checkpoints",
     "curves",

@@ -62,10 +62,16 @@ fn model(folder: &Folder, name: &str) -> Result<Shown> {
     let model = StoredModel::read(folder, name)?;
     let mut json = json!(model.record);
     json["model"] = folder.model(name).to_string_lossy().into();
-    if let Training::Fitted(fit) = &model.training {
-        for (key, value) in json!(fit).as_object().into_iter().flatten() {
-            json[key] = value.clone();
+    match &model.training {
+        Training::Fitted(fit) => {
+            for (key, value) in json!(fit).as_object().into_iter().flatten() {
+                json[key] = value.clone();
+            }
         }
+        Training::SelfPlay(curve) => json["curve"] = json!(curve),
+        Training::Evolved(fitness) => json["fitness"] = json!(fitness),
+        Training::Response(found) => json["exploitation"] = json!(found),
+        Training::Imitated(agreement) => json["agreement"] = json!(agreement),
     }
     json["strength"] = json!(model.tests.strengths);
     json["tuning"] = json!(model.tests.tuning);
