@@ -42,7 +42,7 @@ pub fn text(name: &str, value: Given) -> PyResult<PyBackedStr> {
 }
 
 /// A text that names something, such as a rule set.
-pub fn named<T: std::str::FromStr<Err = crate::Error>>(
+pub fn named<T: std::str::FromStr<Err = crate::error::Error>>(
     name: &str,
     value: Option<Given>,
 ) -> PyResult<Option<T>> {

@@ -27,7 +27,7 @@ impl Saved {
     }
 }
 
-pub fn read<T: serde::de::DeserializeOwned>(text: &str) -> crate::Result<T> {
+pub fn read<T: serde::de::DeserializeOwned>(text: &str) -> crate::error::Result<T> {
     serde_json::from_str(text).map_err(|cause| {
         bad_input!(
             "the pickle is damaged, or another release of schnap wrote it ({cause}); make the \

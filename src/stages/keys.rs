@@ -66,7 +66,7 @@ impl Key {
     pub fn plain_default(&self, defaults: &Value) -> Option<String> {
         let default = &defaults[self.name];
         let is_plain = !default.is_null() && !self.help.contains("[default:");
-        Some(super::training::as_label(default)).filter(|typed| is_plain && !typed.is_empty())
+        Some(as_label(default)).filter(|typed| is_plain && !typed.is_empty())
     }
 }
 
@@ -120,3 +120,12 @@ macro_rules! keys {
     };
 }
 pub(crate) use keys;
+
+/// A value as a table or a plot shows it: `0.001`, `tanh` or `64,32`.
+pub fn as_label(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_label).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}

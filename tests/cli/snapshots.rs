@@ -5,7 +5,7 @@ use insta::assert_snapshot;
 
 use crate::sandbox::Sandbox;
 
-/// The text without the last column of each table that has times there.
+/// The text without the last columns of each table that has times there.
 fn without_times(text: &str) -> String {
     let mut lines = Vec::new();
     let mut kept = usize::MAX;
@@ -13,7 +13,7 @@ fn without_times(text: &str) -> String {
         if line.is_empty() {
             kept = usize::MAX;
         }
-        if let Some(start) = line.strip_suffix("µs a move").or(line.strip_suffix("  seconds")) {
+        if let Some((start, _)) = line.split_once("µs a move").or(line.split_once("  seconds")) {
             kept = start.chars().count();
         }
         lines.push(line.chars().take(kept).collect::<String>().trim_end().replace('\\', "/"));
@@ -99,7 +99,8 @@ fn learning() {
             &format!("train {small} --epochs 2 --test-games 40 --name net"),
             &format!("train {small} --learner c45 --cv 3 --test-games 0 --name tree"),
             &format!(
-                "train {small} --epochs 1 --sweep hidden=2,3 --repeats 2 --test-games 40 --name best"
+                "train {small} --epochs 1 --sweep hidden=2,3 --repeats 2 --test-games 40 --name \
+                 best"
             ),
             &format!("iterate {small} --generations 2 --epochs 1 --test-games 0"),
             "imitate --games 10 --learner tree",

@@ -38,15 +38,6 @@ pub struct Grid {
     pub repeats: usize,
 }
 
-/// A value as a table or a plot shows it: `0.001`, `tanh` or `64,32`.
-pub fn as_label(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(as_label).collect::<Vec<_>>().join(","),
-        other => other.to_string(),
-    }
-}
-
 /// The name of one repeat's model or tournament.
 pub fn repeat_name(name: &str, repeat: usize, repeats: usize) -> String {
     if repeats > 1 { format!("{name}.{}", repeat + 1) } else { name.into() }

@@ -32,7 +32,7 @@ use crate::results::{ModelTests, Setup, Strength};
 use crate::store::{Document, Product, Staged, check_name, digest, slug};
 use crate::tables::Roles;
 
-pub use self::grid::{Grid, VariedKey, as_label, repeat_name};
+pub use self::grid::{Grid, VariedKey, repeat_name};
 pub use self::trainer::{Trained, Trainer};
 pub use self::tuning::Tuned;
 

@@ -1,8 +1,8 @@
 //! Many trainings side by side, and the games that tell which of them is best.
 
+use super::VariedKey;
 use super::grid::{Variant, repeat_name};
 use super::single::TableFate;
-use super::{VariedKey, as_label};
 use crate::error::Result;
 use crate::features::Model;
 use crate::learn::predictor::likeliest;
@@ -10,6 +10,7 @@ use crate::parallel;
 use crate::results::tournament::verdicts::judge_effects;
 use crate::results::{Effect, EffectTests};
 use crate::results::{ModelFigures, ONE_TRAINING, Trainings, TunedVariant, Tuning};
+use crate::stages::keys::as_label;
 use crate::stages::strength::{StrengthTest, TestGames};
 use crate::stages::{Context, Grid, memory, model_files, players, python_files};
 use crate::stats::sample;
