@@ -1,7 +1,5 @@
 //! The settings that choose which deals are played, in a tournament or for a table.
 
-use crate::error::bad_input;
-use crate::game::Card;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +10,8 @@ use crate::analysis::records;
 use crate::arena::{ChosenDeals, DealPattern, Dealer};
 use crate::error::{Result, require};
 use crate::features::{Definitions, Term};
-use crate::game::{Deal, Seat};
+use crate::game::{Card, Deal, Seat};
+use crate::input::json::from_loose_value;
 use crate::input::limits;
 use crate::input::text::Lines;
 
@@ -59,10 +58,10 @@ impl SavedDeals {
         let mut lines = Lines::open(path, limits::STREAM_BYTES)?;
         while let Some(line) = lines.next().transpose()? {
             if line.trim_start().starts_with(['{', '[']) {
-                records::for_each_value(path, |_, record| {
-                    let Dealt { hands, stock, leader, phase_two_start } =
-                        Dealt::deserialize(&record)
-                            .map_err(|cause| bad_input!("this is no game record: {cause}"))?;
+                records::for_each_value(path, |_, mut record| {
+                    // They are most of a record, and would only take time.
+                    record.as_object_mut().map(|fields| fields.swap_remove("steps"));
+                    let Dealt { hands, stock, leader, phase_two_start } = from_loose_value(record)?;
                     require!(
                         !phase_two_start,
                         "this game began in phase two, and a saved deal is played from its first \

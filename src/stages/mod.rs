@@ -58,7 +58,8 @@ pub use self::selfplay::SelfPlaySettings;
 pub use self::tournament::progress::Progress;
 pub use self::tournament::settings::{TournamentOutcome, TournamentSettings};
 
+pub use self::keys::as_label;
 pub use self::request::{GivenKeys, Request, Stage};
 pub use self::training::trainer::Trained;
-pub use self::training::{Grid, TrainingOutcome, TrainingSettings, VariedKey, as_label};
+pub use self::training::{Grid, TrainingOutcome, TrainingSettings, VariedKey};
 pub use self::trial::{Fault, Trial};
