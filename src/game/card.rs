@@ -110,7 +110,7 @@ impl Card {
 
     /// Reads cards with spaces, commas or semicolons between them.
     pub(crate) fn parse_list(text: &str) -> Result<Vec<Self>, Error> {
-        text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(str::parse).collect()
+        text.split([',', ';']).flat_map(str::split_whitespace).map(str::parse).collect()
     }
 }
 
@@ -146,3 +146,15 @@ impl FromStr for Card {
 }
 
 serde_as_text!(Card);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_copied_from_a_web_page_reads_like_a_typed_one() {
+        let typed = Card::parse_list("AH TH KS QC").unwrap();
+        assert_eq!(Card::parse_list("AH\u{a0}TH,\tKS; QC").unwrap(), typed);
+        assert_eq!(typed.len(), 4);
+    }
+}
